@@ -18,6 +18,8 @@ pub enum Slot {
     State(usize),
     /// By its place among the declarations for the tier.
     Attribute(Tier, usize),
+    /// Whether an attribute that follows has a value of its own.
+    IsSet(Tier, usize),
     /// The row that a profile's nth source picks.
     Row(Tier, usize),
     Headcount,
@@ -30,7 +32,7 @@ impl Slot {
     pub fn tier(self) -> Tier {
         match self {
             Self::State(_) => Tier::Trial,
-            Self::Attribute(tier, _) | Self::Row(tier, _) => tier,
+            Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) => tier,
             Self::Headcount => Tier::Group,
             Self::Standing | Self::Place => Tier::Member,
             Self::StandingCount => Tier::Side,

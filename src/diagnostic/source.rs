@@ -7,17 +7,28 @@ use std::{fmt, ops::Range, sync::Arc};
 pub struct Source {
     name: String,
     text: String,
+    is_builtin: bool,
 }
 
 impl Source {
     /// Shares a text, so that spans can outlive its reader.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), is_builtin: false })
+    }
+
+    /// A text that comes with oddsmith.
+    pub fn builtin(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into(), is_builtin: true })
     }
 
     /// The name that messages show.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it comes with oddsmith, so that the user did not write it.
+    pub fn is_builtin(&self) -> bool {
+        self.is_builtin
     }
 
     /// The whole text.

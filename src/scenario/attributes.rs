@@ -12,13 +12,15 @@ use crate::{
     syntax::{Expr, ExprKind, Ident, Signature, Word, Words, parse_name, parse_signature, refuse_hit_dice},
 };
 
-pub(super) const WORD_ATTRIBUTE_KEYS: [&str; 3] = ["one_of", "column", "default"];
+pub(super) const WORD_ATTRIBUTE_KEYS: [&str; 4] = ["one_of", "column", "default", "follows"];
 
 #[derive(Debug)]
 pub(super) struct Declaration {
     pub signature: Signature,
     pub one_of: Option<OneOf>,
     pub default: Given,
+    /// See [`Attribute::follows`].
+    pub follows: bool,
 }
 
 #[derive(Debug)]
@@ -64,25 +66,35 @@ impl Declaration {
             _ => {
                 let default = Given::read(&item.node)?;
                 default.expr.as_ref().map_err(Clone::clone)?;
-                return Ok(Self { signature, one_of: None, default });
+                return Ok(Self { signature, one_of: None, default, follows: false });
             }
         };
         if let Some(unknown) = keys.iter().find(|key| !WORD_ATTRIBUTE_KEYS.contains(&key.name())) {
-            return Err(unknown.unknown("an attribute of words", WORD_ATTRIBUTE_KEYS));
+            return Err(unknown.unknown("an attribute", WORD_ATTRIBUTE_KEYS));
         }
-        let [Some(one_of), column, Some(default)] =
-            WORD_ATTRIBUTE_KEYS.map(|name| keys.iter().find(|key| key.name() == name))
-        else {
-            return Err(item.expected("given both `one_of` and `default`", &example));
-        };
-        let one_of = match (&one_of.node.value, column) {
-            (Value::Text(_), _) => OneOf::Keys(KeysOf::read(one_of, column)?),
-            (_, None) => OneOf::List(word_list(one_of)?),
-            (_, Some(_)) => {
-                return Err(one_of.expected("a table's name if there is a `column`", "one_of = \"weapons\""));
+        let [one_of, column, default, follows] =
+            WORD_ATTRIBUTE_KEYS.map(|name| keys.iter().find(|key| key.name() == name));
+        let default = match (one_of, default, follows) {
+            (Some(_), Some(default), None) => default,
+            (_, None, Some(follows)) if signature.parameters.is_none() => follows,
+            (_, _, None) => return Err(item.expected("given both `one_of` and `default`", &example)),
+            (_, _, Some(follows)) => {
+                let cause = "an attribute that `follows` has no `default`, and no brackets after its name";
+                return Err(Diagnostic::meaning(follows.key.span(), cause)
+                    .fix(format!("write it like `{name} = {{ follows = \"9 - self.shield\" }}`")));
             }
         };
-        Ok(Self { signature, one_of: Some(one_of), default: Given::read(&default.node)? })
+        let one_of = match (one_of, column) {
+            (Some(one_of), _) if matches!(one_of.node.value, Value::Text(_)) => {
+                Some(OneOf::Keys(KeysOf::read(one_of, column)?))
+            }
+            (one_of, None) => one_of.map(word_list).transpose()?.map(OneOf::List),
+            (one_of, Some(column)) => {
+                let wanted = "a table's name if there is a `column`";
+                return Err(one_of.unwrap_or(column).expected(wanted, "one_of = \"weapons\""));
+            }
+        };
+        Ok(Self { signature, one_of, default: Given::read(&default.node)?, follows: follows.is_some() })
     }
 
     pub fn name(&self) -> &str {
@@ -103,7 +115,7 @@ impl Declaration {
         };
         let Signature { name, parameters } = &self.signature;
         let default = self.default.resolve(&name.text, words.as_ref(), is_name)?;
-        Ok(Attribute { name, parameters: parameters.as_deref(), words, default })
+        Ok(Attribute { name, parameters: parameters.as_deref(), words, default, follows: self.follows })
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Cell<'a> {
 pub struct Stack<'a> {
     pub root: &'a Definition,
     pub wrappers: Vec<&'a Definition>,
+    /// What the root took the place of.
+    pub replaced: Option<&'a Definition>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +57,8 @@ pub struct Attribute<'a> {
     /// What `one_of` allows.
     pub words: Option<Words>,
     pub default: Setting<'a>,
+    /// The default is worked out at each read, for an owner that was given no value and has had none set.
+    pub follows: bool,
 }
 
 /// The value given to an attribute.

@@ -130,7 +130,7 @@ impl<'a> Library<'a> {
                 .fix("in a spreadsheet, choose Save As and then \"CSV UTF-8\"")
                 .fix("in a text editor, choose Save As and set the encoding to UTF-8"));
         }
-        Ok(Some(source_of(name, &text)))
+        Ok(Some(source_of(name, &text, matches!(location, Location::Builtin(_)))))
     }
 
     /// The whole of the file that `written` names from within `from`.
@@ -235,8 +235,9 @@ pub(super) fn in_loading_order(files: &[RulesFile], listed: impl Iterator<Item =
 }
 
 /// A source with plain line ends, so that nothing later need know of the others.
-pub(super) fn source_of(name: impl Into<String>, text: &str) -> Arc<Source> {
-    Source::new(name, text.replace("\r\n", "\n").replace('\r', "\n"))
+pub(super) fn source_of(name: impl Into<String>, text: &str, is_builtin: bool) -> Arc<Source> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if is_builtin { Source::builtin(name, text) } else { Source::new(name, text) }
 }
 
 fn locate(written: &str, span: &Span, from: &Location) -> Result<Location> {

@@ -37,7 +37,11 @@ impl Scenario {
 
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::read(&source_of(name, text), Library::new(Path::new(name), &NO_FILES), &Location::Disk(name.into()))
+        Self::read(
+            &source_of(name, text, false),
+            Library::new(Path::new(name), &NO_FILES),
+            &Location::Disk(name.into()),
+        )
     }
 
     /// One cell that measures `expression` in each of these ways, given as the measure's name and statistic.

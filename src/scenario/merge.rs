@@ -90,21 +90,24 @@ impl Scenario {
         let count = layers.iter().map(|layer| layer.definitions.len()).sum();
         let (mut stacks, mut wrappers) =
             (Named::<Stack>::with_capacity_and_hasher(count, Default::default()), Vec::new());
+        let fight_root = |name: &str| self.fight_roots.iter().find(|root| root.name.text == name);
         for Defined { definition, wraps } in layers.iter().flat_map(|layer| &layer.definitions) {
             if *wraps {
                 wrappers.push(definition);
-            } else if let Some(earlier) =
-                stacks.insert(&definition.name.text, Stack { root: definition, wrappers: Vec::new() })
-            {
-                check_same_shape(definition, earlier.root)?;
+                continue;
             }
+            let name = definition.name.text.as_str();
+            let earlier = stacks.get(name).map(|earlier| earlier.root);
+            earlier.map_or(Ok(()), |earlier| check_same_shape(definition, earlier))?;
+            let replaced =
+                earlier.or_else(|| fight_root(name).filter(|root| check_same_shape(definition, root).is_ok()));
+            stacks.insert(name, Stack { root: definition, wrappers: Vec::new(), replaced });
         }
         for wrapper in wrappers {
             let name = wrapper.name.text.as_str();
             if !stacks.contains_key(name) {
-                let root = self.fight_roots.iter().find(|root| root.name.text == name);
-                let root = root.ok_or_else(|| no_root(&wrapper.name, stacks.keys().copied()))?;
-                stacks.insert(name, Stack { root, wrappers: Vec::new() });
+                let root = fight_root(name).ok_or_else(|| no_root(&wrapper.name, stacks.keys().copied()))?;
+                stacks.insert(name, Stack { root, wrappers: Vec::new(), replaced: None });
             }
             check_same_shape(wrapper, stacks[name].root)?;
             stacks[name].wrappers.push(wrapper);

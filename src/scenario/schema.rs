@@ -79,6 +79,7 @@ fn rule_sections() -> Keys {
             ("A list of words, or the table whose keys they are.", any_of([text(), list(named("value"))])),
             ("The table's column of keys, if it is not the first.", text()),
             ("The word that applies unless another is given.", named("value")),
+            ("In place of a default: worked out at each read, until a value is given or set.", named("value")),
         ],
     ));
     let attributes = each(any_of([named("value"), words]));

@@ -42,9 +42,16 @@ pub enum ExprKind {
     Or(Box<Expr>, Box<Expr>),
     /// `x in [a, b]`
     InList(Box<Expr>, Vec<Expr>),
-    /// `x in low..high`, both ends included.
-    InRange(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// `x in low..high`, or a chain such as `low < x <= high`.
+    InRange(Box<Expr>, Box<Bound>, Box<Bound>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
+}
+
+/// One end of a range: the value is compared with `limit`.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub comparison: Comparison,
+    pub limit: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +72,19 @@ pub enum Comparison {
     AtMost,
     Greater,
     AtLeast,
+}
+
+impl Comparison {
+    /// The comparison that says the same with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+        }
+    }
 }
 
 /// `table[keys]`: one row of a table.

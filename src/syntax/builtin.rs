@@ -53,6 +53,15 @@ spelt! {
         MaxRoll = "max_roll",
         Total = "total",
         Refuse = "refuse",
+        AtStart = "at_start",
+        IsSet = "is_set",
+    }
+}
+
+impl BuiltinFunction {
+    /// Whether a user's function of the same name takes its place in their own files, rather than being an error.
+    pub fn can_be_hidden(self) -> bool {
+        matches!(self, Self::AtStart | Self::IsSet)
     }
 }
 

@@ -11,20 +11,18 @@ pub fn describe(expr: &Expr) -> String {
         ExprKind::Not(operand) => format!("not {}", part(operand)),
         ExprKind::Arithmetic(..) => calculation(expr),
         ExprKind::Compare(comparison, left, right) => {
-            let verb = match comparison {
-                Comparison::Equal => "is exactly",
-                Comparison::NotEqual => "is not",
-                Comparison::Less => "is less than",
-                Comparison::AtMost => "is at most",
-                Comparison::Greater => "is more than",
-                Comparison::AtLeast => "is at least",
-            };
-            format!("{} {verb} {}", compared(left), compared(right))
+            format!("{} {} {}", compared(left), verb(*comparison), compared(right))
         }
         ExprKind::And(left, right) => format!("{} and {}", part(left), part(right)),
         ExprKind::Or(left, right) => format!("{} or {}", part(left), part(right)),
         ExprKind::InList(value, items) => format!("{} is {}", compared(value), series(items.iter().map(part), "or")),
-        ExprKind::InRange(value, low, high) => format!("{} is from {} to {}", compared(value), part(low), part(high)),
+        ExprKind::InRange(value, low, high) => {
+            let (value, from, to) = (compared(value), part(&low.limit), part(&high.limit));
+            match (low.comparison, high.comparison) {
+                (Comparison::AtLeast, Comparison::AtMost) => format!("{value} is from {from} to {to}"),
+                (above, below) => format!("{value} {} {from} and {} {to}", verb(above), verb(below)),
+            }
+        }
         ExprKind::If(condition, one, other) => {
             format!("if {}, then {}, and otherwise {}", describe(condition), part(one), describe(other))
         }
@@ -32,6 +30,17 @@ pub fn describe(expr: &Expr) -> String {
             .and_then(|function| call(function, arguments))
             .unwrap_or_else(|| as_written(expr)),
         _ => as_written(expr),
+    }
+}
+
+fn verb(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "is exactly",
+        Comparison::NotEqual => "is not",
+        Comparison::Less => "is less than",
+        Comparison::AtMost => "is at most",
+        Comparison::Greater => "is more than",
+        Comparison::AtLeast => "is at least",
     }
 }
 

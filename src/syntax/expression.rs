@@ -1,7 +1,7 @@
 //! Operators and their precedence.
 
 use super::{
-    Arithmetic, Comparison, Expr, ExprKind, book,
+    Arithmetic, Bound, Comparison, Expr, ExprKind, book,
     characters::{after, is_blank, is_minus, starts_name},
     dice::starts_die,
     parser::Parser,
@@ -115,8 +115,9 @@ impl<'a> Parser<'a> {
             }
             self.leave(rest);
             if level == Level::Comparison && std::mem::replace(&mut compared, true) {
-                let fault = self.fault(start, "comparisons cannot be chained");
-                return Err(fault.fix("join them with `and`, as in `3 <= x and x <= 5`, or write `x in 3..5`"));
+                let kind = self.chain(start, left, operator)?;
+                left = self.branch(start, kind)?;
+                continue;
             }
             let first = Box::new(left);
             let kind = match operator {
@@ -133,6 +134,36 @@ impl<'a> Parser<'a> {
             left = self.branch(start, kind)?;
         }
         Ok(left)
+    }
+
+    /// The rest of `low <= x <= high`, which asks about one value of `x`.
+    fn chain(&mut self, start: usize, first: Expr, operator: Operator) -> Result<ExprKind> {
+        use Comparison::{AtLeast, AtMost, Greater, Less};
+        let ((ExprKind::Compare(before @ (Less | AtMost), limit, value), Operator::Compare(after @ (Less | AtMost)))
+        | (
+            ExprKind::Compare(before @ (Greater | AtLeast), limit, value),
+            Operator::Compare(after @ (Greater | AtLeast)),
+        )) = (first.kind, operator)
+        else {
+            return Err(self
+                .fault(start, "these comparisons cannot be chained")
+                .fix("a chain has two comparisons that point the same way, as in `7 <= 2d6 <= 9`")
+                .fix("for anything else, give each roll a name, and join the comparisons with `and`"));
+        };
+        let near = Bound { comparison: before.mirrored(), limit: *limit };
+        let far = Bound { comparison: after, limit: *self.side(Level::Sum)? };
+        let (low, high) = if matches!(after, Less | AtMost) { (near, far) } else { (far, near) };
+        self.range(start, value, low, high)
+    }
+
+    fn range(&self, start: usize, value: Box<Expr>, low: Bound, high: Bound) -> Result<ExprKind> {
+        let (from, to) = (&low.limit, &high.limit);
+        if matches!((&from.kind, &to.kind), (ExprKind::Number(from), ExprKind::Number(to)) if from > to) {
+            let fix =
+                format!("put the lower end first: `{} in {}..{}`", value.span.text(), to.span.text(), from.span.text());
+            return Err(self.fault(start, "nothing is in this range").fix(fix));
+        }
+        Ok(ExprKind::InRange(value, low.into(), high.into()))
     }
 
     fn side(&mut self, loosest: Level) -> Result<Box<Expr>> {
@@ -153,17 +184,13 @@ impl<'a> Parser<'a> {
             }
             return Ok(ExprKind::InList(value, items));
         }
-        let low = self.side(Level::Sum)?;
+        let low = Bound { comparison: Comparison::AtLeast, limit: *self.side(Level::Sum)? };
         if !self.take("..") {
             let fault = self.fault(start, "`in` takes a list or a range");
             return Err(fault.fix("write `x in [1, 20]` for a list, or `x in 3..5` for a range"));
         }
-        let high = self.side(Level::Sum)?;
-        if matches!((&low.kind, &high.kind), (ExprKind::Number(low), ExprKind::Number(high)) if low > high) {
-            let fix = format!("put the lower end first: `{}..{}`", high.span.text(), low.span.text());
-            return Err(self.fault(start, "nothing is in this range").fix(fix));
-        }
-        Ok(ExprKind::InRange(value, low, high))
+        let high = Bound { comparison: Comparison::AtMost, limit: *self.side(Level::Sum)? };
+        self.range(start, value, low, high)
     }
 
     fn prefixed(&mut self, loosest: Level) -> Result<Expr> {

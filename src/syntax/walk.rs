@@ -37,7 +37,8 @@ impl Expr {
         }
     }
 
-    fn push_children<'a>(&'a self, children: &mut Vec<&'a Expr>) {
+    /// Adds the expressions directly within this one.
+    pub fn push_children<'a>(&'a self, children: &mut Vec<&'a Expr>) {
         match &self.kind {
             ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_) | ExprKind::Name(_) => {}
             ExprKind::Attribute(only, _) | ExprKind::Negate(only) | ExprKind::Not(only) => children.push(only),
@@ -56,7 +57,8 @@ impl Expr {
             ExprKind::Arithmetic(_, a, b) | ExprKind::Compare(_, a, b) | ExprKind::And(a, b) | ExprKind::Or(a, b) => {
                 children.extend([&**a, b]);
             }
-            ExprKind::InRange(a, b, c) | ExprKind::If(a, b, c) => children.extend([&**a, b, c]),
+            ExprKind::InRange(value, low, high) => children.extend([&**value, &low.limit, &high.limit]),
+            ExprKind::If(a, b, c) => children.extend([&**a, b, c]),
         }
     }
 }

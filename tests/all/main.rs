@@ -10,6 +10,7 @@ mod docs;
 mod exact;
 mod expressions;
 mod fights;
+mod following;
 mod layers;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -28,7 +28,7 @@ impl<'a> Lowerer<'a> {
             .fix("rename the declared attribute")),
             None => {
                 let slot = self.stored_attribute(&who, name)?;
-                self.read(slot, &who, span)
+                self.current(slot, &who, span)
             }
         }
     }
@@ -112,7 +112,10 @@ impl<'a> Lowerer<'a> {
 
     fn builtin_attribute(&mut self, builtin: BuiltinAttribute, who: &Who, span: &'a Span) -> Result<Value<'a>> {
         match builtin {
-            BuiltinAttribute::Standing if !self.in_fight() && self.event.setting.dice != DiceRule::Allowed => {
+            BuiltinAttribute::Standing
+                if !self.in_fight()
+                    && matches!(self.event.setting.dice, DiceRule::NotInNames | DiceRule::NotInUntil) =>
+            {
                 Err(Diagnostic::meaning(span, "only in a `[fight]` does anyone stop `standing`")
                     .fix("test the cause instead, as in `defender.hp <= 0` or `out(defender)`"))
             }

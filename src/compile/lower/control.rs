@@ -99,6 +99,8 @@ impl<'a> Lowerer<'a> {
     /// Gives a value from a guarded block some harmless content where that block did not run.
     fn defined_everywhere(&mut self, ran: Operand, mut value: Value<'a>) -> Value<'a> {
         let operands: SmallVec<[&mut Operand; 2]> = match &mut value {
+            // It was known before the event began, and names, which are computed there, rely on that.
+            Value::Holder(Who { tier: Tier::Member, picked_from: None, .. }) => smallvec![],
             Value::Number(Number { top, bottom }) => smallvec![top, bottom],
             Value::Truth(index) | Value::Word(WordChoice { index, .. }) | Value::Holder(Who { index, .. }) => {
                 smallvec![index]

@@ -43,6 +43,14 @@ impl<'a> Lowerer<'a> {
     /// Notes that dice are rolled here, if they may be.
     pub(super) fn fresh_dice(&mut self, span: &Span) -> Result<()> {
         let what = match self.event.setting.dice {
+            DiceRule::NotInFollows => {
+                return Err(Diagnostic::meaning(span, "an attribute that `follows` may roll no dice")
+                    .fix("to roll once, give it a plain starting value; to roll at each use, declare it with `()`"));
+            }
+            DiceRule::NotInAtStart => {
+                return Err(Diagnostic::meaning(span, "`at_start` may roll no dice")
+                    .fix("put only attributes and state inside it, and the dice outside"));
+            }
             DiceRule::NotInUntil => "`until` looks only at the state, and may roll no dice",
             DiceRule::NotInOut => "`out` may roll no dice, since it is asked again and again",
             DiceRule::Allowed | DiceRule::NotInNames => {

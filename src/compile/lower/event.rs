@@ -50,6 +50,8 @@ pub enum DiceRule {
     NotInNames,
     NotInUntil,
     NotInOut,
+    NotInFollows,
+    NotInAtStart,
 }
 
 #[derive(Default)]
@@ -121,6 +123,18 @@ impl<'a> Lowerer<'a> {
         self.code.close_in_place();
         self.code.close_in_place();
         (self.event, self.scope, self.dependence, self.traps.pending) = (outer, scope, dependence, waiting);
+        Ok(result)
+    }
+
+    /// Runs `lower` within an expression, but with names of its own. Its traps still wait.
+    pub(super) fn aside<T>(&mut self, setting: Setting, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.code.open(Opening::Straight);
+        let outer = replace(&mut self.event, Event { setting, prologue: self.code.depth(), ..Event::default() });
+        self.code.open(Opening::Straight);
+        let result = lower(self)?;
+        self.code.close_in_place();
+        self.code.close_in_place();
+        self.event = outer;
         Ok(result)
     }
 

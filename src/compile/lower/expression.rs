@@ -106,8 +106,8 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::InRange(sought, low, high) => {
                 let value = self.value(sought)?;
-                let above = self.compare_with(Comparison::AtLeast, (value.clone(), sought), low)?;
-                let below = self.compare_with(Comparison::AtMost, (value, sought), high)?;
+                let above = self.compare_with(low.comparison, (value.clone(), sought), &low.limit)?;
+                let below = self.compare_with(high.comparison, (value, sought), &high.limit)?;
                 Value::Truth(self.code.and(above, below))
             }
             ExprKind::If(condition, then, otherwise) => {

@@ -59,6 +59,8 @@ impl<'a> Lowerer<'a> {
                 return self.needs_fresh_dice(&dependence, "`max_roll` cannot change it").map(|()| value);
             }
             (Total, [side, x]) => return self.total(side, x, span),
+            (AtStart, [x]) => return self.starting_value_of(x),
+            (IsSet, [attribute]) => return self.is_set(attribute),
             (Refuse, [Expr { kind: ExprKind::Word(message), .. }]) => {
                 let message = message.clone();
                 self.trap(TRUE, span, &[], move |span, _| Diagnostic::trial(span, message.as_str()));
@@ -257,6 +259,8 @@ fn usage(function: BuiltinFunction) -> &'static str {
         BuiltinFunction::Times => "times(n, x)",
         BuiltinFunction::MaxRoll => "max_roll(x)",
         BuiltinFunction::Total => "total(side, x)",
+        BuiltinFunction::AtStart => "at_start(x)",
+        BuiltinFunction::IsSet => "is_set(c.attribute)",
         BuiltinFunction::Refuse => "refuse('message')",
     }
 }

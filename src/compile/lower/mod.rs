@@ -11,6 +11,7 @@ mod control;
 mod dice;
 mod event;
 mod expression;
+mod following;
 mod functions;
 mod lookup;
 mod names;
@@ -70,6 +71,8 @@ pub struct Lowerer<'a> {
     word_comparisons: Vec<WordComparison>,
     narration: Option<Narration>,
     silent: bool,
+    /// Inside `at_start`.
+    looking_back: bool,
 }
 
 /// The part of a trial that code is being written for.
@@ -98,6 +101,7 @@ impl<'a> Lowerer<'a> {
             cell,
             narration: (options == Options::Narrated).then(|| Narration::new(&roster)),
             silent: false,
+            looking_back: false,
             roster,
             facts,
             code: Builder::new(options != Options::Plain, steps),

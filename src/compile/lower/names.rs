@@ -41,6 +41,8 @@ pub enum Visited {
     Definition(Layer, Option<Operand>),
     /// An attribute that is a function, with the profile that it is worked out for.
     Attribute(Slot, usize),
+    /// An attribute that follows, with its owner.
+    Followed(Slot, Operand),
     /// A starting value, with its profile.
     Start(Slot, usize),
 }
@@ -245,7 +247,13 @@ impl<'a> Lowerer<'a> {
             self.definition_named(&name.text)
         };
         let parameters = layer.and_then(|layer| self.definition(layer).parameters.as_deref());
-        match (layer, parameters, BuiltinFunction::named(&name.text)) {
+        let builtin = BuiltinFunction::named(&name.text);
+        let (layer, builtin) = match builtin {
+            Some(builtin) if builtin.can_be_hidden() && name.span.source().is_builtin() => (None, Some(builtin)),
+            Some(builtin) if builtin.can_be_hidden() && parameters.is_some() => (layer, None),
+            _ => (layer, builtin),
+        };
+        match (layer, parameters, builtin) {
             (Some(layer), Some(_), Some(_)) => {
                 Err(Diagnostic::meaning(&name.span, format!("`{}` has two meanings", name.text))
                     .labelled(&self.definition(layer).name.span, "defined here, but it is also built in")

@@ -16,6 +16,7 @@ impl<'a> Lowerer<'a> {
     /// The number of steps or rounds finished.
     pub fn steps(&mut self) -> Operand {
         match self.moment {
+            _ if self.looking_back => Operand::Const(0),
             Moment::StartingValues | Moment::Opening => Operand::Const(0),
             Moment::Step | Moment::End => self.code.compute(Op::Steps),
         }

@@ -10,14 +10,14 @@ use super::{
 };
 use crate::{
     compile::{
-        builder::TRUE,
+        builder::{FALSE, TRUE},
         facts::Slot,
         script::Role,
         value::{Number, Storable, Tier, Value, Who, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::{Binary, Operand, Range},
+    model::{Binary, Lifetime, Operand, Range, VariableId},
     scenario::{Attribute, ProfileSource, Setting, Trial},
     syntax::{Expr, ExprKind, RowChoice},
 };
@@ -71,6 +71,26 @@ impl<'a> Lowerer<'a> {
         Ok(start.stored.unwrap_or(Range::only(0)))
     }
 
+    /// A variable that keeps what the slot's own `variable` starts with for these profiles.
+    pub(super) fn originals(&mut self, slot: Slot, variable: VariableId, profiles: &[usize]) -> Result<VariableId> {
+        let (len, range) = (self.roster.len(slot.tier()), self.code.variable_range(variable));
+        let known = self.storage.entry(slot).or_default().originals.take();
+        let (originals, mut copied) =
+            known.unwrap_or_else(|| (self.code.variable(len, range, Lifetime::Trial), vec![]));
+        for &profile in profiles {
+            if !copied.contains(&profile) {
+                copied.push(profile);
+                self.for_each_at_start(slot, profile, |this, who| {
+                    let value = this.code.load(variable, who.index);
+                    this.code.store(originals, who.index, value);
+                    Ok(())
+                })?;
+            }
+        }
+        self.storage.entry(slot).or_default().originals = Some((originals, copied));
+        Ok(originals)
+    }
+
     pub(super) fn is_starting(&self, slot: Slot, profile: usize) -> bool {
         self.visits.iter().any(|visit| visit.what == Visited::Start(slot, profile))
     }
@@ -78,9 +98,13 @@ impl<'a> Lowerer<'a> {
     /// Writes code among the starting values.
     pub fn at_start<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let suspended = self.code.suspend(1);
-        let outer = (replace(&mut self.moment, Moment::StartingValues), self.checking_out.take());
+        let outer = (
+            replace(&mut self.moment, Moment::StartingValues),
+            self.checking_out.take(),
+            replace(&mut self.looking_back, false),
+        );
         let (result, _) = self.collecting(|this| this.with_silence(false, lower).inspect(|_| this.spring_traps()))?;
-        (self.moment, self.checking_out) = outer;
+        (self.moment, self.checking_out, self.looking_back) = outer;
         self.code.resume(suspended);
         Ok(result)
     }
@@ -143,6 +167,7 @@ impl<'a> Lowerer<'a> {
                 self.storable(slot, value, None, &expr.span)?
             }
             Slot::Attribute(tier, place) => self.given_value(&self.declarations(tier)[place], who, 0)?,
+            Slot::IsSet(tier, place) => Value::Truth(self.is_given(&self.declarations(tier)[place], who)?),
             Slot::Row(tier, source) => match self.sources(tier, profile).get(source) {
                 Some(ProfileSource::Row(row)) => whole(self.row_number(row)?),
                 _ => Value::Never,
@@ -239,7 +264,26 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        self.set_to(attribute, who, attribute.default)
+        if attribute.follows { Ok(Value::Never) } else { self.set_to(attribute, who, attribute.default) }
+    }
+
+    /// Whether any of `who`'s sources has the attribute.
+    fn is_given(&mut self, attribute: &'a Attribute<'a>, who: &Who) -> Result<Operand> {
+        let mut given = FALSE;
+        for (place, source) in self.sources(who.tier, who.profiles[0]).iter().enumerate() {
+            match source {
+                ProfileSource::Keys(keys) if keys.contains_key(attribute.name.text.as_str()) => return Ok(TRUE),
+                ProfileSource::Keys(_) => {}
+                ProfileSource::Row(row) => {
+                    if let Some(column) = self.column_for_attribute(row, attribute.name)? {
+                        let number = self.read_operand(Slot::Row(who.tier, place), who, &row.span)?;
+                        let filled = self.is_filled(row, number, column)?;
+                        given = self.code.or(given, filled);
+                    }
+                }
+            }
+        }
+        Ok(given)
     }
 
     fn row_value(
@@ -261,7 +305,12 @@ impl<'a> Lowerer<'a> {
         self.choose(filled, &row.span, from_table, |this| this.given_value(attribute, who, source + 1))
     }
 
-    fn set_to(&mut self, attribute: &'a Attribute<'a>, who: &Who, setting: Setting<'a>) -> Result<Value<'a>> {
+    pub(super) fn set_to(
+        &mut self,
+        attribute: &'a Attribute<'a>,
+        who: &Who,
+        setting: Setting<'a>,
+    ) -> Result<Value<'a>> {
         match setting {
             Setting::Word(word) => Ok(attribute.words.clone().map_or(Value::Never, |words| {
                 Value::Word(WordChoice { index: Operand::Const(word as i64), words, listed: true })

@@ -17,6 +17,8 @@ use crate::{
 #[derive(Default)]
 pub struct Storage<'a> {
     pub variable: Option<VariableId>,
+    /// A copy of the starting values, for `at_start`, and the profiles that it holds.
+    pub originals: Option<(VariableId, Vec<usize>)>,
     /// For each profile whose starting value has been asked for.
     pub starts: FxHashMap<usize, Start<'a>>,
 }
@@ -32,7 +34,7 @@ pub struct Start<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn read(&mut self, slot: Slot, who: &Who, span: &'a Span) -> Result<Value<'a>> {
-        if let Some(checked) = &self.checking_out {
+        if let Some(checked) = self.checking_out.as_ref().filter(|_| !self.looking_back) {
             let own = who.tier == Tier::Member && who.index == checked.index;
             self.facts.learn_out_reads(slot, if own { Reach::Own } else { Reach::Anyone });
         }
@@ -47,7 +49,7 @@ impl<'a> Lowerer<'a> {
         let facts = self.facts.rely_on(slot);
         let changes =
             self.moment != Moment::StartingValues && who.profiles.iter().any(|&profile| facts.changes_for(profile));
-        if all_fixed && !changes {
+        if all_fixed && (!changes || self.looking_back) {
             let fixed = |this: &mut Self, who: Who| this.storage[&slot].starts[&who.profiles[0]].fixed.clone();
             return self.by_profile(
                 who,
@@ -57,6 +59,11 @@ impl<'a> Lowerer<'a> {
             );
         }
         let (variable, starting) = self.variable_for(slot, &who.profiles, span)?;
+        if changes && self.looking_back {
+            let originals = self.originals(slot, variable, &who.profiles)?;
+            let loaded = self.code.load(originals, who.index);
+            return Ok(self.decode(slot, loaded));
+        }
         // A load is shared with later reads, which may be for the other profiles that the index can reach.
         let is_bounded = !changes && self.roster.accounts_for(who, self.code.range(who.index));
         let loaded = self.code.load_within(variable, who.index, if is_bounded { starting } else { Range::ALL });
@@ -214,7 +221,7 @@ impl<'a> Lowerer<'a> {
     pub fn slot_name(&self, slot: Slot) -> &'a str {
         match slot {
             Slot::State(place) => self.cell.state.keys()[place],
-            Slot::Attribute(tier, place) => &self.declarations(tier)[place].name.text,
+            Slot::Attribute(tier, place) | Slot::IsSet(tier, place) => &self.declarations(tier)[place].name.text,
             Slot::Row(..) => "from",
             Slot::Headcount => "headcount",
             Slot::Standing | Slot::StandingCount => "standing",

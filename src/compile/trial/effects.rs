@@ -72,13 +72,14 @@ struct Change {
 /// Makes an effect's assignments, which happen together.
 fn apply<'a>(lowerer: &mut Lowerer<'a>, effect: &'a Effect) -> Result<Vec<Change>> {
     let mut changes: Vec<(Change, &Span)> = Vec::new();
+    let mut before = Vec::new();
     for assignment in &effect.assignments {
         let Some((slot, who)) = target(lowerer, assignment)? else { continue };
         let span = &assignment.value.span;
         let value = lowerer.value(&assignment.value)?;
         let new = lowerer.prepare(slot, &who, value, span)?;
         let (variable, _) = lowerer.variable_for(slot, &who.profiles, span)?;
-        let compared = lowerer.narrating() || lowerer.facts.about(slot).out_reach.is_some();
+        let compared = lowerer.facts.about(slot).out_reach.is_some();
         let old = if compared { lowerer.load(slot, variable, who.index) } else { new };
         for (earlier, other) in changes.iter().filter(|(earlier, _)| earlier.slot == slot) {
             let same_holder = lowerer.code.binary(Binary::Equal, earlier.who.index, who.index);
@@ -90,20 +91,26 @@ fn apply<'a>(lowerer: &mut Lowerer<'a>, effect: &'a Effect) -> Result<Vec<Change
                     .fix("an effect's assignments happen together, so put one of them in a later effect")
             });
         }
+        if let Some(flag) = lowerer.flag_of(slot) {
+            let (variable, _) = lowerer.variable_for(flag, &who.profiles, span)?;
+            let old = lowerer.load(flag, variable, who.index);
+            changes.push((Change { slot: flag, who: who.clone(), old, new: TRUE }, span));
+        }
+        if lowerer.narrating() {
+            before.push(lowerer.silently(|lowerer| lowerer.current(slot, &who, span))?);
+        }
         changes.push((Change { slot, who, old, new }, span));
     }
     lowerer.spring_traps();
     lowerer.announce(Role::Change, || vec![Phrase::text(format!("effect {} fires", effect.name.text))]);
-    for (Change { slot, who, old, new }, span) in &changes {
+    let mut before = before.into_iter();
+    for (Change { slot, who, new, .. }, span) in &changes {
         lowerer.write(*slot, who, *new, None, span)?;
-        if lowerer.narrating() {
+        if !matches!(slot, Slot::IsSet(..))
+            && let Some(old) = before.next()
+        {
             let mut phrases = lowerer.describe_slot(*slot, who);
-            phrases.extend([
-                Phrase::text(" "),
-                lowerer.decode(*slot, *old).into(),
-                Phrase::text(" → "),
-                lowerer.decode(*slot, *new).into(),
-            ]);
+            phrases.extend([Phrase::text(" "), old.into(), Phrase::text(" → "), lowerer.decode(*slot, *new).into()]);
             lowerer.announce(Role::Change, || phrases);
         }
     }
