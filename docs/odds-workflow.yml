@@ -23,7 +23,7 @@ jobs:
 
       - name: Reuse oddsmith from an earlier run
         id: cache
-        uses: actions/cache@v5
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/oddsmith
           key: oddsmith-${{ runner.os }}-${{ env.ODDSMITH_COMMIT }}
@@ -33,6 +33,14 @@ jobs:
         run: |
           cargo install --locked --git "${ODDSMITH_GIT:?fill this in at the top of the workflow}" \
             --rev "${ODDSMITH_COMMIT:?fill this in at the top of the workflow}" oddsmith
+
+      # Saved now, since a job that fails saves nothing at its end.
+      - name: Keep oddsmith for later runs
+        if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cargo/bin/oddsmith
+          key: ${{ steps.cache.outputs.cache-primary-key }}
 
       - name: Check the odds
         shell: bash

@@ -19,9 +19,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest image, since a binary needs a C library at least as new as the one it was built with.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # The oldest lasting image, since a binary needs a C library at least as new as the one it was built with.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
@@ -32,6 +32,10 @@ jobs:
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v5
+      - name: Install the pinned Rust
+        run: |
+          rustup toolchain install "$(cat .ci/rust-version)" --profile minimal --target "$TARGET"
+          rustup default "$(cat .ci/rust-version)"
       - name: Build
         run: cargo build --release --locked --target "$TARGET"
       - name: Check that it gives the committed figures and charts
@@ -50,7 +54,7 @@ jobs:
             tar -czf "oddsmith-$TARGET.tar.gz" "oddsmith-$TARGET"
           fi
           rm -r "oddsmith-$TARGET"
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -62,7 +66,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Draft the release
