@@ -23,6 +23,6 @@ fn carry_out(command: &Command) -> Result<Status> {
         Command::Check(check) => cli::check::check(check),
         Command::Rules { name } => cli::rules::rules(name.as_deref()),
         Command::Completions { shell } => cli::editors::completions(*shell),
-        Command::Schema => cli::editors::schema(),
+        Command::Schema { out } => cli::editors::schema(out.as_deref()),
     }
 }

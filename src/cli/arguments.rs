@@ -1,6 +1,10 @@
 //! The commands and their flags. The comments here are the text of `--help`.
 
-use std::{env, num::NonZero, path::PathBuf};
+use std::{
+    env,
+    num::NonZero,
+    path::{Path, PathBuf},
+};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use oddsmith::{limits, presentation, report::Charts, scenario};
@@ -49,7 +53,7 @@ pub enum Command {
     New(New),
     /// Run analyses again whenever they, their rules or their tables are saved
     Watch(Batch),
-    /// Show the rules in force in one cell, and tell the story of one trial
+    /// Tell the story of one trial, die by die, and on request the rules in force
     Explain(Explain),
     /// Say which figures and files `run` would change, and write nothing
     Check(Check),
@@ -64,7 +68,11 @@ pub enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the JSON Schema that lets an editor complete and check analyses
-    Schema,
+    Schema {
+        /// Save it as this .json file instead
+        #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        out: Option<PathBuf>,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -147,6 +155,9 @@ pub struct Explain {
     /// Any whole number; another seed tells another story
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// After the story, list the rules in force, each with the file and line that it came from
+    #[arg(long)]
+    pub rules: bool,
 }
 
 #[derive(Debug, Args)]
@@ -165,7 +176,7 @@ pub struct Batch {
     #[arg(value_name = "PATH", default_value = ANALYSES_FOLDER)]
     pub paths: Vec<PathBuf>,
     /// The folder for output; each analysis has a folder within it
-    #[arg(long, value_name = "DIR", default_value = "output", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", default_value = OUTPUT_FOLDER, value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
     #[command(flatten)]
     pub settings: Settings,
@@ -176,15 +187,22 @@ pub struct Batch {
 
 /// Where analyses are kept unless the user says otherwise.
 pub const ANALYSES_FOLDER: &str = "analyses";
+const OUTPUT_FOLDER: &str = "output";
 
 impl Batch {
+    /// Whether a bare `oddsmith run` would do the same.
+    pub fn is_default(&self) -> bool {
+        let has_settings = self.no_charts || self.settings != Settings::default();
+        self.paths == [Path::new(ANALYSES_FOLDER)] && self.out == Path::new(OUTPUT_FOLDER) && !has_settings
+    }
+
     pub fn charts(&self) -> Charts {
         if self.no_charts { Charts::Skip } else { Charts::Draw }
     }
 }
 
 /// The flags that override an analysis's settings of the same name.
-#[derive(Clone, Copy, Debug, Args)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Args)]
 pub struct Settings {
     /// Trials for each cell, such as 50000 or 1e8 [default: 1,000,000]
     #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]

@@ -72,6 +72,29 @@ pub fn resolved_folder(path: &Path) -> PathBuf {
     path.file_name().map_or_else(|| resolved(path), |name| resolved(&path.with_file_name(".")).join(name))
 }
 
+/// A whole path as a message shows it: from the current folder, if it lies there.
+pub fn for_display(path: &Path) -> &Path {
+    path.strip_prefix(resolved(Path::new("."))).unwrap_or(path)
+}
+
+/// The folders that had to be made for a file. Dropping this removes them, unless something has been saved there.
+pub struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    pub fn create(folder: &Path) -> Result<Self> {
+        let made = Self(folder.ancestors().take_while(|path| !path.exists()).map(Path::to_owned).collect());
+        fs::create_dir_all(folder).or_fault("create", folder)?;
+        Ok(made)
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        // This fails for a folder that is not empty, as it should.
+        self.0.iter().for_each(|folder| _ = fs::remove_dir(folder));
+    }
+}
+
 /// The closest path to this one, itself included, that exists.
 pub fn nearest_existing(path: &Path) -> &Path {
     path.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."))

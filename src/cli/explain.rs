@@ -1,4 +1,4 @@
-//! `oddsmith explain`: the rules in force in one cell, and the story of one trial.
+//! `oddsmith explain`: the story of one trial of one cell, and the rules in force there.
 
 use oddsmith::{
     analysis::{self, CellName, Method},
@@ -15,7 +15,7 @@ use super::{Status, arguments::Explain, disk::Disk, sources, terminal};
 /// Messages list no more of an axis's cases than this.
 const MOST_LISTED: usize = 12;
 
-pub fn explain(Explain { file, cell: choices, seed }: &Explain) -> Result<Status> {
+pub fn explain(Explain { file, cell: choices, seed, rules }: &Explain) -> Result<Status> {
     sources::exists(file)?;
     let scenario = Scenario::load(file, &Disk)?;
     let outline = analysis::outline(&scenario);
@@ -31,7 +31,10 @@ pub fn explain(Explain { file, cell: choices, seed }: &Explain) -> Result<Status
     if !name.0.is_empty() {
         terminal::print(&escape::plain(&format!("The cell where {name}.")))?;
     }
-    terminal::print(&format!("\n{}\n\n", explanation.to_string().trim_end()))?;
+    terminal::print(&format!("\n{}\n\n", explanation.story.trim_end()))?;
+    if *rules {
+        terminal::print(&format!("{}\n\n", explanation.rules.trim_end()))?;
+    }
     if let Some(fault) = explanation.failure {
         return Err(name.blame(fault));
     }
@@ -39,6 +42,9 @@ pub fn explain(Explain { file, cell: choices, seed }: &Explain) -> Result<Status
     let open = outline.axes.iter().zip(&chosen).find(|(axis, case)| case.is_none() && axis.labels.len() > 1);
     if let Some((Axis { name, labels }, _)) = open {
         terminal::print(&escape::plain(&format!("For another cell, add --cell \"{name}={}\"", labels[1])))?;
+    }
+    if !rules {
+        terminal::print("For the rules in force, and where each came from, add --rules")?;
     }
     Ok(Status::Done)
 }

@@ -12,7 +12,7 @@ use super::{Status, arguments::Batch, sources::Source, terminal};
 
 /// An analysis that has passed every check that needs no dice.
 pub struct Job<'a> {
-    stem: &'a str,
+    source: &'a Source,
     scenario: &'a Scenario,
     analysis: Analysis<'a>,
     plan: Plan,
@@ -30,11 +30,11 @@ impl<'a> Job<'a> {
         let scenario = source.scenario.as_ref().map_err(Diagnostic::clone)?;
         let analysis = Analysis::new(scenario)?;
         let plan = scenario.presentation().plan(analysis.outline())?;
-        Ok(Self { stem: &source.stem, scenario, analysis, plan })
+        Ok(Self { source, scenario, analysis, plan })
     }
 
     pub fn finish(self, batch: &Batch) -> Result<Finished<'a>> {
-        let Self { stem, scenario, analysis, plan } = self;
+        let Self { source: Source { stem, attachments, .. }, scenario, analysis, plan } = self;
         let method = Method::new(scenario.settings(), batch.settings.into());
         let findings = terminal::with_progress(stem, |progress| analysis.run(&method, progress))?;
         drop(analysis);
@@ -44,7 +44,7 @@ impl<'a> Job<'a> {
             title: own.title.as_deref(),
             description: own.description.as_deref(),
             source: own.source.as_deref(),
-            toml: scenario.text(),
+            attachments,
         };
         let report = report::render(&findings.results, &plan, &about, batch.charts())?;
         Ok(Finished { scenario, findings, report })

@@ -1,6 +1,7 @@
 //! The command line: arguments, progress, files and exit status.
 
 mod arguments;
+mod attachments;
 mod disk;
 mod job;
 mod output;

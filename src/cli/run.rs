@@ -19,17 +19,18 @@ use super::{
 };
 
 pub fn run(batch: &Batch) -> Result<Status> {
-    run_these(batch, &sources::load(&batch.paths).iter().collect::<Vec<_>>())
+    run_some(batch, &sources::load(&batch.paths), |_| true)
 }
 
-/// Runs each of `sources`, whatever becomes of the others, and then puts the output folder as a whole in order.
-pub fn run_these(batch: &Batch, sources: &[&Source]) -> Result<Status> {
+/// Runs each that is `wanted`, whatever becomes of the others, and then puts the output folder as a whole in order.
+pub fn run_some(batch: &Batch, all: &[Source], wanted: impl Fn(&Source) -> bool) -> Result<Status> {
+    let sources: Vec<_> = all.iter().filter(|source| wanted(source)).collect();
     let output = Output::new(&batch.out);
     let mut refuse = refuser();
     let run = |source: &&Source| run_one(batch, &output, source).unwrap_or_else(&mut refuse);
     let statuses: Vec<_> = sources.iter().map(run).collect();
     if statuses.iter().any(|&status| status != Status::BadInput) || statuses.is_empty() {
-        tidy(batch, &output, sources.len() > 1)?;
+        tidy(batch, &output, all, sources.len() > 1)?;
     }
     if sources.len() > 1 {
         for (status, trouble) in [(Status::Differs, "failed an expectation"), (Status::BadInput, "could not be run")] {
@@ -49,16 +50,20 @@ fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
     output.try_folder(source)?;
     let finished = job.finish(batch)?;
     let report = &finished.report;
-    let changed = output.save(source, &report.files)?;
+    let saved = output.save(source, &report.files, batch.charts())?;
 
     terminal::print_heading(&escape::plain(finished.scenario.about().title.as_deref().unwrap_or(&source.stem)))?;
     let mut notes = summary::notes(&finished);
-    let (folder, files) = (output.folder_of(source), counted(report.files.len(), "file"));
-    notes.push(match changed {
+    let (folder, files) = (output.folder_of(source), counted(saved.files, "file"));
+    notes.push(match saved.changed {
         0 => format!("{} is up to date ({files}).", folder.display()),
-        _ if changed == report.files.len() => format!("Saved {files} in {}.", folder.display()),
-        _ => format!("Saved {files} in {} ({changed} changed).", folder.display()),
+        changed if changed == saved.files => format!("Saved {files} in {}.", folder.display()),
+        changed => format!("Saved {files} in {} ({changed} changed).", folder.display()),
     });
+    if saved.outdated_pictures > 0 {
+        let pictures = counted(saved.outdated_pictures, "picture");
+        notes.push(format!("Removed {pictures} of the earlier version; run without --no-charts for new ones."));
+    }
     let notes: Vec<_> = notes.iter().map(|note| escape::plain(note)).collect();
     terminal::print(&format!("\n{}\n\n{}\n\n", report.terminal.trim_end(), notes.join("\n")))?;
     report.failures.iter().for_each(|failure| terminal::warn(failure));
@@ -66,8 +71,8 @@ fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
 }
 
 /// Removes the output of analyses that are gone, and renews the gallery.
-fn tidy(batch: &Batch, output: &Output, announce: bool) -> Result<()> {
-    for folder in output.abandoned(&batch.paths)? {
+fn tidy(batch: &Batch, output: &Output, sources: &[Source], announce: bool) -> Result<()> {
+    for folder in output.abandoned(&batch.paths, sources)? {
         output.remove(&folder)?;
         terminal::print(&format!("Removed the output in {}, whose analysis is gone.", folder.path().display()))?;
     }
@@ -80,6 +85,11 @@ fn tidy(batch: &Batch, output: &Output, announce: bool) -> Result<()> {
                 terminal::print(&format!("To see them all, open {} in a browser.", page.display()))?;
             }
         }
+        Gallery::Unlisted(..) => terminal::warn(&format!(
+            "The gallery is out of date, and was left alone since the hidden list beside it, .oddsmith, does not name it.\n\
+             Move or delete {}, and run again.",
+            page.display()
+        )),
         Gallery::Taken => terminal::warn(&format!("There is no gallery, since {} is not oddsmith's.", page.display())),
     }
     Ok(())

@@ -7,12 +7,15 @@ use std::{
 
 use oddsmith::{
     diagnostic::{Diagnostic, Kind, Result},
-    report::PAGE_FILE,
+    report::{PAGE_FILE, attachments::Attachment},
     scenario::{Recorder, Scenario},
 };
 use rayon::prelude::*;
 
-use super::disk::{self, Disk};
+use super::{
+    attachments,
+    disk::{self, Disk},
+};
 
 /// One analysis, or one path that should have led to some.
 pub struct Source {
@@ -22,6 +25,8 @@ pub struct Source {
     pub scenario: Result<Scenario>,
     /// Every file that loading read or looked for, its own included.
     pub inputs: BTreeSet<PathBuf>,
+    /// What its page carries: its own text, and then the files that it needs. None if it could not be loaded.
+    pub attachments: Vec<Attachment>,
 }
 
 /// Loads each file, and the `.toml` files directly in each folder. A fault in one is kept with it.
@@ -85,7 +90,12 @@ impl Source {
         let scenario = found.and_then(|()| names_a_folder(&stem, &path)).and_then(|()| Scenario::load(&path, &files));
         let mut inputs = files.into_paths();
         inputs.insert(path.clone());
-        Self { path, stem, scenario, inputs }
+        let mut attachments = Vec::new();
+        if let Ok(scenario) = &scenario {
+            attachments.push(Attachment::analysis(&stem, scenario.text()));
+            attachments.extend(attachments::needed_by(&path, &inputs));
+        }
+        Self { path, stem, scenario, inputs, attachments }
     }
 }
 

@@ -4,12 +4,13 @@
 
 use std::{
     collections::BTreeSet,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
-    time::Duration,
+    thread,
+    time::{Duration, Instant},
 };
 
-use notify::{Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
 use oddsmith::diagnostic::{Diagnostic, Kind, Result};
 
 use super::{
@@ -23,13 +24,19 @@ use super::{
 /// One save is often several events; this much quiet marks its end.
 const SETTLING: Duration = Duration::from_millis(50);
 
+/// Some editors take a file away while they save it. One that is gone for this long is really gone.
+const ABSENCE: Duration = Duration::from_secs(3);
+
 pub fn watch(batch: &Batch) -> Result<Status> {
     batch.paths.iter().try_for_each(|path| sources::exists(path))?;
     let (sender, events) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
+    let watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
+    let mut watched = Watched { watcher, folders: BTreeSet::new() };
     // Every path lies under the empty one, so at first everything counts as changed.
     let mut changed = vec![PathBuf::new()];
+    let mut present = Vec::new();
     loop {
+        await_return(&mut present);
         let sources = sources::load(&batch.paths);
         let inputs: BTreeSet<_> = sources.iter().flat_map(spellings).collect();
         let folders: BTreeSet<_> = batch.paths.iter().map(|path| disk::resolved(path)).collect();
@@ -37,20 +44,18 @@ pub fn watch(batch: &Batch) -> Result<Status> {
             .iter()
             .filter_map(|input| input.parent())
             .chain(folders.iter().filter_map(|path| if path.is_dir() { Some(path.as_path()) } else { path.parent() }));
-        for folder in holders.map(disk::nearest_existing).collect::<BTreeSet<_>>() {
-            match watcher.watch(folder, RecursiveMode::NonRecursive) {
-                // Whatever removed it is an event, which leads back here.
-                Err(_) if !folder.exists() => {}
-                outcome => outcome.map_err(cannot_watch)?,
-            }
+        // Until a folder was watched, a save there could slip by.
+        if watched.cover(holders.map(disk::nearest_existing).collect())? || !present.iter().all(|path| path.exists()) {
+            continue;
         }
+        present = inputs.iter().filter(|path| path.exists()).cloned().collect();
 
-        let is_affected = |source: &&Source| {
+        let is_affected = |source: &Source| {
             let touched = spellings(source).any(|input| changed.iter().any(|path| input.starts_with(path)));
             // Renaming one analysis can end another's clash with it.
             touched || changed.iter().any(|path| sources::stem(path).eq_ignore_ascii_case(&source.stem))
         };
-        if let Err(fault) = run::run_these(batch, &sources.iter().filter(is_affected).collect::<Vec<_>>()) {
+        if let Err(fault) = run::run_some(batch, &sources, is_affected) {
             refuse(&fault);
         }
         terminal::print_heading("Watching for changes. Press Ctrl-C to stop.")?;
@@ -60,6 +65,49 @@ pub fn watch(batch: &Batch) -> Result<Status> {
             is_new_analysis || inputs.iter().any(|input| input.starts_with(path))
         };
         changed = next_changes(&events, matters)?;
+        // A folder that has been replaced is a new one to the system.
+        watched.release(|folder| changed.iter().any(|path| folder.starts_with(path)));
+    }
+}
+
+/// The folders that are being watched. Each is registered once, since some systems spend a handle every time.
+struct Watched {
+    watcher: RecommendedWatcher,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Watched {
+    /// Watches these folders and no others, and says whether any is new.
+    fn cover(&mut self, folders: BTreeSet<&Path>) -> Result<bool> {
+        self.release(|folder| !folders.contains(folder));
+        let new: Vec<_> = folders.into_iter().filter(|&folder| !self.folders.contains(folder)).collect();
+        for &folder in &new {
+            match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => drop(self.folders.insert(folder.into())),
+                Err(_) if !folder.exists() => {}
+                Err(error) => return Err(cannot_watch(error)),
+            }
+        }
+        Ok(!new.is_empty())
+    }
+
+    fn release(&mut self, unwanted: impl Fn(&Path) -> bool) {
+        for folder in self.folders.iter().filter(|folder| unwanted(folder)) {
+            // The system has already forgotten a folder that was removed.
+            let _ = self.watcher.unwatch(folder);
+        }
+        self.folders.retain(|folder| !unwanted(folder));
+    }
+}
+
+/// Gives files that have vanished time to come back, and forgets those that do not.
+fn await_return(files: &mut Vec<PathBuf>) {
+    let start = Instant::now();
+    while !files.iter().all(|path| path.exists()) {
+        if start.elapsed() > ABSENCE {
+            files.retain(|path| path.exists());
+        }
+        thread::sleep(SETTLING);
     }
 }
 

@@ -3,8 +3,6 @@
 mod rules;
 mod story;
 
-use std::fmt;
-
 use crate::{
     compile::{self, Options},
     diagnostic::{Diagnostic, Result},
@@ -15,8 +13,10 @@ use crate::{
 /// One cell, told in plain text.
 #[derive(Debug)]
 pub struct Explanation {
-    rules: Vec<String>,
-    story: Vec<String>,
+    /// One trial, die by die.
+    pub story: String,
+    /// The rules in force, each with its file and line.
+    pub rules: String,
     /// The error that the trial ran into, if it did. The story leads up to it.
     pub failure: Option<Diagnostic>,
 }
@@ -26,16 +26,10 @@ pub fn explain(cell: &Cell, throw: impl FnMut(i64) -> i64) -> Result<Explanation
     let compiled = compile::compile(cell, Options::Narrated)?;
     let mut narrator = story::Narrator::new(&compiled.script, throw);
     let failure = interpret(&compiled.model, &mut narrator).err();
-    Ok(Explanation { rules: rules::in_force(cell), story: narrator.into_lines(), failure })
+    let (story, rules) = (narrator.into_lines(), rules::in_force(cell));
+    Ok(Explanation { story: section("ONE TRIAL", &story), rules: section("THE RULES IN FORCE", &rules), failure })
 }
 
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (heading, lines) in [("THE RULES IN FORCE", &self.rules), ("ONE TRIAL", &self.story)] {
-            if !lines.is_empty() {
-                writeln!(f, "{heading}\n{}\n", lines.join("\n"))?;
-            }
-        }
-        Ok(())
-    }
+fn section(heading: &str, lines: &[String]) -> String {
+    if lines.is_empty() { String::new() } else { format!("{heading}\n{}\n", lines.join("\n")) }
 }

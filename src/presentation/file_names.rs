@@ -65,7 +65,8 @@ fn folded(name: &str) -> String {
     name.to_lowercase().to_uppercase().to_lowercase().nfc().collect()
 }
 
-fn flaw(name: &str) -> Option<String> {
+/// Why some system cannot hold a file of this name, if one cannot.
+pub fn flaw(name: &str) -> Option<String> {
     // macOS ignores the invisible ones when it compares names.
     let is_invisible = |c: char| {
         c.is_control()

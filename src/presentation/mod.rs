@@ -16,6 +16,7 @@ mod written;
 use std::sync::Arc;
 
 pub(crate) use file_names::DIFFERENCES;
+pub use file_names::flaw as file_name_flaw;
 pub use keys::Keys;
 use lookup::Planner;
 pub(crate) use lookup::{find, loose, number_range, unknown};

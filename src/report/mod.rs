@@ -14,7 +14,7 @@ mod words;
 
 use figures::Figures;
 use page::Tabled;
-pub use page::gallery;
+pub use page::{attachments, gallery, is_gallery};
 use rayon::prelude::*;
 pub use results_csv::{Csv, RESULTS_FILE, SavedResults, SavedRow, outcome_text, read_results, write_results};
 
@@ -35,8 +35,8 @@ pub struct About<'a> {
     pub title: Option<&'a str>,
     pub description: Option<&'a str>,
     pub source: Option<&'a str>,
-    /// Its whole text.
-    pub toml: &'a str,
+    /// Its whole text, and then the files that it needs.
+    pub attachments: &'a [attachments::Attachment],
 }
 
 /// Whether charts are drawn.

@@ -15,7 +15,8 @@ use crate::diagnostic::{Excerpt, Result};
 
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/analyses/rules");
 
-pub(super) struct BuiltinFiles;
+/// The built-in rules files and their tables, by their paths from a `rules` folder.
+pub struct BuiltinFiles;
 
 impl Files for BuiltinFiles {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {

@@ -27,7 +27,7 @@ mod trial;
 use std::sync::Arc;
 
 pub use axes::Axis;
-pub use builtin::{BuiltinRules, builtin_rules};
+pub use builtin::{BuiltinFiles, BuiltinRules, builtin_rules};
 pub use cell::*;
 pub use files::{Files, Recorder};
 pub use schema::json_schema;

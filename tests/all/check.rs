@@ -49,10 +49,49 @@ fn one_number_in_the_built_in_rules_moves_only_its_own_figure() {
     let core = fs::read_to_string(repository("analyses/rules/core.toml")).unwrap();
     project.write("analyses/rules/core.toml", core.replace("chain,   5", "chain,   4"));
     // A third-level fighter needs 14 against AC 5, and 15 against AC 4.
-    let said = quickly("check").with_status(1).says("3 figures changed").says("35% → 30%").stdout;
+    let said =
+        quickly("check").with_status(1).says("3 figures changed").says("35% → 30%").says("against the built-in").stdout;
     assert!(said.lines().filter(|line| line.contains('→')).all(|line| line.contains("armour = chain")), "{said}");
     quickly("run").succeeded();
     quickly("check").succeeded();
+}
+
+#[test]
+fn names_the_rules_that_changed() {
+    let project = after_a_run(&["--no-charts"]).with("analyses/rules/house.toml", rules(11, 16) + "\ndefine.b = 1");
+    project.write("analyses/a.toml", ANALYSIS.replace("d20 >=", "d20 + b >="));
+    project
+        .oddsmith(&["check", "--no-charts"])
+        .with_status(1)
+        .says(r#"a.toml: measure.hit was "chance(d20 >= armours[armour].needed)", and is "chance(d20 + b >="#)
+        .says(r#"rules/house.toml: tables.armours: the row "leather, 12" is now "leather, 11""#)
+        .says("rules/house.toml: define.b = 1 is new")
+        .never_says("trials");
+}
+
+#[test]
+fn a_remark_makes_nothing_stale_but_an_idle_rule_does() {
+    let project = after_a_run(&[]);
+    let remarked =
+        ANALYSIS.replace("trials = 20000", "# Why not?\ntrials   = 20_000").replace("needed)", "needed) # so");
+    project.write("analyses/a.toml", &remarked);
+    project.write("analyses/rules/house.toml", format!("# From page 9\n{}", rules(12, 16)));
+    project.oddsmith(&["check"]).succeeded().says("up to date");
+    project.oddsmith(&["run"]).succeeded();
+    assert!(project.read("output/index.html").contains("From page 9"));
+
+    project.write("analyses/a.toml", format!("define._idle = 1\n{remarked}"));
+    project.oddsmith(&["check"]).with_status(1).says("define._idle = 1 is new").says("no figure changed: index.html");
+}
+
+#[test]
+fn markdown_fits_in_a_summary_on_github() {
+    let analysis = "vary.n = '1..400'\nmeasure.sum = 'distribution(4d10 + n)'";
+    let project = Project::new().with("analyses/a.toml", analysis);
+    project.oddsmith(&["run", "--no-charts", "--engine", "exact"]).succeeded();
+    project.write("analyses/a.toml", analysis.replace("4d10", "5d10"));
+    let outcome = project.oddsmith(&["check", "--no-charts", "--engine", "exact", "--markdown"]).with_status(1);
+    assert!(outcome.says("more figures").says("out of date").stdout.len() < 65_536);
 }
 
 #[test]

@@ -22,6 +22,20 @@ fn new_never_overwrites() {
     assert_eq!(project.files("."), [("analyses/mine.toml".into(), b"mine".into())].into());
 }
 
+#[test]
+fn new_refuses_names_that_some_system_cannot_hold() {
+    let project = Project::new().with("analyses/duel.toml", "mine");
+    for name in
+        ["con", "aux.v2", "what?", "LPT1.toml", "a:b", "dot.", "space ", "nul/a", "what?/a", "tab\there", "Duel"]
+    {
+        project.oddsmith(&["new", name]).refused().says("name");
+    }
+    assert_eq!(project.files(".").len(), 1);
+    for name in ["console", "v1.2", "Épée ×2", "./new/../ideas/a", ".drafts/a"] {
+        project.oddsmith(&["new", name]).succeeded();
+    }
+}
+
 const CELLS: &str = r#"
     [vary]
     level = "-1..2"
@@ -64,7 +78,18 @@ fn explain_tells_one_story_for_each_seed() {
 #[test]
 fn explain_tells_the_story_up_to_a_fault() {
     let project = Project::new().with("a.toml", "define.zero = 'd1000000 // 1000000'\nmeasure.m = 'mean(d6 // zero)'");
-    project.oddsmith(&["explain", "a.toml"]).refused().says("RULES IN FORCE").says("division by zero");
+    project.oddsmith(&["explain", "a.toml"]).refused().says("ONE TRIAL").says("division by zero");
+    project.oddsmith(&["explain", "a.toml", "--rules"]).refused().says("RULES IN FORCE").says("division by zero");
+}
+
+#[test]
+fn explain_starts_with_the_story_and_gives_the_rules_on_request() {
+    let project = Project::new();
+    project.oddsmith(&["new", "duel"]).succeeded();
+    let story = project.oddsmith(&["explain", "analyses/duel.toml"]).succeeded().says("add --rules").stdout;
+    assert!(story.lines().take(20).any(|line| line == "Round 1") && !story.contains("core.toml"), "{story}");
+    let both = project.oddsmith(&["explain", "analyses/duel.toml", "--rules"]).succeeded().stdout;
+    assert!(both.split_once("THE RULES IN FORCE").unwrap().1.contains("core.toml:") && both.contains("Round 1"));
 }
 
 #[test]
@@ -99,4 +124,13 @@ fn the_schema_is_json_that_knows_the_sections() {
     for section in ["measure", "vary", "fight", "chart"] {
         assert!(schema["properties"].get(section).is_some(), "{section}");
     }
+}
+
+#[test]
+fn the_schema_can_be_saved_without_a_shell() {
+    let project = Project::new().with("a.toml", "mine");
+    project.oddsmith(&["schema", "--out", "schema.json"]).succeeded();
+    assert_eq!(project.read("schema.json"), project.oddsmith(&["schema"]).stdout);
+    project.oddsmith(&["schema", "--out", "a.toml"]).refused();
+    assert_eq!(project.read("a.toml"), "mine");
 }

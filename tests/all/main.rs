@@ -16,6 +16,8 @@ mod layers;
 mod limits;
 mod meaning;
 mod output;
+mod ownership;
+mod pages;
 mod reports;
 mod roll;
 mod rulebook;

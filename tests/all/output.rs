@@ -48,6 +48,23 @@ fn only_its_own_stale_files_are_removed() {
 }
 
 #[test]
+fn a_run_without_charts_keeps_pictures_for_as_long_as_they_are_true() {
+    let project = Project::new().with("analyses/a.toml", FIRST);
+    project.oddsmith(&["run", "--trials", "1000"]).succeeded();
+    let before = project.files("output");
+    project.oddsmith(RUN).succeeded().says("up to date");
+    assert!(project.files("output") == before && before.contains_key("a/first.png"));
+
+    for edited in [FIRST.replace("d6", "d8"), format!("title = 'New'\n{FIRST}")] {
+        project.write("analyses/a.toml", FIRST);
+        project.oddsmith(&["run", "--trials", "1000"]).succeeded();
+        project.write("analyses/a.toml", edited);
+        project.oddsmith(RUN).succeeded().says("Removed 2 pictures");
+        assert!(!project.path("output/a/first.png").exists());
+    }
+}
+
+#[test]
 fn a_users_file_is_never_replaced() {
     let project = after_a_run().with("output/a/second.csv", "mine").with("analyses/a.toml", SECOND);
     let before = project.files("output");
@@ -168,6 +185,19 @@ mod unix {
         let before = project.files("output");
         run_out_of_room(&project, true).refused().says("cannot write").says("make room");
         assert!(project.files("output") == before);
+    }
+
+    #[test]
+    fn a_full_disk_leaves_no_empty_folder() {
+        let project = Project::new().with("analyses/b.toml", SECOND);
+        run_out_of_room(&project, true).refused().says("make room");
+        assert!(!project.path("output").exists());
+        project.oddsmith_after("trap '' XFSZ; ulimit -f 0", &["new", "ideas/a"]).refused().says("make room");
+        assert!(!project.path("ideas").exists());
+
+        let project = after_a_run().with("analyses/b.toml", SECOND);
+        run_out_of_room(&project, true).refused().says("make room");
+        assert!(!project.path("output/b").exists());
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::{
     process::Child,
     sync::mpsc::{self, Receiver},
     thread,
+    time::Duration,
 };
 
 use crate::support::{PATIENCE, Project};
@@ -86,4 +87,33 @@ fn notices_a_file_in_a_folder_that_did_not_exist() {
     watch.round_with("error");
     project.write("analyses/rules/mine.toml", "define.bonus = 50");
     watch.round_with("53.5");
+}
+
+#[test]
+fn a_file_that_is_missing_while_it_is_saved_loses_no_output() {
+    let project = Project::new()
+        .with("analyses/a.toml", "measure.m = 'mean(d6)'")
+        .with("analyses/b.toml", "measure.m = 'mean(d8)'");
+    let watch = Watch::start(&project);
+    watch.round_with("3.5");
+    fs::rename(project.path("analyses/a.toml"), project.path("analyses/a.toml~")).unwrap();
+    // This is the slow editor, and not a deadline.
+    thread::sleep(Duration::from_millis(300));
+    assert!(project.path("output/a/results.csv").exists());
+    project.write("analyses/a.toml", "measure.m = 'mean(d20)'");
+    assert!(!watch.round_with("10.5").contains("Removed"));
+}
+
+#[test]
+fn follows_a_folder_that_is_replaced() {
+    let project = Project::new()
+        .with("analyses/a.toml", "rules = ['mine']\nmeasure.m = 'mean(d6 + bonus)'")
+        .with("analyses/rules/mine.toml", "define.bonus = 10");
+    let watch = Watch::start(&project);
+    watch.round_with("13.5");
+    fs::remove_dir_all(project.path("analyses/rules")).unwrap();
+    for bonus in [20, 30] {
+        project.write("analyses/rules/mine.toml", format!("define.bonus = {bonus}"));
+        watch.round_with(&format!("{}.5", bonus + 3));
+    }
 }

@@ -7,8 +7,8 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use figures::Change;
 use oddsmith::{
-    diagnostic::Result,
-    report::{self, Charts, File, PAGE_FILE, RESULTS_FILE},
+    diagnostic::{Diagnostic, Result},
+    report::{self, Charts, File, PAGE_FILE, RESULTS_FILE, attachments::detach},
     results::Measure,
 };
 use wording::Style;
@@ -16,9 +16,9 @@ use wording::Style;
 use super::{
     Status,
     arguments::{Batch, Check},
-    disk,
+    attachments::{self, Edit},
     job::Job,
-    output::{Folder, Gallery, Output, Standing},
+    output::{Folder, Gallery, Output, Standing, is_picture},
     refuser,
     sources::{self, Source},
     terminal,
@@ -30,6 +30,10 @@ struct Verdict {
     folder: PathBuf,
     measures: Vec<Measure>,
     changes: Vec<Change>,
+    /// How the analysis and its files differ from those on the saved page; `None` if there is no such page.
+    edits: Option<Vec<Edit>>,
+    /// Why `run` would refuse to replace the folder as a whole.
+    refusal: Option<Diagnostic>,
     /// Whether `results.csv` is stale although it has the same figures.
     other_dice: bool,
     files: BTreeMap<Trouble, Vec<String>>,
@@ -41,7 +45,7 @@ enum Trouble {
     Stale,
     Missing,
     LeftOver,
-    /// A file of the user's has the name.
+    /// A file that is not on the list has the name.
     Taken,
 }
 
@@ -51,7 +55,12 @@ struct Tally {
     analyses: usize,
     unworkable: Vec<PathBuf>,
     out_of_date: bool,
+    /// Whether something must be moved before `run` can renew the output.
+    blocked: bool,
     failed_expectation: bool,
+    /// Bytes of verdicts printed, and how many verdicts there was no room for.
+    printed: usize,
+    unprinted: usize,
 }
 
 pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
@@ -63,7 +72,9 @@ pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
         match check_one(batch, &output, source) {
             Ok((verdict, page)) => {
                 tally.show(&verdict, style)?;
-                pages.insert(verdict.folder, page);
+                if verdict.refusal.is_none() {
+                    pages.insert(verdict.folder, page);
+                }
             }
             Err(fault) => {
                 refuse(fault);
@@ -71,17 +82,17 @@ pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
             }
         }
     }
-    for folder in output.abandoned(&batch.paths)? {
+    for folder in output.abandoned(&batch.paths, &sources)? {
         tally.show(&Verdict::of_files(&folder, &[])?, style)?;
         pages.insert(folder.path().into(), None);
     }
     if batch.charts() == Charts::Draw
         && tally.unworkable.len() < sources.len()
-        && let Gallery::Ours(folder, files) = output.gallery(&pages)?
+        && let Gallery::Ours(folder, files) | Gallery::Unlisted(folder, files) = output.gallery(&pages)?
     {
         tally.show(&Verdict::of_files(&folder, &files)?, style)?;
     }
-    terminal::print(&wording::conclusion(&tally, style))?;
+    terminal::print(&wording::conclusion(&tally, batch, style))?;
     Ok(tally.status())
 }
 
@@ -90,10 +101,23 @@ fn check_one(batch: &Batch, output: &Output, source: &Source) -> Result<(Verdict
     let job = Job::new(source)?;
     let folder = output.open(source)?;
     let finished = job.finish(batch)?;
-    let files = finished.report.files;
-    let mut verdict = Verdict::of_files(&folder, &files)?;
+    let mut files = finished.report.files;
+    let saved_page = folder.read(PAGE_FILE)?.unwrap_or_default();
+    let (saved_attachments, saved_text) = detach(&saved_page);
+    let edits = (!saved_attachments.is_empty()).then(|| attachments::edits(&saved_attachments, &source.attachments));
+    // A page is as good as new if only remarks differ.
+    if edits.as_ref().is_some_and(Vec::is_empty)
+        && folder.lists(PAGE_FILE)
+        && let Some(page) = files.iter_mut().find(|file| file.name == PAGE_FILE && detach(&file.bytes).1 == saved_text)
+    {
+        page.bytes = saved_page;
+    }
+    let mut verdict = Verdict { edits, ..Verdict::of_files(&folder, &files)? };
     if batch.charts() == Charts::Skip {
         verdict.pass_over_pictures();
+    }
+    if !verdict.files.is_empty() {
+        verdict.refusal = output.rival(&folder, source)?.map(|(rival, place)| rival.refusal(source, &place));
     }
     verdict.measures = finished.findings.results.outline.measures;
     verdict.failed_expectations = finished.report.failures;
@@ -125,11 +149,12 @@ impl Verdict {
         Ok(verdict)
     }
 
-    /// Forgets the charts, and the pages that hold them.
+    /// Forgets the charts, and the pages that hold them, unless `run` would have to stop for them.
     fn pass_over_pictures(&mut self) {
-        let is_picture = |name: &str| ["png", "svg"].iter().any(|ending| disk::has_extension(name.as_ref(), ending));
-        self.files.retain(|_, names| {
-            names.retain(|name| name != PAGE_FILE && !is_picture(name));
+        let is_blocked =
+            self.files.get(&Trouble::Taken).is_some_and(|names| names.iter().any(|name| name != PAGE_FILE));
+        self.files.retain(|&trouble, names| {
+            names.retain(|name| is_blocked && trouble == Trouble::Taken || name != PAGE_FILE && !is_picture(name));
             !names.is_empty()
         });
     }
@@ -140,7 +165,17 @@ impl Tally {
         let (out_of_date, failed_expectation) = (!verdict.files.is_empty(), !verdict.failed_expectations.is_empty());
         self.out_of_date |= out_of_date;
         self.failed_expectation |= failed_expectation;
-        if out_of_date || failed_expectation { terminal::print(&wording::verdict(verdict, style)) } else { Ok(()) }
+        self.blocked |= verdict.refusal.is_some() || verdict.files.contains_key(&Trouble::Taken);
+        if !out_of_date && !failed_expectation {
+            return Ok(());
+        }
+        let text = wording::verdict(verdict, style);
+        if self.printed + text.len() > style.most_bytes() {
+            self.unprinted += 1;
+            return Ok(());
+        }
+        self.printed += text.len();
+        terminal::print(&text)
     }
 
     fn status(&self) -> Status {

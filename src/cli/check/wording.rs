@@ -10,7 +10,15 @@ use super::{
     Tally, Trouble, Verdict,
     figures::{Change, Value},
 };
-use crate::cli::summary::counted;
+use crate::cli::{arguments::Batch, summary::counted};
+
+/// GitHub drops a step's summary if it is over 1 MiB.
+const MOST_MARKDOWN_BYTES: usize = 900_000;
+/// Entries of a list in Markdown, and characters of one entry.
+const MOST_MARKDOWN_ENTRIES: usize = 100;
+const MOST_MARKDOWN_CHARACTERS: usize = 400;
+/// Edits listed for one analysis.
+const MOST_EDITS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -19,10 +27,27 @@ pub enum Style {
 }
 
 impl Style {
+    pub fn most_bytes(self) -> usize {
+        if self == Self::Markdown { MOST_MARKDOWN_BYTES } else { usize::MAX }
+    }
+
+    fn most_entries(self) -> usize {
+        if self == Self::Markdown { MOST_MARKDOWN_ENTRIES } else { usize::MAX }
+    }
+
+    /// The first `most` of `entries`, and a count of the others.
+    fn items(self, entries: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+        let others = entries.len().checked_sub(most).filter(|&others| others > 0).map(|n| format!("And {n} more."));
+        entries.take(most).chain(others).map(|entry| self.item(&entry)).collect()
+    }
+
     fn text(self, text: &str) -> String {
         match self {
             Self::Plain => escape::plain(text).into(),
-            Self::Markdown => escape::markdown(text),
+            Self::Markdown => match text.char_indices().nth(MOST_MARKDOWN_CHARACTERS) {
+                Some((end, _)) => escape::markdown(&text[..end]) + "…",
+                None => escape::markdown(text),
+            },
         }
     }
 
@@ -48,7 +73,11 @@ impl Style {
             return format!("  {caption}:\n{}", rows.iter().map(line).collect::<String>());
         }
         let line = |Row { name, old, new, by }: &Row| format!("| {} | {old} → {new} | {by} |\n", self.text(name));
-        let lines: String = rows.iter().map(line).collect();
+        let mut lines: String = rows.iter().take(self.most_entries()).map(line).collect();
+        if rows.len() > self.most_entries() {
+            let others = counted(rows.len() - self.most_entries(), "more figure");
+            lines += &format!("| {others}, listed by `oddsmith check` | | |\n");
+        }
         let table = format!("| Figure | Old → new | Change |\n|:--|:-:|--:|\n{lines}");
         if folded {
             format!("<details><summary>{caption}</summary>\n\n{table}\n</details>\n\n")
@@ -68,6 +97,16 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
             text += &style.changes(&format!("{} {how}", counted(rows.len(), "figure")), &rows, is_noise);
         }
     }
+    match verdict.edits.as_deref() {
+        Some([]) if !verdict.changes.is_empty() => {
+            text +=
+                &style.item("The analysis and its files are unchanged: look to the flags, or the version of oddsmith.");
+        }
+        Some(edits) if !verdict.files.is_empty() && verdict.refusal.is_none() => {
+            text += &style.items(edits.iter().map(ToString::to_string), MOST_EDITS);
+        }
+        _ => {}
+    }
     for (trouble, names) in &verdict.files {
         let trouble = match trouble {
             Trouble::Stale if verdict.changes.is_empty() && !verdict.measures.is_empty() => {
@@ -76,19 +115,26 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
             Trouble::Stale => "Stale",
             Trouble::Missing => "Missing",
             Trouble::LeftOver => "Left over",
-            Trouble::Taken => "Not written by oddsmith, so move or delete",
+            Trouble::Taken => "In the way, and not on the list (.oddsmith) of what oddsmith wrote",
         };
         text += &style.item(&format!("{trouble}: {}", names.join(", ")));
     }
     if verdict.other_dice {
         text += &style.item("Only the estimates or their order differ, as with other --trials, --seed or --engine.");
     }
-    text.extend(verdict.failed_expectations.iter().map(|failure| style.item(failure)));
+    if let Some(refusal) = &verdict.refusal {
+        text += &style.item(&format!("In the way: {}; {}.", refusal.cause(), refusal.fixes().join("; ")));
+    }
+    text += &style.items(verdict.failed_expectations.iter().cloned(), style.most_entries());
     text + "\n"
 }
 
-pub fn conclusion(tally: &Tally, style: Style) -> String {
+pub fn conclusion(tally: &Tally, batch: &Batch, style: Style) -> String {
     let mut sentences = Vec::new();
+    if tally.unprinted > 0 {
+        sentences
+            .push(format!("There is no room for {}: see `oddsmith check`.", counted(tally.unprinted, "more folder")));
+    }
     if !tally.unworkable.is_empty() {
         let paths: Vec<_> = tally.unworkable.iter().map(|path| path.display().to_string()).collect();
         sentences.push(format!("Could not be checked: {}.", style.text(&paths.join(", "))));
@@ -97,7 +143,12 @@ pub fn conclusion(tally: &Tally, style: Style) -> String {
         sentences.push("An expectation failed.".into());
     }
     if tally.out_of_date {
-        sentences.push("The output is out of date: `oddsmith run` renews it.".into());
+        let run = if batch.is_default() { "`oddsmith run`" } else { "`oddsmith run`, with the same paths and flags," };
+        sentences.push(if tally.blocked {
+            format!("The output is out of date: move or delete what is in the way, and only then can {run} renew it.")
+        } else {
+            format!("The output is out of date: {run} renews it.")
+        });
     } else if tally.analyses > tally.unworkable.len() {
         let checked = counted(tally.analyses - tally.unworkable.len(), "analysis");
         sentences.push(format!("The output of {checked} is up to date."));

@@ -12,13 +12,16 @@ use std::{
 
 use oddsmith::{
     diagnostic::{Diagnostic, Kind, Result},
-    report::File,
+    report::{
+        File, PAGE_FILE,
+        attachments::{self, Attachment},
+    },
 };
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use super::{content, manifest::Manifest};
-use crate::cli::disk::{self, OrFault};
+use super::{content, manifest::Manifest, origin::Origin};
+use crate::cli::disk::{self, NewFolders, OrFault};
 
 const TEMPORARY_PREFIX: &str = ".oddsmith-unfinished-";
 
@@ -51,10 +54,19 @@ impl Folder {
     }
 
     /// The bytes of a file, if it is an ordinary one.
-    pub(super) fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         let path = self.path.join(name);
         let is_file = fs::symlink_metadata(&path).is_ok_and(|found| found.is_file());
         is_file.then(|| fs::read(&path).or_fault("read", &path)).transpose()
+    }
+
+    pub fn lists(&self, name: &str) -> bool {
+        self.manifest.names().contains(name)
+    }
+
+    /// The files that the saved page carries.
+    pub fn attachments(&self) -> Result<Vec<Attachment>> {
+        Ok(attachments::detach(&self.read(PAGE_FILE)?.unwrap_or_default()).0)
     }
 
     pub fn standings(&self, files: &[File]) -> Result<Vec<Standing>> {
@@ -88,9 +100,9 @@ impl Folder {
     }
 
     /// Makes `files` all that oddsmith has here, and returns how many it had to write.
-    pub fn replace(self, files: &[File], origin: Option<String>) -> Result<usize> {
+    pub fn replace(self, files: &[File], origin: Option<Origin>) -> Result<usize> {
         let mut manifest = Manifest::new(origin);
-        let mut changed = Vec::new();
+        let (mut changed, mut taken) = (Vec::new(), Vec::new());
         for (file, standing) in files.iter().zip(self.standings(files)?) {
             match standing {
                 Standing::Alike(old) => manifest.add(&file.name, &old),
@@ -98,11 +110,14 @@ impl Folder {
                     manifest.add(&file.name, &file.bytes);
                     changed.push(file);
                 }
-                Standing::Taken(_) => return Err(in_the_way(&self.path.join(&file.name))),
+                Standing::Taken(_) => taken.push(file.name.as_str()),
             }
         }
+        if let Some((first, others)) = taken.split_first() {
+            return Err(self.blocked_by(first, others));
+        }
         let left_over = self.left_over(files)?;
-        fs::create_dir_all(&self.path).or_fault("create", &self.path)?;
+        let _folders = NewFolders::create(&self.path)?;
         self.remove_unfinished()?;
         if changed.is_empty() && manifest == self.manifest {
             return Ok(0);
@@ -117,6 +132,20 @@ impl Folder {
         staged.into_iter().try_for_each(Staged::commit)?;
         last.commit()?;
         Ok(changed.len())
+    }
+
+    fn blocked_by(&self, first: &str, others: &[&str]) -> Diagnostic {
+        let (first, folder, list) = (self.path.join(first), self.path.display(), Manifest::NAME);
+        let fault = if self.manifest.names().is_empty() && !first.is_symlink() {
+            let cause = format!("`{}` is in the way of the output, and may be a file of your own", first.display());
+            Diagnostic::new(Kind::Unreadable, cause)
+                .note(format!("`{folder}` has no `{list}`, the hidden list of the files that oddsmith wrote"))
+                .fix(format!("if the list was lost, restore it or delete `{folder}`"))
+                .fix("otherwise move what is in the way, or choose another folder with `--out`")
+        } else {
+            in_the_way(&first)
+        };
+        if others.is_empty() { fault } else { fault.note(format!("also in the way: {}", others.join(", "))) }
     }
 
     /// Removes what oddsmith wrote, and then the folder unless the user has files in it.

@@ -4,12 +4,12 @@
 
 use std::{collections::BTreeSet, fmt, path::Path};
 
-use super::content::fingerprint;
+use super::{content::fingerprint, origin::Origin};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
-    /// The analysis that the files came from, as [`super::origin`] writes it.
-    pub origin: Option<String>,
+    /// The analysis that the files came from.
+    pub origin: Option<Origin>,
     /// Each file's name and fingerprint. While a file is being replaced, it has two.
     files: BTreeSet<(String, u32)>,
 }
@@ -17,12 +17,13 @@ pub struct Manifest {
 impl Manifest {
     pub const NAME: &str = ".oddsmith";
 
-    pub fn new(origin: Option<String>) -> Self {
+    pub fn new(origin: Option<Origin>) -> Self {
         Self { origin, files: BTreeSet::new() }
     }
 
     pub fn parse(text: &str) -> Self {
-        let origin = text.lines().find_map(|line| line.strip_prefix("from ")).map(str::to_owned);
+        let after = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)).map(str::to_owned);
+        let origin = after("analysis ").map(Origin::Route).or_else(|| after("from ").map(Origin::Loose));
         let file = |line: &str| {
             let (print, name) = line.strip_prefix("file ")?.split_once(' ')?;
             // Anyone can edit the list, and it must not lead out of the folder.
@@ -55,7 +56,9 @@ impl Manifest {
 impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# The files here that oddsmith wrote. It replaces and removes no others.")?;
-        self.origin.iter().try_for_each(|origin| writeln!(f, "from {origin}"))?;
+        if let Some(Origin::Route(route)) = &self.origin {
+            writeln!(f, "analysis {route}")?;
+        }
         self.files.iter().try_for_each(|(name, print)| writeln!(f, "file {print:08x} {name}"))
     }
 }

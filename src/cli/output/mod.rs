@@ -4,22 +4,25 @@ mod content;
 mod folder;
 mod manifest;
 mod origin;
+mod owner;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
 
 pub use folder::{Folder, Staged, Standing};
 use oddsmith::{
-    diagnostic::{Diagnostic, Kind, Result},
-    report::{self, File, PAGE_FILE},
+    diagnostic::Result,
+    report::{self, Charts, File, PAGE_FILE},
 };
-use origin::Origins;
+use origin::{Origin, Origins};
+pub use owner::Rival;
 
 use super::{
-    disk::{self, OrFault},
+    attachments,
+    disk::{self, NewFolders, OrFault},
     sources::Source,
 };
 
@@ -32,8 +35,18 @@ pub struct Output<'a> {
 pub enum Gallery {
     /// The output folder, and the files that belong directly in it.
     Ours(Folder, Vec<File>),
+    /// The same, but the gallery that is there differs and is on no list, so someone may have made it their own.
+    Unlisted(Folder, Vec<File>),
     /// The user has a page of their own by that name.
     Taken,
+}
+
+/// What saving an analysis's output came to.
+pub struct Saved {
+    pub files: usize,
+    pub changed: usize,
+    /// How many pictures went, in a run without charts, because they no longer matched.
+    pub outdated_pictures: usize,
 }
 
 impl<'a> Output<'a> {
@@ -64,28 +77,42 @@ impl<'a> Output<'a> {
         tempfile::tempfile_in(existing).map(drop).or_fault("write in", existing)
     }
 
-    /// Replaces an analysis's output, and returns how many files changed.
-    pub fn save(&self, source: &Source, files: &[File]) -> Result<usize> {
-        fs::create_dir_all(self.root).or_fault("create", self.root)?;
+    /// Replaces an analysis's output.
+    pub fn save(&self, source: &Source, files: &[File], charts: Charts) -> Result<Saved> {
+        let _folders = NewFolders::create(self.root)?;
         let _lock = self.lock();
         let folder = self.claim(source)?;
-        let known = folder.manifest.origin.clone().filter(|origin| self.origins.find(origin).is_some());
-        folder.replace(files, known.or_else(|| self.origins.name(&source.path)))
+        let is_sound = |origin: &Origin| matches!(origin, Origin::Route(_)) && self.origins.find(origin).is_some();
+        let origin = folder.manifest.origin.clone().filter(is_sound).unwrap_or_else(|| self.origins.name(&source.path));
+        let mut pictures = if charts == Charts::Skip { folder.left_over(files)? } else { Vec::new() };
+        pictures.retain(|name| is_picture(name));
+        let kept = if pictures.is_empty() { None } else { with_pictures(&folder, source, files, &pictures)? };
+        let (files, outdated_pictures) = kept.as_deref().map_or((files, pictures.len()), |files| (files, 0));
+        Ok(Saved { files: files.len(), changed: folder.replace(files, Some(origin))?, outdated_pictures })
     }
 
-    /// Opens an analysis's folder, unless it holds the output of another that still exists.
+    /// Opens an analysis's folder, unless it may hold the output of another.
     fn claim(&self, source: &Source) -> Result<Folder> {
         let folder = self.open(source)?;
-        let owner = folder.manifest.origin.as_ref().and_then(|origin| Some((origin, self.origins.find(origin)?)));
-        match owner.filter(|(_, owner)| disk::resolved(owner) != disk::resolved(&source.path)) {
+        match self.rival(&folder, source)? {
             None => Ok(folder),
-            Some((owner, _)) => {
-                let (own, folder) = (source.path.display(), folder.path().display());
-                let cause = format!("`{own}` has the same name as `{owner}`, whose output is in `{folder}`");
-                Err(Diagnostic::new(Kind::Meaning, cause)
-                    .fix("rename one, or choose another folder with `--out`, or delete that output"))
+            Some((rival, place)) => Err(rival.refusal(source, &place)),
+        }
+    }
+
+    /// Any other analysis with a right to the name of `source`'s folder, and where its output is.
+    pub fn rival(&self, folder: &Folder, source: &Source) -> Result<Option<(Rival, PathBuf)>> {
+        if let Some(rival) = owner::rival(&self.origins, folder, source)? {
+            return Ok(Some((rival, folder.path().into())));
+        }
+        // These would be one folder on the disks of Windows and macOS.
+        let stem = source.stem.to_lowercase();
+        for twin in self.folders(|name| name != source.stem && name.to_lowercase() == stem)? {
+            if let Some(rival @ Rival::At(_)) = owner::rival(&self.origins, &twin, source)? {
+                return Ok(Some((rival, twin.path().into())));
             }
         }
+        Ok(None)
     }
 
     /// Keeps other runs from writing here until it is dropped, on systems that can lock a folder.
@@ -93,13 +120,14 @@ impl<'a> Output<'a> {
         fs::File::open(self.root).ok().filter(|folder| folder.lock().is_ok())
     }
 
-    /// The folders whose analysis lay in one of the folders among `paths`, and is gone.
-    pub fn abandoned(&self, paths: &[PathBuf]) -> Result<Vec<Folder>> {
-        let is_gone = |origin: &String| {
-            self.origins.find(origin).is_none() && paths.iter().any(|path| self.origins.lay_in(origin, path))
-        };
-        let mut folders = self.folders()?;
-        folders.retain(|folder| folder.manifest.origin.as_ref().is_some_and(is_gone));
+    /// The folders whose analysis lay in one of the folders among `paths`, and is gone. `sources` were there just now.
+    pub fn abandoned(&self, paths: &[PathBuf], sources: &[Source]) -> Result<Vec<Folder>> {
+        let present: BTreeSet<_> = sources.iter().map(|source| source.stem.as_str()).collect();
+        let mut folders = self.folders(|name| !present.contains(name))?;
+        folders.retain(|folder| {
+            let origin = folder.manifest.origin.as_ref().filter(|origin| origin.gives_its_name_to(folder.path()));
+            origin.is_some_and(|origin| paths.iter().any(|path| self.origins.has_left(origin, path)))
+        });
         Ok(folders)
     }
 
@@ -111,7 +139,7 @@ impl<'a> Output<'a> {
     /// The gallery of the pages on the disk, except that the folders in `newer` have the page given there, or none.
     pub fn gallery(&self, newer: &BTreeMap<PathBuf, Option<Vec<u8>>>) -> Result<Gallery> {
         let mut pages = newer.clone();
-        for folder in self.folders()? {
+        for folder in self.folders(|_| true)? {
             if !pages.contains_key(folder.path()) && folder.manifest.names().contains(PAGE_FILE) {
                 pages.insert(folder.path().into(), folder.read(PAGE_FILE)?);
             }
@@ -125,14 +153,38 @@ impl<'a> Output<'a> {
         let (root, files) =
             (Folder::open(self.root.into())?, vec![File { name: PAGE_FILE.into(), bytes: text.into() }]);
         // An analysis's own folder, given as `--out`, has a page that is no gallery.
-        let is_taken = root.manifest.names().len() > 1 || matches!(root.standings(&files)?[..], [Standing::Taken(_)]);
-        Ok(if is_taken { Gallery::Taken } else { Gallery::Ours(root, files) })
+        if root.manifest.names().len() > 1 {
+            return Ok(Gallery::Taken);
+        }
+        Ok(match &root.standings(&files)?[..] {
+            [Standing::Taken(page)] if report::is_gallery(page) => Gallery::Unlisted(root, files),
+            [Standing::Taken(_)] => Gallery::Taken,
+            _ => Gallery::Ours(root, files),
+        })
     }
 
-    /// The folders here that oddsmith has written to, by name.
-    fn folders(&self) -> Result<Vec<Folder>> {
-        let paths = if self.root.is_dir() { disk::entries(self.root)? } else { Vec::new() };
+    /// The folders here that oddsmith has written to, by name, if their names are `wanted`.
+    fn folders(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Folder>> {
+        let mut paths = if self.root.is_dir() { disk::entries(self.root)? } else { Vec::new() };
+        paths.retain(|path| wanted(&path.file_name().unwrap_or_default().to_string_lossy()));
         let is_ours = |path: &PathBuf| !path.is_symlink() && path.join(manifest::Manifest::NAME).is_file();
         paths.into_iter().filter(is_ours).map(Folder::open).collect()
     }
+}
+
+pub fn is_picture(name: &str) -> bool {
+    ["png", "svg"].iter().any(|ending| disk::has_extension(name.as_ref(), ending))
+}
+
+/// `files`, which lack charts, with the saved `pictures` and their page, if nothing that those show has changed.
+fn with_pictures(folder: &Folder, source: &Source, files: &[File], pictures: &[String]) -> Result<Option<Vec<File>>> {
+    let mut files: Vec<_> = files.iter().filter(|file| file.name != PAGE_FILE).cloned().collect();
+    let figures_hold = folder.standings(&files)?.iter().all(|standing| matches!(standing, Standing::Alike(_)));
+    if !figures_hold || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {
+        return Ok(None);
+    }
+    for name in pictures.iter().map(String::as_str).chain([PAGE_FILE]) {
+        files.extend(folder.read(name)?.map(|bytes| File { name: name.into(), bytes }));
+    }
+    Ok(Some(files))
 }

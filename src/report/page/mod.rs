@@ -2,6 +2,8 @@
 //!
 //! The gallery is made from the pages themselves, so that it stays right when only one analysis is run again.
 
+pub mod attachments;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use super::{About, RESULTS_FILE, chart::Drawing, escape, table::Table};
@@ -9,6 +11,7 @@ use super::{About, RESULTS_FILE, chart::Drawing, escape, table::Table};
 /// Marks the part of a page that goes into the gallery. Users' text cannot hold these, since it is escaped.
 const OPEN: &str = "<article data-oddsmith>";
 const CLOSE: &str = "</article>";
+const GENERATOR: &str = "<meta name=\"generator\" content=\"oddsmith\">";
 /// Starts each link to a file of the analysis.
 const OWN_FILE: &str = "href=\"./";
 
@@ -39,13 +42,12 @@ pub fn page(about: &About, charts: &[Drawing], tables: &[Tabled], failures: &[St
         body += &table_to_copy(table);
         body.extend(differences.iter().map(published));
     }
-    let toml = escape::html(&about.toml.lines().collect::<Vec<_>>().join("\n"));
-    let (file, results) = (text(about.stem), link(RESULTS_FILE, RESULTS_FILE));
-    let made_by = format!("<details><summary>The analysis: {file}.toml</summary>\n<pre>{toml}</pre>\n</details>");
+    let made_by: String = about.attachments.iter().map(attachments::Attachment::markup).collect();
+    let results = link(RESULTS_FILE, RESULTS_FILE);
     document(
         &title,
         &format!(
-            "<main>\n{OPEN}\n<h2>{title}</h2>\n{body}{made_by}\n<p class=\"files\">Every figure: {results}</p>\n{CLOSE}\n</main>"
+            "<main>\n{OPEN}\n<h2>{title}</h2>\n{body}{made_by}<p class=\"files\">Every figure: {results}</p>\n{CLOSE}\n</main>"
         ),
     )
 }
@@ -67,12 +69,18 @@ pub fn gallery<'a>(pages: impl IntoIterator<Item = (&'a str, &'a str)>) -> Strin
     document("The odds", &format!("<h1>The odds</h1>\n<nav><ol>\n{contents}</ol></nav>\n<main>\n{articles}</main>"))
 }
 
+/// Whether a page is one that [`gallery`] made.
+pub fn is_gallery(page: &[u8]) -> bool {
+    let page = String::from_utf8_lossy(page);
+    page.contains(GENERATOR) && !page.contains(OPEN)
+}
+
 fn document(title: &str, body: &str) -> String {
     let (style, script) = (include_str!("style.css"), include_str!("copy.js"));
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta name=\"generator\" content=\"oddsmith\">\n<title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n\
+         {GENERATOR}\n<title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n\
          <style>\n{style}</style>\n{body}\n<script>\n{script}</script>\n</html>\n"
     )
 }

@@ -328,7 +328,7 @@ fn explain_shows_the_rules_and_tells_a_story_that_adds_up() {
     let rest = format!("{KILL}[fight]\nx = {{ a = 1 }}\ny = {{ b = 1 }}\n[measure]\nwin = 'chance(x.wins)'");
     let project = Project::new().with("duel.toml", fight(r#""side_initiative(s)" = "if s == x then 2 else 1""#, &rest));
     let told = project
-        .oddsmith(&["explain", "duel.toml"])
+        .oddsmith(&["explain", "duel.toml", "--rules"])
         .succeeded()
         .says("out(c) = c.hp <= 0")
         .says("[duel.toml:10]")

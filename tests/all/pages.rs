@@ -1,0 +1,63 @@
+//! The files that a page carries for its readers.
+
+use std::fs;
+
+use crate::support::{Project, repository};
+
+const ANALYSIS: &str = "rules = ['odnd', 'house']\nmeasure.m = 'mean(bonus + hit)'";
+const EXACTLY: &[&str] = &["--engine", "exact"];
+
+/// Saves what a page shows, as a reader would, with the analysis in `analyses`.
+fn readers_copy(page: &str) -> Project {
+    let reader = Project::new();
+    for part in page.split("<summary>").skip(1) {
+        let name = part.split_once(": ").unwrap().1.split_once("</summary>").unwrap().0;
+        let text = part.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
+        let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&");
+        reader.write(&format!("analyses/{name}"), text);
+    }
+    reader
+}
+
+#[test]
+fn a_readers_copy_gives_the_same_figures() {
+    let project = Project::new()
+        .with("analyses/a.toml", ANALYSIS)
+        .with("analyses/rules/house.toml", "# <b>&amp;\ntables.t = '../../data/t.csv'\ndefine.bonus = 't[1].n'")
+        .with("analyses/rules/unused.toml", "define.secret = 1")
+        .with("data/t.csv", "\u{feff}key,n,note\r\n1,10,\"</pre>\"\r\n");
+    project.results_of("analyses/a.toml", EXACTLY).assert(&["m"], 10.55);
+    for page in ["output/a/index.html", "output/index.html"].map(|path| project.read(path)) {
+        assert!(!page.contains("secret") && !page.contains("<b>"));
+        readers_copy(&page).results_of("analyses/a.toml", EXACTLY).assert(&["m"], 10.55);
+    }
+}
+
+#[test]
+fn a_copy_of_built_in_rules_is_carried_only_if_a_reader_needs_it() {
+    let core = fs::read_to_string(repository("analyses/rules/core.toml")).unwrap();
+    for (analysis, is_carried) in
+        [(ANALYSIS.to_owned(), false), (ANALYSIS.replace("'odnd'", "'rules/core.toml', 'odnd'"), true)]
+    {
+        let project = Project::new()
+            .with("analyses/a.toml", analysis)
+            .with("analyses/rules/house.toml", "define.bonus = 1")
+            .with("analyses/rules/core.toml", &core);
+        project.results_of("analyses/a.toml", EXACTLY);
+        let reader = readers_copy(&project.read("output/a/index.html"));
+        assert_eq!(reader.path("analyses/rules/core.toml").exists(), is_carried);
+        reader.results_of("analyses/a.toml", EXACTLY).assert(&["m"], 1.55);
+    }
+}
+
+#[test]
+fn a_huge_table_is_named_but_not_shown() {
+    let table = |last: u32| format!("key,n,note\n1,2,{}\n2,{last},x", "x".repeat(1 << 20));
+    let project =
+        Project::new().with("a.toml", "tables.t = 't.csv'\nmeasure.m = 'mean(t[d2].n)'").with("t.csv", table(4));
+    project.results_of("a.toml", EXACTLY).assert(&["m"], 3.0);
+    let page = project.read("output/a/index.html");
+    assert!(page.contains("too large to show: t.csv") && page.len() < 50_000);
+    project.write("t.csv", table(6));
+    project.oddsmith(&["check", "a.toml", "--no-charts", "--engine", "exact"]).with_status(1).says("t.csv: changed");
+}
