@@ -33,6 +33,7 @@
 pub mod diagnostic;
 pub mod limits;
 
+pub mod statistics;
 pub mod syntax;
 
 pub mod presentation;

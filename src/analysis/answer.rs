@@ -7,7 +7,8 @@ use crate::{
     exact::Solution,
     model::Figure,
     results::{self, Answer, Engine, Outcome},
-    simulate::{Estimate, Simulation},
+    simulate::Simulation,
+    statistics::Estimate,
 };
 
 /// What each engine that ran found. Every measure has a figure from at least one.
@@ -39,7 +40,7 @@ impl Evidence {
         let record = |outcome: Option<Rational64>, value, estimate: Option<Estimate>| results::Figure {
             outcome: outcome.map(|outcome| read(outcome, reading)),
             value,
-            estimate: estimate.map(|Estimate { value, low, high }| results::Estimate { value, low, high }),
+            estimate,
         };
         let (engine, figures) = match self.exact(measure) {
             Some(exact) => {

@@ -32,11 +32,18 @@ pub struct Solution {
     pub figures: Vec<Answer>,
     /// For each mark, whether any trial can reach it, or `None` if that is not known.
     pub marks: Vec<Option<bool>>,
+    /// The least and the most that the chance can be of a trial being stopped by its `limit`, as far as solving the
+    /// measures showed it.
+    pub unfinished: [f64; 2],
 }
 
 impl Solution {
     fn declined(model: &Model, reason: Declined) -> Self {
-        Self { figures: vec![Err(reason); model.measures.len()], marks: vec![None; model.marks] }
+        Self {
+            figures: vec![Err(reason); model.measures.len()],
+            marks: vec![None; model.marks],
+            unfinished: [0.0, 1.0],
+        }
     }
 }
 
@@ -52,6 +59,10 @@ pub fn solve(model: &Model, budget: Budget) -> Result<Solution> {
     };
     match &model.chain {
         Some(chain) => chain::solve(&program, chain, &mut meter),
-        None => Ok(Solution { figures: roll::solve(&program, &mut meter)?, marks: vec![Some(false); model.marks] }),
+        None => Ok(Solution {
+            figures: roll::solve(&program, &mut meter)?,
+            marks: vec![Some(false); model.marks],
+            unfinished: [0.0; 2],
+        }),
     }
 }

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use num_rational::Rational64;
 
+pub use crate::statistics::Estimate;
+use crate::statistics::to_float;
+
 /// Every figure of an analysis.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Results {
@@ -107,14 +110,6 @@ pub struct Figure {
     pub estimate: Option<Estimate>,
 }
 
-/// The simulator's figure and its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
 /// One value of what a distribution measures.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
@@ -130,7 +125,7 @@ impl Outcome {
     /// Its value, unless it is a word.
     pub fn number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number.numer() as f64 / *number.denom() as f64),
+            Self::Number(number) => Some(to_float(*number)),
             Self::Word { .. } => None,
         }
     }

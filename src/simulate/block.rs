@@ -40,17 +40,20 @@ impl Block<'_> {
             reported: Vec::new(),
             halt: Halt::TooMuchWork,
         };
+        let mut unfinished = 0;
         match &self.model.chain {
             Some(chain) => {
                 let wave = if cost::runs_in_waves(self.model) { self.program.lanes as u64 } else { self.trials };
                 let mut suspicious = SUSPICIOUS_WORK;
                 for started in (0..self.trials.div_ceil(wave)).map(|waves| waves * wave) {
-                    Lockstep::new(self, chain, &mut frame, wave.min(self.trials - started), &mut suspicious).run()?;
+                    unfinished +=
+                        Lockstep::new(self, chain, &mut frame, wave.min(self.trials - started), &mut suspicious)
+                            .run()?;
                 }
             }
             None => self.roll(&mut frame)?,
         }
-        Ok(Findings { trials: self.trials, tallies: frame.tallies, marks: frame.marks })
+        Ok(Findings { trials: self.trials, unfinished, tallies: frame.tallies, marks: frame.marks })
     }
 
     fn roll(&self, frame: &mut Frame) -> Result<(), Interruption> {

@@ -36,6 +36,8 @@ pub struct Lockstep<'a> {
     /// Holds the lanes that are going while the mask is used for others.
     saved: Vec<i8>,
     going: usize,
+    /// The trials that the limit has stopped.
+    unfinished: u64,
     /// What the latest changeover cost, and what has been spent on idle lanes since.
     changeover: u64,
     wasted: u64,
@@ -64,6 +66,7 @@ impl<'a> Lockstep<'a> {
             occupied,
             saved,
             going: 0,
+            unfinished: 0,
             changeover: 0,
             wasted: 0,
             oldest: 0,
@@ -71,13 +74,14 @@ impl<'a> Lockstep<'a> {
         }
     }
 
-    pub fn run(&mut self) -> Result<(), Interruption> {
+    /// Runs them all, and says how many the limit stopped.
+    pub fn run(&mut self) -> Result<u64, Interruption> {
         let (mut work, mut steps) = (0, 0);
         loop {
             while self.is_changeover_due() {
                 self.change_over()?;
                 if self.going == 0 && self.unstarted == 0 && !self.occupied.contains(&1) {
-                    return Ok(());
+                    return Ok(self.unfinished);
                 }
             }
             self.watch_oldest(work / steps.max(1))?;
@@ -98,8 +102,9 @@ impl<'a> Lockstep<'a> {
 
     /// Narrows the mask to the lanes that are to take another step.
     fn stop(&mut self) -> Result<u64, Interruption> {
-        let Program { stop, mask, going, .. } = self.block.program;
+        let Program { stop, mask, going, undone, .. } = self.block.program;
         let work = self.block.phase(stop, self.frame)?;
+        let undone = undone.map(|undone| mask::count(self.frame.columns.read().column(undone)));
         let (lanes, rest) = self.frame.columns.write::<i8>(*mask);
         if going != mask {
             lanes.copy_from_slice(rest.column(*going));
@@ -108,6 +113,7 @@ impl<'a> Lockstep<'a> {
             #[inline(always)]
             || mask::count(lanes),
         );
+        self.unfinished += undone.map_or(0, |undone| undone - self.going) as u64;
         Ok(work)
     }
 

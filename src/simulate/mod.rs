@@ -1,12 +1,11 @@
 //! The simulator: it rolls every die of a model, for many trials at once.
 //!
 //! `program` lowers the model to steps for the column `machine`, in lanes as narrow as `assume` dares. `block` runs
-//! trials on it, `schedule` shares blocks among threads, and each measure's `tally` gives an `interval` or a `verdict`.
+//! trials on it, `schedule` shares blocks among threads, and each measure's `tally` goes to [`crate::statistics`].
 
 mod assume;
 mod block;
 mod cost;
-mod interval;
 mod lockstep;
 mod machine;
 mod program;
@@ -16,10 +15,8 @@ mod simulation;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod verdict;
 
 use assume::Assumptions;
-pub use interval::Estimate;
 use machine::Cpu;
 pub use random::{Seed, Thrower};
 use schedule::Scheduler;

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    interval::{self, Bounds, Estimate},
-    tally::{Count, Findings, Tally},
-    verdict,
+use super::tally::{Findings, Tally};
+use crate::{
+    model::{Figure, Measure, Model, Statistic},
+    statistics::{Bounds, Count, Estimate, interval, verdict},
 };
-use crate::model::{Figure, Measure, Model, Statistic};
 
 /// What a cell's trials showed. Measures and marks go by their place in the model.
 #[derive(Clone, Debug)]
@@ -30,6 +29,11 @@ impl Simulation {
     /// How many trials were run.
     pub fn trials(&self) -> u64 {
         self.findings.trials
+    }
+
+    /// How many of them were stopped by the `limit`.
+    pub fn unfinished(&self) -> Count {
+        Count { hits: self.findings.unfinished, of: self.findings.trials }
     }
 
     /// A measure's estimate. A distribution lists only the outcomes that were seen.
@@ -61,7 +65,7 @@ impl Simulation {
     }
 
     /// The trials in which a measure's condition held.
-    fn observations(&self, measure: usize) -> u64 {
+    pub fn observations(&self, measure: usize) -> u64 {
         match &self.findings.tallies[measure] {
             Tally::Count(count) => count.of,
             Tally::Histogram(counts) => counts.total(),

@@ -47,6 +47,7 @@ impl Group<'_, '_, '_> {
         let (mut ended, mut next_try) = (Ended::default(), STEPS_PER_TRY);
         loop {
             let stopped = (chain.limit == Some(march.steps)).then_some(Point::STEP);
+            let at_limit = if stopped.is_some() { march.going() } else { 0.0 };
             for point in stopped.into_iter().chain([Point::END]) {
                 ended.unread.extend(march.take(point).into_iter().map(|(state, chance)| (state, march.steps, chance)));
             }
@@ -58,6 +59,10 @@ impl Group<'_, '_, '_> {
                 next_try += (next_try / 2).max(STEPS_PER_TRY);
                 self.machine.meter().charge(program.nodes.len() * 10)?;
                 let (going, later) = (march.going(), program.ranges_after(march.steps as i64 + 1));
+                let most = at_limit + going + march.lost;
+                if most < self.progress.solution.unfinished[1] || march.is_over() {
+                    self.progress.solution.unfinished = [at_limit, most];
+                }
                 self.is_complete |= march.is_over() || self.machine.graph.unexpanded == 0;
                 let is_explored = self.is_complete || self.unexplored <= SEARCHED;
                 let is_checked =

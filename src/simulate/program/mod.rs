@@ -48,6 +48,8 @@ pub struct Program {
     pub finish: Phase,
     /// The lanes of the mask that are to take another step.
     pub going: Slot,
+    /// If there is a limit, the lanes of the mask that would take another step but for it.
+    pub undone: Option<Slot>,
     pub variables: Vec<Array>,
     pub steps: Array,
     /// How many stocks of draws its dice need.
@@ -78,13 +80,13 @@ impl Program {
             is_packed: false,
         };
 
-        let (mut phases, mut work, mut going) = (<[Vec<_>; 4]>::default(), [0; 4], mask);
+        let (mut phases, mut work, mut going, mut undone) = (<[Vec<_>; 4]>::default(), [0; 4], mask, None);
         if let Some(chain) = &model.chain {
             let (zero, one) = (builder.constant(0), builder.constant(1));
             builder.store_first(steps, zero);
             lowering.block(&mut builder, &chain.start);
             phases[0] = builder.take_phase();
-            going = stop(&mut lowering, &mut builder, chain);
+            (going, undone) = stop(&mut lowering, &mut builder, chain);
             phases[1] = builder.take_phase();
             lowering.may_be_sparse = false;
             lowering.block(&mut builder, &chain.step);
@@ -106,7 +108,22 @@ impl Program {
             work: work[phase],
         });
         let Linker { slots, units, .. } = linker;
-        Self { assumptions, lanes, mask, start, stop, step, finish, going, variables, steps, stocks, slots, units }
+        Self {
+            assumptions,
+            lanes,
+            mask,
+            start,
+            stop,
+            step,
+            finish,
+            going,
+            undone,
+            variables,
+            steps,
+            stocks,
+            slots,
+            units,
+        }
     }
 
     /// Fresh memory to run in.
@@ -115,18 +132,18 @@ impl Program {
     }
 }
 
-/// Lowers the test before each step, and returns the mask of the lanes that pass it.
-fn stop(lowering: &mut Lowering, builder: &mut Builder, chain: &Chain) -> Slot {
+/// Lowers the test before each step, and returns [`Program::going`] and [`Program::undone`].
+fn stop(lowering: &mut Lowering, builder: &mut Builder, chain: &Chain) -> (Slot, Option<Slot>) {
     lowering.block(builder, &chain.stop);
     let done = lowering.operand(builder, chain.done);
-    let mut going = builder.binary_with(Binary::Equal, done, 0);
-    if let Some(limit) = chain.limit {
+    let undone = builder.binary_with(Binary::Equal, done, 0);
+    let undone = builder.confine(undone);
+    let going = chain.limit.map_or(undone, |limit| {
         let steps = builder.load_first(lowering.steps);
         let early = builder.binary_with(Binary::Less, steps, limit.try_into().unwrap_or(Range::ALL.high));
-        going = builder.binary(Binary::And, going, early);
-    }
-    let going = builder.confine(going);
-    let going = builder.column(going, Width::I8);
-    builder.emit(Kind::Result, &[going]);
-    going
+        builder.binary(Binary::And, undone, early)
+    });
+    let [going, undone] = [going, undone].map(|lanes| builder.column(lanes, Width::I8));
+    builder.emit(Kind::Result, &[going, undone]);
+    (going, chain.limit.map(|_| undone))
 }

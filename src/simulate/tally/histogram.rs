@@ -7,10 +7,8 @@ use super::{COMPARED, Coding, Moments, Summary, count_neighbours, extremes};
 use crate::{
     limits,
     model::Range,
-    simulate::{
-        interval::to_float,
-        machine::{Cpu, Lane},
-    },
+    simulate::machine::{Cpu, Lane},
+    statistics::to_float,
 };
 
 #[derive(Clone, Debug)]

@@ -20,12 +20,15 @@ use super::machine::{Cpu, Lane, MOST_LANES, mask};
 use crate::{
     diagnostic::Result,
     model::{Measure, Model, Range, Statistic},
+    statistics::{Count, Summary},
 };
 
 /// What some trials found.
 #[derive(Clone, Debug)]
 pub struct Findings {
     pub trials: u64,
+    /// The trials that the `limit` stopped.
+    pub unfinished: u64,
     pub tallies: Vec<Tally>,
     pub marks: Vec<bool>,
 }
@@ -34,36 +37,16 @@ impl Findings {
     /// The findings of no trials.
     pub fn new(model: &Model) -> Self {
         let tallies = model.measures.iter().map(|measure| Tally::new(model, measure)).collect();
-        Self { trials: 0, tallies, marks: vec![false; model.marks] }
+        Self { trials: 0, unfinished: 0, tallies, marks: vec![false; model.marks] }
     }
 
     pub fn merge(&mut self, other: Self, model: &Model) -> Result<()> {
         self.trials += other.trials;
+        self.unfinished += other.unfinished;
         self.tallies.iter_mut().zip(other.tallies).for_each(|(tally, other)| tally.merge(other));
         self.marks.iter_mut().zip(other.marks).for_each(|(mark, other)| *mark |= other);
         Tally::check_outcomes(&self.tallies, model)
     }
-}
-
-/// How often something happened, out of the trials in which it could have.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Count {
-    pub hits: u64,
-    pub of: u64,
-}
-
-/// The shape of some values.
-#[derive(Clone, Copy, Debug)]
-pub struct Summary {
-    pub count: f64,
-    pub mean: f64,
-    /// The mean of the squared deviations.
-    pub variance: f64,
-    /// The mean of the deviations' fourth powers; kept only where the measure is a deviation.
-    pub fourth: f64,
-    /// How far the lowest value lies below the mean, and the highest above it.
-    pub below: f64,
-    pub above: f64,
 }
 
 #[derive(Clone, Debug)]

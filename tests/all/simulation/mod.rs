@@ -10,7 +10,8 @@ use oddsmith::{
     compile::{Options, compile},
     model::{Figure, Model},
     scenario::Scenario,
-    simulate::{self, Effort, Estimate, Plan, Seed, Simulation},
+    simulate::{self, Effort, Plan, Seed, Simulation},
+    statistics::Estimate,
 };
 
 fn model_of(analysis: &str) -> Model {

@@ -7,10 +7,7 @@ use std::f64::consts::LN_2;
 
 use num_rational::Rational64;
 
-use super::{
-    interval::{Bounds, to_float},
-    tally::{Count, Summary},
-};
+use super::{Bounds, Count, Summary, to_float};
 
 /// A claimed figure may be out by this share of itself through rounding.
 const ROUNDING: f64 = 1e-9;

@@ -2,37 +2,14 @@
 
 use num_rational::Rational64;
 
-use super::tally::{Count, Summary};
+use super::{Bounds, Count, Estimate, Summary, TAIL, Z, to_float};
 
-/// The chance that an interval misses on one side.
-const TAIL: f64 = 0.025;
-/// The point of the normal curve with [`TAIL`] beyond it.
-const Z: f64 = 1.959_963_984_540_054;
 /// What is never seen may still be expected this many times: `-ln(TAIL)`.
 const UNSEEN: f64 = 3.688_879_454_113_936;
-
-/// A simulated figure and its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
-/// The least and greatest values that a measure could take.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub low: f64,
-    pub high: f64,
-}
 
 /// `bound`, unless it is so far from what was `seen` that it only says how wide an integer is.
 fn plausible(bound: f64, seen: f64) -> Option<f64> {
     ((bound - seen).abs() < 1e8 * seen.abs().max(1.0)).then_some(bound)
-}
-
-pub fn to_float(fraction: Rational64) -> f64 {
-    *fraction.numer() as f64 / *fraction.denom() as f64
 }
 
 /// Clopper and Pearson's interval where hits or misses are few, and otherwise Wilson's with a continuity correction.
