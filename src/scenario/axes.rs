@@ -13,12 +13,11 @@ use super::{
     document::{Item, Node, Value},
     layer::{Defined, Layer},
     library::{Library, Location, in_loading_order},
-    range::Range,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Span},
     limits,
-    syntax::{Expr, ExprKind, Ident, Signature, Word, Words, parse_name, parse_row_choice, parse_signature},
+    syntax::{Expr, ExprKind, Ident, Range, Signature, Word, Words, parse_name, parse_row_choice, parse_signature},
 };
 
 /// The other columns of `results.csv`.
@@ -33,14 +32,17 @@ pub struct Axis {
     pub(super) cases: Vec<Case>,
     /// The table whose keys are its cases.
     pub(super) rows: Option<String>,
-    span: Span,
+    /// What it sets, if it lists values, so that any other would do as well.
+    pub(super) target: Option<Target>,
+    pub(super) span: Span,
 }
 
 /// A value of an axis, after its label.
 type Labelled = (String, Given);
 
 /// What an axis of values sets.
-struct Target {
+#[derive(Debug)]
+pub(super) struct Target {
     /// For an attribute, whose it is.
     owner: Option<Ident>,
     signature: Signature,
@@ -116,7 +118,7 @@ fn labelled(item: &Item, cases: &[Item], library: &mut Library, here: &Location)
     };
     let (labels, cases) =
         (cases.iter().map(|case| case.name().into()).collect(), cases.iter().map(read).collect::<Result<_>>()?);
-    Ok(Axis { name: item.name().into(), labels, cases, rows: None, span: item.key.span().clone() })
+    Ok(Axis { name: item.name().into(), labels, cases, rows: None, target: None, span: item.key.span().clone() })
 }
 
 fn check_cells(cells: usize, span: &Span) -> Result<()> {
@@ -168,7 +170,8 @@ impl Written<'_> {
         let name = target.owner.as_ref().map_or_else(|| name.clone(), |owner| format!("{}.{name}", owner.text));
         let rows = item.node.section().into_iter().flatten().find(|key| key.name() == "rows");
         let rows = rows.map(|rows| rows.node.written().trim().into());
-        Ok(Axis { name, labels, cases, rows, span: item.key.span().clone() })
+        let target = item.node.section().is_none().then_some(target);
+        Ok(Axis { name, labels, cases, rows, target, span: item.key.span().clone() })
     }
 
     fn target(&self) -> Result<Target> {
@@ -190,7 +193,7 @@ impl Written<'_> {
 }
 
 impl Target {
-    fn case(&self, value: Given, words: Option<&Words>) -> Result<Case> {
+    pub fn case(&self, value: Given, words: Option<&Words>) -> Result<Case> {
         let (mut case, signature) = (Case::default(), self.signature.clone());
         let Some(name) = self.owner.clone() else {
             let is_phrase =
@@ -270,7 +273,7 @@ fn words_or_rows(keys: &[Item], tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<L
 }
 
 /// A value that is `number` if there is one, and otherwise the word `label`.
-fn literal(label: String, number: Option<Rational64>, span: &Span) -> Labelled {
+pub(super) fn literal(label: String, number: Option<Rational64>, span: &Span) -> Labelled {
     let word = Word::new(&label);
     let kind = number.map_or_else(|| ExprKind::Word(word.clone()), ExprKind::Number);
     (label, Given { word, expr: Ok(Expr { kind, span: span.clone() }), span: span.clone() })

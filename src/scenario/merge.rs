@@ -19,8 +19,13 @@ impl Scenario {
     /// Merges the layers of the cell at `index`, which must be below [`Self::cell_count`].
     pub fn cell(&self, index: usize) -> Result<Cell<'_>> {
         let chosen = self.axes.iter().zip(self.cases_of(index));
-        let labels = chosen.clone().map(|(axis, case)| axis.labels[case].as_str()).collect();
-        let cases: Vec<_> = std::iter::once(&self.own).chain(chosen.map(|(axis, case)| &axis.cases[case])).collect();
+        let (labels, cases) = chosen.map(|(axis, case)| (axis.labels[case].as_str(), &axis.cases[case])).unzip();
+        self.merge(labels, cases)
+    }
+
+    /// The cell that has these cases, one for each axis.
+    pub(super) fn merge<'a>(&'a self, labels: Vec<&'a str>, cases: Vec<&'a Case>) -> Result<Cell<'a>> {
+        let cases: Vec<_> = std::iter::once(&self.own).chain(cases).collect();
         let files = self.rules_files(&cases)?.into_iter().map(|file| &self.rules[file].layer);
         let layers: Vec<&Layer> = files.chain(cases.iter().map(|case| &case.layer)).collect();
 

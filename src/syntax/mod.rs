@@ -11,6 +11,7 @@ mod forms;
 mod number;
 mod operand;
 mod parser;
+mod range;
 mod slips;
 mod walk;
 mod word;
@@ -24,4 +25,5 @@ pub use forms::{
     STATISTICS, Signature, parse_expression, parse_measure, parse_name, parse_row_choice, parse_signature,
 };
 pub use number::decimal;
+pub use range::Range;
 pub use word::{Word, Words};

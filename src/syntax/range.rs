@@ -1,18 +1,17 @@
-//! Ranges of values for an axis: `1..12`, `9..2`, `0..1 by 0.25`.
+//! Ranges of numbers, for an axis or a choice among its cases: `1..12`, `9..2`, `0..1 by 0.25`.
 
 use num_rational::Rational64;
 
-use crate::{
-    diagnostic::{Diagnostic, Excerpt, Result},
-    syntax::{decimal, is_blank, is_minus},
-};
+use super::{decimal, is_blank, is_minus};
+use crate::diagnostic::{Diagnostic, Excerpt, Result};
 
 /// Evenly spaced numbers, counted in units of the last decimal place.
-pub(super) struct Range {
+pub struct Range {
     first: i128,
     last: i128,
     step: i128,
     decimals: u32,
+    is_step_written: bool,
 }
 
 impl Range {
@@ -22,7 +21,7 @@ impl Range {
         let number = |text: &str| decimal(&text.trim_matches(is_blank).replace(is_minus, "-").replace('_', ""));
         let (last, step) = rest.split_once("by").unwrap_or((rest, "1"));
         let numbers = [Some(number(first)?), number(last).filter(|_| !last.starts_with('.')), number(step)];
-        Some(Self::new(numbers).ok_or_else(|| {
+        Some(Self::new(numbers, rest.contains("by")).ok_or_else(|| {
             let fault = Diagnostic::syntax(
                 excerpt.span(),
                 "this range needs two numbers, and a step that leads from one to the other",
@@ -38,7 +37,7 @@ impl Range {
         Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
     }
 
-    fn new(numbers: [Option<Rational64>; 3]) -> Option<Self> {
+    fn new(numbers: [Option<Rational64>; 3], is_step_written: bool) -> Option<Self> {
         let numbers = [numbers[0]?, numbers[1]?, numbers[2]?];
         let decimals =
             (0..=18).find(|&decimals| numbers.iter().all(|number| 10_i64.pow(decimals) % number.denom() == 0))?;
@@ -46,9 +45,23 @@ impl Range {
             |number: Rational64| number.numer().checked_mul(10_i64.pow(decimals) / number.denom()).map(i128::from);
         let [first, last, step] = [scaled(numbers[0])?, scaled(numbers[1])?, scaled(numbers[2])?];
         let step = if last < first { -step.abs() } else { step };
-        (step != 0 && (step > 0 || last < first)).then_some(Self { first, last, step, decimals })
+        (step != 0 && (step > 0 || last < first)).then_some(Self { first, last, step, decimals, is_step_written })
     }
 
+    /// Its first and last number, as written.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.first, self.last].map(|units| units as f64 / 10_i64.pow(self.decimals) as f64)
+    }
+
+    /// Whether a number lies between its ends and, if it has a `by`, on one of its steps.
+    pub fn covers(&self, number: f64) -> bool {
+        let [first, last] = self.ends();
+        let steps = (number - first) * 10_i64.pow(self.decimals) as f64 / self.step as f64;
+        (first.min(last)..=first.max(last)).contains(&number)
+            && (!self.is_step_written || (steps - steps.round()).abs() < 1e-9)
+    }
+
+    #[expect(clippy::len_without_is_empty, reason = "a range has at least one number")]
     pub fn len(&self) -> usize {
         ((self.last - self.first) / self.step + 1).try_into().unwrap_or(usize::MAX)
     }
