@@ -175,6 +175,7 @@ fn a_stale_gallery_that_has_lost_its_list_fails_the_check() {
     project.write("a/analyses/duel.toml", analysis("New title", "d20"));
     within(&project, "a", "run").succeeded().says("Move or delete output");
     within(&project, "a", "check").with_status(1).says("wrote: index.html").says("move or delete");
+    within(&project, "a", "check --no-charts").with_status(1);
     remove(&project, "a/output/index.html");
     within(&project, "a", "run").succeeded();
     within(&project, "a", "check").succeeded();

@@ -3,7 +3,10 @@
 use std::{collections::HashSet, fmt};
 
 use indexmap::{IndexMap, IndexSet};
-use oddsmith::report::attachments::{Attachment, Role};
+use oddsmith::{
+    presentation,
+    report::attachments::{Attachment, Role},
+};
 use toml::Value;
 
 use super::built_in;
@@ -103,7 +106,9 @@ fn is_table(key: &str) -> bool {
 /// Whether a `#` in the key's value is text like any other.
 fn is_prose(key: &str) -> bool {
     let section = key.split(['.', '[']).next().unwrap_or(key);
-    is_table(key) || ["title", "description", "source", "labels", "chart", "table"].contains(&section)
+    is_table(key)
+        || ["title", "description", "source"].contains(&section)
+        || presentation::Keys::NAMES.contains(&section)
 }
 
 /// An expression without its remarks.

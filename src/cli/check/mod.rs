@@ -86,11 +86,14 @@ pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
         tally.show(&Verdict::of_files(&folder, &[])?, style)?;
         pages.insert(folder.path().into(), None);
     }
-    if batch.charts() == Charts::Draw
-        && tally.unworkable.len() < sources.len()
-        && let Gallery::Ours(folder, files) | Gallery::Unlisted(folder, files) = output.gallery(&pages)?
-    {
-        tally.show(&Verdict::of_files(&folder, &files)?, style)?;
+    if tally.unworkable.len() < sources.len() {
+        // Without charts the new pages cannot be made, but a gallery that `run` no longer renews can still be found.
+        let has_pages = batch.charts() == Charts::Draw;
+        match output.gallery(&if has_pages { pages } else { BTreeMap::new() })? {
+            Gallery::Ours(folder, files) if has_pages => tally.show(&Verdict::of_files(&folder, &files)?, style)?,
+            Gallery::Unlisted(folder, files) => tally.show(&Verdict::of_files(&folder, &files)?, style)?,
+            Gallery::Ours(..) | Gallery::Taken => {}
+        }
     }
     terminal::print(&wording::conclusion(&tally, batch, style))?;
     Ok(tally.status())
