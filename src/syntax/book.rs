@@ -31,10 +31,11 @@ pub(super) fn refuse(text: &str, span: &Span, place: Place) -> Result<()> {
         }
     }
     if is_attack_routine(text, place) {
-        let sum = text.split('/').map(str::trim).collect::<Vec<_>>().join(" + ");
+        let joined = |sign: &str| text.split('/').map(str::trim).collect::<Vec<_>>().join(sign);
+        let sum = joined(" + ");
         return Err(Diagnostic::syntax(span, format!("`{text}` looks like several attacks, not a division"))
             .fix(format!("for their total, write `{sum}`; in a fight, define `attacks(c)` and use `attack_number`"))
-            .fix("to divide, use brackets: `(d6) / (d4)`"));
+            .fix(format!("to divide, write `{}`", joined(" ÷ "))));
     }
     Ok(())
 }

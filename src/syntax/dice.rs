@@ -1,10 +1,10 @@
-//! Dice and their modifiers. Where dialects give a spelling different meanings, it is refused with both rewrites.
+//! Dice and their modifiers.
 
 use super::{
     Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, Reroll,
     characters::{after, continues_name, is_blank, is_minus, leading, starts_with_digit},
-    expression::after_times,
     parser::Parser,
+    rewrites,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -77,24 +77,30 @@ impl Parser<'_> {
     pub fn dice(&mut self, start: usize, count: Expr) -> Result<Expr> {
         self.take_touching("d");
         let faces = self.faces(start)?;
+        if let Faces::Numbered(sides) = &faces {
+            self.refuse_rolled_sides(start, &count, sides)?;
+        }
         let (reroll, explode, min, max, keep, successes) = Default::default();
         let mut dice = Box::new(Dice { count, faces, reroll, explode, min, max, keep, successes });
         let (pool, mut written) = (self.text_from(start), Vec::new());
         loop {
             self.refuse_not_equal(start)?;
-            let from = self.at;
+            self.refuse_several_rerolls(start, &dice)?;
+            self.refuse_colouring(start, &dice)?;
+            let (from, earlier_keep) = (self.at, dice.keep.clone());
             let Some(&(_, modifier)) = MODIFIERS.iter().find(|(spelling, _)| self.take_touching(spelling)) else {
                 break;
             };
             self.modify(&mut dice, modifier, start)?;
             if written.iter().any(|&(rank, _)| rank == modifier.rank()) {
-                let fault = self.fault(from, "dice take each kind of modifier only once");
-                return Err(fault.fix("cover several faces with one condition, as in `ro<=2`"));
+                let earlier_keep = earlier_keep.filter(|_| matches!(modifier, Modifier::Keep(_)));
+                return Err(self.repeated_modifier(from, &dice, earlier_keep));
             }
             written.push((modifier.rank(), self.text_from(from)));
         }
-        self.refuse_other_suffix(start)?;
+        self.refuse_other_suffix(start, &dice)?;
         self.check_modifiers(&dice, start, pool, written)?;
+        self.last_dice = start..self.at;
         self.branch(start, ExprKind::Dice(dice))
     }
 
@@ -163,7 +169,7 @@ impl Parser<'_> {
     }
 
     /// An amount that must be there, so that a minus sign cannot be a subtraction.
-    fn face(&mut self, start: usize) -> Result<Expr> {
+    pub fn face(&mut self, start: usize) -> Result<Expr> {
         let from = self.at;
         if let Some(rest) = self.touching().strip_prefix(is_minus).filter(|rest| starts_with_digit(rest)) {
             self.leave(rest);
@@ -210,25 +216,8 @@ impl Parser<'_> {
         if self.take_touching(">=") || self.take_touching("≥") {
             return self.face(start).map(FaceTest::AtLeast);
         }
-        for (sign, step) in [("<", -1), (">", 1)] {
-            if self.take_touching(sign) {
-                let no_face = format!("to test each die, write `{dice}{sign}=` and a number or bracketed expression");
-                let face = self
-                    .face(start)
-                    .map_err(|_| self.fault(start, format!("`{sign}` cannot touch a modifier")).fix(no_face))?;
-                let written = face.span.text();
-                let next = match face.kind {
-                    ExprKind::Number(number) => number.to_integer().saturating_add(step).to_string(),
-                    _ => format!("({written} {step:+})"),
-                };
-                return Err(self
-                    .fault(
-                        start,
-                        format!("`{sign}{written}` includes {written} in some dice rollers and not in others"),
-                    )
-                    .fix(format!("to include it, as Roll20 does, write `{dice}{sign}={written}`"))
-                    .fix(format!("to leave it out, as Foundry does, write `{dice}{sign}={next}`")));
-            }
+        if let Some(sign) = ["<", ">"].into_iter().find(|sign| self.take_touching(sign)) {
+            return Err(self.strict_condition(start, dice, sign));
         }
         self.take_touching("=");
         self.face(start).map(FaceTest::Equal)
@@ -245,50 +234,32 @@ impl Parser<'_> {
             .fix(format!("to explode on that face, leave out the `=`: `{dice}{marks}{face}`")))
     }
 
-    /// Refuses letters after the last modifier, other than an `x` that multiplies.
-    fn refuse_other_suffix(&mut self, start: usize) -> Result<()> {
-        let (dice, rest) = (self.text_from(start), self.touching());
-        let has_operand = |rest: &str| rest.trim_start_matches(is_blank).starts_with(|c| continues_name(c) || c == '(');
-        if !rest.starts_with(continues_name) || after_times(rest).is_some_and(has_operand) {
-            return Ok(());
-        }
-        let suffix = leading(rest, |c| continues_name(c) || "<=>≤≥".contains(c));
-        let letters = leading(suffix, char::is_alphabetic);
-        let condition = &suffix[letters.len()..];
-        self.at += suffix.len();
-        let unknown = self.fault(start, format!("`{suffix}` is not a dice modifier"));
-        Err(match letters.to_lowercase().as_str() {
-            "r" => {
-                let condition = if condition.is_empty() { "1" } else { condition };
-                self.fault(start, "`r` rerolls once in some dice rollers and again and again in others")
-                    .fix(format!("to reroll once, as Foundry does, write `{dice}ro{condition}`"))
-                    .fix(format!("to reroll until it comes up otherwise, as Roll20 does, write `{dice}rr{condition}`"))
-            }
-            "d" => unknown.fix(format!("to drop the lowest, write `{dice}dl{condition}`")),
-            "x" | "e" => unknown.fix(format!("to explode, write `{dice}!{condition}`")),
-            _ => unknown
-                .fix("the modifiers are `ro`, `rr`, `!`, `!!`, `!p`, `min`, `max`, `kh`, `kl`, `dh`, `dl` and `cs`"),
-        })
-    }
-
     /// `written` has the rank and text of each modifier that follows `pool`.
     fn check_modifiers(&self, dice: &Dice, start: usize, pool: &str, mut written: Vec<(u8, &str)>) -> Result<()> {
-        let in_order = written.is_sorted();
+        let place = |modifier: Modifier| written.iter().position(|&(rank, _)| rank == modifier.rank());
+        let exploded = place(Modifier::Explode(Explosion::Extra));
+        let follows_explosion = |modifier| exploded.is_some() && place(modifier) > exploded;
+        let keeps_first = dice.keep.is_some() && exploded > place(Modifier::Keep(Keep::Highest));
+        let (rerolls_last, in_order) = (follows_explosion(Modifier::Reroll(Reroll::Once)), written.is_sorted());
         written.sort_unstable();
         let modifiers: String = written.iter().map(|&(_, text)| text).collect();
-        if dice.keep.is_some() && matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate, _))) {
-            let compounded = modifiers.replacen("!p", "!", 1).replacen('!', "!!", 1);
-            return Err(self
-                .fault(start, "dice rollers disagree on whether an explosion's extra dice are kept or dropped apart")
-                .fix(format!("to add each explosion into its own die first, write `{pool}{compounded}`"))
-                .fix("or choose among single dice, as in `max(d6!p, d6!p)`"));
+        let has_extra_dice = matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate, _)));
+        if keeps_first || dice.keep.is_some() && has_extra_dice {
+            let compounded = if has_extra_dice { modifiers.replacen('!', "!!", 1) } else { modifiers };
+            return Err(self.kept_and_exploded(start, dice, &format!("{pool}{compounded}"), keeps_first));
         }
-        if !in_order {
-            return Err(self
-                .fault(start, "these modifiers are out of order")
-                .note("dice are rerolled, exploded, raised or lowered, kept or dropped, and then counted")
-                .fix(format!("write `{pool}{modifiers}`")));
+        if in_order {
+            return Ok(());
         }
-        Ok(())
+        let fault = self
+            .fault(start, "these modifiers are out of order")
+            .note("dice are rerolled, exploded, raised or lowered, kept or dropped, and then counted");
+        if !rerolls_last {
+            return Err(fault.fix(format!("for that order, write `{pool}{modifiers}`")));
+        }
+        let fault = fault.fix(format!("to reroll the first dice but not the extra ones, write `{pool}{modifiers}`"));
+        let in_faces =
+            rewrites::with_reroll_in_faces(dice).map(|dice| format!("to reroll the extra dice too, write `{dice}`"));
+        Err(in_faces.into_iter().fold(fault, Diagnostic::fix))
     }
 }

@@ -79,18 +79,27 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The rest of an `if`.
-    fn choice(&mut self, start: usize, otherwise: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
-        let condition = self.expression()?;
-        if !self.take_keyword("then") {
-            return Err(self.unexpected("`then`").fix("a choice is written `if a then b else c`"));
+    /// The rest of an `if`. The rungs of an `else if` ladder follow one another, rather than nest.
+    fn choice(&mut self, mut start: usize, otherwise: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
+        let mut rungs = Vec::new();
+        loop {
+            let condition = self.expression()?;
+            if !self.take_keyword("then") {
+                return Err(self.unexpected("`then`").fix("a choice is written `if a then b else c`"));
+            }
+            rungs.push((start, condition, self.value()?));
+            if !self.take_keyword("else") {
+                return Err(self.unexpected("`else`").fix("every `if` needs an `else`, if only `else 0`"));
+            }
+            start = self.next_start();
+            if !self.take_keyword("if") {
+                break;
+            }
         }
-        let chosen = self.value()?;
-        if !self.take_keyword("else") {
-            return Err(self.unexpected("`else`").fix("every `if` needs an `else`, if only `else 0`"));
-        }
-        let kind = ExprKind::If(condition.into(), chosen.into(), otherwise(self)?.into());
-        self.branch(start, kind)
+        let last = otherwise(self)?;
+        rungs.into_iter().rev().try_fold(last, |rest, (start, condition, chosen)| {
+            self.branch(start, ExprKind::If(condition.into(), chosen.into(), rest.into()))
+        })
     }
 
     /// An `if` after an operator, which is clear only if nothing follows its last value.
@@ -148,7 +157,9 @@ impl<'a> Parser<'a> {
             return Err(self
                 .fault(start, "these comparisons cannot be chained")
                 .fix("a chain has two comparisons that point the same way, as in `7 <= 2d6 <= 9`")
-                .fix("for anything else, give each roll a name, and join the comparisons with `and`"));
+                .fix(
+                    "for anything else, join the comparisons with `and`; a roll that two of them share needs a name",
+                ));
         };
         let near = Bound { comparison: before.mirrored(), limit: *limit };
         let far = Bound { comparison: after, limit: *self.side(Level::Sum)? };

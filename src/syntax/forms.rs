@@ -7,6 +7,7 @@ use super::{
     characters::{continues_name, is_blank, starts_name, starts_with_digit},
     dice::starts_die,
     parser::{Parser, is_keyword},
+    twice,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, closest, listed},
@@ -29,6 +30,7 @@ pub fn parse_expression(excerpt: &Excerpt) -> Result<Expr> {
     let (start, expr) = (parser.next_start(), parser.expression()?);
     parser.finish()?;
     book::refuse(parser.text_from(start), &expr.span, book::Place::Whole)?;
+    twice::refuse(&expr)?;
     Ok(expr)
 }
 
@@ -42,6 +44,7 @@ pub fn parse_row_choice(excerpt: &Excerpt) -> Result<RowChoice> {
     }
     let row = parser.row_choice(start, table)?;
     parser.finish().map_err(|fault| fault.fix(example))?;
+    row.keys.iter().try_for_each(|key| twice::refuse(&key.value))?;
     Ok(row)
 }
 
@@ -125,6 +128,7 @@ pub fn parse_measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
         let fault = parser.unexpected("the end of the measure");
         return Err(fault.note("a measure is one statistic: any arithmetic or condition goes inside its brackets"));
     }
+    [&value].into_iter().chain(&given).try_for_each(twice::refuse)?;
     Ok(MeasureExpr { statistic, value, given, span: parser.span_from(start) })
 }
 

@@ -5,6 +5,7 @@ mod book;
 mod builtin;
 mod characters;
 mod describe;
+mod dialects;
 mod dice;
 mod expression;
 mod forms;
@@ -12,7 +13,9 @@ mod number;
 mod operand;
 mod parser;
 mod range;
+mod rewrites;
 mod slips;
+mod twice;
 mod walk;
 mod word;
 

@@ -41,6 +41,7 @@ impl Parser<'_> {
             self.dice(start, one)
         } else if ahead.starts_with('(') {
             let inner = self.bracketed()?;
+            self.refuse_exploding_total(start, &inner)?;
             if starts_faces(self.touching()) { self.dice(start, inner) } else { Ok(inner) }
         } else if ahead.starts_with(SINGLE_QUOTES) || ahead.starts_with(DOUBLE_QUOTES) {
             self.quoted(start)

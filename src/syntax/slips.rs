@@ -1,11 +1,13 @@
 //! Messages for text that the grammar has no place for, with the habits of other tools in mind.
 
 use super::{
+    ExprKind,
     characters::{continues_name, leading, starts_name, starts_with_digit},
     dice::starts_die,
+    parse_expression,
     parser::{Parser, is_keyword},
 };
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Excerpt};
 
 /// What may come after a value in other languages, and what to write here.
 const AFTER_VALUE: [(&[&str], &str); 13] = [
@@ -17,10 +19,13 @@ const AFTER_VALUE: [(&[&str], &str); 13] = [
     (&["||", "|"], "write `or`; a measure's condition follows `given`"),
     (&["?", "if"], "write `if a then b else c`; a measure's condition follows `given`"),
     (&["elif", "elseif", "elsif"], "write `else if`"),
-    (&["^", "**"], "there are no powers: multiply, as in `x * x`, or use a table"),
+    (&["^", "**"], "there are no powers: multiply, as in `x * x` where `x` is a name, or use a table"),
     (&["mod"], "for a remainder, write `%`"),
     (&["given"], "`given` goes directly inside a measure's brackets, as in `mean(damage given hit)`"),
-    (&["..", "to"], "test a range with `x in 3..5`; to try each value in turn, put `x = \"3..5\"` under [vary]"),
+    (
+        &["..", "to"],
+        "test a range with `x in 3..5`; to try each value in turn, put `x = \"3..5\"` or `attacker.level = \"3..5\"` under [vary]",
+    ),
     (&["!"], "a modifier follows its dice with no space, as in `3d6!`"),
 ];
 
@@ -37,7 +42,20 @@ const BEFORE_VALUE: [(&[&str], &str); 6] = [
 impl Parser<'_> {
     /// The fault when something other than `wanted` follows a value.
     pub fn unexpected(&self, wanted: &str) -> Diagnostic {
-        self.misplaced(wanted, &AFTER_VALUE, self.fix_for_neighbours())
+        let mut fixes = self.fixes_after_dice();
+        if fixes.is_empty() {
+            fixes.extend(self.fix_for_neighbours());
+        }
+        self.misplaced(wanted, &AFTER_VALUE, fixes)
+    }
+
+    /// The fixes if what comes next is another dialect's modifier of the latest dice.
+    fn fixes_after_dice(&self) -> Vec<String> {
+        let written = Some(&self.text()[self.last_dice.clone()]).filter(|written| !written.is_empty());
+        match written.map(|written| parse_expression(&Excerpt::whole("", written)).map(|expr| expr.kind)) {
+            Some(Ok(ExprKind::Dice(dice))) => self.fixes_for_spaced_modifiers(&dice, self.last_dice.clone()),
+            _ => Vec::new(),
+        }
     }
 
     /// The fault when no value comes next.
@@ -48,10 +66,13 @@ impl Parser<'_> {
         }
         let word = self.next_word();
         let reserved = is_keyword(word).then(|| format!("`{word}` is part of the language, so it cannot be a name"));
-        self.misplaced("a value", &BEFORE_VALUE, reserved)
+        match self.fix_for_group() {
+            Some(fix) => self.misplaced("a value", &[], vec![fix]),
+            None => self.misplaced("a value", &BEFORE_VALUE, reserved.into_iter().collect()),
+        }
     }
 
-    fn misplaced(&self, wanted: &str, habits: &[(&[&str], &str)], other_fix: Option<String>) -> Diagnostic {
+    fn misplaced(&self, wanted: &str, habits: &[(&[&str], &str)], other_fixes: Vec<String>) -> Diagnostic {
         let (ahead, word) = (self.ahead(), self.next_word());
         let Some(first) = ahead.chars().next() else {
             let last = self.span(self.at.saturating_sub(1), 1);
@@ -62,27 +83,29 @@ impl Parser<'_> {
         let found = habit.map_or(if word.is_empty() { &ahead[..first.len_utf8()] } else { word }, |(found, _)| found);
         let span = self.span(self.next_start(), found.len());
         let fault = Diagnostic::syntax(&span, format!("expected {wanted}, but found `{found}`"));
-        habit.map(|(_, fix)| fix.into()).or(other_fix).into_iter().fold(fault, Diagnostic::fix)
+        habit.map_or(other_fixes, |(_, fix)| vec![fix.into()]).into_iter().fold(fault, Diagnostic::fix)
     }
 
     /// A fix for two things that stand side by side with no operator.
     fn fix_for_neighbours(&self) -> Option<String> {
         let (before, ahead, word) = (self.text_from(0), self.ahead(), self.next_word());
         let last = &before[before.trim_end_matches(continues_name).len()..];
-        let letters = leading(word, char::is_alphabetic);
+        let letters = leading(word, char::is_alphabetic).to_lowercase();
         Some(if last == "output" {
             "leave out `output`, and write only the dice".into()
         } else if starts_die(ahead) && last.parse::<u64>().is_ok() {
             format!("write the count with no space: `{last}{word}`")
         } else if starts_die(ahead) && !last.contains(|c: char| c.is_ascii_digit()) {
             format!("a count that is worked out goes in brackets, with no space: `(level){word}`")
-        } else if ["ro", "rr", "k", "kh", "kl", "dh", "dl", "cs"].contains(&letters) {
+        } else if ["ro", "rr", "k", "kh", "kl", "dh", "dl", "cs"].contains(&letters.as_str()) {
             match starts_die(last.trim_start_matches(|c: char| c.is_ascii_digit())) {
                 true => format!("a modifier follows its dice with no space: `{last}{word}`"),
                 false => format!("a modifier goes directly on dice, as in `4d6{word}`; a name holds only their total"),
             }
         } else if self.touching().strip_prefix(',').is_some_and(starts_with_digit) && starts_with_digit(last) {
             "write decimals with a point, as in `1.5`, and thousands with no comma".into()
+        } else if let Some((label, _)) = ahead.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            format!("leave out labels such as `[{label}]`; a remark goes after `#`, at the end of its line")
         } else if ahead.starts_with('(') {
             "to multiply, write `*`".into()
         } else if last.starts_with(starts_name)
@@ -92,7 +115,7 @@ impl Parser<'_> {
         {
             format!("a name has no spaces, `{last}_{word}`, and a word goes in quotes, `'{last} {word}'`")
         } else if word.starts_with(starts_name) && !is_keyword(word) {
-            "a remark goes after `#`".into()
+            "if this is a remark, put it after `#`, at the end of its line".into()
         } else {
             return None;
         })

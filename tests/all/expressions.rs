@@ -96,7 +96,7 @@ fn each_refusal_shows_what_to_write() {
         ("d6!>4", &["d6!>=4", "d6!>=5", "space"]),
         ("5d10cs>7", &["5d10cs>=7", "5d10cs>=8"]),
         ("d6!>= 5", &["no space"]),
-        ("4d6!pdl1", &["4d6!!dl1"]),
+        ("4d6!pdl1", &["kept_dice(d6!p, d6!p, d6!p, d6!p)"]),
         ("4d6kh3!", &["4d6!!kh3"]),
         ("4d6dl1ro1", &["4d6ro1dl1"]),
         ("d6ro1ro2", &["ro<=2"]),
@@ -167,6 +167,13 @@ fn long_and_deep_expressions_work_up_to_their_limits() {
     let results =
         results_of(&format!("[measure]\ndeep = \"mean({deep})\"\nlong = \"mean({long})\""), &["--trials", "99"]);
     assert_eq!((results.value(&["deep"]), results.value(&["long"])), (3.5, 1_000.0));
+}
+
+#[test]
+fn a_long_ladder_is_not_nesting() {
+    let rungs: String = (1..=900).map(|face| format!("if roll == {face} then {} else ", 2 * face)).collect();
+    let analysis = format!("define.roll = \"d900\"\nmeasure.x = \"mean({rungs}0)\"");
+    results_of(&analysis, &["--trials", "2000"]).assert(&["x"], 901.0);
 }
 
 #[test]
