@@ -34,6 +34,8 @@ pub struct Axis {
     pub(super) rows: Option<String>,
     /// What it sets, if it lists values, so that any other would do as well.
     pub(super) target: Option<Target>,
+    /// Its list or range as written, unless its cases are labelled.
+    pub(super) values: Option<Span>,
     pub(super) span: Span,
 }
 
@@ -113,12 +115,21 @@ fn labelled(item: &Item, cases: &[Item], library: &mut Library, here: &Location)
             Err(Diagnostic::meaning(&case.node.span, format!("the case `{label}` does not say what it changes"))
                 .suggest(label, ["rows", "words"])
                 .fix(format!("for a labelled case, write `\"{label}\" = {{ define.{axis} = {value} }}`"))
+                .fix(format!("if `{axis}` is an attribute, say whose: `\"{label}\" = {{ attacker.{axis} = {value} }}`"))
                 .fix(format!("to vary an attribute, give a list: `\"{axis}.{label}\" = [{value}]`")))
         }
     };
     let (labels, cases) =
         (cases.iter().map(|case| case.name().into()).collect(), cases.iter().map(read).collect::<Result<_>>()?);
-    Ok(Axis { name: item.name().into(), labels, cases, rows: None, target: None, span: item.key.span().clone() })
+    Ok(Axis {
+        name: item.name().into(),
+        labels,
+        cases,
+        rows: None,
+        target: None,
+        values: None,
+        span: item.key.span().clone(),
+    })
 }
 
 fn check_cells(cells: usize, span: &Span) -> Result<()> {
@@ -171,7 +182,15 @@ impl Written<'_> {
         let rows = item.node.section().into_iter().flatten().find(|key| key.name() == "rows");
         let rows = rows.map(|rows| rows.node.written().trim().into());
         let target = item.node.section().is_none().then_some(target);
-        Ok(Axis { name, labels, cases, rows, target, span: item.key.span().clone() })
+        Ok(Axis {
+            name,
+            labels,
+            cases,
+            rows,
+            target,
+            values: Some(item.node.span.clone()),
+            span: item.key.span().clone(),
+        })
     }
 
     fn target(&self) -> Result<Target> {

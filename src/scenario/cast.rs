@@ -1,10 +1,15 @@
 //! Who takes part: what the analysis and its cases say of combatants and sides.
 
-use super::{Attribute, Named, Profile, ProfileSource, attributes::Given, document::Item, layer::distinct};
+use super::{
+    Attribute, Named, Profile, ProfileSource,
+    attributes::Given,
+    document::{Item, Value},
+    layer::distinct,
+};
 use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     limits,
-    syntax::{Ident, RowChoice, Signature, parse_name, parse_row_choice, parse_signature},
+    syntax::{BuiltinName, ExprKind, Ident, RowChoice, Signature, parse_name, parse_row_choice, parse_signature},
 };
 
 /// What one section says of a combatant or side.
@@ -43,6 +48,7 @@ impl Description {
             match key.name() {
                 "like" => description.like = Some(parse_name(key.text("veteran")?)?),
                 "from" => description.from = Some(parse_row_choice(key.text("bestiary['orc']")?)?),
+                _ if matches!(key.node.value, Value::List(_)) => return Err(one_value_only(item, key)),
                 _ => description.values.push((parse_signature(&key.key)?, Given::read(&key.node)?)),
             }
         }
@@ -51,11 +57,30 @@ impl Description {
     }
 }
 
+/// The fault when `owner` is given a list, such as `spells = ["sleep"]`.
+fn one_value_only(owner: &Item, attribute: &Item) -> Diagnostic {
+    let (owner, name, list) = (owner.name(), attribute.name(), &attribute.node);
+    let fault = Diagnostic::meaning(&list.span, format!("`{name}` can hold only one value, not a list"));
+    let key = format!("{owner}.{name}");
+    let key = if name.contains('(') || !key.is_ascii() { format!("\"{key}\"") } else { key };
+    let to_vary = format!("to try each value in turn, put `{key} = {}` under [vary]", list.span.text());
+    match list.one_or_more().first().and_then(|first| parse_name(first.text()?).ok()) {
+        Some(Ident { text: first, .. }) => fault
+            .fix(format!(
+                "for several at once, make each an attribute: `{first} = 0` under [attributes], and `{first} = 1` here"
+            ))
+            .fix(to_vary),
+        None => fault.fix(to_vary),
+    }
+}
+
 /// The combatants, or the sides, of one cell: each one's descriptions, earliest first.
 pub(super) struct Cast<'a, 'cell> {
     pub members: Named<'a, Vec<&'a Description>>,
     pub attributes: &'cell Named<'a, Attribute<'a>>,
     pub is_name: &'cell dyn Fn(&str) -> bool,
+    /// Where an attribute is declared to hold words, in whichever cell.
+    pub of_words: &'cell dyn Fn(&str) -> Option<&'a Ident>,
 }
 
 impl<'a> Cast<'a, '_> {
@@ -68,6 +93,7 @@ impl<'a> Cast<'a, '_> {
                 let name = signature.name.text.as_str();
                 if let Some(attribute) = self.attributes.get(name).filter(|_| !keys.contains_key(name)) {
                     check_parameters(signature, attribute)?;
+                    self.check_is_no_word(given, attribute)?;
                     keys.insert(name, given.resolve(name, attribute.words.as_ref(), self.is_name)?);
                 }
             }
@@ -80,6 +106,34 @@ impl<'a> Cast<'a, '_> {
             };
             descriptions = self.follow(like, &mut followed)?;
         }
+    }
+
+    /// A word that suits one declaration of an attribute means nothing in a cell where another is in force.
+    fn check_is_no_word(&self, given: &Given, attribute: &Attribute) -> Result<()> {
+        let is_known = |name: &str| {
+            (self.is_name)(name)
+                || self.members.contains_key(name)
+                || BuiltinName::named(name).is_some()
+                || attribute.parameters.into_iter().flatten().any(|parameter| parameter.text == name)
+        };
+        let could_be_word = || match &given.expr {
+            Ok(expr) => matches!(&expr.kind, ExprKind::Name(name) if !is_known(name)),
+            Err(_) => given.word.as_str().chars().all(|c| c.is_alphabetic() || c == ' '),
+        };
+        let (name, word) = (&attribute.name.text, &given.word);
+        let Some(other) = (attribute.words.is_none() && could_be_word()).then(|| (self.of_words)(name)).flatten()
+        else {
+            return Ok(());
+        };
+        Err(Diagnostic::meaning(
+            &given.span,
+            format!("`{word}` is a word, but in this cell `{name}` does not take words"),
+        )
+        .labelled(&attribute.name.span, "the declaration that this cell uses")
+        .labelled(&other.span, "the declaration that takes words")
+        .fix(format!(
+            "rename one of the two attributes, or give `{name}` its value in each case, to suit that case's rules"
+        )))
     }
 
     fn follow(&self, like: &'a Ident, followed: &mut Vec<&'a str>) -> Result<&[&'a Description]> {

@@ -52,6 +52,14 @@ impl Defined {
 }
 
 impl Layer {
+    /// The names that it replaces rather than wraps.
+    pub fn roots(&self) -> impl Iterator<Item = (&str, &Ident)> {
+        self.definitions
+            .iter()
+            .filter(|defined| !defined.wraps)
+            .map(|defined| (defined.name(), &defined.definition.name))
+    }
+
     /// Takes `item` if it is a rule section of the file at `here`.
     pub fn read(&mut self, item: &Item, library: &mut Library, here: &Location) -> Result<bool> {
         let entries = || item.section(&format!("[{}]", item.name()));

@@ -3,11 +3,13 @@
 use super::{
     Attribute, Cell, Definition, Effect, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial, Trigger,
     attributes::Declaration,
+    bare_axis::Layers,
     case::Case,
     cast::{Cast, Description, Role},
     effects::running_order,
     layer::{Defined, Layer},
     library::in_loading_order,
+    relisted,
     trial::{Lineup, Roster},
 };
 use crate::{
@@ -28,6 +30,7 @@ impl Scenario {
         let cases: Vec<_> = std::iter::once(&self.own).chain(cases).collect();
         let files = self.rules_files(&cases)?.into_iter().map(|file| &self.rules[file].layer);
         let layers: Vec<&Layer> = files.chain(cases.iter().map(|case| &case.layer)).collect();
+        Layers { all: &layers, cases: &cases }.check_bare_axes(&self.axes)?;
 
         let tables =
             layers.iter().flat_map(|layer| &layer.tables).map(|(name, table)| (name.text.as_str(), table)).collect();
@@ -48,14 +51,19 @@ impl Scenario {
             lineups(&cases).flat_map(|lineup| &lineup.sides).map(|side| (side.name.text.as_str(), side)).collect();
         let is_fight = lineups(&cases).next().is_some();
         let always = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()].into_iter().filter(|_| !is_fight);
-        let cast =
-            Cast { members: members(&cases, Role::Combatant, always), attributes: &attributes, is_name: &is_name };
+        let of_words = |name: &str| self.declaration_of_words(name);
+        let cast = Cast {
+            members: members(&cases, Role::Combatant, always),
+            attributes: &attributes,
+            is_name: &is_name,
+            of_words: &of_words,
+        };
         let combatants = cast.members.keys().map(|&name| Ok((name, cast.profile(name)?))).collect::<Result<_>>()?;
         let trial = match &self.repeat {
             Some(repeat) => check_has_effect(repeat, &effects).map(|()| Trial::Repeat(repeat))?,
             None => {
                 let members = members(&cases, Role::Side, rosters.keys().copied());
-                let sides = Cast { members, attributes: &side_attributes, is_name: &is_name };
+                let sides = Cast { members, attributes: &side_attributes, is_name: &is_name, of_words: &of_words };
                 fight(&cases, &rosters, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
         };
@@ -74,6 +82,12 @@ impl Scenario {
         })
     }
 
+    /// Where any layer of any cell declares this as an attribute of words.
+    fn declaration_of_words(&self, name: &str) -> Option<&Ident> {
+        let mut declared = self.all_layers().flat_map(|layer| layer.attributes.iter().chain(&layer.side_attributes));
+        declared.find(|other| other.name() == name && other.one_of.is_some()).map(|other| &other.signature.name)
+    }
+
     /// The rules files of a cell in order: the system with its bases, and then the others as listed.
     fn rules_files(&self, cases: &[&Case]) -> Result<Vec<usize>> {
         let listed = || cases.iter().flat_map(|case| &case.layer.rules).copied();
@@ -88,7 +102,11 @@ impl Scenario {
                 .labelled(one.span(), "the other system")
                 .fix("to compare them, give each its own case under `[vary.system]`, and list neither at the top"));
         }
-        Ok(systems.last().map_or(all, |&system| in_loading_order(&self.rules, std::iter::once(system).chain(listed()))))
+        let order = systems
+            .last()
+            .map_or(all, |&system| in_loading_order(&self.rules, std::iter::once(system).chain(listed())));
+        relisted::check(&self.rules, &Vec::from_iter(listed()), &order)?;
+        Ok(order)
     }
 
     fn definitions<'a>(&'a self, layers: &[&'a Layer]) -> Result<Named<'a, Stack<'a>>> {

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod axes;
+mod bare_axis;
 mod builtin;
 mod case;
 mod cast;
@@ -18,6 +19,7 @@ mod layer;
 mod library;
 mod load;
 mod merge;
+mod relisted;
 mod schema;
 mod settings;
 mod slips;

@@ -18,6 +18,7 @@ type Keys = Map<String, Value>;
 /// The JSON Schema of analyses and rules files.
 pub fn json_schema() -> String {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<presentation::Keys>().to_value();
+    allow_aliases(&mut schema["definitions"]);
     let shared = || rule_sections().into_iter().chain(cast_sections());
     let analysis = keys(
         ["system", "repeat", "vary", "measure"],
@@ -52,6 +53,20 @@ pub fn json_schema() -> String {
     schema["description"] = "An oddsmith analysis or rules file.".into();
     schema["additionalProperties"] = false.into();
     format!("{schema:#}")
+}
+
+/// The derived schema of the output keys leaves out their aliases.
+fn allow_aliases(definitions: &mut Value) {
+    let aliases = [
+        ("TableKeys", "measures", "measure"),
+        ("ChartKeys", "measures", "measure"),
+        ("ChartKeys", "y", "series"),
+        ("ExpectKeys", "measures", "measure"),
+        ("ExpectKeys", "title", "name"),
+    ];
+    for (section, alias, key) in aliases {
+        definitions[section]["properties"][alias] = definitions[section]["properties"][key].clone();
+    }
 }
 
 fn about() -> Keys {
@@ -114,7 +129,7 @@ fn effect() -> Value {
             ("What changes, as in set.defender.hp = \"defender.hp - damage\".", named("targets")),
         ],
     ));
-    effect["patternProperties"] = json!({ "^set\\.": named("value") });
+    effect["patternProperties"] = json!({ "^set\\.": any_of([named("value"), named("targets")]) });
     effect
 }
 
@@ -193,10 +208,16 @@ fn text() -> Value {
     json!({ "type": "string" })
 }
 
+/// A whole number, which may be in quotes.
 fn count(least: u64) -> Value {
-    json!({ "type": "integer", "minimum": least })
+    json!({ "type": ["integer", "string"], "minimum": least, "pattern": r"^_*\+?[0-9_]+$" })
 }
 
+/// Editors offer the listed spellings, and the pattern allows the others.
 fn choice<T>(choices: &[(&str, T)]) -> Value {
-    json!({ "enum": choices.iter().map(|(name, _)| name).collect::<Vec<_>>() })
+    let names = || choices.iter().map(|&(name, _)| name);
+    let either_case = |c: char| format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase());
+    let patterns: Vec<String> = names().map(|name| name.chars().map(either_case).collect()).collect();
+    let others = json!({ "type": "string", "pattern": format!(r"^\s*({})\s*$", patterns.join("|")) });
+    any_of([json!({ "enum": names().collect::<Vec<_>>() }), others])
 }

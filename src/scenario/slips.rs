@@ -47,7 +47,11 @@ pub(super) fn explain_toml(source: &Arc<Source>, error: &toml::de::Error) -> Dia
     let previous = source.text()[..start].lines().next_back().unwrap_or_default();
     let fault = |cause: &str| Diagnostic::syntax(&span, cause);
     let is_left_open = |line: &str| line.matches('"').count() == 1 && !line.contains(['“', '”']) && !is_valid(line);
-    if is_left_open(line) || is_left_open(previous) {
+    if line.starts_with("```") || line.starts_with("~~~") {
+        let fence = Span::new(source, start..start + source.text()[start..].lines().next().map_or(0, str::len));
+        Diagnostic::syntax(&fence, "this line is a Markdown fence, which marks code on a page and is not part of it")
+            .fix(format!("delete it, and any other line that starts with {}", &line[..3]))
+    } else if is_left_open(line) || is_left_open(previous) {
         fault("these quotes are not closed on the line where they open")
             .fix("add the closing `\"`, or put `\"\"\"` before and after text that has several lines")
     } else if let Some((cause, line)) = repaired(line) {

@@ -170,7 +170,8 @@ fn a_failed_load_still_tells_which_paths_it_tried() {
 fn long_chains_and_huge_ranges_are_refused() {
     let likes: String = (0..300).map(|n| format!("combatants.c{n}.like = \"c{}\"\n", n + 1)).collect();
     assert!(
-        refusal_of(&format!("{likes}combatants.c300 = {{}}\nmeasure.x = \"mean(1)\""), &[]).contains("limit of 200")
+        refusal_of(&format!("{likes}combatants.c300 = {{}}\nmeasure.x = \"mean(c0 == c0)\""), &[])
+            .contains("limit of 200")
     );
 
     let range = "vary.n = \"-9000000000000000000..9000000000000000000\"\nmeasure.x = \"mean(n)\"";
@@ -179,4 +180,26 @@ fn long_chains_and_huge_ranges_are_refused() {
     let project = Project::new().with("a.toml", "rules = [\"r0\"]\nmeasure.x = \"mean(1)\"");
     (0..300).for_each(|n| project.write(&format!("rules/r{n}.toml"), format!("rules = [\"r{}\"]", n + 1)));
     project.oddsmith(&["run", "a.toml"]).refused().says("limit of 200");
+}
+
+#[test]
+fn a_file_listed_again_after_its_rival_is_refused() {
+    let project = Project::new()
+        .with("rules/part.toml", "define.x = 1")
+        .with("rules/whole.toml", "system = true\nrules = [\"part\"]")
+        .with("rules/rival.toml", "define.x = 2")
+        .with("rules/variant.toml", "rules = [\"part\"]\ndefine.x = 3");
+    let list = |rules: &[&str]| project.write("a.toml", format!("rules = {rules:?}\nmeasure.x = \"mean(x)\""));
+    list(&["whole", "rival", "part"]);
+    project.oddsmith(&["run", "a.toml", "--no-charts"]).refused().says("leave out `rival`").says("leave out `part`");
+    let allowed: [(&[&str], f64); 4] = [
+        (&["whole", "part"], 1.0),
+        (&["whole", "rival"], 2.0),
+        (&["whole", "part", "rival"], 2.0),
+        (&["whole", "variant", "part"], 3.0),
+    ];
+    for (rules, x) in allowed {
+        list(rules);
+        project.results_of("a.toml", &["--engine", "exact"]).assert(&["x"], x);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod advice;
 mod cases;
 mod check;
 mod commands;

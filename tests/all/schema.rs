@@ -1,8 +1,9 @@
 //! The JSON Schema accepts every file that the project ships, and catches slips.
 
+use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::support::{Project, repository, toml_files};
+use crate::support::{Project, repository, results_of, toml_files};
 
 fn schema() -> Value {
     serde_json::from_str(&Project::new().oddsmith(&["schema"]).succeeded().stdout).unwrap()
@@ -28,6 +29,7 @@ fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
             "$ref" => fits(value, root.pointer(&rule.as_str().unwrap()[1..]).unwrap(), root),
             "type" => many(rule).iter().any(|name| has_type(value, name.as_str().unwrap())),
             "enum" | "const" => many(rule).contains(value),
+            "pattern" => value.as_str().is_none_or(|text| Regex::new(rule.as_str().unwrap()).unwrap().is_match(text)),
             "allOf" => many(rule).iter().all(|rule| fits(value, rule, root)),
             "anyOf" | "oneOf" => many(rule).iter().any(|rule| fits(value, rule, root)),
             "items" => value.as_array().into_iter().flatten().all(|item| fits(item, rule, root)),
@@ -58,11 +60,30 @@ fn every_shipped_file_fits() {
 }
 
 #[test]
+fn other_spellings_that_run_fit() {
+    let (schema, base) =
+        (schema(), "measure.x = \"chance(d6 > n)\"\nvary.n = [1, 2]\nvary._m = [1, 2]\nattributes.hp = 1");
+    for spelling in [
+        "engine = \" Exact\"",
+        "trials = \"1_000\"\nseed = \"7\"",
+        "effects.e = { on = \"ROUND_END\", each = \"Combatant\", \"set.self\" = { hp = 0 } }",
+        "effects.e = { on = \"Step\", set.attacker.hp = 0 }\nrepeat = { each = \"Step\", limit = \"2\" }",
+        "table = [{ measures = \"x\" }]\nexpect = [{ title = \"Some\", measures = \"x\", at_least = 0 }]",
+        "chart = [{ measures = \"x\", kind = \"heatmap\", x = \"n\", y = \"_m\" }]",
+    ] {
+        let analysis = format!("{base}\n{spelling}");
+        results_of(&analysis, &["--engine", "exact"]);
+        assert!(accepts(&schema, &analysis), "{spelling}");
+    }
+}
+
+#[test]
 fn slips_do_not_fit() {
     let schema = schema();
     for slip in [
         "measures.x = \"mean(d6)\"",
         "engine = \"fast\"",
+        "trials = \"many\"",
         "define.level = [1, 2]",
         "effects.wound.on = \"hit\"",
         "repeat.untill = \"done\"",

@@ -2,6 +2,8 @@
 //!
 //! Every layer is in some cell, so "in any cell" means "in any layer", and no cell need be built.
 
+mod groups;
+mod idle;
 mod mentions;
 mod overrides;
 mod unknown;
@@ -21,6 +23,7 @@ pub(super) fn check(scenario: &Scenario) -> Result<Vec<UnusedColumns>> {
     overrides::check_effects(scenario)?;
     unknown::check(scenario, &vocabulary)?;
     unused::check(scenario, &vocabulary)?;
+    idle::check(scenario, &vocabulary)?;
     overrides::check_masked_roots(scenario)?;
     Ok(overrides::unused_columns(scenario, &vocabulary))
 }
@@ -31,7 +34,7 @@ impl Scenario {
         std::iter::once(&self.own).chain(self.axes.iter().flat_map(|axis| &axis.cases))
     }
 
-    fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
+    pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
         self.rules.iter().map(|file| &file.layer).chain(self.own_cases().map(|case| &case.layer))
     }
 

@@ -10,7 +10,7 @@ use crate::{
         Scenario, UnusedColumns,
         case::{CAST_SECTIONS, Case},
         cast::{Description, Role},
-        layer::{Layer, RULE_SECTIONS},
+        layer::RULE_SECTIONS,
         library::in_loading_order,
     },
     syntax::{BuiltinName, Ident},
@@ -107,14 +107,14 @@ pub(super) fn check_effects(scenario: &Scenario) -> Result<()> {
 /// rules file of a case that was meant to change it.
 pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
     let files = |case: &Case| in_loading_order(&scenario.rules, case.layer.rules.iter().copied());
-    let roots_of_files: Vec<FxHashMap<_, _>> = scenario.rules.iter().map(|file| roots(&file.layer).collect()).collect();
+    let roots_of_files: Vec<FxHashMap<_, _>> = scenario.rules.iter().map(|file| file.layer.roots().collect()).collect();
     let root_from =
         |case: &Case, name: &str| files(case).into_iter().find_map(|file| roots_of_files[file].get(name).copied());
-    for (name, replacement) in roots(&scenario.own.layer) {
+    for (name, replacement) in scenario.own.layer.roots() {
         if !roots_of_files.iter().any(|roots| roots.contains_key(name)) || root_from(&scenario.own, name).is_some() {
             continue;
         }
-        let leaves_it = |case: &&Case| roots(&case.layer).all(|(other, _)| other != name);
+        let leaves_it = |case: &&Case| case.layer.roots().all(|(other, _)| other != name);
         let is_only_root_somewhere = scenario
             .axes
             .iter()
@@ -131,10 +131,6 @@ pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn roots(layer: &Layer) -> impl Iterator<Item = (&str, &Ident)> {
-    layer.definitions.iter().filter(|defined| !defined.wraps).map(|defined| (defined.name(), &defined.definition.name))
 }
 
 pub(super) fn unused_columns(scenario: &Scenario, vocabulary: &Vocabulary) -> Vec<UnusedColumns> {

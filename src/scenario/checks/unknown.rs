@@ -1,7 +1,7 @@
 //! Everything that the analysis mentions must exist, even in a branch that is never taken.
 
 use super::{
-    Vocabulary,
+    Vocabulary, groups,
     mentions::{Scoped, defaults, in_cast, in_layer, in_trial, rows, values},
 };
 use crate::{
@@ -13,13 +13,15 @@ use crate::{
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
     scenario.axes.iter().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
     for case in scenario.own_cases() {
+        let effects = case.layer.effects.iter().flat_map(|rule| &rule.effect);
+        let assignments = effects.flat_map(|effect| &effect.assignments);
+        assignments.clone().try_for_each(|assignment| groups::check_owner(assignment, scenario, vocabulary))?;
         in_layer(&case.layer).chain(in_cast(case)).try_for_each(|scoped| check_expression(scoped, vocabulary))?;
         rows(case).try_for_each(|row| vocabulary.check_row(row, None))?;
         for (attribute, given) in defaults(&case.layer).chain(values(case)) {
             check_value(attribute, given, vocabulary)?;
         }
-        let effects = case.layer.effects.iter().flat_map(|rule| &rule.effect);
-        for assignment in effects.flat_map(|effect| &effect.assignments) {
+        for assignment in assignments {
             match assignment.owner {
                 Some(_) => vocabulary.check_attribute(&assignment.name)?,
                 None => check_state(&assignment.name, vocabulary)?,

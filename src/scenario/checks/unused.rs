@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Scenario, attributes::OneOf, case::Case, cast::Role, merge::usual_signature, slips::TOP_LEVEL},
-    syntax::{BuiltinName, ExprKind, FightFunction, Ident},
+    scenario::{Scenario, attributes::OneOf, case::Case, merge::usual_signature, slips::TOP_LEVEL},
+    syntax::{ExprKind, FightFunction, Ident},
 };
 
 /// What the expressions of all layers mention.
@@ -25,8 +25,6 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
     if scenario.has_fight() {
         mentioned.names.extend(FightFunction::names());
         check_fight_functions(scenario)?;
-    } else {
-        check_stand_ins(scenario, &mentioned)?;
     }
     check_tables(scenario, &mentioned)?;
     let unused = scenario.own_cases().find_map(|case| mentioned.first_unused(case));
@@ -76,21 +74,6 @@ impl<'a> Mentioned<'a> {
         let settings = stored.filter(|name| TOP_LEVEL.contains(&&*name.text));
         definitions.chain(settings).find(|name| !self.names.contains(&*name.text))
     }
-}
-
-/// Outside fights, a misspelt `attacker` or `defender` would quietly leave the real one with its defaults.
-fn check_stand_ins(scenario: &Scenario, mentioned: &Mentioned) -> Result<()> {
-    let descriptions = || scenario.own_cases().flat_map(|case| &case.descriptions);
-    let liked: FxHashSet<_> = descriptions().flat_map(|described| &described.like).map(|like| &like.text).collect();
-    for name in descriptions().filter(|described| described.role == Role::Combatant).map(|described| &described.name) {
-        let meant = closest(&name.text, [BuiltinName::Attacker.name(), BuiltinName::Defender.name()]);
-        let is_used = liked.contains(&name.text) || mentioned.names.contains(&*name.text);
-        if let Some(meant) = meant.filter(|&meant| meant != name.text && !is_used) {
-            let fault = Diagnostic::meaning(&name.span, format!("nothing uses the combatant `{}`", name.text));
-            return Err(fault.fix(format!("did you mean `{meant}`?")));
-        }
-    }
-    Ok(())
 }
 
 /// A spare table is harmless, unless it was meant to replace one from a rules file.

@@ -5,6 +5,7 @@ mod grid;
 mod keys;
 mod numbers;
 mod records;
+mod slashes;
 
 use std::sync::{Arc, OnceLock};
 
@@ -64,6 +65,8 @@ pub struct Entry {
     pub content: Content,
     /// The place of its text among the column's words; 0 if it is empty.
     pub word: usize,
+    /// It is a word only because its slash may not mean division, as in `2/2`. Reaching it is an error.
+    pub is_ambiguous: bool,
     pub span: Span,
 }
 
@@ -207,19 +210,23 @@ impl Column {
     fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, header: Option<usize>, notation: Notation) -> Self {
         let mut words = IndexSet::<Word, FxBuildHasher>::default();
         // Most columns repeat a few texts, and each is read only once.
-        let mut seen = FxHashMap::<&str, (Content, usize)>::default();
+        let mut seen = FxHashMap::<&str, (Content, usize, bool)>::default();
         let mut entries = Vec::with_capacity(rows.len());
         for row in rows {
             let span = excerpt
                 .span_of(row.get(column).map_or_else(|| grid::blank_after(row).bytes, |field| field.bytes.clone()));
-            let (content, word) = match row.get(column).map_or("", |field| field.text.as_str()) {
-                "" => (Content::Empty, 0),
+            let (content, word, is_ambiguous) = match row.get(column).map_or("", |field| field.text.as_str()) {
+                "" => (Content::Empty, 0, false),
                 text => {
-                    let first = || (content(text, &span, notation), words.insert_full(Word::new(text)).0);
+                    let first = || {
+                        let (content, word) = (content(text, &span, notation), words.insert_full(Word::new(text)).0);
+                        let is_ambiguous = !matches!(content, Content::Word) && slashes::is_ambiguous(text);
+                        (if is_ambiguous { Content::Word } else { content }, word, is_ambiguous)
+                    };
                     seen.entry(text).or_insert_with(first).clone()
                 }
             };
-            entries.push(Entry { content, word, span });
+            entries.push(Entry { content, word, is_ambiguous, span });
         }
         Self { entries, words: Arc::new(words), header, notation, keys: OnceLock::new() }
     }

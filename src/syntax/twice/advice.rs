@@ -4,7 +4,7 @@
 //! event, and so be shared by every call of a function that read it.
 
 use super::{
-    answers::{self, Range},
+    answers::{self, Extent},
     decision::Meeting,
     test::Test,
 };
@@ -43,7 +43,7 @@ pub(super) fn fault(meeting: &Meeting) -> Diagnostic {
 fn short_form(meeting: &Meeting) -> Option<String> {
     const MOST_LISTED: f64 = 8.0;
     let (tests, roll) = (&meeting.tests, meeting.tests[0].roll);
-    let range = Range::of(roll);
+    let range = Extent::of(roll);
     let is_whole = range.low.is_finite() || matches!(roll.kind, ExprKind::Dice(_));
     if !is_whole || !meeting.is_only_tests() || tests.iter().any(|test| !test.unknown.is_empty()) {
         return None;
@@ -52,7 +52,7 @@ fn short_form(meeting: &Meeting) -> Option<String> {
     let samples = range.samples(tests.iter().flat_map(|test| test.edges()));
     let samples: Vec<_> = samples.into_iter().map(|sample| (sample, holds(sample))).collect();
     let mut runs: Vec<_> = (samples.chunk_by(|a, b| a.1 == b.1))
-        .map(|run| (run[0].1, Range { low: run[0].0, high: run[run.len() - 1].0 }))
+        .map(|run| (run[0].1, Extent { low: run[0].0, high: run[run.len() - 1].0 }))
         .collect();
     runs.first_mut()?.1.low = range.low;
     runs.last_mut()?.1.high = range.high;
@@ -60,7 +60,7 @@ fn short_form(meeting: &Meeting) -> Option<String> {
         let runs: Vec<_> = runs.iter().filter(|&&(holds, _)| holds == wanted).map(|&(_, run)| run).collect();
         let size: f64 = runs.iter().map(|run| run.high - run.low + 1.0).sum();
         let values = match runs[..] {
-            [Range { low, high }] if size.is_finite() => format!("{low}..{high}"),
+            [Extent { low, high }] if size.is_finite() => format!("{low}..{high}"),
             _ if size <= MOST_LISTED => {
                 format!("{:?}", Vec::from_iter(runs.iter().flat_map(|run| run.low as i64..=run.high as i64)))
             }

@@ -48,7 +48,7 @@ fn of_total(tests: &[&Test]) -> Answers {
         return Answers::Unrelated;
     }
     // An unknown bonus is taken to be the one that puts its tests in the middle of the rolls.
-    let (range, edges) = (Range::of(tests[0].roll), Range::around(shifted.iter().flat_map(|test| test.edges())));
+    let (range, edges) = (Extent::of(tests[0].roll), Extent::around(shifted.iter().flat_map(|test| test.edges())));
     let middle = if range.high.is_finite() { (range.low + range.high) / 2.0 } else { range.low + edges.width() + 2.0 };
     let bonus =
         Some(((edges.low + edges.high) / 2.0 - middle).floor()).filter(|bonus| bonus.is_finite()).unwrap_or(0.0);
@@ -67,7 +67,7 @@ fn of_counts(tests: &[&Test]) -> Answers {
     if faces.clone().filter(Option::is_none).count() > 1 || tests.iter().any(|test| !test.unknown.is_empty()) {
         return Answers::Unrelated;
     }
-    let range = Range::of_die(counts[0]);
+    let range = Extent::of_die(counts[0]);
     let usual_target = if range.width().is_finite() { (range.low + range.width() * 0.7).round() } else { 5.0 };
     let faces: Vec<_> = faces.map(|face| face.unwrap_or(usual_target)).collect();
     let kind = |shown: f64| -> Vec<bool> {
@@ -81,8 +81,8 @@ fn of_counts(tests: &[&Test]) -> Answers {
     let kinds: IndexSet<_> = range.samples(faces.iter().copied()).into_iter().map(kind).collect();
 
     // More dice than can pass every test at once allow no new answers.
-    let enough: f64 = tests.iter().map(|test| Range::around(test.edges()).high.max(0.0) + 1.0).sum();
-    let dice = if counts[0].explode.is_some() { enough } else { Range::of_kept(counts[0]).high.clamp(0.0, enough) };
+    let enough: f64 = tests.iter().map(|test| Extent::around(test.edges()).high.max(0.0) + 1.0).sum();
+    let dice = if counts[0].explode.is_some() { enough } else { Extent::of_kept(counts[0]).high.clamp(0.0, enough) };
     let deals: f64 = (1..kinds.len()).map(|kind| (dice + kind as f64) / kind as f64).product();
     if deals * (tests.len() * kinds.len()) as f64 > MOST_WORK {
         return Answers::TooMany;
@@ -104,12 +104,12 @@ fn of_counts(tests: &[&Test]) -> Answers {
 
 /// Bounds on a value, which are infinite where the text does not give them or the value may be a fraction.
 #[derive(Clone, Copy)]
-pub(super) struct Range {
+pub(super) struct Extent {
     pub low: f64,
     pub high: f64,
 }
 
-impl Range {
+impl Extent {
     const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
     pub fn of(expr: &Expr) -> Self {

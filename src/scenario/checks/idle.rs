@@ -1,0 +1,89 @@
+//! Every combatant must take part, or the figures are about somebody else.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Vocabulary,
+    mentions::{defaults, in_cast, in_layer, in_trial, values},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result, closest},
+    scenario::{Scenario, cast::Role, trial::Roster},
+    syntax::{BuiltinName, ExprKind, Ident},
+};
+
+const STAND_INS: [BuiltinName; 2] = [BuiltinName::Attacker, BuiltinName::Defender];
+
+pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
+    let descriptions = || scenario.own_cases().flat_map(|case| &case.descriptions);
+    let rosters = || scenario.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides);
+    let fighters = || rosters().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str());
+    let mut likes = FxHashMap::<&str, Vec<&str>>::default();
+    for described in descriptions() {
+        likes.entry(&described.name.text).or_default().extend(described.like.iter().map(|like| like.text.as_str()));
+    }
+
+    let mut pending: Vec<_> = fighters().chain(named(scenario, vocabulary)).collect();
+    pending.extend(STAND_INS.map(BuiltinName::name));
+    let mut used = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        if used.insert(name) {
+            pending.extend(likes.get(name).into_iter().flatten());
+        }
+    }
+
+    let combatants = descriptions().filter(|described| described.role == Role::Combatant);
+    let idle = combatants.map(|described| &described.name);
+    let idle = idle.filter(|name| !name.text.starts_with('_') && !used.contains(name.text.as_str()));
+    // One that another is like comes into use with that other.
+    let liked: FxHashSet<_> = likes.values().flatten().copied().collect();
+    let Some(name) = idle.min_by_key(|name| liked.contains(name.text.as_str())) else { return Ok(()) };
+    // Where its name is misspelt on a side or after `like`, the cell points at the misspelling.
+    let unknown = fighters().chain(liked).filter(|&other| !vocabulary.combatants.contains(other));
+    match closest(&name.text, unknown) {
+        Some(_) => Ok(()),
+        None => Err(never_used(name, rosters().take(2).collect())),
+    }
+}
+
+/// The bare names in all expressions, other than parameters and words such as the one in `class = "thief"`.
+fn named<'a>(scenario: &'a Scenario, vocabulary: &'a Vocabulary) -> impl Iterator<Item = &'a str> {
+    let givens = scenario.all_layers().flat_map(defaults).chain(scenario.own_cases().flat_map(values));
+    let givens = givens.filter_map(|(attribute, given)| {
+        let mut declared = vocabulary.declared(&attribute.text);
+        let is_word = declared.clone().flat_map(|declared| &declared.words).any(|words| words.contains(&given.word));
+        let expr = given.expr.as_ref().ok().filter(|_| !is_word)?;
+        Some((expr, declared.next().map_or(&[][..], |declared| declared.parameters)))
+    });
+    let layers = scenario.all_layers().flat_map(in_layer);
+    let expressions = layers.chain(scenario.own_cases().flat_map(in_cast)).chain(givens).chain(in_trial(scenario));
+    expressions.flat_map(|(expr, parameters)| {
+        expr.parts().filter_map(move |part| match &part.kind {
+            ExprKind::Name(name) if parameters.iter().all(|parameter| parameter.text != *name) => Some(name.as_str()),
+            _ => None,
+        })
+    })
+}
+
+fn never_used(name: &Ident, sides: Vec<&Roster>) -> Diagnostic {
+    let text = name.text.as_str();
+    let fault = Diagnostic::meaning(&name.span, format!("nothing uses the combatant `{text}`"));
+    let joined = |side: &&Roster| {
+        let count = |count: &str| if count.parse::<u64>().is_ok() { count.into() } else { format!("{count:?}") };
+        let members = side.members.iter().map(|(name, n)| format!("{} = {}, ", name.text, count(n.span.text())));
+        format!("`{} = {{ {}{text} = 1 }}`", side.name.text, members.collect::<String>())
+    };
+    let fault = if !sides.is_empty() {
+        fault.fix(format!(
+            "to have it fight, put it on a side: {}",
+            Vec::from_iter(sides.iter().map(joined)).join(" or ")
+        ))
+    } else if let Some(meant) = closest(text, STAND_INS.map(BuiltinName::name)) {
+        return fault.fix(format!("did you mean `{meant}`?"));
+    } else {
+        fault
+            .note("with no [fight], the rules are about the combatants called `attacker` and `defender`")
+            .fix(format!("to measure it, put `like = \"{text}\"` under [combatants.attacker] or [combatants.defender]"))
+    };
+    fault.fix(format!("to keep it as a spare, call it `_{text}`"))
+}

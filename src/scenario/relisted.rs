@@ -1,0 +1,33 @@
+//! A rules file is loaded only once, so listing it after a rival does not put it last if it was loaded before.
+
+use super::{layer::Layer, library::RulesFile};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Refuses a `listed` file that loses one of its definitions to a file listed before it. `order` is the loading order.
+pub(super) fn check(files: &[RulesFile], listed: &[usize], order: &[usize]) -> Result<()> {
+    let brings = |entry: usize, file: usize| files[entry].with_bases.contains(&file);
+    for (place, &file) in listed.iter().enumerate().filter(|&(_, &file)| !files[file].system) {
+        let Some(&bringer) = listed.iter().find(|&&entry| entry != file && brings(entry, file)) else { continue };
+        let later = || order.iter().rev().copied().take_while(|&other| other != file);
+        for name in roots(&files[file].layer) {
+            let Some(rival) = later().find(|&other| roots(&files[other].layer).any(|root| root == name)) else {
+                continue;
+            };
+            let is_meant_to_win = brings(rival, file) || listed[place..].iter().any(|&entry| brings(entry, rival));
+            if !is_meant_to_win && listed[..place].contains(&rival) {
+                let [file, bringer, rival] = [file, bringer, rival].map(|file| &files[file].listed);
+                let (loser, winner) = (file.text(), rival.text());
+                let cause = format!("`{winner}` would replace `{name}` of `{loser}`, although that is listed after it");
+                return Err(Diagnostic::meaning(rival.span(), cause)
+                    .note(format!("`{loser}` is part of `{}`, and a file is loaded only once", bringer.text()))
+                    .fix(format!("to use `{loser}`, leave out `{winner}`"))
+                    .fix(format!("to use `{winner}`, leave out `{loser}`")));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn roots(layer: &Layer) -> impl Iterator<Item = &str> {
+    layer.roots().map(|(name, _)| name)
+}

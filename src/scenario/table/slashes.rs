@@ -1,0 +1,94 @@
+//! Slashes in cells. Books print `1/1d4` for two attacks and `18/76` for two figures, so only a plain fraction divides.
+
+use num_integer::Integer;
+use num_rational::Rational64;
+
+use super::{Content, numbers::Notation};
+use crate::{
+    diagnostic::{Diagnostic, Excerpt},
+    syntax::{dice_for_range, is_blank, parse_expression},
+};
+
+/// Whether a cell that reads as a number or dice has a slash that may not mean division.
+///
+/// A slash does divide in a fraction below 1 in lowest terms, in `//`, and within a call such as `ceil(d6/2)`.
+pub(super) fn is_ambiguous(text: &str) -> bool {
+    let mut calls = Vec::new();
+    text.char_indices().any(|(at, c)| {
+        let before = &text[..at];
+        match c {
+            '(' => calls.push(before.trim_end().chars().rev().take_while(|c| c.is_alphabetic()).count() > 1),
+            ')' => drop(calls.pop()),
+            _ => {}
+        }
+        c == '/' && !calls.contains(&true) && !divides(before, &text[at + 1..])
+    })
+}
+
+fn divides(before: &str, after: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (lead, trail) = (before.trim_end_matches(is_digit), after.trim_start_matches(is_digit));
+    let (above, below) = (&before[lead.len()..], &after[..after.len() - trail.len()]);
+    // In `1d6+1/2` the 1 may be the first attack's bonus.
+    let stands_apart = (lead.ends_with(|c| is_blank(c) || "x×*(".contains(c)) || !lead.contains(char::is_alphanumeric))
+        && !trail.starts_with(['d', 'D', '.', '/']);
+    let is_proper = |(above, below): (u64, u64)| 0 < above && above < below && above.gcd(&below) == 1;
+    let is_fraction = stands_apart && above.parse().ok().zip(below.parse().ok()).is_some_and(is_proper);
+    is_fraction || before.ends_with('/') || after.starts_with('/')
+}
+
+/// Adds each meaning of a cell whose slashes separate numbers or dice; any other `fault` comes back as an error.
+pub(super) fn explain(fault: Diagnostic, text: &str, notation: Notation) -> Result<Diagnostic, Diagnostic> {
+    let parts: Vec<_> = text.split('/').map(|part| part.trim_matches(is_blank)).collect();
+    let span = Excerpt::whole("", text).span().clone();
+    let contents: Vec<_> = parts.iter().map(|part| super::content(part, &span, notation)).collect();
+    let is_figure = |(part, content): (&&str, &Content)| {
+        matches!(content, Content::Number(_) | Content::Dice(_)) || dice_for_range(part).is_some()
+    };
+    let are_figures = parts.len() > 1 && parts.iter().zip(&contents).all(is_figure);
+    let with_sign = |sign: &str| text.split("//").map(|part| part.replace('/', sign)).collect::<Vec<_>>().join("//");
+    let has_dice = super::has_die(text) && parse_expression(&Excerpt::whole("", &with_sign("÷"))).is_ok();
+    if !is_ambiguous(text) || !(are_figures || has_dice) {
+        return Err(fault);
+    }
+
+    let mut fault = fault.note(format!("in a table, `{text}` could be several attacks, several figures or a division"));
+    let numbers: Option<Vec<_>> = contents
+        .iter()
+        .map(|content| if let Content::Number(number) = content { Some(*number) } else { None })
+        .collect();
+    let whole_sum = |numbers: &Vec<Rational64>| {
+        numbers.iter().try_fold(0_i64, |sum, number| sum.checked_add(*number.numer()).filter(|_| number.is_integer()))
+    };
+    if let Some(range) = parts.iter().find(|part| dice_for_range(part).is_some()) {
+        let dice = dice_for_range(range).unwrap_or_default();
+        fault = fault.fix(format!("for the total of the attacks, join their dice with `+`; {range} is {dice}"));
+    } else if let Some(sum) = numbers.as_ref().and_then(whole_sum) {
+        fault = fault.fix(format!("for the total of the attacks, write `{sum}`"));
+    } else if has_dice && are_figures {
+        fault = fault.fix(format!("for the total of the attacks, write `{}`", parts.join(" + ")));
+    }
+    fault = fault.fix("for attacks or figures that count apart, give each a column of its own");
+    let spaced = |sign: &str| with_sign(&format!(" {sign} ")).split_whitespace().collect::<Vec<_>>().join(" ");
+    Ok(match notation.number(&parts.join("/")) {
+        Some(number) => fault.fix(format!("for one number, write `{}`", unambiguous(number))),
+        None if has_dice && parts.len() == 2 => {
+            fault.fix(format!("to divide, write `{}`, which rounds down, or `{}`", spaced("//"), spaced("÷")))
+        }
+        None if has_dice => fault.fix("to divide, write `//`, which rounds down, or `÷`"),
+        None => fault,
+    })
+}
+
+/// A short decimal, or else a whole number and a fraction in lowest terms.
+fn unambiguous(number: Rational64) -> String {
+    let (sign, size) = if *number.numer() < 0 { ("-", -number) } else { ("", number) };
+    let (whole, fraction) = (size.to_integer(), size.fract());
+    match (whole, fraction * 100) {
+        (_, hundredths) if hundredths.is_integer() => {
+            format!("{sign}{whole}.{:02}", hundredths.to_integer()).trim_end_matches('0').trim_end_matches('.').into()
+        }
+        (0, _) => format!("{sign}{fraction}"),
+        _ => format!("{sign}{whole} {fraction}"),
+    }
+}
