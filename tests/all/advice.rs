@@ -236,6 +236,20 @@ fn a_slash_in_a_cell_can_be_written_either_way() {
 }
 
 #[test]
+fn a_slash_is_refused_wherever_its_cell_is_reached_and_only_there() {
+    let rules = "tables.t = \"\"\"\nk, v\n1, 4\n2, 18/76\n3, 6\n\"\"\"\nattributes.v = \"1 + 1\"";
+    let analysis = |key: &str, value: &str| {
+        format!("{rules}\ncombatants.attacker.from = \"t[{key}]\"\nmeasure.x = \"distribution({value})\"")
+    };
+    for (key, value) in [("1", "t[d3].v"), ("2", "attacker.v"), ("d3", "attacker.v")] {
+        assert!(refusal_of(&analysis(key, value), &[]).contains("write `9/38`"));
+    }
+    for (key, value) in [("1", "t[d{1,3}].v + 1"), ("d{1,3}", "attacker.v + 1")] {
+        results_of(&analysis(key, value), &["--trials", "1000"]).assert(&["x", "7"], 0.5);
+    }
+}
+
+#[test]
 fn a_bare_axis_can_vary_the_attribute_or_replace_the_rule() {
     let analysis = |axis: &str| {
         format!("rules = [\"bx\"]\ncombatants.attacker.strength = 18\nmeasure.x = \"mean(damage given hit)\"\n{axis}")

@@ -28,7 +28,7 @@ from = "beasts[d3]"
 a = "d6"
 risky = "12 / (a - 1)"
 "f()" = "d6"
-_used = "a + risky + f()"
+_used = "a + risky + f() + beast.reach"
 "#;
 
 fn measuring(measure: &str) -> String {

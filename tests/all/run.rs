@@ -159,6 +159,7 @@ fn the_summary_names_an_axis_that_changes_nothing() {
     let analysis = r#"
         attributes.level = 1
         combatants.bystander = {}
+        define._mentioned = "bystander"
         vary = { attacker.level = [1, 2], bystander.level = [1, 2, 3], die = ["d6", "d8"], single = [0] }
         measure.m = "mean(die + attacker.level + single)"
     "#;

@@ -17,7 +17,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Binary, Faces, Operand, Operand::Const, Pool},
-    scenario::{Content, Table},
+    scenario::{Content, Entry, Table},
     syntax::{self, Arithmetic, Dice, Expr, ExprKind, Word},
 };
 
@@ -37,7 +37,7 @@ impl<'a> Lowerer<'a> {
         let mut choice = CellChoice { table, index, cells, number: Number::ZERO, span };
         self.trap_cells(&choice, Need::Anything);
         for cell in &mut choice.cells {
-            cell.take_if(|place| !Need::Anything.is_met_by(&table.entry(place.row, place.column).content));
+            cell.take_if(|place| !Need::Anything.is_met_by(table.entry(place.row, place.column)));
         }
         let written = self.written_numbers(&choice);
         choice.number = self.with_dice_cells(&choice, written)?;
@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
 
     /// Fails the trial if it reaches a cell that does not meet the need.
     fn trap_cells(&mut self, choice: &CellChoice<'a>, need: Need) {
-        let unusable = |cell: &Option<Place>| cell.is_some_and(|place| !need.is_met_by(&choice.entry(place).content));
+        let unusable = |cell: &Option<Place>| cell.is_some_and(|place| !need.is_met_by(choice.entry(place)));
         if choice.cells.iter().any(unusable) {
             let reached = self.code.lookup(choice.cells.iter().map(|cell| i64::from(unusable(cell))), choice.index);
             let (table, cells) = (choice.table.clone(), choice.cells.clone());
@@ -153,9 +153,9 @@ enum Need {
 }
 
 impl Need {
-    fn is_met_by(self, content: &Content) -> bool {
+    fn is_met_by(self, Entry { content, is_ambiguous, .. }: &Entry) -> bool {
         match self {
-            Self::Anything => !matches!(content, Content::Empty),
+            Self::Anything => !matches!(content, Content::Empty) && !is_ambiguous,
             Self::Number => !matches!(content, Content::Word),
             Self::Truth => matches!(content, Content::Truth(_)),
         }
@@ -167,6 +167,9 @@ impl Need {
             Diagnostic::trial(span, cause).labelled(cell, format!("this cell, under `{}`", table.headers()[column]))
         };
         match self {
+            Self::Anything if table.entry(row, column).is_ambiguous => {
+                table.explain_word(error(format!("the slash in `{}` may not mean division", cell.text())), row, column)
+            }
             Self::Anything => error("this look-up reached an empty cell".into())
                 .fix("fill the cell in, or keep the look-up away from it"),
             Self::Number => table

@@ -142,13 +142,13 @@ impl Generator {
                 3 => Ok(e.die(2)? + e.die(2)? + 1),
                 _ => e.die(3),
             }),
-            12 => made(format!("(clamp({}, 0, 2))d(clamp({}, 1, 3))", a.text, b.text), move |e| {
+            12 => made(format!("_dice(clamp({}, 0, 2), clamp({}, 1, 3))", a.text, b.text), move |e| {
                 let (count, sides) = ((a.roll)(e)?.clamp(0, 2), (b.roll)(e)?.clamp(1, 3));
                 (0..count).map(|_| e.die(sides)).sum()
             }),
             _ => {
                 let test = self.truth(depth - 1);
-                let text = format!("(if {} then {} else {})", test.text, a.text, b.text);
+                let text = format!("(if _apart({}) then {} else {})", test.text, a.text, b.text);
                 made(text, move |e| if (test.roll)(e)? { (a.roll)(e) } else { (b.roll)(e) })
             }
         }
@@ -166,7 +166,8 @@ impl Generator {
             5 => made(format!("(d40 > 9 * {})", a.text), move |e| Ok(e.die(40)? > 9 * (a.roll)(e)?)),
             kind => {
                 let (a, b, is_or) = (self.truth(depth - 1), self.truth(depth - 1), kind == 6);
-                let text = format!("({} {} {})", a.text, if is_or { "or" } else { "and" }, b.text);
+                // The call says that any dice which both sides test are separate rolls.
+                let text = format!("(_apart({}) {} {})", a.text, if is_or { "or" } else { "and" }, b.text);
                 made(text, move |e| if (a.roll)(e)? == is_or { Ok(is_or) } else { (b.roll)(e) })
             }
         }
@@ -210,15 +211,17 @@ impl Generator {
         let keep = (can_keep && self.one_in(2))
             .then(|| (["kh", "kl", "dh", "dl"][self.within(0, 3) as usize], self.within(1, 2) as usize));
         let successes = self.one_in(5).then(|| self.condition());
+        // `cs` is refused where the numbers as written leave one die.
+        let written = |n: usize| if successes.is_some() { format!("(0 + {n})") } else { n.to_string() };
         let modifiers = [
             reroll.map(|(how, (test, _))| format!("{how}{test}")),
             explode.map(|(how, (test, _))| format!("{how}{test}")),
             least.map(|n| format!("min{n}")),
             most.map(|n| format!("max{n}")),
-            keep.map(|(how, n)| format!("{how}{n}")),
+            keep.map(|(how, n)| format!("{how}{}", written(n))),
             successes.map(|(test, _)| format!("cs{test}")),
         ];
-        made(format!("{count}d{sides}{}", modifiers.into_iter().flatten().collect::<String>()), move |e| {
+        made(format!("{}d{sides}{}", written(count), modifiers.into_iter().flatten().collect::<String>()), move |e| {
             let mut dice = Vec::new();
             for _ in 0..count {
                 let mut face = match reroll {

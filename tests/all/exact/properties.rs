@@ -121,7 +121,7 @@ fn check(rules: &str, value: &str, expected: &Expected, seed: u64) -> bool {
 
 fn definitions(generator: &Generator) -> String {
     format!(
-        "{TABLE}[define]\na = \"{}\"\nb = \"{}\"\n_both = \"a + b\"\n",
+        "{TABLE}[define]\na = \"{}\"\nb = \"{}\"\n_both = \"a + b\"\n'_dice(count, sides)' = '(count)d(sides)'\n'_apart(test)' = 'test'\n",
         generator.names[0].text, generator.names[1].text
     )
 }

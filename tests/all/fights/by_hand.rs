@@ -14,7 +14,7 @@ mark = 0
 "#;
 
 fn fight(definitions: &str, rest: &str) -> String {
-    format!("{FRAIL}[define]\n\"out(c)\" = \"c.hp <= 0\"\n{definitions}\n{rest}")
+    format!("{FRAIL}[define]\n\"out(c)\" = \"c.hp <= 0\"\n_cast = \"a == b or a == c\"\n{definitions}\n{rest}")
 }
 
 /// Both engines' answers, of which the exact one must be there.

@@ -9,7 +9,7 @@ use super::{measuring, model_of, simulate, single};
 fn a_seed_gives_these_very_figures() {
     let models = [
         measuring("chance(2d20kh1 >= 12)"),
-        measuring("mean(3d6! + d70000 + d(d8))"),
+        model_of("define.'sides()' = 'd8'\nmeasure.x = 'mean(3d6! + d70000 + d(sides()))'"),
         measuring("sd(d1000 / d6)"),
         model_of(include_str!("../../cases/speed/duel.toml")),
     ];
