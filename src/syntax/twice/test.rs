@@ -15,6 +15,7 @@ pub(super) struct Test<'a> {
 
 enum Wanted {
     Compared(Comparison, f64),
+    /// Ascending.
     Listed(Vec<f64>),
     Between([(Comparison, f64); 2]),
 }
@@ -27,7 +28,9 @@ impl<'a> Test<'a> {
                 None => (right, Wanted::Compared(comparison.mirrored(), plain_number(left)?)),
             },
             ExprKind::InList(value, items) => {
-                (value, Wanted::Listed(items.iter().map(plain_number).collect::<Option<_>>()?))
+                let mut numbers: Vec<_> = items.iter().map(plain_number).collect::<Option<_>>()?;
+                numbers.sort_by(f64::total_cmp);
+                (value, Wanted::Listed(numbers))
             }
             ExprKind::InRange(value, low, high) => {
                 let [low, high] = [low, high].map(|end| Some((end.comparison, plain_number(&end.limit)?)));
@@ -112,7 +115,10 @@ impl<'a> Test<'a> {
         };
         match self.wanted {
             Wanted::Compared(comparison, number) => is(comparison, number),
-            Wanted::Listed(ref numbers) => numbers.iter().any(|&number| is(Comparison::Equal, number)),
+            Wanted::Listed(ref numbers) => {
+                let nearest = numbers.get(numbers.partition_point(|&number| is(Comparison::Greater, number)));
+                nearest.is_some_and(|&number| is(Comparison::Equal, number))
+            }
             Wanted::Between(ends) => ends.into_iter().all(|(comparison, number)| is(comparison, number)),
         }
     }
