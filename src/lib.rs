@@ -36,6 +36,7 @@ pub mod limits;
 pub mod statistics;
 pub mod syntax;
 
+pub mod derived;
 pub mod presentation;
 pub mod report;
 pub mod results;

@@ -33,7 +33,12 @@ impl Evidence {
         }
     }
 
-    pub fn answer(&self, measure: usize, reading: &Reading) -> Answer {
+    /// The answer to each measure, given how to read it.
+    pub fn answers(&self, readings: &[Reading]) -> Vec<Answer> {
+        readings.iter().enumerate().map(|(measure, reading)| self.answer(measure, reading)).collect()
+    }
+
+    fn answer(&self, measure: usize, reading: &Reading) -> Answer {
         let simulation = self.simulation.as_ref();
         let simulated = simulation.map(|simulation| simulation.figure(measure)).unwrap_or(Figure::Undefined);
         let estimates = entries(&simulated);
@@ -57,7 +62,8 @@ impl Evidence {
                 (Engine::Simulated, estimates.iter().map(alone).collect())
             }
         };
-        Answer { engine, trials: simulation.map(Simulation::trials), figures }
+        let observations = simulation.map_or(0, |simulation| simulation.observations(measure));
+        Answer { engine, trials: simulation.map(Simulation::trials), observations, figures }
     }
 
     fn exact(&self, measure: usize) -> Option<&Figure<f64>> {

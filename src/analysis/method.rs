@@ -3,7 +3,7 @@
 use super::answer::Evidence;
 use crate::{
     diagnostic::Result,
-    exact::{self, Budget},
+    exact::{self, Budget, Solution},
     model::Model,
     scenario::{Engine, Settings},
     simulate::{self, Effort, Plan, Seed},
@@ -43,7 +43,7 @@ impl Method {
         cells: usize,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
-        let solution = self.budget(cells).map(|budget| exact::solve(model, budget)).transpose()?;
+        let solution = self.solve(model, cells)?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
         let declined =
             figures.zip(&model.measures).find_map(|(figure, measure)| Some((figure.as_ref().err()?, measure)));
@@ -60,6 +60,11 @@ impl Method {
             None
         };
         Ok(Evidence { solution, simulation })
+    }
+
+    /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.
+    pub(super) fn solve(&self, model: &Model, cells: usize) -> Result<Option<Solution>> {
+        self.budget(cells).map(|budget| exact::solve(model, budget)).transpose()
     }
 
     fn budget(&self, cells: usize) -> Option<Budget> {

@@ -6,6 +6,7 @@ mod effects;
 mod error;
 mod method;
 mod parallel;
+mod unfinished;
 
 use std::sync::{
     Mutex,
@@ -16,12 +17,13 @@ pub use effects::{IdleEffect, Idleness};
 pub use error::{CellName, Error};
 pub use method::Method;
 pub use parallel::thread_pool;
+use unfinished::Unfinished;
 
 use crate::{
     compile::{self, Compiled, Options},
     diagnostic::Diagnostic,
     limits,
-    results::{self, Answer, MeasureKind, Outline, Results},
+    results::{self, Answer, Limit, MeasureKind, Outline, Results},
     scenario::{Cell, Scenario},
     syntax::Statistic,
 };
@@ -56,6 +58,7 @@ pub struct Findings {
 #[derive(Debug)]
 struct Prepared<'a> {
     compiled: Compiled,
+    limit: Option<Limit>,
     /// The name of the effect that each mark stands for.
     effects: Vec<&'a str>,
 }
@@ -108,28 +111,41 @@ impl<'a> Analysis<'a> {
                     &compiled_again
                 }
             };
-            let (answers, fired) = self.answer(index, cell, method, &|share| progress(share / count as f64))?;
+            let (answers, unfinished, fired) =
+                self.answer(index, cell, method, &|share| progress(share / count as f64))?;
             let added = answers.iter().map(|answer| answer.figures.len()).sum();
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
                 return Err(Error::TooManyFigures);
             }
             let cases = self.scenario.cases_of(index);
             firings.lock().expect("no holder panics").note(index, &cases, cell.effects.iter().copied().zip(fired));
-            Ok(answers)
+            Ok((answers, unfinished))
         })?;
+        let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
         let idle_effects = firings.into_inner().expect("no holder panics").idle_effects();
-        let results = Results { outline: self.outline.clone(), cells };
+        let mut results = Results { outline: self.outline.clone(), cells, cuts: Vec::new() };
+        self.add_unfinished(&mut results, &unfinished, method)?;
         Ok(Findings { idle_axes: self.idle_axes(&results), results, idle_effects })
     }
 
-    /// One cell's answer to each measure, and whether each of its effects fired.
+    /// The answer to each measure in a cell that has `number` on `axis`, and the given case of each other axis: just
+    /// what it would be if the axis listed that number. `None` if it cannot be worked out, for whatever reason.
+    pub fn further(&self, cases: &[usize], axis: usize, number: f64, method: &Method) -> Option<Vec<Answer>> {
+        let case = self.scenario.further_case(axis, number)?;
+        let cell = self.scenario.further_cell(cases, &case).ok()?;
+        let compiled = compile::compile(&cell, Options::Optimised).ok()?;
+        let method = Method { cross_check: false, ..*method };
+        Some(method.gather(&compiled.model, &cell.labels, self.kept.len(), &|_| ()).ok()?.answers(&compiled.readings))
+    }
+
+    /// One cell's answer to each measure, how often it was cut short, and whether each of its effects fired.
     fn answer(
         &self,
         index: usize,
         cell: &Prepared,
         method: &Method,
         progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<(Vec<Answer>, Vec<bool>), Error> {
+    ) -> Result<(Vec<Answer>, Unfinished, Vec<bool>), Error> {
         let (cells, measures) = (self.kept.len(), &self.outline.measures);
         let evidence = method
             .gather(&cell.compiled.model, &self.outline.cell_labels(index), cells, progress)
@@ -139,9 +155,8 @@ impl<'a> Analysis<'a> {
             let cell = CellName::new(&self.outline, index);
             return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.clone() });
         }
-        let readings = cell.compiled.readings.iter().enumerate();
-        let answers = readings.map(|(measure, reading)| evidence.answer(measure, reading)).collect();
-        Ok((answers, (0..cell.effects.len()).map(|mark| evidence.may_have_fired(mark)).collect()))
+        let (answers, unfinished) = (evidence.answers(&cell.compiled.readings), Unfinished::new(cell.limit, &evidence));
+        Ok((answers, unfinished, (0..cell.effects.len()).map(|mark| evidence.may_have_fired(mark)).collect()))
     }
 
     fn fault(&self, index: usize, fault: Diagnostic) -> Error {
@@ -152,7 +167,7 @@ impl<'a> Analysis<'a> {
 fn prepare(scenario: &Scenario, index: usize) -> Result<Prepared<'_>, Diagnostic> {
     let cell: Cell = scenario.cell(index)?;
     let effects = cell.effects.iter().map(|effect| effect.name.text.as_str()).collect();
-    Ok(Prepared { compiled: compile::compile(&cell, Options::Optimised)?, effects })
+    Ok(Prepared { compiled: compile::compile(&cell, Options::Optimised)?, limit: unfinished::limit_of(&cell), effects })
 }
 
 /// What a scenario varies and measures.

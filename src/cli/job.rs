@@ -2,6 +2,7 @@
 
 use oddsmith::{
     analysis::{Analysis, Findings, Method},
+    derived::Figures,
     diagnostic::{Diagnostic, Result},
     presentation::Plan,
     report::{self, About, Report},
@@ -37,6 +38,9 @@ impl<'a> Job<'a> {
         let Self { source: Source { stem, attachments, .. }, scenario, analysis, plan } = self;
         let method = Method::new(scenario.settings(), batch.settings.into());
         let findings = terminal::with_progress(stem, |progress| analysis.run(&method, progress))?;
+        let plan = plan.with_unfinished(&findings.results.outline);
+        let further = |cases: &[usize], axis, number| analysis.further(cases, axis, number, &method);
+        let figures = Figures::new(&findings.results, &plan, &further);
         drop(analysis);
         let own = scenario.about();
         let about = About {
@@ -46,7 +50,7 @@ impl<'a> Job<'a> {
             source: own.source.as_deref(),
             attachments,
         };
-        let report = report::render(&findings.results, &plan, &about, batch.charts())?;
+        let report = report::render(&figures, &about, batch.charts())?;
         Ok(Finished { scenario, findings, report })
     }
 }

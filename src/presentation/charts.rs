@@ -3,8 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ChartKind, ChartPlan, Dimension, Keys, Look, Scale, Theme, Wording, file_names::FileNames, keys::ChartKeys,
-    lookup::Planner, values::At,
+    ChartKind, ChartPlan, Compare, Dimension, Keys, Landmarks, Look, Scale, Subject, Theme, View, Wording, Written,
+    file_names::FileNames,
+    keys::ChartKeys,
+    lookup::Planner,
+    values::{Amount, At},
 };
 use crate::diagnostic::Result;
 
@@ -78,7 +81,7 @@ impl Planner<'_> {
             let cause = "with `baseline` or `show`, figures are not parts of a whole, so they cannot be stacked";
             return Err(self.fault(at, cause).fix("write `kind = \"bar\"`"));
         }
-        let look = self.look(keys, self.is_of_chances(&view), theme)?;
+        let look = self.look(keys, &view, theme)?;
         let wording = Wording {
             title: keys.title.clone(),
             subtitle: keys.subtitle.clone(),
@@ -92,7 +95,7 @@ impl Planner<'_> {
         Ok(ChartPlan { name: String::new(), view, kind, x, series, panels, wording, look })
     }
 
-    fn look(&self, keys: &ChartKeys, of_chances: bool, theme: Theme) -> Result<Look> {
+    fn look(&self, keys: &ChartKeys, view: &View, theme: Theme) -> Result<Look> {
         if let Some(size) = keys.size.as_ref().filter(|size| !WIDTHS.contains(&size[0]) || !HEIGHTS.contains(&size[1]))
         {
             let cause = format!(
@@ -112,16 +115,44 @@ impl Planner<'_> {
         if let (Some(label), None) = (&keys.reference_label, &keys.reference) {
             return Err(self.fault(label, "there is no line for this to name").fix("add `reference` and a figure"));
         }
-        let reference = keys.reference.as_ref().map(|at| self.amount(at, at, of_chances)).transpose()?;
         Ok(Look {
             value_labels: keys.value_labels,
             horizontal: keys.horizontal,
             sort: keys.sort,
-            range: keys.range.as_ref().map(|range| self.amounts(range, of_chances)).transpose()?,
-            reference: reference.map(|written| written.value()),
+            landmarks: self.landmarks(keys, view)?,
             scale: keys.scale.as_ref().map_or_else(Scale::default, |scale| **scale),
             size: keys.size.as_ref().map(|size| **size),
             theme: keys.theme.unwrap_or(theme),
         })
+    }
+
+    fn landmarks(&self, keys: &ChartKeys, view: &View) -> Result<[Landmarks; 2]> {
+        let mut landmarks = [Landmarks::default(); 2];
+        if let Some(at) = &keys.range {
+            let range = self.amounts(at, self.is_of_chances(view))?;
+            self.scales_for(at, &at[..], view)?.iter().for_each(|&scale| landmarks[scale].range = Some(range));
+        }
+        if let Some(at) = &keys.reference {
+            let reference = self.amount(at, at, self.is_of_chances(view))?.value();
+            let scales = self.scales_for(at, std::slice::from_ref(at), view)?;
+            scales.iter().for_each(|&scale| landmarks[scale].reference = Some(reference));
+        }
+        Ok(landmarks)
+    }
+
+    /// Which of [`Look::landmarks`] some figures belong to. Where a chart has chances and other figures, a percentage
+    /// is for the chances, and a figure that no chance could be is for the others.
+    fn scales_for<T>(&self, at: &At<T>, amounts: &[Amount], view: &View) -> Result<&[usize]> {
+        let mut subjects = view.subjects.iter().map(|&subject| &self.plan.subjects[subject]);
+        let is_ratio = matches!(view.baseline, Some((_, Compare::Ratio)));
+        if is_ratio || self.is_of_chances(view) || !subjects.any(Subject::is_chance) {
+            return Ok(&[0, 1]);
+        }
+        let written = amounts.iter().map(|amount| self.amount(at, amount, false)).collect::<Result<Vec<_>>>()?;
+        if written.iter().any(|it| matches!(it, Written::Percent(..) | Written::OneIn(..))) {
+            amounts.iter().try_for_each(|amount| self.amount(at, amount, true).map(drop))?;
+            return Ok(&[1]);
+        }
+        Ok(if written.iter().any(|it| it.value().abs() > 1.0) { &[0] } else { &[0, 1] })
     }
 }

@@ -48,7 +48,7 @@ pub struct Choice<'a> {
 macro_rules! section {
     ($name:ident { $($own:tt)* }) => {
         #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-        #[serde(deny_unknown_fields, expecting = "a section of keys")]
+        #[serde(deny_unknown_fields)]
         pub struct $name {
             /// The measure or break-even to show, or a list of them.
             #[serde(alias = "measures")]
@@ -160,7 +160,7 @@ section!(ExpectKeys {
 });
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a section of keys")]
+#[serde(deny_unknown_fields)]
 pub struct BreakEvenKeys {
     /// The measure to follow.
     pub measure: Option<At<Labels>>,

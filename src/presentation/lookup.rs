@@ -7,8 +7,9 @@ use super::{
     values::{Amount, At, Cases, Labels},
 };
 use crate::{
-    diagnostic::{Diagnostic, Kind, Result, Source, Span, closest},
+    diagnostic::{Diagnostic, Excerpt, Kind, Result, Source, Span, closest},
     results::{Outline, label_number},
+    syntax::{Range, Word, is_blank},
 };
 
 /// A plan in the making, and what its keys may refer to.
@@ -114,7 +115,7 @@ impl Planner<'_> {
                     .fault(at, format!("both `{first}` and `{second}` have a case `{label}`"))
                     .fix(format!("name the axis: {{ {first} = {label:?} }}")))
             }
-            [] if self.plan.subjects.iter().any(|subject| subject.name == label) => Ok(Dimension::Measure),
+            [] if self.subjects(at, &[label.into()]).is_ok() => Ok(Dimension::Measure),
             [] => {
                 let known: Vec<_> = axes.iter().flat_map(|axis| &axis.labels).map(String::as_str).collect();
                 Err(self.unknown(at, "case", label, &known))
@@ -175,6 +176,9 @@ impl Planner<'_> {
 pub fn unknown(span: &Span, what: &str, typed: &str, known: &[&str]) -> Diagnostic {
     const MOST_LISTED: usize = 25;
     let fault = Diagnostic::new(Kind::Meaning, format!("there is no {what} called `{typed}`")).at(span);
+    if let Some((first, last)) = Range::misspelt(typed) {
+        return fault.fix(format!("for a range, write `\"{first}..{last}\"`"));
+    }
     // Every small number is one slip away from every other.
     if known.is_empty() || (label_number(typed).is_none() && closest(typed, known.iter().copied()).is_some()) {
         return fault.suggest(typed, known.iter().copied());
@@ -193,29 +197,36 @@ pub fn find(typed: &str, labels: &[impl AsRef<str>]) -> Option<usize> {
     })
 }
 
-/// A form in which labels that differ only in case, spacing or the way a number is written are equal.
-pub fn loose(label: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
+/// A label as a word, however its number is written or its signs are spaced: `d6+1` is `D6 + 1`, and `+1` is `1`.
+pub fn loose(label: &str) -> Word {
     // The apostrophe is the one that guards a label from spreadsheets.
-    let label = label.trim().trim_start_matches('\'');
-    match label_number(label) {
-        Some(number) => number.to_string(),
-        None => label.nfc().filter(|&c| !c.is_whitespace() && c != '_').flat_map(char::to_lowercase).collect(),
+    let label = label.trim_matches(is_blank).trim_start_matches('\'');
+    if let Some(number) = label_number(label) {
+        return Word::new(&number.to_string());
     }
+    let is_sign = |c: char| c.is_ascii_punctuation() && c != '-';
+    let tight = label.split_whitespace().fold(String::new(), |text, part| {
+        let space = if text.ends_with(is_sign) || part.starts_with(is_sign) { "" } else { " " };
+        text + space + part
+    });
+    Word::new(&tight)
 }
 
-/// The ends of a range such as `1..6`.
-pub fn number_range(text: &str) -> Option<[f64; 2]> {
-    let (low, high) = text.split_once("..")?;
-    Some([label_number(low)?, label_number(high)?])
+/// The range that a label such as `1..6` is, if it is one.
+pub fn range_of(label: &str) -> Option<Range> {
+    Range::read(&Excerpt::whole("", label))?.ok()
 }
 
 fn cases_called(typed: &str, labels: &[String]) -> Vec<usize> {
-    match (find(typed, labels), number_range(typed)) {
+    match (find(typed, labels), range_of(typed)) {
         (Some(case), _) => vec![case],
-        (None, Some([low, high])) => {
-            let is_within = |label: &str| label_number(label).is_some_and(|number| (low..=high).contains(&number));
-            (0..labels.len()).filter(|&case| is_within(&labels[case])).collect()
+        (None, Some(range)) => {
+            let numbers = labels.iter().enumerate().filter_map(|(case, label)| Some((case, label_number(label)?)));
+            let mut cases: Vec<_> = numbers.filter(|&(_, number)| range.covers(number)).collect();
+            if range.ends()[0] > range.ends()[1] {
+                cases.sort_by(|a, b| b.1.total_cmp(&a.1));
+            }
+            cases.into_iter().map(|(case, _)| case).collect()
         }
         (None, None) => Vec::new(),
     }

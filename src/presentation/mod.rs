@@ -5,6 +5,7 @@ mod expectations;
 mod file_names;
 mod keys;
 mod lookup;
+mod misread;
 mod plan;
 mod printed;
 mod subjects;
@@ -19,7 +20,7 @@ pub(crate) use file_names::DIFFERENCES;
 pub use file_names::flaw as file_name_flaw;
 pub use keys::Keys;
 use lookup::Planner;
-pub(crate) use lookup::{find, loose, number_range, unknown};
+pub(crate) use lookup::{find, loose, range_of, unknown};
 pub use plan::Plan;
 pub(crate) use plan::*;
 pub(crate) use printed::LABEL_JOINT;
@@ -66,7 +67,7 @@ impl Presentation {
             .fix(format!("write `[[{name}]]`")));
         }
         let keys = Keys::deserialize(toml::de::Deserializer::from(toml::Spanned::new(0..0, own)))
-            .map_err(|error| misread(source, &error))?;
+            .map_err(|error| misread::explain(source, root, &error))?;
         let paths = keys.table.iter().flatten().map(|table| table.published.as_ref());
         let printed = paths.map(|path| path.map(|path| load(path, &Span::new(source, path.bytes()))).transpose());
         Ok(Self { source: source.clone(), printed: printed.collect::<Result<_>>()?, keys })
@@ -89,25 +90,15 @@ impl Plan {
         let keyless = Presentation { source: Source::new("", ""), keys: Keys::default(), printed: Vec::new() };
         keyless.plan(outline).expect("only keys can be at fault")
     }
-}
 
-/// Puts serde's complaint in a user's words. It sets the name at fault, and then those allowed, in backticks.
-fn misread(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
-    let span = Span::new(source, error.span().unwrap_or(0..0));
-    let message = error.message();
-    let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
-    let cause = match quoted[..] {
-        [typed, ref known @ ..] if message.starts_with("unknown field") => {
-            return unknown(&span, "key here", typed, known);
-        }
-        [typed, ref known @ ..] if message.starts_with("unknown variant") => {
-            return unknown(&span, "choice", typed, known);
-        }
-        [key] if message.starts_with("missing field") => format!("this section needs `{key}`"),
-        _ => message
-            .replace("u8", "a small whole number")
-            .replace("u32", "a whole number")
-            .replace("a sequence", "a list"),
-    };
-    Diagnostic::new(Kind::Meaning, cause).at(&span)
+    /// The plan for a run's results, which have this outline. It differs if `unfinished` has joined the measures.
+    #[must_use]
+    pub fn with_unfinished(mut self, outline: &Outline) -> Self {
+        let asked = self.subjects.iter().filter(|subject| subject.break_even().is_none()).count();
+        let Some(added) = outline.measures.get(asked) else { return self };
+        self.subjects.push(Subject { quantity: "Chance of no result".into(), ..subjects::subject_of((asked, added)) });
+        let mut planner = Planner { source: &Source::new("", ""), outline, plan: self };
+        planner.add_to_tables();
+        planner.plan
+    }
 }

@@ -9,11 +9,19 @@ pub struct Plan {
     pub(crate) axis_titles: Vec<String>,
     /// For each axis, the words shown for each case.
     pub(crate) case_titles: Vec<Vec<String>>,
-    /// The analysis's measures in order, and then its break-evens.
+    /// The analysis's measures in order, and then its break-evens, and last `unfinished` if that has joined them.
     pub(crate) subjects: Vec<Subject>,
     pub(crate) tables: Vec<TablePlan>,
     pub(crate) charts: Vec<ChartPlan>,
     pub(crate) expectations: Vec<Expectation>,
+}
+
+impl Plan {
+    /// The figures that each table, chart and expectation chooses.
+    pub(crate) fn views(&self) -> impl Iterator<Item = &View> {
+        let tables = self.tables.iter().map(|table| &table.view);
+        tables.chain(self.charts.iter().map(|chart| &chart.view)).chain(self.expectations.iter().map(|it| &it.view))
+    }
 }
 
 /// Something that has figures: a measure or a break-even.
@@ -25,6 +33,8 @@ pub struct Subject {
     /// Its words along a scale, such as "Average damage".
     pub quantity: String,
     pub nature: Nature,
+    /// The place among the results' measures of the one that it is, or follows.
+    pub measure: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +68,8 @@ pub struct BreakEven {
     pub along: usize,
     /// The cases of `along` with their values, ascending.
     pub steps: Vec<(usize, f64)>,
+    /// Whether that axis has only whole numbers.
+    pub is_whole: bool,
     /// The cases of each axis that it is shown for; none for `along`.
     pub cases: Vec<Vec<usize>>,
     pub target: Target,
@@ -183,11 +195,18 @@ pub struct Look {
     pub value_labels: Option<bool>,
     pub horizontal: Option<bool>,
     pub sort: Option<Sort>,
-    pub range: Option<[f64; 2]>,
-    pub reference: Option<f64>,
+    /// For scales of other figures, and for those of chances.
+    pub landmarks: [Landmarks; 2],
     pub scale: Scale,
     pub size: Option<[u32; 2]>,
     pub theme: Theme,
+}
+
+/// The figures that a chart's keys put on a scale.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Landmarks {
+    pub range: Option<[f64; 2]>,
+    pub reference: Option<f64>,
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,10 @@ use super::{
     lookup::{Planner, loose},
     values::At,
 };
-use crate::diagnostic::{Result, Span};
+use crate::{
+    diagnostic::{Result, Span},
+    syntax::Word,
+};
 
 /// What stands between the labels in the heading of a column that has several.
 pub const LABEL_JOINT: &str = " / ";
@@ -31,7 +34,7 @@ pub struct PrintedCell {
 struct Index {
     dimension: Dimension,
     exact: FxHashMap<String, usize>,
-    loose: FxHashMap<String, usize>,
+    loose: FxHashMap<Word, usize>,
 }
 
 impl Index {

@@ -16,7 +16,7 @@ impl Planner<'_> {
     pub fn name_subjects(&mut self, keys: &Keys) -> Result<()> {
         self.plan.axis_titles = self.outline.axes.iter().map(|axis| title_of(&axis.name)).collect();
         self.plan.case_titles = self.outline.axes.iter().map(|axis| spaced(&axis.labels)).collect();
-        self.plan.subjects = self.outline.measures.iter().map(subject_of).collect();
+        self.plan.subjects = self.outline.measures.iter().enumerate().map(subject_of).collect();
         let mut break_evens: Vec<_> = keys.break_even.iter().collect();
         break_evens.sort_by_key(|(_, keys)| keys.bytes().start);
         for (name, keys) in break_evens {
@@ -25,12 +25,13 @@ impl Planner<'_> {
                     .fault(keys, format!("a measure is called `{name}` already"))
                     .fix("choose another name"));
             }
-            let nature = Nature::BreakEven(self.break_even(keys)?);
+            let break_even = self.break_even(keys)?;
             self.plan.subjects.push(Subject {
                 name: name.clone(),
                 title: title_of(name),
                 quantity: title_of(name),
-                nature,
+                measure: break_even.measure,
+                nature: Nature::BreakEven(break_even),
             });
         }
         keys.labels.iter().try_for_each(|(name, label)| self.relabel(name, label))
@@ -101,7 +102,9 @@ impl Planner<'_> {
                 return Err(self.fault(keys, "a break-even needs either `reaches` or `matches`").fix(fix));
             }
         };
-        Ok(BreakEven { measure, along, steps, cases, target })
+        let mut numbers = self.outline.axes[along].labels.iter().filter_map(|label| label_number(label));
+        let is_whole = numbers.all(|number| number.fract() == 0.0);
+        Ok(BreakEven { measure, along, steps, is_whole, cases, target })
     }
 
     fn steps(&self, at: &At<String>, axis: usize, cases: &[usize]) -> Result<Vec<(usize, f64)>> {
@@ -119,7 +122,7 @@ impl Planner<'_> {
     }
 }
 
-fn subject_of(measure: &Measure) -> Subject {
+pub fn subject_of((place, measure): (usize, &Measure)) -> Subject {
     let title = title_of(&measure.name);
     let (nature, lead, telling): (_, _, &[&str]) = match measure.kind {
         MeasureKind::Chance => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
@@ -129,7 +132,7 @@ fn subject_of(measure: &Measure) -> Subject {
     };
     let says_so = lead.is_empty() || telling.iter().any(|word| title.to_lowercase().contains(word));
     let quantity = if says_so { title.clone() } else { format!("{lead} {}", mid_sentence(&title)) };
-    Subject { name: measure.name.clone(), title, quantity, nature }
+    Subject { name: measure.name.clone(), title, quantity, nature, measure: place }
 }
 
 /// `hit_dice` as "Hit dice", and `ac` as "AC". Anything but a plain name stays as it is.

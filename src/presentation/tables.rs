@@ -8,9 +8,12 @@ use crate::diagnostic::Result;
 /// As many columns of figures as are comfortable to read.
 const FITTING_COLUMNS: usize = 12;
 
+/// The names of an analysis's other files.
+const RESERVED: [&str; 2] = ["results", "index"];
+
 impl Planner<'_> {
     pub fn tables(&self, keys: &Keys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {
-        let mut names = FileNames::without(&["results", "index"]);
+        let mut names = FileNames::without(&RESERVED);
         let mut tables = Vec::new();
         for (keys, printed) in keys.table.iter().flatten().zip(printed) {
             let mut table = self.table(keys, printed.as_ref())?;
@@ -28,6 +31,34 @@ impl Planner<'_> {
             table.name = names.invent(&self.default_name(&table.view), table.published.is_some());
         }
         Ok(tables)
+    }
+
+    /// Shows the last subject, which nobody asked for: beside the measures of each table that has room for one more,
+    /// and failing that, in a table of its own.
+    pub fn add_to_tables(&mut self) {
+        let (subjects, added) = (&self.plan.subjects, self.plan.subjects.len() - 1);
+        let mut is_wanted = !self.plan.tables.is_empty();
+        for TablePlan { view, rows, columns, published, .. } in &mut self.plan.tables {
+            let is_placed = rows.contains(&Dimension::Measure) || *columns == [Dimension::Measure];
+            let is_plain = view.show.is_none() && view.baseline.is_none() && published.is_none();
+            // `format` would turn from the other figures to the new chance.
+            let keeps_format = view.format.is_none() || view.subjects.iter().any(|&it| subjects[it].is_chance());
+            let is_of_measures = subjects[view.subjects[0]].break_even().is_none();
+            if (is_placed || columns.is_empty()) && is_plain && keeps_format && is_of_measures {
+                view.subjects.push(added);
+                if !is_placed {
+                    if rows.is_empty() { rows } else { columns }.push(Dimension::Measure);
+                }
+                is_wanted &=
+                    view.cases.iter().zip(&self.outline.axes).any(|(kept, axis)| kept.len() < axis.labels.len());
+            }
+        }
+        if is_wanted {
+            let taken: Vec<_> = self.plan.tables.iter().map(|table| table.name.as_str()).chain(RESERVED).collect();
+            let name = FileNames::without(&taken).invent(&self.plan.subjects[added].name, false);
+            let table = self.fitting_table(self.whole_view(vec![added]), Default::default());
+            self.plan.tables.push(TablePlan { name, ..table });
+        }
     }
 
     /// Each measure alone; but those that would fill only one column each go side by side.

@@ -2,8 +2,10 @@
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, ops::Deref, ops::Range};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Deserialize;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, de::Error};
+
+use crate::syntax::Word;
 
 /// A value and its place in the analysis's text.
 #[derive(Clone, Debug, Deserialize)]
@@ -40,7 +42,7 @@ impl<T: JsonSchema> JsonSchema for At<T> {
 
 /// The label of a case, or the name of an axis or measure.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a label: text in quotes, or a number")]
+#[serde(untagged)]
 pub enum Label {
     Text(String),
     Whole(i64),
@@ -61,7 +63,7 @@ impl fmt::Display for Label {
 
 /// One name, or a list of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a name in quotes, or a list such as [\"a\", \"b\"]")]
+#[serde(untagged)]
 pub enum Labels {
     One(Label),
     Several(Vec<Label>),
@@ -78,7 +80,7 @@ impl Labels {
 
 /// Cases, by their labels alone or under the names of their axes.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a case's label in quotes, or { axis = \"label\" }")]
+#[serde(untagged)]
 pub enum Cases {
     Bare(Labels),
     ByAxis(BTreeMap<String, Cases>),
@@ -86,85 +88,121 @@ pub enum Cases {
 
 /// A number, or a percentage in quotes such as "45%".
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, or a percentage in quotes such as \"45%\"")]
+#[serde(untagged)]
 pub enum Amount {
     Number(f64),
     Text(String),
 }
 
-/// How figures are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[serde(alias = "percentage", alias = "%")]
-    Percent,
-    #[serde(alias = "decimals", alias = "number")]
-    Decimal,
-    #[serde(rename = "1 in N", alias = "1 in n", alias = "one_in")]
-    OneIn,
+/// Declares a choice among words, each with its usual spelling first. They match as words do anywhere.
+macro_rules! choice {
+    ($(#[$about:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $usual:literal $(| $other:literal)*,)+ }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($(#[$own])* $variant,)+
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let typed = Word::new(&Label::deserialize(from).map(|label| label.to_string()).unwrap_or_default());
+                let is_one_of = |spellings: &[&str]| spellings.iter().any(|spelling| Word::new(spelling) == typed);
+                $(if is_one_of(&[$usual $(, $other)*]) { return Ok(Self::$variant); })+
+                Err(D::Error::unknown_variant("", &[$($usual),+]))
+            }
+        }
+
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                schema_of_words(&[$($usual),+], &[$($usual, $($other,)*)+])
+            }
+        }
+    };
 }
 
-/// Which chance of a distribution's outcome is shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-pub enum Show {
-    #[default]
-    #[serde(rename = "exactly")]
-    Exactly,
-    #[serde(rename = "at least", alias = "at_least")]
-    AtLeast,
-    #[serde(rename = "at most", alias = "at_most")]
-    AtMost,
+/// Editors offer the `usual` words, and accept `all` in any case and with any joins.
+fn schema_of_words(usual: &[&str], all: &[&str]) -> Schema {
+    let pattern = |c: char| match c {
+        ' ' => "[ _-]+".into(),
+        _ => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
+    };
+    let patterns: Vec<String> = all.iter().map(|word| word.chars().map(pattern).collect()).collect();
+    json_schema!({ "anyOf": [{ "enum": usual }, { "type": "string", "pattern": format!("^({})$", patterns.join("|")) }] })
 }
 
-/// How a figure is set against the baseline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Compare {
-    #[default]
-    Difference,
-    Ratio,
-}
+choice!(
+    /// How figures are written.
+    Format {
+        Percent = "percent" | "percentage" | "%",
+        Decimal = "decimal" | "decimals" | "number",
+        OneIn = "1 in N" | "one in",
+    }
+);
 
-/// The form of a chart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum ChartKind {
-    #[serde(alias = "bars", alias = "histogram")]
-    Bar,
-    #[serde(alias = "lines")]
-    Line,
-    #[serde(alias = "heat map", alias = "heat_map")]
-    Heatmap,
-    Stacked,
-}
+choice!(
+    /// Which chance of a distribution's outcome is shown.
+    #[derive(Default)]
+    Show {
+        #[default]
+        Exactly = "exactly",
+        AtLeast = "at least",
+        AtMost = "at most",
+    }
+);
 
-/// The colours of a chart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Theme {
-    #[default]
-    Light,
-    Dark,
-    /// Greys only.
-    Print,
-}
+choice!(
+    /// How a figure is set against the baseline.
+    #[derive(Default)]
+    Compare {
+        #[default]
+        Difference = "difference",
+        Ratio = "ratio",
+    }
+);
 
-/// How figures are spaced along a chart's scale.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Scale {
-    #[default]
-    Linear,
-    Log,
-}
+choice!(
+    /// The form of a chart.
+    ChartKind {
+        Bar = "bar" | "bars" | "histogram",
+        Line = "line" | "lines",
+        Heatmap = "heatmap" | "heat map",
+        Stacked = "stacked",
+    }
+);
 
-/// An order by size of figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Sort {
-    Ascending,
-    Descending,
-}
+choice!(
+    /// The colours of a chart.
+    #[derive(Default)]
+    Theme {
+        #[default]
+        Light = "light",
+        Dark = "dark",
+        /// Greys only.
+        Print = "print",
+    }
+);
+
+choice!(
+    /// How figures are spaced along a chart's scale.
+    #[derive(Default)]
+    Scale {
+        #[default]
+        Linear = "linear",
+        Log = "log",
+    }
+);
+
+choice!(
+    /// An order by size of figure.
+    Sort {
+        Ascending = "ascending",
+        Descending = "descending",
+    }
+);
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

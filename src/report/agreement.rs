@@ -1,10 +1,10 @@
 //! Whether a figure agrees with one that somebody wrote.
 
-use super::{
-    figures::{TOLERANCE, Value},
-    number,
+use super::number;
+use crate::{
+    derived::{TOLERANCE, Value},
+    presentation::Written,
 };
-use crate::presentation::Written;
 
 /// The figures that an estimate does not rule out: twice its 95% margin each way, or about four standard errors.
 /// A run makes many such comparisons, and at 95% one in twenty would be a false alarm.

@@ -10,19 +10,6 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
 }
 
-/// A CSV field that a spreadsheet shows instead of running.
-pub fn spreadsheet(text: &str) -> Cow<'_, str> {
-    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_plain_number(text) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-fn is_plain_number(text: &str) -> bool {
-    text.parse::<f64>().is_ok_and(f64::is_finite)
-}
-
 /// Text for a Markdown table cell or paragraph.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());

@@ -3,20 +3,21 @@
 use super::{
     agreement::{agrees, plausible},
     escape,
-    figures::{Figures, Purpose, Value},
+    grid::{Grid, Purpose},
     notation::ABOUT,
     number, words,
 };
 use crate::{
+    derived::{Figures, Value},
     diagnostic::Result,
     presentation::{Bounds, Compare, Dimension, Expectation, Show},
 };
 
 /// A line for each figure that breaks an expectation.
-pub fn failures(figures: Figures, expectation: &Expectation) -> Result<Vec<String>> {
+pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<String>> {
     const MOST_LISTED: usize = 20;
     let view = &expectation.view;
-    let grid = figures.grid(view, Purpose::Check)?;
+    let grid = Grid::new(figures, view, Purpose::Check)?;
     let holds = |value: Value| match expectation.bounds {
         Bounds::Between(least, most) => plausible(value)[1] >= least && plausible(value)[0] <= most,
         Bounds::Equal(written) => agrees(value, written),
@@ -39,7 +40,11 @@ pub fn failures(figures: Figures, expectation: &Expectation) -> Result<Vec<Strin
         let place: Vec<_> = place.collect();
         let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
         let is_percent = subject.is_chance() && !matches!(view.baseline, Some((_, Compare::Ratio)));
-        let found = grid.values[index].map_or("empty".into(), |value| in_full(value, is_percent));
+        let empty = || match grid.outside.contains_key(&index) {
+            true => format!("outside its axis ({})", words::empty(&grid, index)),
+            false => "empty".into(),
+        };
+        let found = grid.values[index].map_or_else(empty, |value| in_full(value, is_percent));
         let line = format!("{lead}{}{place} is {found}; expected {}. {context}", subject.name, expectation.wanted);
         escape::plain(line.trim_end()).into_owned()
     };
@@ -54,6 +59,7 @@ fn in_full(value: Value, is_percent: bool) -> String {
     let rough = |number: f64| format!("{}{sign}", number::trimmed(&number::decimal(number * factor, 3)));
     match value.interval {
         Some([low, high]) => format!("{ABOUT}{} ({} to {})", rough(value.value), rough(low), rough(high)),
+        None if value.is_interpolated => format!("{ABOUT}{}, read off a line between two cases", rough(value.value)),
         None => format!("{}{sign}", number::full(value.value * factor)),
     }
 }

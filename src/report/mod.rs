@@ -1,10 +1,11 @@
-//! Results to bytes: CSV, tables, charts and pages. Nothing here touches a file.
+//! Figures to bytes: CSV, tables, charts and pages. Nothing here touches a file.
 
 mod agreement;
 mod chart;
+mod csv_file;
 pub mod escape;
 mod expectation;
-mod figures;
+mod grid;
 mod notation;
 pub mod number;
 mod page;
@@ -12,13 +13,14 @@ mod results_csv;
 mod table;
 mod words;
 
-use figures::Figures;
+pub use csv_file::Csv;
 use page::Tabled;
 pub use page::{attachments, gallery, is_gallery};
 use rayon::prelude::*;
-pub use results_csv::{Csv, RESULTS_FILE, SavedResults, SavedRow, outcome_text, read_results, write_results};
+pub use results_csv::{RESULTS_FILE, SavedResults, SavedRow, outcome_text, read_results, write_results};
 
 use crate::{
+    derived::Figures,
     diagnostic::Result,
     presentation::{ChartPlan, Plan, Show, TablePlan},
     results::Results,
@@ -78,8 +80,8 @@ impl File {
 }
 
 /// Makes every file of an analysis. It fails only where a key names an outcome that the results do not have.
-pub fn render(results: &Results, plan: &Plan, about: &About, charts: Charts) -> Result<Report> {
-    let figures = Figures { results, plan };
+pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report> {
+    let (results, plan) = (figures.results, figures.plan);
     let charts = if charts == Charts::Draw { &plan.charts[..] } else { &[] };
     let (drawn, (tabled, all_figures)) = rayon::join(
         || each_with_files(charts, |chart| chart_files(figures, chart, about)),
@@ -115,7 +117,7 @@ fn each_with_files<P: Sync, T: Send>(
     Ok((things, files.into_iter().flatten().collect()))
 }
 
-fn table_files(figures: Figures, plan: &TablePlan) -> Result<(Tabled, Vec<File>)> {
+fn table_files(figures: &Figures, plan: &TablePlan) -> Result<(Tabled, Vec<File>)> {
     let (table, mut files) = table::tabulate(figures, plan)?;
     let compared = plan.published.as_ref().map(|published| table::compare_with_published(figures, plan, published));
     let (differences, file) = compared.transpose()?.unzip();
@@ -123,7 +125,7 @@ fn table_files(figures: Figures, plan: &TablePlan) -> Result<(Tabled, Vec<File>)
     Ok((Tabled { table, differences }, files))
 }
 
-fn chart_files(figures: Figures, plan: &ChartPlan, about: &About) -> Result<(chart::Drawing, Vec<File>)> {
+fn chart_files(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<(chart::Drawing, Vec<File>)> {
     let drawing = chart::draw(figures, plan, about)?;
     let files = vec![File::new(&plan.name, "png", drawing.png()), File::new(&plan.name, "svg", drawing.svg.clone())];
     Ok((drawing, files))
@@ -137,7 +139,8 @@ pub fn quick_chart(results: &Results, title: &str, show: Show, picture: Picture)
     // The title names what was rolled.
     chart.wording.subtitle = Some(String::new());
     let about = About { title: Some(title), ..About::default() };
-    let drawing = chart::draw(Figures { results, plan: &plan }, &chart, &about).expect("no outcome is named");
+    let drawing =
+        chart::draw(&Figures::new(results, &plan, &|_, _, _| None), &chart, &about).expect("no outcome is named");
     match picture {
         Picture::Png => drawing.png(),
         Picture::Svg => drawing.svg.into_bytes(),

@@ -1,15 +1,13 @@
 //! How the figures of one table or chart are written.
 
-use super::{
-    figures::{Grid, Value},
-    number,
+use super::{grid::Grid, number};
+use crate::{
+    derived::Value,
+    presentation::{Compare, Format, Subject},
 };
-use crate::presentation::{Compare, Format, Subject};
 
-/// Marks an estimate.
+/// Marks a figure that is not exact.
 pub const ABOUT: &str = "≈";
-/// Stands for an empty figure.
-pub const EMPTY: &str = "–";
 
 /// Where figures are read, and so how many digits they are worth.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +102,12 @@ impl Notation {
         (fewest..decimals).find(|&fewer| is_enough(fewer)).unwrap_or(decimals)
     }
 
-    /// A figure as a spreadsheet can read it.
+    /// A figure that a spreadsheet can compute with, which "1 in 36" is not.
+    pub fn computable(&self, value: f64) -> String {
+        if self.format == Format::OneIn { number::full(value) } else { self.bare(value) }
+    }
+
+    /// A figure with no mark or unit.
     pub fn bare(&self, value: f64) -> String {
         let text = match self.format {
             Format::OneIn => return number::one_in(value, self.has_chosen_decimals.then_some(self.decimals)),
@@ -135,16 +138,16 @@ impl Notation {
     }
 
     /// A figure as a table's reader sees it.
-    pub fn text(&self, value: Option<Value>) -> String {
-        match value {
-            None => EMPTY.into(),
-            Some(Value { value, interval: None }) => self.with_commas(self.bare(value)) + self.unit(),
-            Some(estimate) if self.format == Format::OneIn && estimate.value == 0.0 => {
-                format!("rarer than {}", self.bare(estimate.bounds()[1]))
+    pub fn text(&self, figure: Value) -> String {
+        let mark = if figure.is_exact() { "" } else { ABOUT };
+        match figure.interval {
+            None => format!("{mark}{}{}", self.with_commas(self.bare(figure.value)), self.unit()),
+            Some([_, high]) if self.format == Format::OneIn && figure.value == 0.0 => {
+                format!("rarer than {}", self.bare(high))
             }
-            Some(estimate) => self
-                .past_rounding(estimate)
-                .unwrap_or_else(|| format!("{ABOUT}{}{}", self.estimate(estimate.value), self.unit())),
+            Some(_) => self
+                .past_rounding(figure)
+                .unwrap_or_else(|| format!("{mark}{}{}", self.estimate(figure.value), self.unit())),
         }
     }
 

@@ -1,6 +1,9 @@
 //! `results.csv`: writing it, and reading it back.
 
-use super::{escape, number};
+use super::{
+    csv_file::{Csv, unguarded},
+    number,
+};
 use crate::results::{Engine, Estimate, Figure, Outcome, Results};
 
 /// The name of the file that holds every figure.
@@ -8,30 +11,6 @@ pub const RESULTS_FILE: &str = "results.csv";
 
 /// The columns that follow the axes.
 const COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
-
-/// A CSV file in the making, whose every field is safe to open in a spreadsheet.
-pub struct Csv(csv::Writer<Vec<u8>>);
-
-impl Default for Csv {
-    fn default() -> Self {
-        Self(csv::Writer::from_writer(Vec::new()))
-    }
-}
-
-impl Csv {
-    /// Adds a row, which must be as long as the first.
-    pub fn row<T: AsRef<str>>(&mut self, fields: impl IntoIterator<Item = T>) {
-        for field in fields {
-            self.0.write_field(escape::spreadsheet(field.as_ref()).as_bytes()).expect("memory can be written to");
-        }
-        self.0.write_record(None::<&[u8]>).expect("rows are of one length");
-    }
-
-    /// The finished file.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into_inner().expect("memory can be written to")
-    }
-}
 
 /// An outcome as tables show it.
 pub fn outcome_text(outcome: &Outcome) -> String {
@@ -45,8 +24,7 @@ pub fn outcome_text(outcome: &Outcome) -> String {
 /// The contents of `results.csv`.
 pub fn write_results(results: &Results) -> Vec<u8> {
     let outline = &results.outline;
-    let mut csv = Csv::default();
-    csv.row(outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
+    let mut csv = Csv::for_programs(outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
     for (index, answers) in results.cells.iter().enumerate() {
         let labels = outline.cell_labels(index);
         for (measure, answer) in outline.measures.iter().zip(answers) {
@@ -57,8 +35,8 @@ pub fn write_results(results: &Results) -> Vec<u8> {
             let trials = answer.trials.map(|trials| trials.to_string()).unwrap_or_default();
             for figure in answer.figures.iter().map(Some).chain(answer.figures.is_empty().then_some(None)) {
                 let [outcome, value, estimate, low, high] = figure.map(figure_fields).unwrap_or_default();
-                let fields = [&measure.name, &outcome, &value, engine, &estimate, &low, &high, &trials];
-                csv.row(labels.iter().copied().chain(fields));
+                let labels = labels.iter().copied().chain([&*measure.name, &outcome]);
+                csv.row(labels, [&value, engine, &estimate, &low, &high, &trials]);
             }
         }
     }
@@ -124,8 +102,4 @@ fn read_row(record: &csv::StringRecord) -> Option<SavedRow> {
             _ => Some(Estimate { value: estimate.parse().ok()?, low: low.parse().ok()?, high: high.parse().ok()? }),
         },
     })
-}
-
-fn unguarded(field: &str) -> String {
-    field.strip_prefix('\'').filter(|text| escape::spreadsheet(text) == field).unwrap_or(field).to_owned()
 }

@@ -1,11 +1,13 @@
 //! The sentences that say what a grid's figures are.
 
-use super::{
-    figures::{Grid, Value},
-    notation::Notation,
-    number,
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{grid::Grid, notation::Notation, number};
+use crate::{
+    derived::{Side, Value},
+    presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence},
+    results::Limit,
 };
-use crate::presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence};
 
 /// "a, b and c"
 pub fn listed(items: &[String]) -> String {
@@ -13,6 +15,15 @@ pub fn listed(items: &[String]) -> String {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// "a, b and 7 more", with at most `most` parts.
+pub fn some_listed(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most {
+        let rest = items.drain(most - 1..).count();
+        items.push(format!("{rest} more"));
+    }
+    listed(&items)
 }
 
 /// What the figures are, such as "Chance to hit". It is empty for a mixture.
@@ -41,6 +52,7 @@ pub fn heading(grid: &Grid) -> String {
         (Some(Show::AtLeast), _) => format!("{}: chance of each outcome or higher", listed(&names)),
         (Some(Show::AtMost), _) => format!("{}: chance of each outcome or lower", listed(&names)),
     };
+    let what = what + &within(grid);
     let varied =
         grid.facets.iter().filter(|facet| matches!(facet.dimension, Dimension::Axis(_)) && facet.labels.len() > 1);
     let axes: Vec<_> = varied.map(|facet| mid_sentence(&facet.title)).collect();
@@ -100,15 +112,113 @@ pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<Stri
     Some(format!("{lead} from {trials} simulated trials each{within}."))
 }
 
-/// Says why some figures are empty, if any is.
+/// What a CSV file's `engine` column says of a figure.
+pub fn engine(value: Value) -> &'static str {
+    match value.interval {
+        Some(_) => "simulated",
+        None if value.is_interpolated => "interpolated",
+        None => "exact",
+    }
+}
+
+/// Says that some break-evens, which have this `mark`, are read off a line, if any is.
+pub fn interpolated(grid: &Grid, mark: &str) -> Option<String> {
+    let is_any = grid.values.iter().flatten().any(|value| value.is_interpolated);
+    is_any.then(|| format!("A break-even between two cases{mark} is read off a straight line."))
+}
+
+/// " within 20 rounds", if a limit cuts trials short.
+pub fn within(grid: &Grid) -> String {
+    match limits(grid)[..] {
+        [] => String::new(),
+        [limit] => format!(" within {}", length(limit)),
+        _ => " within the limit".into(),
+    }
+}
+
+/// Says what limits cut trials short, if any does, and how often.
+pub fn unfinished(grid: &Grid) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let chances = || grid.cuts.iter().map(|(_, cut)| cut.chance);
+    let [least, most] = [chances().reduce(f64::min)?, chances().reduce(f64::max)?]
+        .map(|chance| number::percent(chance, usize::from(chance < 0.1) + usize::from(chance < 0.01)));
+    let share = if least == most { most } else { format!("up to {most}") };
+    // Where cases set their own limits, one axis mostly settles which applies.
+    let by_axis = |axis: usize| {
+        let mut limits = BTreeMap::new();
+        let is_settled =
+            grid.cuts.iter().all(|(cases, cut)| *limits.entry(cases[axis]).or_insert(cut.limit) == cut.limit);
+        let titles = &grid.figures.plan.case_titles[axis];
+        let each = limits.iter().map(|(&case, &limit)| format!("within {} for “{}”", length(limit), titles[case]));
+        (is_settled && limits.len() <= MOST_NAMED).then(|| listed(&each.collect::<Vec<_>>()))
+    };
+    let limits = limits(grid);
+    let each = || limits.iter().map(|&limit| format!("within {}", length(limit))).collect::<Vec<_>>().join(" or ");
+    let within = match limits[..] {
+        [_] => each(),
+        [first, .., last] if limits.len() > MOST_NAMED => format!("within {} to {}", length(first), length(last)),
+        _ => (0..grid.view.cases.len()).find_map(by_axis).unwrap_or_else(each),
+    };
+    Some(format!("Figures are for what happens {within}; {share} of trials are still unfinished then."))
+}
+
+fn limits(grid: &Grid) -> Vec<Limit> {
+    grid.cuts.iter().map(|(_, cut)| cut.limit).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn length(limit: Limit) -> String {
+    let (count, unit) = match limit {
+        Limit::Rounds(count) => (count, "round"),
+        Limit::Steps(count) => (count, "step"),
+    };
+    format!("{} {unit}{}", number::grouped(&count.to_string()), if count == 1 { "" } else { "s" })
+}
+
+/// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
+pub fn empty(grid: &Grid, index: usize) -> String {
+    let Some(&(side, end)) = grid.outside.get(&index) else { return "–".into() };
+    format!("{}{}", if side == Side::Below { '<' } else { '>' }, number::grouped(&number::full(end)))
+}
+
+/// Says what `<1` and `>64` mean, if a break-even lies outside its axis.
+pub fn outside(grid: &Grid) -> Option<String> {
+    let marks: BTreeSet<_> = grid.outside.keys().map(|&index| empty(grid, index)).collect();
+    let lead = not_found(grid, *grid.outside.keys().next()?)?;
+    let marks = marks.into_iter().take(4).collect::<Vec<_>>().join(" or ");
+    Some(format!("{marks} means that {lead}: if there is one, it lies on that side."))
+}
+
+/// Says which break-evens lie on each side of their axis, for a chart that has no place to mark them.
+pub fn outside_by_name(grid: &Grid) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let mut sides: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (&index, &(side, end)) in &grid.outside {
+        let varied = grid.facets.iter().filter(|facet| facet.labels.len() > 1);
+        let name: Vec<_> = varied.map(|facet| facet.named(index)).collect();
+        let side = if side == Side::Below { "below" } else { "above" };
+        sides.entry(format!("{side} {}", number::grouped(&number::full(end)))).or_default().push(name.join(" / "));
+    }
+    let each = sides.into_iter().map(|(side, names)| match &names[..] {
+        [name] if name.is_empty() => side,
+        _ => format!("{side} for {}", some_listed(names, MOST_NAMED)),
+    });
+    let each = each.collect::<Vec<_>>().join("; ");
+    (!each.is_empty()).then(|| format!("Outside the axis, if anywhere: {each}."))
+}
+
+fn not_found(grid: &Grid, index: usize) -> Option<String> {
+    let break_even = grid.subjects().nth(grid.subject_at(index))?.break_even()?;
+    let [first, last] = [break_even.steps.first()?.1, break_even.steps.last()?.1].map(number::full);
+    let along = mid_sentence(&grid.figures.plan.axis_titles[break_even.along]);
+    Some(format!("no break-even was found for {along} from {first} to {last}"))
+}
+
+/// Says why some figures are a dash, if any is.
 pub fn empties(grid: &Grid) -> Option<String> {
-    let subject = grid.subjects().nth(grid.subject_at(grid.values.iter().position(Option::is_none)?))?;
-    Some(match (subject.break_even(), &grid.view.baseline) {
-        (Some(break_even), _) => {
-            let ends = [break_even.steps.first()?.1, break_even.steps.last()?.1].map(number::full);
-            let along = mid_sentence(&grid.figures.plan.axis_titles[break_even.along]);
-            format!("no break-even was found for {along} from {} to {}.", ends[0], ends[1])
-        }
+    let index =
+        (0..grid.values.len()).find(|index| grid.values[*index].is_none() && !grid.outside.contains_key(index))?;
+    Some(match (not_found(grid, index), &grid.view.baseline) {
+        (Some(cause), _) => cause + ".",
         (None, Some((_, Compare::Ratio))) => "the baseline may be zero, or the condition never held.".into(),
         (None, _) => "the condition never held.".into(),
     })

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use num_rational::Rational64;
 
 pub use crate::statistics::Estimate;
-use crate::statistics::to_float;
+use crate::statistics::{Count, interval, to_float};
+
+/// The name of the measure that joins the results where a `limit` cuts trials short.
+pub const UNFINISHED: &str = "unfinished";
 
 /// Every figure of an analysis.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +16,29 @@ pub struct Results {
     pub outline: Outline,
     /// For each cell, the last axis changing fastest: its answer to each measure.
     pub cells: Vec<Vec<Answer>>,
+    /// For each cell, what its `limit` does, if it has one. It is empty if that matters in none.
+    pub cuts: Vec<Option<Cut>>,
+}
+
+/// How often a `limit` cuts a cell's trials short.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    pub limit: Limit,
+    pub chance: f64,
+}
+
+impl Cut {
+    /// Whether readers must be told of so many trials being cut short: 1 in 2,000, give or take rounding.
+    pub fn matters(chance: f64) -> bool {
+        chance * 2000.0 >= 1.0 - 1e-12
+    }
+}
+
+/// The length at which a fight, or a repeat with `until`, is stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Rounds(u64),
+    Steps(u64),
 }
 
 /// What an analysis varies and measures, which is known before any dice are rolled.
@@ -89,8 +115,20 @@ pub struct Answer {
     pub engine: Engine,
     /// The trials started, if the simulator ran.
     pub trials: Option<u64>,
+    /// Those of them in which the measure's condition held, which are what its estimates rest on.
+    pub observations: u64,
     /// One figure, or one for each outcome of a distribution in order; none if the condition never held.
     pub figures: Vec<Figure>,
+}
+
+impl Answer {
+    /// A chance that has no condition, from either engine or both.
+    pub(crate) fn chance(exact: Option<f64>, count: Option<Count>) -> Self {
+        let (estimate, trials) = (count.map(interval::chance), count.map(|count| count.of));
+        let figure = exact.or(count.map(Count::share)).map(|value| Figure { outcome: None, value, estimate });
+        let engine = if exact.is_some() { Engine::Exact } else { Engine::Simulated };
+        Self { engine, trials, observations: trials.unwrap_or(0), figures: figure.into_iter().collect() }
+    }
 }
 
 /// The two ways of finding a figure.

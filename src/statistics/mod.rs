@@ -17,6 +17,12 @@ pub struct Count {
     pub of: u64,
 }
 
+impl Count {
+    pub fn share(self) -> f64 {
+        self.hits as f64 / self.of as f64
+    }
+}
+
 /// The shape of some values.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {

@@ -189,7 +189,8 @@ fn awkward_labels_stay_text_in_every_format() {
     for (name, bytes) in project.files("inner/output") {
         let (text, ending) = (String::from_utf8_lossy(&bytes), name.rsplit('.').next().unwrap());
         let spellings = match ending {
-            "csv" => ["<b>&", "'=SUM(A1)", "a|b"],
+            "csv" if name.ends_with("results.csv") => ["<b>&", "'=SUM(A1)", "a|b"],
+            "csv" => ["<b>&", "\u{200b}=SUM(A1)", "a|b"],
             "md" => ["&lt;b&gt;&amp;", "=SUM(A1)", "a\\|b"],
             "html" | "svg" => ["&lt;b&gt;&amp;", "=SUM(A1)", "a|b"],
             _ => continue,

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use oddsmith::{
     report::{SavedResults, SavedRow},
     results::Engine,
+    statistics::{self, Estimate},
 };
 
 /// The chance that any figure of an analysis is called a real change when only the dice differ.
@@ -53,13 +54,12 @@ impl Change {
 pub fn changes(old: &SavedResults, new: &SavedResults) -> Vec<Change> {
     let (old, new) = (Version::new(old, &new.axes), Version::new(new, &new.axes));
     let names: Vec<_> = new.rows.keys().chain(old.rows.keys().filter(|&name| !new.rows.contains_key(name))).collect();
-    // A normal variable strays past z with a chance of at most 2 exp(-z² / 2).
-    let noise_errors = libm::sqrt(2.0 * libm::log(2.0 * names.len() as f64 / FALSE_ALARM));
+    let comparisons = names.len();
     let change = |name: &FigureName| {
         let mut change = Change { name: name.clone(), old: old.value(name), new: new.value(name), is_noise: false };
-        if let Some(difference) = change.difference() {
-            let error = libm::hypot(old.standard_error(name, difference), new.standard_error(name, -difference));
-            change.is_noise = difference.abs() <= noise_errors * error;
+        if let (Value::Number(was), Value::Number(is)) = (change.old, change.new) {
+            let (was, is) = (old.estimate(name, was), new.estimate(name, is));
+            change.is_noise = statistics::could_be_luck(was, is, comparisons, FALSE_ALARM);
         }
         (change.old != change.new).then_some(change)
     };
@@ -100,13 +100,10 @@ impl<'a> Version<'a> {
         }
     }
 
-    /// Taken from the arm of the interval that points the way of `towards`, as a rare event's arms are unequal.
-    fn standard_error(&self, name: &FigureName, towards: f64) -> f64 {
+    /// The figure that has this `value`, with its interval if it was simulated.
+    fn estimate(&self, name: &FigureName, value: f64) -> Estimate {
         let simulated = self.rows.get(name).filter(|row| row.engine == Engine::Simulated);
-        simulated.and_then(|row| row.estimate).map_or(0.0, |estimate| {
-            let end = if towards > 0.0 { estimate.high } else { estimate.low };
-            (end - estimate.value).abs() / 1.96
-        })
+        simulated.and_then(|row| row.estimate).unwrap_or(Estimate { value, low: value, high: value })
     }
 }
 

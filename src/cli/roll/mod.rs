@@ -66,16 +66,15 @@ fn print_for_people(all: &[Odds], show: Show) -> Result<()> {
 }
 
 fn print_csv(all: &[Odds]) -> Result<()> {
-    let mut csv = Csv::default();
-    csv.row(["expression", "outcome", "exactly", "at_least", "at_most", "engine"]);
+    let mut csv = Csv::for_programs(["expression", "outcome", "exactly", "at_least", "at_most", "engine"]);
     for odds in all {
         if let Some(trials) = odds.simulated() {
             terminal::warn(&format!("{} is estimated by simulation, from {}.", odds.text, counted(trials, "trial")));
         }
         let engine = if odds.simulated().is_some() { "simulated" } else { "exact" };
         for step in odds.steps() {
-            let [exactly, at_least, at_most] = [step.exactly, step.at_least, step.at_most].map(number::full);
-            csv.row([&escape::plain(&odds.text), &*outcome_text(step.first), &exactly, &at_least, &at_most, engine]);
+            let chances = [step.exactly, step.at_least, step.at_most].map(number::full);
+            csv.row([&odds.text, &outcome_text(step.first)], chances.iter().map(String::as_str).chain([engine]));
         }
     }
     terminal::print(&String::from_utf8_lossy(&csv.into_bytes()))
@@ -108,6 +107,6 @@ fn draw(all: &[Odds], show: Show, picture: Picture) -> Result<Vec<u8>> {
     let title = labels.join(" v ");
     let axes = vec![Axis { name: "expression".into(), labels }];
     let outline = Outline { axes, measures: vec![Measure { name: name.into(), kind }] };
-    let results = Results { outline, cells: all.iter().map(answer).collect() };
+    let results = Results { outline, cells: all.iter().map(answer).collect(), cuts: Vec::new() };
     Ok(report::quick_chart(&results, &title, show.into(), picture))
 }

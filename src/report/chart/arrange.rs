@@ -3,7 +3,7 @@
 use super::theme::MOST_SERIES;
 use crate::{
     presentation::{ChartKind, ChartPlan, Dimension, Show},
-    report::figures::Grid,
+    report::grid::Grid,
 };
 
 /// Fewer numbers than this make a poor line.

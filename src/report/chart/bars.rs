@@ -10,8 +10,8 @@ use super::{
     text::Font,
 };
 use crate::{
+    derived::Value,
     presentation::{ChartKind, Dimension},
-    report::figures::Value,
 };
 
 /// Between a bar's end and its label.
@@ -28,6 +28,7 @@ pub struct Bars<'a> {
 /// One bar, or one part of a stack.
 struct Bar {
     series: usize,
+    x: usize,
     /// The middle of its breadth.
     along: f64,
     /// The figure at which it starts.
@@ -84,7 +85,13 @@ impl<'a> Bars<'a> {
                 let size = row[x].map_or(0.0, |value| value.value);
                 let end = &mut ends[usize::from(size < 0.0)];
                 let place = if self.is_stacked { 0.0 } else { series as f64 - (self.abreast() - 1.0) / 2.0 };
-                bars.push(Bar { series, along: (x as f64 + 0.5) * slot + place * breadth, base: *end, value: row[x] });
+                bars.push(Bar {
+                    series,
+                    x,
+                    along: (x as f64 + 0.5) * slot + place * breadth,
+                    base: *end,
+                    value: row[x],
+                });
                 *end += if self.is_stacked { size } else { 0.0 };
             }
         }
@@ -111,7 +118,7 @@ impl<'a> Bars<'a> {
             bars.iter().filter(|_| style.is_none()).filter_map(|bar| shape(bar, field, breadth)).collect();
         let mut placed: Vec<Rect> = Vec::new();
         for bar in bars.iter().filter(|bar| bar.value.is_none() || is_wanted.unwrap_or(style.is_some())) {
-            let text = self.content.label(panel, bar.value, has_sign);
+            let text = self.content.label(panel, [bar.series, bar.x], has_sign);
             let is_negative = bar.value.is_some_and(|value| value.value < 0.0);
             let (x, y) =
                 field.point(bar.along, bar.value.map_or(0.0, |value| value.bounds()[usize::from(!is_negative)]));
@@ -136,11 +143,12 @@ impl<'a> Bars<'a> {
     /// Labels each part of a stack that has room inside it.
     fn draw_inner_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, bars: &[Bar]) {
         let (breadth, font) = (self.breadth(field.length()), Font::SMALL);
-        let reference = field.reference(self.content).map(|([from, to], _)| Rect::between(from, to).grown(2.0, 2.0));
+        let reference =
+            field.reference(self.content, panel).map(|([from, to], _)| Rect::between(from, to).grown(2.0, 2.0));
         for bar in bars {
             let Some((shape, value)) = shape(bar, field, breadth).zip(bar.value) else { continue };
             let doubt = Rect::between(field.point(0.0, bar.base), field.point(0.0, bar.base + value.margin()));
-            let text = self.content.label(panel, bar.value, true);
+            let text = self.content.figure(panel, value, true);
             let room = shape.grown(-1.0 - doubt.width(), -1.0 - doubt.height());
             let middle = Rect::around(shape.centre(), font.width(&text), font.size);
             let aside = |way: f64| {
@@ -232,7 +240,7 @@ impl Plot for Bars<'_> {
         {
             field.draw_whisker(canvas, bar.along, breadth, interval.map(|end| bar.base + end));
         }
-        match field.reference(self.content) {
+        match field.reference(self.content, panel) {
             Some((ends, stroke)) if self.is_stacked => canvas.straight(ends, stroke),
             Some((ends, stroke)) => canvas.rule(ends, stroke),
             None => {}

@@ -3,7 +3,7 @@
 use super::content::Content;
 use crate::{
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
-    report::{About, figures::Band, words},
+    report::{About, grid::Band, words},
 };
 
 pub struct Captions {
@@ -42,7 +42,7 @@ impl Captions {
             if band.dimensions == [Dimension::Measure] { String::new() } else { band.title() }
         };
         let source = given.caption.clone().or(about.source.map(|source| format!("Source: {source}")));
-        let foot = if source.as_deref() == Some("") { content.notes.join(" ") } else { foot(content, source) };
+        let foot = if source.as_deref() == Some("") { notes(content).join(" ") } else { foot(content, source) };
         Self {
             subtitles,
             reference: given.reference_label.clone().unwrap_or_default(),
@@ -59,6 +59,7 @@ impl Captions {
 fn quantity(content: &Content) -> String {
     let notation = &content.panels[0].notation;
     let quantity = words::quantity(&content.grid);
+    let quantity = if quantity.is_empty() { quantity } else { quantity + &words::within(&content.grid) };
     let how = match content.compare() {
         _ if notation.is_points && !quantity.is_empty() => "difference in percentage points",
         Some(Compare::Difference) if content.notations.iter().any(|it| it.is_points) => {
@@ -80,21 +81,24 @@ fn quantity(content: &Content) -> String {
 fn foot(content: &Content, source: Option<String>) -> String {
     let grid = &content.grid;
     let source = source.map(|text| if text.trim_end().ends_with(['.', '!', '?']) { text } else { text + "." });
+    let is_exact = !content.is_empty() && grid.values.iter().flatten().all(|value| value.is_exact());
     let lead = if content.is_mixed { "Some figures are exact, and the rest estimated" } else { "Estimated" };
-    let method =
-        words::estimates(grid, &content.notations, lead).or((!content.is_empty()).then(|| "Exact figures.".into()));
+    let method = words::estimates(grid, &content.notations, lead).or(is_exact.then(|| "Exact figures.".into()));
     let gaps = words::empties(grid).map(|cause| format!("A gap or dash means that {cause}"));
     let is_off_scale =
         content.panels.iter().any(|panel| panel.values.iter().flatten().flatten().any(|it| !panel.scale.has(it.value)));
     let off_scale = is_off_scale.then(|| "Figures of zero or less have no place on a log scale.".into());
-    source
-        .into_iter()
-        .chain(method)
-        .chain(content.notes.clone())
-        .chain(gaps)
-        .chain(off_scale)
-        .collect::<Vec<_>>()
-        .join(" ")
+    source.into_iter().chain(method).chain(notes(content)).chain(gaps).chain(off_scale).collect::<Vec<_>>().join(" ")
+}
+
+/// What a reader needs even if the analysis asks for no caption.
+fn notes(content: &Content) -> Vec<String> {
+    let grid = &content.grid;
+    let has_marks =
+        matches!(content.kind, ChartKind::Bar | ChartKind::Heatmap) && content.look.value_labels != Some(false);
+    let outside = if has_marks { words::outside(grid) } else { words::outside_by_name(grid) };
+    let own = [words::interpolated(grid, ""), words::unfinished(grid), outside];
+    own.into_iter().flatten().chain(content.notes.clone()).collect()
 }
 
 /// Says what the chart is, and where its figures are lowest and highest.
@@ -120,7 +124,7 @@ fn alt(content: &Content, title: &str, heading: &str) -> String {
         let names = [content.x.named(x), content.series.named(series), panel.title.clone()];
         let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).collect();
         let place = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
-        Some(format!("{}{place}", panel.notation.text(Some(value))))
+        Some(format!("{}{place}", panel.notation.text(value)))
     };
     let range = match describe(1.0).zip(describe(-1.0)) {
         Some((lowest, highest)) if lowest == highest => format!("The figure is {lowest}."),

@@ -11,11 +11,13 @@ use super::{
     theme::{Colour, MOST_SERIES, Palette},
 };
 use crate::{
+    derived::{Figures, Value},
     diagnostic::Result,
-    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Look},
+    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look},
     report::{
-        figures::{Band, Figures, Grid, Purpose, Value},
-        notation::{ABOUT, EMPTY, Medium, Notation},
+        grid::{Band, Entry, Grid, Purpose},
+        notation::{ABOUT, Medium, Notation},
+        words,
     },
     results::label_number,
 };
@@ -50,18 +52,22 @@ pub struct Panel {
     pub title: String,
     /// For each series, its figure at each `x`.
     pub values: Vec<Vec<Option<Value>>>,
+    /// Its place in the grid, to which those of a series and an `x` are added.
+    offset: usize,
     pub notation: Notation,
+    /// What its scale must reach, and the figure marked with a dashed line.
+    pub landmarks: Landmarks,
     /// The lowest and highest figure of the panels that share its scale.
     pub extent: [f64; 2],
     pub scale: Scale,
 }
 
 impl<'a> Content<'a> {
-    pub fn new(figures: Figures<'a>, plan: &'a ChartPlan) -> Result<Self> {
-        let mut grid = figures.grid(&plan.view, Purpose::Scale)?;
+    pub fn new(figures: &'a Figures<'a>, plan: &'a ChartPlan) -> Result<Self> {
+        let mut grid = Grid::new(figures, &plan.view, Purpose::Scale)?;
         let Arrangement { kind, x, series, panels } = arrange(plan, &grid);
         if kind != ChartKind::Heatmap && series.iter().chain(&panels).any(|&it| it == Dimension::Outcome) {
-            grid = figures.grid(&plan.view, Purpose::List(MOST_SERIES))?;
+            grid = Grid::new(figures, &plan.view, Purpose::List(MOST_SERIES))?;
         }
         let [mut x, mut series, mut panel_band] = [x, series, panels].map(|dimensions| grid.band(&dimensions));
         if let Some(sort) = plan.look.sort {
@@ -87,7 +93,7 @@ impl<'a> Content<'a> {
             (ChartKind::Line, _) => affordable.min(1000),
             _ => affordable.min(250),
         }));
-        let has = |is_estimate| grid.values.iter().flatten().any(|value| value.interval.is_some() == is_estimate);
+        let has = |is_estimate| grid.values.iter().flatten().any(|value| value.is_exact() != is_estimate);
         let (is_mixed, notations) = (has(true) && has(false), Notation::for_grid(&grid, Medium::Chart));
         let (look, palette) = (plan.look, Palette::of(plan.look.theme));
         let colours = if kind == ChartKind::Heatmap { Vec::new() } else { colours(&series, kind, palette) };
@@ -123,27 +129,28 @@ impl<'a> Content<'a> {
         self.grid.values.iter().all(Option::is_none)
     }
 
-    /// The figure marked with a dashed line.
-    pub fn reference(&self) -> Option<f64> {
-        self.look.reference.or((self.compare() == Some(Compare::Ratio)).then_some(1.0))
-    }
-
     /// The width in ems of the widest label in any panel.
     pub fn widest_label(&self, has_sign: bool) -> f64 {
         *self.widest_labels[usize::from(has_sign)].get_or_init(|| {
-            let labels = self
-                .panels
-                .iter()
-                .flat_map(|panel| panel.values.iter().flatten().map(move |it| self.label(panel, *it, has_sign)));
+            let places = || (0..self.series.len()).flat_map(|series| (0..self.x.len()).map(move |x| [series, x]));
+            let labels = self.panels.iter().flat_map(|panel| places().map(move |at| self.label(panel, at, has_sign)));
             labels.collect::<FxHashSet<_>>().iter().map(|label| Font::regular(1.0).width(label)).fold(0.0, f64::max)
         })
     }
 
+    /// What is printed for one series at one `x`, with or without its `%`.
+    pub fn label(&self, panel: &Panel, [series, x]: [usize; 2], has_sign: bool) -> String {
+        let index = panel.offset + self.series.entries[series].offset + self.x.entries[x].offset;
+        match panel.values[series][x] {
+            Some(value) => self.figure(panel, value, has_sign),
+            None => words::empty(&self.grid, index).replace('-', "−"),
+        }
+    }
+
     /// A figure as it is printed on the chart, with or without its `%`.
-    pub fn label(&self, panel: &Panel, value: Option<Value>, has_sign: bool) -> String {
-        let Some(value) = value else { return EMPTY.into() };
+    pub fn figure(&self, panel: &Panel, value: Value, has_sign: bool) -> String {
         let text = panel.notation.label(value);
-        let is_marked = self.is_mixed && value.interval.is_some() && !text.starts_with(['<', '>']);
+        let is_marked = self.is_mixed && !value.is_exact() && !text.starts_with(['<', '>']);
         format!("{}{}", if is_marked { ABOUT } else { "" }, if has_sign { &text } else { text.trim_end_matches('%') })
     }
 
@@ -155,19 +162,24 @@ impl<'a> Content<'a> {
         let entries = &self.panel_band.entries;
         let cuts: Vec<_> =
             entries.iter().map(|entry| (self.grid.subject_at(entry.offset), cut(entry.offset))).collect();
-        let panel = |(entry, (subject, values)): (_, &(usize, Vec<_>))| {
+        let panel = |(entry, (subject, values)): (&Entry, &(usize, Vec<_>))| {
             let sharing = cuts.iter().filter(|(other, _)| other == subject);
             let reached: Vec<_> = sharing.flat_map(|(_, values)| self.reached(values)).collect();
             // Measures that share a panel share its scale, so they take the notation with the most digits.
             let notation =
                 if self.has_own_scales() { self.notations[*subject] } else { Notation::finest(&self.notations) };
             let title = self.panel_band.named(entry);
+            let is_chance = self.grid.figures.plan.subjects[self.grid.view.subjects[*subject]].is_chance();
+            let mut landmarks = self.look.landmarks[usize::from(is_chance)];
+            landmarks.reference = landmarks.reference.or((self.compare() == Some(Compare::Ratio)).then_some(1.0));
             Panel {
                 title,
+                offset: entry.offset,
+                landmarks,
                 values: values.clone(),
                 notation,
                 extent: extent(&reached),
-                scale: self.scale(reached, &notation),
+                scale: self.scale(reached, landmarks, &notation),
             }
         };
         entries.iter().zip(&cuts).map(panel).collect()
@@ -191,12 +203,12 @@ impl<'a> Content<'a> {
         }
     }
 
-    fn scale(&self, mut reached: Vec<f64>, notation: &Notation) -> Scale {
+    fn scale(&self, mut reached: Vec<f64>, landmarks: Landmarks, notation: &Notation) -> Scale {
         let parts = if self.panel_band.len() > 1 { 4 } else { 7 };
         // A lone chance has nothing else to be seen against.
         let is_lone = notation.is_chance && reached.iter().any(|&chance| chance > 0.05) && self.grid.values.len() == 1;
         reached.extend(is_lone.then_some(1.0));
-        reached.extend(self.look.range.into_iter().flatten().chain(self.reference()));
+        reached.extend(landmarks.range.into_iter().flatten().chain(landmarks.reference));
         if self.look.scale == presentation::Scale::Log && reached.iter().any(|&value| value > 0.0) {
             reached.retain(|&value| value > 0.0);
             return Scale::log(extent(&reached), parts, notation);
@@ -205,7 +217,7 @@ impl<'a> Content<'a> {
         // Lines may leave zero out where it would squash them flat.
         let is_far_from_zero = low > 0.6 * high
             || high < 0.6 * low
-            || self.look.range.is_some()
+            || landmarks.range.is_some()
             || notation.compare == Some(Compare::Ratio);
         let is_free = self.kind == ChartKind::Line && is_far_from_zero && notation.compare != Some(Compare::Difference);
         Scale::linear(if is_free { [low, high] } else { [low.min(0.0), high.max(0.0)] }, parts, notation)

@@ -11,7 +11,7 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::{presentation::Compare, report::figures::Value};
+use crate::{derived::Value, presentation::Compare};
 
 /// The shades between the lowest and the highest. Neighbouring cells of one shade are drawn as one.
 const STEPS: f64 = 40.0;
@@ -35,9 +35,9 @@ struct Shading {
 impl Shading {
     fn new(content: &Content, panel: &Panel) -> Self {
         let [low, high] = panel.extent;
-        let ends = content.look.range.map_or([low, high], |range| [low.min(range[0]), high.max(range[1])]);
+        let ends = panel.landmarks.range.map_or([low, high], |range| [low.min(range[0]), high.max(range[1])]);
         let has_both_signs = ends[0] < 0.0 && ends[1] > 0.0;
-        let middle = content.reference().or((content.compare().is_some() || has_both_signs).then_some(0.0));
+        let middle = panel.landmarks.reference.or((content.compare().is_some() || has_both_signs).then_some(0.0));
         let ends = middle.map_or(ends, |middle| [ends[0].min(middle), ends[1].max(middle)]);
         Self { ends, middle, is_by_ratio: content.compare() == Some(Compare::Ratio) && ends[0] > 0.0 }
     }
@@ -150,8 +150,8 @@ impl Plot for Heatmap<'_> {
                 from += run.len();
             }
             let Some((font, has_sign)) = style else { continue };
-            for (column, (value, shade)) in values.iter().zip(shades).enumerate() {
-                let (text, cell) = (self.content.label(panel, *value, has_sign), cells(row, column, column + 1));
+            for (column, shade) in shades.into_iter().enumerate() {
+                let (text, cell) = (self.content.label(panel, [row, column], has_sign), cells(row, column, column + 1));
                 let colour = shade.map_or(canvas.palette.soft, |shade| canvas.palette.ink_on(shade));
                 if font.width(&text) <= cell.width() - 2.0 {
                     canvas.text(&text, cell.centre(), Anchor::Middle, font, colour);

@@ -8,7 +8,7 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::report::figures;
+use crate::report::grid;
 
 const FONT: Font = Font::LABEL;
 /// Between one entry and the next.
@@ -56,7 +56,7 @@ impl Legend {
             return Self::default();
         }
         let has_heading = band.needs_title() && band.titles.len() == 1;
-        let label = |entry: &figures::Entry| if has_heading { entry.label() } else { band.named(entry) };
+        let label = |entry: &grid::Entry| if has_heading { entry.label() } else { band.named(entry) };
         let heading = has_heading.then(|| (Swatch::Absent, band.title()));
         let entries = heading
             .into_iter()

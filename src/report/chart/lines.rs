@@ -10,7 +10,7 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::report::figures::Value;
+use crate::derived::Value;
 
 /// Past this many points a line has no markers, and past this many in a panel, no labels unless they are asked for.
 const MOST_MARKED: usize = 24;
@@ -160,7 +160,7 @@ impl<'a> Lines<'a> {
         let (room, mut labels) = (field.plot.grown(2.0, 0.0), Vec::new());
         let room = Rect { top: room.top - self.margins(panel).top, ..room };
         for (&(_, value), &(x, y)) in runs.iter().flat_map(|(_, run)| run).zip(paths.iter().flatten()) {
-            let text = self.content.label(panel, Some(value), true);
+            let text = self.content.figure(panel, value, true);
             let (width, aside) = (font.width(&text), font.width(&text) / 2.0 + 2.0);
             let shifts = [(0.0, -12.0), (0.0, 12.0), (-aside, -11.0), (aside, -11.0), (aside, 11.0), (-aside, 11.0)];
             let is_clear = |rect: &Rect| {
@@ -236,7 +236,7 @@ impl Plot for Lines<'_> {
             rows.flat_map(|(series, row)| self.runs(row, field).into_iter().map(move |run| (series, run))).collect();
         field.draw_rules(canvas);
         field.draw_zero(canvas);
-        field.reference(self.content).into_iter().for_each(|(ends, stroke)| canvas.rule(ends, stroke));
+        field.reference(self.content, panel).into_iter().for_each(|(ends, stroke)| canvas.rule(ends, stroke));
         runs.iter().for_each(|(series, run)| draw_band(canvas, field, run, self.content.colours[*series]));
         self.draw_names(canvas, panel, plot);
         let points = |run: &[(f64, Value)]| {

@@ -32,8 +32,9 @@ use panels::Panels;
 use plot::{Plot, reference_stroke};
 use text::Font;
 
-use super::{About, figures::Figures};
+use super::About;
 use crate::{
+    derived::Figures,
     diagnostic::Result,
     presentation::{ChartKind, ChartPlan},
 };
@@ -58,7 +59,7 @@ impl Drawing {
     }
 }
 
-pub fn draw(figures: Figures, plan: &ChartPlan, about: &About) -> Result<Drawing> {
+pub fn draw(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<Drawing> {
     let content = Content::new(figures, plan)?;
     let captions = Captions::new(&content, &plan.wording, about);
     let (width, height) =

@@ -9,7 +9,7 @@ use super::{
     scale::Scale,
     theme::Palette,
 };
-use crate::report::figures::Value;
+use crate::derived::Value;
 
 /// The least width at which a plot is easy to read.
 pub const NARROWEST: f64 = 115.0;
@@ -79,9 +79,9 @@ impl Field<'_> {
     }
 
     /// The ends and stroke of the chart's reference line.
-    pub fn reference(&self, content: &Content) -> Option<([Point; 2], Stroke)> {
+    pub fn reference(&self, content: &Content, panel: &Panel) -> Option<([Point; 2], Stroke)> {
         let stroke = reference_stroke(content.palette);
-        content.reference().filter(|&value| self.scale.has(value)).map(|value| (self.level(value), stroke))
+        panel.landmarks.reference.filter(|&value| self.scale.has(value)).map(|value| (self.level(value), stroke))
     }
 
     /// Whether a figure's interval is long enough to be seen as one, rather than as a smudge.

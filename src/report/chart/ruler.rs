@@ -7,7 +7,7 @@ use super::{
     scale::{Scale, round_number},
     text::Font,
 };
-use crate::report::{figures::Band, number};
+use crate::report::{grid::Band, number};
 
 /// Between a plot and its labels.
 pub const GAP: f64 = 7.0;

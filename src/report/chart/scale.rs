@@ -28,7 +28,7 @@ impl Scale {
             _ if size <= SMALLEST => [0.0, 1.0],
             _ => [low.min(0.0), high.max(0.0)],
         };
-        let is_whole_range = notation.is_chance && low < 0.2 && high > 0.8;
+        let is_whole_range = notation.is_chance && (0.0..0.2).contains(&low) && high > 0.8 && high < 1.5;
         let step = if is_whole_range { 0.25 } else { number::round_step((high - low) / parts as f64) };
         // A part of the scale that the figures barely enter is cut short, and has no tick at its end.
         let (first, last) = ((low / step + 0.3).floor(), (high / step - 0.3).ceil());

@@ -1,9 +1,13 @@
 //! A table in each format that people read.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use unicode_width::UnicodeWidthStr;
 
 use super::Table;
 use crate::report::{escape, number};
+
+/// In text that is lined up with spaces, a longer label does not widen its column.
+const WIDEST_LABEL: u16 = 50;
 
 impl Table {
     /// Its top left corner, with a note of where the rest is; `None` if that would be all of it.
@@ -29,7 +33,6 @@ impl Table {
     pub fn terminal(&self) -> String {
         const ROWS: usize = 50;
         const COLUMNS: usize = 14;
-        const WIDEST_LABEL: u16 = 50;
         const STYLE: TableStyle = TableStyle::new()
             .header_lines(ContentLineStyle::none())
             .header_separator(LineStyle::none().fill('─'))
@@ -89,18 +92,24 @@ impl Table {
         )
     }
 
+    /// Lined up in a `[code]` block, since many forums have no tags for tables.
     pub fn bbcode(&self) -> String {
-        // Forums turn line breaks within a row into blank space, so each row is one line.
-        let line = |row: &[String], open: &str, close: &str| {
-            format!(
-                "[tr]{}[/tr]\n",
-                row.iter().map(|text| format!("{open}{}{close}", escape::bbcode(text))).collect::<String>()
-            )
+        let rows = || [&self.header].into_iter().chain(&self.rows);
+        let width = |column: usize| rows().map(|row| escape::plain(&row[column]).width()).max().unwrap_or(0);
+        let widths: Vec<_> = (0..self.header.len()).map(|column| width(column).min(WIDEST_LABEL.into())).collect();
+        let line = |row: &Vec<String>| {
+            let cells = row.iter().zip(&widths).enumerate().map(|(column, (text, width))| {
+                let (padding, text) =
+                    (" ".repeat(width.saturating_sub(escape::plain(text).width())), escape::bbcode(text));
+                if column < self.label_columns { text + &padding } else { padding + &text }
+            });
+            cells.collect::<Vec<_>>().join("  ") + "\n"
         };
-        let rows: String = self.rows.iter().map(|row| line(row, "[td]", "[/td]")).collect();
+        let (header, rule) = (line(&self.header), line(&widths.iter().map(|&width| "-".repeat(width)).collect()));
+        let rows: String = self.rows.iter().map(line).collect();
         let title = around("[b]", &escape::bbcode(&self.title), "[/b]\n");
         let notes = around("[i]", &escape::bbcode(&self.notes.join(" ")), "[/i]\n");
-        format!("{title}[table]\n{}{rows}[/table]\n{notes}", line(&self.header, "[td][b]", "[/b][/td]"))
+        format!("{title}[code]\n{header}{rule}{rows}[/code]\n{notes}")
     }
 }
 

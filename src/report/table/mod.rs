@@ -7,11 +7,12 @@ pub use published::compare_with_published;
 
 use super::{
     Csv, File,
-    figures::{Band, Entry, Figures, Grid, MOST_OUTCOMES, Purpose},
+    grid::{Band, Entry, Grid, MOST_OUTCOMES, Purpose},
     notation::{ABOUT, Medium, Notation},
     words,
 };
 use crate::{
+    derived::Figures,
     diagnostic::Result,
     presentation::{Dimension, TablePlan},
 };
@@ -38,8 +39,8 @@ struct Pivot<'a> {
 }
 
 /// A table and its files.
-pub fn tabulate(figures: Figures, plan: &TablePlan) -> Result<(Table, Vec<File>)> {
-    let grid = figures.grid(&plan.view, Purpose::List(MOST_OUTCOMES))?;
+pub fn tabulate(figures: &Figures, plan: &TablePlan) -> Result<(Table, Vec<File>)> {
+    let grid = Grid::new(figures, &plan.view, Purpose::List(MOST_OUTCOMES))?;
     let (mut rows, columns) = (grid.band(&plan.rows), grid.band(&plan.columns));
     if let Some(sort) = plan.sort {
         rows.sort(sort, |row| grid.values[row.offset]);
@@ -85,7 +86,8 @@ impl Pivot<'_> {
         header.extend(self.columns.entries.iter().map(heading));
         let cell = |index: usize| {
             let (notation, value) = (self.notation(index), self.grid.values[index]);
-            match value.filter(|_| self.plan.intervals).and_then(|value| notation.interval(value)) {
+            let Some(value) = value else { return words::empty(&self.grid, index) };
+            match self.plan.intervals.then(|| notation.interval(value)).flatten() {
                 Some(interval) => format!("{} ({interval})", notation.text(value)),
                 None => notation.text(value),
             }
@@ -114,35 +116,35 @@ impl Pivot<'_> {
             notes.push(estimates);
             notes.extend(self.plan.intervals.then(|| "95% intervals are in brackets.".into()));
         }
+        notes.extend(words::interpolated(&self.grid, &format!(" ({ABOUT})")));
+        notes.extend(words::unfinished(&self.grid));
+        notes.extend(words::outside(&self.grid));
         notes.extend(words::empties(&self.grid).map(|cause| format!("A dash means that {cause}")));
         notes
     }
 
     fn csv(&self) -> Vec<u8> {
-        let has_estimates = self.grid.values.iter().flatten().any(|value| value.interval.is_some());
-        let endings = if has_estimates && self.plan.intervals { &["", " (low)", " (high)"][..] } else { &[""] };
+        let values = || self.grid.values.iter().flatten();
+        let has_intervals = self.plan.intervals && values().any(|value| value.interval.is_some());
+        let endings = if has_intervals { &["", " (low)", " (high)"][..] } else { &[""] };
         let headings = self.columns.entries.iter().map(|column| self.column_heading(column));
         let headings = headings.flat_map(|heading| endings.iter().map(move |ending| format!("{heading}{ending}")));
-        let mut csv = Csv::default();
-        csv.row(self.rows.titles.iter().cloned().chain(headings).chain(has_estimates.then(|| "engine".into())));
+        let has_engine = !values().all(|value| value.is_exact());
+        let mut csv = Csv::for_people(
+            self.rows.titles.iter().cloned().chain(headings).chain(has_engine.then(|| "engine".into())),
+        );
         for row in &self.rows.entries {
             let indexes = || self.columns.entries.iter().map(|column| row.offset + column.offset);
             let fields = indexes().flat_map(|index| {
                 let value = self.grid.values[index];
                 let [low, high] = value.and_then(|value| value.interval).map_or([None; 2], |ends| ends.map(Some));
                 let numbers = [value.map(|value| value.value), low, high].into_iter().take(endings.len());
-                numbers.map(move |number| number.map(|number| self.notation(index).bare(number)).unwrap_or_default())
+                numbers
+                    .map(move |number| number.map(|number| self.notation(index).computable(number)).unwrap_or_default())
             });
-            let has = |is_estimate| {
-                indexes().flat_map(|index| self.grid.values[index]).any(|it| it.interval.is_some() == is_estimate)
-            };
-            let engine = match (has(false), has(true)) {
-                (true, true) => "mixed",
-                (true, false) => "exact",
-                (false, true) => "simulated",
-                (false, false) => "",
-            };
-            csv.row(row.labels.iter().cloned().chain(fields).chain(has_estimates.then(|| engine.into())));
+            let engines = indexes().flat_map(|index| self.grid.values[index]).map(words::engine);
+            let engine = engines.reduce(|one, other| if one == other { one } else { "mixed" }).unwrap_or_default();
+            csv.row(&row.labels, fields.chain(has_engine.then(|| engine.into())));
         }
         csv.into_bytes()
     }

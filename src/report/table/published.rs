@@ -4,20 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::Table;
 use crate::{
+    derived::Figures,
     diagnostic::Result,
     presentation::{DIFFERENCES, Dimension, Place, PrintedFigure, Published, TablePlan, loose},
     report::{
         Csv, File,
         agreement::{agrees, in_form_of},
-        figures::{Figures, Grid, Purpose},
-        notation::{ABOUT, EMPTY, Medium, Notation},
+        grid::{Grid, Purpose},
+        notation::{ABOUT, Medium, Notation},
         number, words,
     },
+    syntax::Word,
 };
 
 /// The differing cells, as a table whose title counts them and as a CSV file.
-pub fn compare_with_published(figures: Figures, plan: &TablePlan, published: &Published) -> Result<(Table, File)> {
-    let grid = figures.grid(&plan.view, Purpose::Check)?;
+pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &Published) -> Result<(Table, File)> {
+    let grid = Grid::new(figures, &plan.view, Purpose::Check)?;
     let notations = Notation::for_grid(&grid, Medium::Table);
     let dimensions = [&plan.rows[..], &plan.columns].concat();
     let outcomes =
@@ -25,8 +27,7 @@ pub fn compare_with_published(figures: Figures, plan: &TablePlan, published: &Pu
     let outcomes: FxHashMap<_, _> = outcomes.enumerate().map(|(place, label)| (loose(label), place)).collect();
     let mut header: Vec<_> = dimensions.iter().map(|&dimension| grid.facet(dimension).title.clone()).collect();
     header.extend(["Published", "Computed"].map(String::from));
-    let mut csv = Csv::default();
-    csv.row(header.iter().map(String::as_str).chain(["value", "engine"]));
+    let mut csv = Csv::for_people(header.iter().map(String::as_str).chain(["value", "engine"]));
     let (mut rows, mut skipped, mut compared) = (Vec::new(), published.skipped.clone(), 0);
     for printed in &published.figures {
         let (index, mut row) = match locate(&grid, &dimensions, printed, &outcomes) {
@@ -43,12 +44,11 @@ pub fn compare_with_published(figures: Figures, plan: &TablePlan, published: &Pu
         }
         let notation = &notations[grid.subject_at(index)];
         let computed = value.map(|it| in_form_of(it.value, printed.written).unwrap_or_else(|| notation.bare(it.value)));
-        let is_estimate = value.is_some_and(|value| value.interval.is_some());
-        let (mark, engine) = if is_estimate { (ABOUT, "simulated") } else { ("", "exact") };
+        let mark = if value.is_some_and(|value| !value.is_exact()) { ABOUT } else { "" };
         row.push(printed.text.clone());
-        let in_full = value.map(|value| [number::full(value.value), engine.into()]).unwrap_or_default();
-        csv.row(row.iter().chain([&computed.clone().unwrap_or_default()]).chain(&in_full));
-        row.push(computed.map_or(EMPTY.into(), |computed| format!("{mark}{computed}")));
+        let in_full = value.map(|value| [number::full(value.value), words::engine(value).into()]).unwrap_or_default();
+        csv.row(&row, [computed.clone().unwrap_or_default()].iter().chain(&in_full));
+        row.push(computed.map_or_else(|| words::empty(&grid, index), |computed| format!("{mark}{computed}")));
         rows.push(row);
     }
     let title = match rows.len() {
@@ -66,7 +66,7 @@ fn locate<'a>(
     grid: &Grid,
     dimensions: &[Dimension],
     printed: &'a PrintedFigure,
-    outcomes: &FxHashMap<String, usize>,
+    outcomes: &FxHashMap<Word, usize>,
 ) -> Result<(usize, Vec<String>), &'a str> {
     let (mut index, mut labels) = (0, Vec::new());
     let in_order = dimensions.iter().flat_map(|dimension| printed.place.iter().find(|(own, _)| own == dimension));
@@ -85,11 +85,7 @@ fn locate<'a>(
 fn skipped_note(mut skipped: Vec<String>) -> Vec<String> {
     const MOST_NAMED: usize = 8;
     skipped.dedup();
-    if skipped.len() > MOST_NAMED {
-        let rest = skipped.drain(MOST_NAMED - 1..).count();
-        skipped.push(format!("{rest} more"));
-    }
-    let note =
-        (!skipped.is_empty()).then(|| format!("Not compared, for want of a match: {}.", words::listed(&skipped)));
+    let note = (!skipped.is_empty())
+        .then(|| format!("Not compared, for want of a match: {}.", words::some_listed(skipped, MOST_NAMED)));
     note.into_iter().collect()
 }

@@ -38,6 +38,20 @@ fn intervals_of_summed_outcomes_use_only_the_trials_that_count() {
     assert!((0.028..0.035).contains(&((row[3] - row[2]) / 2.0)), "{row:?}");
 }
 
+#[test]
+fn a_summed_row_has_the_interval_of_the_same_chance() {
+    for outcome in [3, 10000, 19990] {
+        let keys = "intervals = true\ndecimals = 5";
+        let analysis = format!(
+            "engine = 'simulate'\ntrials = 20000\n[define]\nroll = 'd20000'\n[measure]\nspread = 'distribution(roll)'\n\
+             high = 'chance(roll >= {outcome})'\n[[table]]\nmeasure = 'high'\n{keys}\n\
+             [[table]]\nmeasure = 'spread'\nshow = 'at least'\nonly = {{ outcome = [{outcome}] }}\n{keys}"
+        );
+        let [summed, direct] = ["spread.csv", "high.csv"].map(|file| saved(&analysis, file));
+        assert!(summed.ends_with(direct.split_once('\n').unwrap().1), "{summed}{direct}");
+    }
+}
+
 const WORTH: &str = r#"
 [vary]
 needs = [6, 11, 20]
@@ -58,7 +72,7 @@ along = "bonus"
 fn a_break_even_matches_another_case() {
     // Advantage adds 18.75, 25 and 4.75 points, and each +1 adds 5.
     let analysis = format!("{WORTH}matches = {{ roll = 'Advantage', bonus = 0 }}");
-    assert_eq!(saved(&analysis, "worth.csv"), "Needs,Worth\n6,3.75\n11,\n20,0.95\n");
+    assert_eq!(saved(&analysis, "worth.csv"), "Needs,Worth,engine\n6,3.75,interpolated\n11,,\n20,0.95,interpolated\n");
     run(&analysis).says("no break-even was found for bonus from 0 to 4");
 }
 

@@ -121,3 +121,38 @@ fn estimates_get_their_intervals_and_say_so() {
         assert!(rough.contains("Estimated from 200 simulated trials") && exact.contains("Exact figures"));
     }
 }
+
+#[test]
+fn a_reference_or_range_goes_to_the_scales_that_it_suits() {
+    let ticks = |keys: &str| -> Vec<_> {
+        texts(&drawn(&format!("[[chart]]\nname = 'hit'\n{keys}")).0).into_iter().map(|(text, _)| text).collect()
+    };
+    let percentages = |keys| ticks(keys).into_iter().filter(|text| text.ends_with('%')).collect::<Vec<_>>();
+    for keys in ["reference = 600", "range = [0, 600]"] {
+        assert_eq!(percentages(keys), percentages(""));
+        assert!(ticks(keys).contains(&"600".into()));
+    }
+    let dashes = |keys: &str| drawn(&format!("[[chart]]\nname = 'hit'\n{keys}")).0.matches("<polyline").count();
+    // With `range`, the scales are the same with the line as without.
+    let [none, chance, mean, both] = ["", "reference = '50%'", "reference = 10", "reference = 0.5"]
+        .map(|keys| dashes(&format!("range = [0, 20]\n{keys}")));
+    assert!(chance > none && mean > none && both - none == (chance - none) + (mean - none));
+}
+
+#[test]
+fn no_figure_in_a_key_makes_a_chart_huge() {
+    let mut keys = String::new();
+    for kind in ["kind = 'bar'", "kind = 'heatmap'", "scale = 'log'", "baseline = 'One die'\ncompare = 'ratio'"] {
+        for figures in
+            ["reference = 1e9", "reference = -1.7e308", "range = [-1.7e308, 1.7e308]", "range = [5e-324, 1e-300]"]
+        {
+            keys += &format!("[[chart]]\nsize = [400, 300]\n{kind}\n{figures}\n");
+        }
+    }
+    let project = Project::new().with("a.toml", keys + ROLLS);
+    project.oddsmith(&["run", "a.toml", "--engine", "exact"]).succeeded();
+    for (path, svg) in project.files("output/a").iter().filter(|(path, _)| path.ends_with(".svg")) {
+        assert!(svg.len() < 30_000, "{path}");
+        assert_legible(path, str::from_utf8(svg).unwrap());
+    }
+}

@@ -1,11 +1,13 @@
 //! Tables, charts, answers and pages.
 
 mod answers;
+mod break_evens;
 mod charts;
 mod numbers;
 mod pivots;
 mod refusals;
 mod shapes;
+mod unfinished;
 mod users_text;
 
 use crate::support::{Outcome, Project};

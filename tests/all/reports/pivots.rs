@@ -12,7 +12,8 @@ fn a_table_is_saved_in_four_formats() {
     assert_eq!(table(keys, "csv"), "Needs,One die,Advantage\n11,50%,75%\n");
     assert_eq!(table(keys, "md"), "**Hits**\n\n| Needs | One die | Advantage |\n|:--|--:|--:|\n| 11 | 50% | 75% |\n");
     assert!(table(keys, "html").contains("<tr><th align=\"left\">11</th><td>50%</td><td>75%</td></tr>"));
-    assert!(table(keys, "bbcode").contains("[tr][td]11[/td][td]50%[/td][td]75%[/td][/tr]"));
+    let lined_up = "Needs  One die  Advantage\n-----  -------  ---------\n11         50%        75%\n";
+    assert_eq!(table(keys, "bbcode"), format!("[b]Hits[/b]\n[code]\n{lined_up}[/code]\n"));
 }
 
 #[test]
@@ -29,7 +30,8 @@ fn figures_come_in_each_format() {
     let row = |keys: &str| table(&format!("measure = 'hit'\nonly = {{ needs = 16 }}\ncolumns = 'roll'\n{keys}"), "csv");
     assert_eq!(row("decimals = 0"), "One die,Advantage\n25%,44%\n");
     assert_eq!(row("format = 'decimal'"), "One die,Advantage\n0.2500,0.4375\n");
-    assert_eq!(row("format = '1 in N'"), "One die,Advantage\n1 in 4,1 in 2.29\n");
+    assert_eq!(row("format = '1 in N'"), "One die,Advantage\n0.25,0.4375\n");
+    assert!(table("measure = 'hit'\nformat = '1 in N'", "md").contains("| 16 | 1 in 4 | 1 in 2.29 |"));
 }
 
 #[test]
@@ -99,4 +101,19 @@ fn the_terminal_gets_only_the_start_of_a_long_table() {
     let outcome =
         run("[vary]\nn = '1..300'\n[measure]\nm = 'mean(n * 1000)'").says("50 of 300 rows; m.csv has them all");
     outcome.says("50,000").never_says("51,000");
+}
+
+#[test]
+fn keys_read_words_and_ranges_as_axes_do() {
+    let kept = |keys: &str| {
+        let axes = "_class = { words = ['magic_user', 'thief'] }\nac = '9..2'\n_die = ['d4 + 1']";
+        saved(&format!("[vary]\n{axes}\n[measure]\nm = 'mean(ac)'\n[[table]]\nrows = 'ac'\n{keys}"), "m.csv")
+    };
+    assert_eq!(kept("only = ['Magic-User', '9..7', 'd4+1']"), "AC,Average M\n9,9\n8,8\n7,7\n");
+    assert_eq!(
+        kept("only = { _class = 'thief', ac = '8..2 by 3' }\nsort = 'Ascending'"),
+        "AC,Average M\n2,2\n5,5\n8,8\n"
+    );
+    let outcomes = "[measure]\nm = 'distribution(d10)'\n[[table]]\nshow = 'At-Least'\nonly = { outcome = '9..1 by 4' }";
+    assert_eq!(saved(outcomes, "m.csv"), "M,Chance of this or higher\n9,20%\n5,60%\n1,100%\n");
 }

@@ -1,6 +1,7 @@
 //! Results of any shape and size are shown without fail, and legibly.
 
 use oddsmith::{
+    derived::Figures,
     diagnostic::Source,
     presentation::Presentation,
     report::{About, Charts, read_results, render},
@@ -83,7 +84,7 @@ fn answer(kind: MeasureKind, size: f64, random: &mut Xoshiro256PlusPlus) -> Answ
         }
         _ => vec![figure(None, (random.random::<f64>() - 0.2) * size)],
     };
-    Answer { engine, trials: Some(1000), figures }
+    Answer { engine, trials: Some(1000), observations: 1000, figures }
 }
 
 proptest! {
@@ -112,7 +113,8 @@ proptest! {
         let count = outline.axes.iter().map(|axis| axis.labels.len()).product();
         let cells: Vec<Vec<_>> = (0..count).map(|_| kinds.iter().map(|&kind| answer(kind, size, &mut random)).collect()).collect();
         let rows: usize = cells.iter().flatten().map(|answer| answer.figures.len().max(1)).sum();
-        let report = render(&Results { outline, cells }, &plan, &About::default(), Charts::Draw).unwrap();
+        let results = Results { outline, cells, cuts: Vec::new() };
+        let report = render(&Figures::new(&results, &plan, &|_, _, _| None), &About::default(), Charts::Draw).unwrap();
         prop_assert_eq!(read_results(&report.files[0].bytes).unwrap().rows.len(), rows);
         for file in report.files.iter().filter(|file| file.name.ends_with(".svg")) {
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use oddsmith::report::read_results;
 
-use super::{ROLLS, charts::texts, run};
+use super::{ROLLS, charts::texts, run, run_beside, saved};
 use crate::support::Project;
 
 const LABELS: [&str; 7] = ["<b>&", "=SUM(A1)", "a|b", "../x", "Épée ½", "[b]*x*", "\"</article>"];
@@ -27,16 +27,38 @@ fn awkward_labels_come_out_as_themselves() {
     }
     let expected = [
         ("a/results.csv", &["\n'=SUM(A1),", "\n<b>&,"][..]),
-        ("a/m.csv", &["\n'=SUM(A1),", "\nÉpée ½,"]),
+        ("a/m.csv", &["\u{feff}Case,", "\n\u{200b}=SUM(A1),", "\nÉpée ½,"]),
         ("a/m.md", &["| &lt;b&gt;&amp; |", "| a\\|b |", "| \\[b\\]\\*x\\* |"]),
         ("a/m.html", &[">&lt;b&gt;&amp;<", ">&#201;p&#233;e &#189;<"]),
-        ("a/m.bbcode", &["[td]<b>&[/td]", "[td][\u{200b}b]*x*[/td]"]),
+        ("a/m.bbcode", &["\n<b>&  ", "\n[\u{200b}b]*x*  "]),
         ("index.html", &["<h2>&lt;script&gt;", "&lt;img src=x&gt;", ">&quot;&lt;/article&gt;<", ">Épée ½<"]),
     ];
     for (file, parts) in expected {
         parts.iter().for_each(|part| assert!(read(file).contains(part), "no {part} in {file}"));
     }
     assert_eq!(["<script", "<b>", "</article>"].map(|tag| read("index.html").matches(tag).count()), [1, 0, 1]);
+}
+
+#[test]
+fn labels_that_a_spreadsheet_would_run_or_alter_are_guarded() {
+    let guarded = ["+1 sword", "+1", "1/2", "4-6", "May 3", "007", "-d6", "@x", " =1+1"];
+    let plain = ["-1", "0.5", "0", "2d6", "B/X", "May", "1 to 3"];
+    let cases: String = guarded.iter().chain(&plain).map(|label| format!("'{label}' = {{}}\n")).collect();
+    let analysis = format!("[vary.case]\n{cases}\"\\u0000=a\\u001b\" = {{}}\n[measure]\nm = 'mean(-1)'");
+    let [results, table] = ["results.csv", "m.csv"].map(|file| saved(&analysis, file));
+    for (csv, guard) in [(&results, '\''), (&table, '\u{200b}')] {
+        guarded.iter().for_each(|label| assert!(csv.contains(&format!("\n{guard}{label},")), "{label} in {csv}"));
+        plain.iter().for_each(|label| assert!(csv.contains(&format!("\n{label},")), "{label} in {csv}"));
+        assert!(csv.contains(&format!("\n{guard} =a ,")) && csv.contains(",-1"), "{csv}");
+    }
+    // Only a file that is not all ASCII needs a byte order mark.
+    assert!(results.starts_with("case,") && table.starts_with("\u{feff}Case,"));
+    let labels = |csv: &str| read_results(csv.as_bytes()).unwrap().rows.into_iter().map(|row| row.labels.concat());
+    assert!(labels(&results).take(guarded.len()).eq(guarded));
+    assert!(labels(&results).eq(labels(&results.replace("'+1,", "+1,").replace("'1/2", "1/2"))));
+
+    let (_, outcome) = run_beside(&format!("{analysis}\n[[table]]\npublished = 'printed.csv'"), &table);
+    outcome.succeeded().says("agrees in every cell");
 }
 
 #[test]

@@ -2,17 +2,20 @@
 
 use crate::{
     presentation::Compare,
-    results::{Engine, Figure},
+    results::{Answer, Engine, Figure},
 };
 
 /// Exact figures that differ by less than this share of their size are equal.
 pub const TOLERANCE: f64 = 1e-12;
 
+/// A figure, and how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Value {
     pub value: f64,
     /// For an estimate, its 95% interval.
     pub interval: Option<[f64; 2]>,
+    /// Whether it is read off a straight line between two cases.
+    pub is_interpolated: bool,
 }
 
 /// Whether two estimates come from the same trials, so that their errors may go together.
@@ -24,12 +27,27 @@ pub enum Trials {
 
 impl Value {
     pub fn exact(value: f64) -> Self {
-        Self { value, interval: None }
+        Self { value, interval: None, is_interpolated: false }
     }
 
     pub fn of(figure: &Figure, engine: Engine) -> Self {
         let estimate = figure.estimate.filter(|_| engine == Engine::Simulated);
-        Self { value: figure.value, interval: estimate.map(|estimate| [estimate.low, estimate.high]) }
+        Self { interval: estimate.map(|estimate| [estimate.low, estimate.high]), ..Self::exact(figure.value) }
+    }
+
+    /// The figure of a measure that has only one; `None` if its condition never held.
+    pub fn first_of(answer: &Answer) -> Option<Self> {
+        answer.figures.first().map(|figure| Self::of(figure, answer.engine))
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.interval.is_none() && !self.is_interpolated
+    }
+
+    /// Whether more than their intervals, or rounding, lies between two figures.
+    pub fn differs_from(self, other: Self) -> bool {
+        let rounding = TOLERANCE * self.value.abs().max(other.value.abs());
+        (self.value - other.value).abs() > self.margin() + other.margin() + rounding
     }
 
     /// The ends of its interval; for an exact figure, itself twice.
@@ -63,6 +81,10 @@ impl Value {
         let down = total(moves.map(|[a, b]| value - a.min(b)));
         let up = total(moves.map(|[a, b]| a.max(b) - value));
         let interval = self.interval.or(base.interval).map(|_| [value - down, value + up]);
-        value.is_finite().then_some(Self { value, interval })
+        value.is_finite().then_some(Self {
+            value,
+            interval,
+            is_interpolated: self.is_interpolated || base.is_interpolated,
+        })
     }
 }

@@ -6,22 +6,21 @@ use super::Value;
 use crate::{
     presentation::Show,
     results::{Answer, Engine, Outcome},
+    statistics::{Count, Estimate, interval},
 };
 
-/// The standard errors that a 95% interval reaches each way.
-const Z: f64 = 1.959_963_984_540_054;
-
-pub struct Spread {
+/// The chance of each outcome of one answer.
+pub struct Distribution {
     /// Each outcome's rank among all that are shown, ascending, and its chance.
     chances: Vec<(usize, Value)>,
     /// Before each place in `chances`, and from it on. Tails are summed from their ends to keep their digits.
     below: Vec<f64>,
     above: Vec<f64>,
     /// For estimates, the trials in which the measure's condition held.
-    samples: Option<f64>,
+    observations: Option<u64>,
 }
 
-impl Spread {
+impl Distribution {
     /// `None` if the measure's condition never held.
     pub fn new(answer: &Answer, mut rank: impl FnMut(&Outcome) -> usize) -> Option<Self> {
         let figures = answer.figures.iter();
@@ -29,12 +28,12 @@ impl Spread {
             .filter_map(|figure| Some((rank(figure.outcome.as_ref()?), Value::of(figure, answer.engine))))
             .collect();
         chances.sort_by_key(|&(rank, _)| rank);
-        let likeliest = chances.iter().map(|&(_, chance)| chance).max_by(|a, b| a.value.total_cmp(&b.value))?;
+        chances.first()?;
         let values = || chances.iter().map(|(_, chance)| chance.value);
         let (below, mut above) = (running_totals(values()), running_totals(values().rev()));
         above.reverse();
-        let samples = (answer.engine == Engine::Simulated).then(|| samples_behind(likeliest, answer.trials));
-        Some(Self { chances, below, above, samples })
+        let observations = (answer.engine == Engine::Simulated).then_some(answer.observations);
+        Some(Self { chances, below, above, observations })
     }
 
     /// The chance of an outcome within `ranks`; or of one from its start on, or up to its end.
@@ -47,9 +46,15 @@ impl Spread {
             Show::AtMost => (0..end, self.below[end]),
         };
         let value = if within.len() == self.chances.len() { 1.0 } else { chance.min(1.0) };
-        match self.chances[within] {
-            [(_, only)] => only,
-            _ => Value { value, interval: self.samples.map(|samples| interval(value, samples)) },
+        match (&self.chances[within], self.observations) {
+            (&[(_, only)], _) => only,
+            (_, None) => Value::exact(value),
+            (_, Some(of)) => {
+                // Each chance is a whole number of hits out of those.
+                let Estimate { value, low, high } =
+                    interval::chance(Count { hits: (value * of as f64).round() as u64, of });
+                Value { interval: Some([low, high]), ..Value::exact(value) }
+            }
         }
     }
 
@@ -69,22 +74,4 @@ fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
         total
     });
     [0.0].into_iter().chain(totals).collect()
-}
-
-/// The sample size that gives a chance its interval, by solving Wilson's formula for it. Results record only the
-/// trials started, which under `given` are more.
-fn samples_behind(chance: Value, trials: Option<u64>) -> f64 {
-    let [low, _] = chance.bounds();
-    let samples = Z * Z * low * (1.0 - low) / (chance.value - low).powi(2);
-    samples.max(1.0).min(trials.unwrap_or(1) as f64)
-}
-
-/// Wilson's interval with the continuity correction, which keeps its cover for rare outcomes.
-fn interval(chance: f64, samples: f64) -> [f64; 2] {
-    [-1.0, 1.0].map(|way: f64| {
-        let shifted = (chance + way / (2.0 * samples)).clamp(0.0, 1.0);
-        let reach = Z * (shifted * (1.0 - shifted) / samples + (Z / (2.0 * samples)).powi(2)).sqrt();
-        let end = (shifted + Z * Z / (2.0 * samples) + way * reach) / (1.0 + Z * Z / samples);
-        if chance == way.max(0.0) { chance } else { end.clamp(0.0, 1.0) }
-    })
 }

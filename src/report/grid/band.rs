@@ -1,7 +1,8 @@
 //! The headings along one side of a table or chart.
 
-use super::{Facet, Value};
+use super::Facet;
 use crate::{
+    derived::Value,
     presentation::{Dimension, LABEL_JOINT, Sort},
     report::number,
     results::label_number,
@@ -101,7 +102,7 @@ fn is_bare(label: &str) -> bool {
     label_number(label).is_some() || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
 }
 
-fn named(title: &str, label: &str) -> String {
+pub fn named(title: &str, label: &str) -> String {
     match label {
         _ if label_number(label).is_some() => format!("{title} {label}"),
         _ if is_bare(label) => format!("{title}: {label}"),

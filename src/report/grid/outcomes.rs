@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::spread::Spread;
 use crate::{
+    derived::Distribution,
     diagnostic::{Result, Span},
-    presentation::{Show, find, number_range, unknown},
+    presentation::{Show, find, range_of, unknown},
     report::{number, outcome_text},
     results::{Answer, Outcome, label_number},
 };
@@ -99,8 +99,9 @@ impl Outcomes {
         };
         let mut buckets = Buckets::default();
         for label in labels {
-            let ends = number_range(label);
-            let Some([low, high]) = ends.or(label_number(label).map(|number| [number; 2])) else {
+            let range = range_of(label);
+            let ends = range.as_ref().map(|range| range.ends());
+            let Some([first, last]) = ends.or(label_number(label).map(|number| [number; 2])) else {
                 if numbers.is_empty() {
                     continue;
                 }
@@ -108,13 +109,25 @@ impl Outcomes {
                     unknown(span, "possible outcome", label, &[]).fix("write a number, or a range such as \"3..12\"")
                 );
             };
+            let (low, high) = (first.min(last), first.max(last));
             let start = numbers.partition_point(|&number| number < low);
             let ranks = start..numbers.partition_point(|&number| number <= high).max(start);
             if ends.is_none() || ranks.is_empty() {
                 buckets.list.push(Bucket { label: label.clone(), number: None, ranks });
             } else {
                 let most = if purpose == Purpose::Scale { MOST_OUTCOMES } else { most };
-                let part = self.grouped(numbers, ranks, show, purpose, most);
+                let is_covered = |&rank: &usize| range.as_ref().is_some_and(|range| range.covers(numbers[rank]));
+                let mut part = if ranks.clone().all(|rank| is_covered(&rank)) {
+                    self.grouped(numbers, ranks, show, purpose, most)
+                } else {
+                    let mut list = ranks.filter(is_covered).map(|rank| self.single(rank));
+                    let kept = list.by_ref().take(most).collect();
+                    let note = list.next().map(|_| "Later outcomes are only in results.csv.".into());
+                    Buckets { list: kept, notes: note.into_iter().collect() }
+                };
+                if first > last {
+                    part.list.reverse();
+                }
                 buckets.list.extend(part.list);
                 buckets.notes = part.notes;
             }
@@ -126,7 +139,7 @@ impl Outcomes {
     }
 
     /// All the outcomes, in at most `most` buckets.
-    pub fn fitting(&self, spreads: &[&Spread], show: Show, purpose: Purpose, most: usize) -> Buckets {
+    pub fn fitting(&self, distributions: &[&Distribution], show: Show, purpose: Purpose, most: usize) -> Buckets {
         let count = self.all.len();
         let Some(numbers) = self.numbers.as_ref().filter(|numbers| !numbers.is_empty() && purpose != Purpose::Check)
         else {
@@ -140,7 +153,7 @@ impl Outcomes {
             Purpose::List(_) if count > most => (if most < RANGES { 1e-2 } else { 1e-6 }, 2),
             _ => (1e-6, 25),
         };
-        let bodies = spreads.iter().map(|spread| spread.body(rare));
+        let bodies = distributions.iter().map(|distribution| distribution.body(rare));
         let body = bodies.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..count);
         let is_long = |from: usize, to: usize| {
             to - from >= shortest_tail && numbers[to] - numbers[from] > (numbers[count - 1] - numbers[0]) / 20.0

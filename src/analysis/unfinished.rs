@@ -1,0 +1,101 @@
+//! The measure `unfinished`, which joins the results where a `limit` cuts trials short.
+//!
+//! Both engines keep count as they go. It is no part of the model, so it cannot change a cell's dice or its budget.
+
+use super::{Analysis, Error, Method, answer::Evidence, parallel, prepare};
+use crate::{
+    compile::{self, Options},
+    diagnostic::{Excerpt, Result},
+    model::Figure,
+    results::{self, Answer, Cut, Limit, MeasureKind, Results, UNFINISHED},
+    scenario::{Cell, Engine, Measure, Trial},
+    statistics::Count,
+    syntax::{Ident, parse_measure},
+};
+
+/// What is known of the chance that a cell's trials are cut short.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unfinished {
+    limit: Option<Limit>,
+    /// The least and most that it can be, if the exact engine solved anything.
+    bounds: Option<[f64; 2]>,
+    count: Option<Count>,
+}
+
+/// A cell's limit, unless it has none or is a repeat that only ever ends there.
+pub(super) fn limit_of(cell: &Cell) -> Option<Limit> {
+    match &cell.trial {
+        Trial::Fight(fight) => fight.limit.map(Limit::Rounds),
+        Trial::Repeat(repeat) => repeat.until.as_ref().and(repeat.limit).map(Limit::Steps),
+        Trial::Roll => None,
+    }
+}
+
+impl Unfinished {
+    pub fn new(limit: Option<Limit>, evidence: &Evidence) -> Self {
+        let solution = evidence.solution.as_ref().filter(|solution| solution.figures.iter().any(Result::is_ok));
+        let bounds = solution.map(|solution| if limit.is_some() { solution.unfinished } else { [0.0; 2] });
+        Self { limit, bounds, count: evidence.simulation.as_ref().map(|simulation| simulation.unfinished()) }
+    }
+
+    fn exact(&self) -> Option<f64> {
+        self.bounds.filter(|[least, most]| most - least <= 1e-14 * least).map(|[least, _]| least)
+    }
+
+    fn may_matter(&self) -> bool {
+        let most = self.bounds.map_or(1.0, |[_, most]| most);
+        let seen = self.exact().or(self.count.map(Count::share));
+        self.limit.is_some() && Cut::matters(most) && seen.is_none_or(Cut::matters)
+    }
+}
+
+impl Analysis<'_> {
+    /// Tells `results` of the cells' limits, if any of them matters.
+    pub(super) fn add_unfinished(
+        &self,
+        results: &mut Results,
+        cells: &[Unfinished],
+        method: &Method,
+    ) -> Result<(), Error> {
+        if !cells.iter().any(Unfinished::may_matter) {
+            return Ok(());
+        }
+        let answers = parallel::try_map(cells.len(), |index| {
+            self.unfinished(index, cells[index], method).map_err(|fault| Error::in_cell(&self.outline, index, fault))
+        })?;
+        let cut =
+            |(cell, answer): (&Unfinished, &Answer)| Some(Cut { limit: cell.limit?, chance: answer.figures[0].value });
+        let cuts: Vec<_> = cells.iter().zip(&answers).map(cut).collect();
+        if !cuts.iter().flatten().any(|cut| Cut::matters(cut.chance)) {
+            return Ok(());
+        }
+        results.cuts = cuts;
+        if results.outline.measures.iter().all(|measure| measure.name != UNFINISHED) {
+            results.outline.measures.push(results::Measure { name: UNFINISHED.into(), kind: MeasureKind::Chance });
+            results.cells.iter_mut().zip(answers).for_each(|(cell, answer)| cell.push(answer));
+        }
+        Ok(())
+    }
+
+    /// The exact engine stops once its measures are settled, which can be before the limit. It is then asked again.
+    fn unfinished(&self, index: usize, known: Unfinished, method: &Method) -> Result<Answer> {
+        let exact = known.exact().or_else(|| known.bounds.and_then(|_| self.solve_unfinished(index, method)));
+        if exact.is_some() || known.count.is_some() {
+            return Ok(Answer::chance(exact, known.count));
+        }
+        let (model, labels) = (prepare(self.scenario, index)?.compiled.model, self.outline.cell_labels(index));
+        let evidence = Method { engine: Engine::Simulate, ..*method }.gather(&model, &labels, 1, &|_| ())?;
+        Ok(Answer::chance(None, Unfinished::new(known.limit, &evidence).count))
+    }
+
+    /// `None` if it is declined, or the analysis has its own meaning for the name, which is then ambiguous.
+    fn solve_unfinished(&self, index: usize, method: &Method) -> Option<f64> {
+        let text = Excerpt::whole("built-in", &format!("chance({UNFINISHED})"));
+        let name = Ident { text: UNFINISHED.into(), span: text.span().clone() };
+        let measures = &[Measure { name, expr: parse_measure(&text).ok()? }];
+        let cell = Cell { measures, ..self.scenario.cell(index).ok()? };
+        let model = compile::compile(&cell, Options::Optimised).ok()?.model;
+        let solution = method.solve(&model, self.kept.len()).ok()??;
+        if let Ok(Figure::Single(chance)) = solution.figures[0] { Some(chance) } else { None }
+    }
+}
