@@ -69,6 +69,7 @@ fn other_spellings_that_run_fit() {
         "effects.e = { on = \"ROUND_END\", each = \"Combatant\", \"set.self\" = { hp = 0 } }",
         "effects.e = { on = \"Step\", set.attacker.hp = 0 }\nrepeat = { each = \"Step\", limit = \"2\" }",
         "table = [{ measures = \"x\" }]\nexpect = [{ title = \"Some\", measures = \"x\", at_least = 0 }]",
+        "theme = \"Dark\"\ntable = [{ format = \"1 in n\" }]\nchart = [{ kind = \"Heat_map\", format = \"%\" }]",
         "chart = [{ measures = \"x\", kind = \"heatmap\", x = \"n\", y = \"_m\" }]",
     ] {
         let analysis = format!("{base}\n{spelling}");
