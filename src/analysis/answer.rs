@@ -3,7 +3,7 @@
 use num_rational::Rational64;
 
 use crate::{
-    compile::Reading,
+    compile::{Mixed, Reading},
     exact::Solution,
     model::Figure,
     results::{self, Answer, Engine, Outcome},
@@ -24,15 +24,6 @@ impl Evidence {
         both.is_some_and(|(exact, simulation)| simulation.contradicts(measure, exact, false_alarm))
     }
 
-    /// False only if no trial reached the mark and the exact engine found no way to.
-    pub fn may_have_fired(&self, mark: usize) -> bool {
-        let reachable = self.solution.as_ref().and_then(|solution| solution.marks[mark]);
-        match &self.simulation {
-            Some(simulation) => simulation.fired(mark) || reachable == Some(true),
-            None => reachable != Some(false),
-        }
-    }
-
     /// The answer to each measure, given how to read it.
     pub fn answers(&self, readings: &[Reading]) -> Vec<Answer> {
         readings.iter().enumerate().map(|(measure, reading)| self.answer(measure, reading)).collect()
@@ -47,7 +38,7 @@ impl Evidence {
             value,
             estimate,
         };
-        let (engine, figures) = match self.exact(measure) {
+        let (engine, mut figures): (_, Vec<_>) = match self.exact(measure) {
             Some(exact) => {
                 let is_distribution = matches!(exact, Figure::Distribution(_));
                 let unseen = simulation.filter(|_| is_distribution).and_then(|simulation| simulation.unseen(measure));
@@ -62,6 +53,9 @@ impl Evidence {
                 (Engine::Simulated, estimates.iter().map(alone).collect())
             }
         };
+        if let Reading::Mixed(_) = reading {
+            figures.sort_by(|one, other| one.outcome.cmp(&other.outcome));
+        }
         let observations = simulation.map_or(0, |simulation| simulation.observations(measure));
         Answer { engine, trials: simulation.map(Simulation::trials), observations, figures }
     }
@@ -86,5 +80,9 @@ fn read(outcome: Rational64, reading: &Reading) -> Outcome {
         Reading::Numbers => Outcome::Number(outcome),
         Reading::Truths => Outcome::Word { place, text: (place == 1).to_string().into() },
         Reading::Words(words) => Outcome::Word { place, text: words[place].as_str().into() },
+        Reading::Mixed(words) => Mixed::decode(outcome.to_integer()).map_or_else(
+            |number| Outcome::Number(number.into()),
+            |place| Outcome::Word { place, text: words[place].as_str().into() },
+        ),
     }
 }

@@ -67,14 +67,18 @@ impl Method {
         self.budget(cells).map(|budget| exact::solve(model, budget)).transpose()
     }
 
-    fn budget(&self, cells: usize) -> Option<Budget> {
-        let trials = match self.effort {
+    /// About how many trials each cell has.
+    pub(super) fn trials(&self) -> u64 {
+        match self.effort {
             Effort::Trials(trials) => trials,
             // What an even chance needs: its interval is ±1.96 × 0.5 / √trials.
-            Effort::Precision(precision) => (0.98 * 0.98 / (precision * precision)) as u64,
-        };
+            Effort::Precision(precision) => ((0.98 * 0.98 / (precision * precision)) as u64).max(1),
+        }
+    }
+
+    fn budget(&self, cells: usize) -> Option<Budget> {
         match self.engine {
-            Engine::Both => Some(Budget::beside(trials, cells)),
+            Engine::Both => Some(Budget::beside(self.trials(), cells)),
             Engine::Exact => Some(Budget::ALONE),
             Engine::Simulate => None,
         }

@@ -2,25 +2,26 @@
 
 mod answer;
 mod axes;
-mod effects;
 mod error;
+mod idle;
 mod method;
 mod parallel;
 mod unfinished;
 
-use std::sync::{
-    Mutex,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-pub use effects::{IdleEffect, Idleness};
 pub use error::{CellName, Error};
+pub use idle::Idle;
+use idle::{Requests, Use};
 pub use method::Method;
 pub use parallel::thread_pool;
 use unfinished::Unfinished;
 
 use crate::{
-    compile::{self, Compiled, Options},
+    compile::{self, Compiled, Doubt, Options},
     diagnostic::Diagnostic,
     limits,
     results::{self, Answer, Limit, MeasureKind, Outline, Results},
@@ -41,26 +42,29 @@ const MODEL_OVERHEAD: usize = 16;
 pub struct Analysis<'a> {
     scenario: &'a Scenario,
     outline: Outline,
-    kept: Vec<Option<Box<Prepared<'a>>>>,
+    kept: Vec<Option<Box<Prepared>>>,
+    requests: Requests<'a>,
+    /// For each cell.
+    uses: Vec<Vec<(usize, Use)>>,
+    doubts: BTreeSet<Doubt>,
 }
 
 /// What a run found.
 #[derive(Clone, Debug)]
 pub struct Findings {
     pub results: Results,
-    /// The effects that never fired, in all cells or in some.
-    pub idle_effects: Vec<IdleEffect>,
+    /// What the user asked for that made no difference.
+    pub idle: Vec<Idle>,
+    pub doubts: BTreeSet<Doubt>,
     /// The axes that change no figure.
     pub idle_axes: Vec<String>,
 }
 
 /// One compiled cell.
 #[derive(Debug)]
-struct Prepared<'a> {
+struct Prepared {
     compiled: Compiled,
     limit: Option<Limit>,
-    /// The name of the effect that each mark stands for.
-    effects: Vec<&'a str>,
 }
 
 impl<'a> Analysis<'a> {
@@ -73,18 +77,22 @@ impl<'a> Analysis<'a> {
             return Err(Error::TooManyFigures);
         }
         let outline = outline(scenario);
-        let spent = AtomicUsize::new(0);
+        let (spent, requests) = (AtomicUsize::new(0), Requests::new(scenario));
         let cells = parallel::try_map(scenario.cell_count(), |index| {
-            let mut cell = prepare(scenario, index).map_err(|fault| Error::in_cell(&outline, index, fault))?;
+            let in_cell = |fault| Error::in_cell(&outline, index, fault);
+            let merged = scenario.cell(index).map_err(in_cell)?;
+            let mut cell = Prepared::new(&merged).map_err(in_cell)?;
+            let uses = requests.uses(index, &merged, &std::mem::take(&mut cell.compiled.usage));
+            let doubts = std::mem::take(&mut cell.compiled.doubts);
             let mut comparisons = std::mem::take(&mut cell.compiled.word_comparisons);
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = cell.compiled.model.registers.len() + MODEL_OVERHEAD;
             let fits = spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS;
-            Ok((fits.then(|| Box::new(cell)), comparisons.into_boxed_slice()))
+            Ok((fits.then(|| Box::new(cell)), comparisons.into_boxed_slice(), uses, doubts))
         })?;
-        let (kept, comparisons): (_, Vec<_>) = cells.into_iter().unzip();
+        let (kept, comparisons, uses, doubts): (_, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span)).map_err(Error::Input)?;
-        Ok(Self { scenario, outline, kept })
+        Ok(Self { scenario, outline, kept, requests, uses, doubts: doubts.into_iter().flatten().collect() })
     }
 
     /// The axes and measures.
@@ -100,7 +108,6 @@ impl<'a> Analysis<'a> {
     /// The fault in the earliest cell whose trials reach one.
     pub fn run(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
         let count = self.kept.len();
-        let firings = Mutex::new(effects::Firings::new(&self.outline));
         let figures = AtomicUsize::new(0);
         let cells = parallel::try_map(count, |index| {
             let compiled_again;
@@ -111,21 +118,18 @@ impl<'a> Analysis<'a> {
                     &compiled_again
                 }
             };
-            let (answers, unfinished, fired) =
-                self.answer(index, cell, method, &|share| progress(share / count as f64))?;
+            let (answers, unfinished) = self.answer(index, cell, method, &|share| progress(share / count as f64))?;
             let added = answers.iter().map(|answer| answer.figures.len()).sum();
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
                 return Err(Error::TooManyFigures);
             }
-            let cases = self.scenario.cases_of(index);
-            firings.lock().expect("no holder panics").note(index, &cases, cell.effects.iter().copied().zip(fired));
             Ok((answers, unfinished))
         })?;
         let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
-        let idle_effects = firings.into_inner().expect("no holder panics").idle_effects();
         let mut results = Results { outline: self.outline.clone(), cells, cuts: Vec::new() };
         self.add_unfinished(&mut results, &unfinished, method)?;
-        Ok(Findings { idle_axes: self.idle_axes(&results), results, idle_effects })
+        let idle = self.requests.idle(&self.uses, method.trials(), method.seed);
+        Ok(Findings { idle_axes: self.idle_axes(&results), results, idle, doubts: self.doubts.clone() })
     }
 
     /// The answer to each measure in a cell that has `number` on `axis`, and the given case of each other axis: just
@@ -138,14 +142,14 @@ impl<'a> Analysis<'a> {
         Some(method.gather(&compiled.model, &cell.labels, self.kept.len(), &|_| ()).ok()?.answers(&compiled.readings))
     }
 
-    /// One cell's answer to each measure, how often it was cut short, and whether each of its effects fired.
+    /// One cell's answer to each measure, and how often it was cut short.
     fn answer(
         &self,
         index: usize,
         cell: &Prepared,
         method: &Method,
         progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<(Vec<Answer>, Unfinished, Vec<bool>), Error> {
+    ) -> Result<(Vec<Answer>, Unfinished), Error> {
         let (cells, measures) = (self.kept.len(), &self.outline.measures);
         let evidence = method
             .gather(&cell.compiled.model, &self.outline.cell_labels(index), cells, progress)
@@ -155,8 +159,7 @@ impl<'a> Analysis<'a> {
             let cell = CellName::new(&self.outline, index);
             return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.clone() });
         }
-        let (answers, unfinished) = (evidence.answers(&cell.compiled.readings), Unfinished::new(cell.limit, &evidence));
-        Ok((answers, unfinished, (0..cell.effects.len()).map(|mark| evidence.may_have_fired(mark)).collect()))
+        Ok((evidence.answers(&cell.compiled.readings), Unfinished::new(cell.limit, &evidence)))
     }
 
     fn fault(&self, index: usize, fault: Diagnostic) -> Error {
@@ -164,10 +167,14 @@ impl<'a> Analysis<'a> {
     }
 }
 
-fn prepare(scenario: &Scenario, index: usize) -> Result<Prepared<'_>, Diagnostic> {
-    let cell: Cell = scenario.cell(index)?;
-    let effects = cell.effects.iter().map(|effect| effect.name.text.as_str()).collect();
-    Ok(Prepared { compiled: compile::compile(&cell, Options::Optimised)?, limit: unfinished::limit_of(&cell), effects })
+impl Prepared {
+    fn new(cell: &Cell) -> Result<Self, Diagnostic> {
+        Ok(Self { compiled: compile::compile(cell, Options::Optimised)?, limit: unfinished::limit_of(cell) })
+    }
+}
+
+fn prepare(scenario: &Scenario, index: usize) -> Result<Prepared, Diagnostic> {
+    Prepared::new(&scenario.cell(index)?)
 }
 
 /// What a scenario varies and measures.

@@ -1,10 +1,11 @@
 //! What `run` says about an analysis besides its tables.
 
 use oddsmith::{
-    analysis::{IdleEffect, Idleness},
+    analysis::Idle,
+    compile::Doubt,
     report::number,
     results::{Engine, Results},
-    scenario::Trial,
+    scenario::{RequestKind, Trial},
 };
 
 use super::job::Finished;
@@ -12,15 +13,15 @@ use super::job::Finished;
 /// Where the figures came from, and what in the analysis had no bearing on them.
 pub fn notes(finished: &Finished) -> Vec<String> {
     let mut notes = vec![method(&finished.findings.results)];
-    let idle = &finished.findings.idle_effects;
-    let is_roll = || finished.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-    notes.extend(idle_effects(idle, if !idle.is_empty() && is_roll() { ", as none do in a single roll" } else { "" }));
+    let is_roll = finished.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
+    notes.extend(idle(&finished.findings.idle, is_roll));
     if !finished.findings.idle_axes.is_empty() {
         notes.push(format!("Axes that change no figure: {}.", finished.findings.idle_axes.join(", ")));
     }
     for unused in finished.scenario.unused_columns() {
         notes.push(format!("Columns of `{}` that `from` did not use: {}.", unused.table, unused.columns.join(", ")));
     }
+    notes.extend(finished.findings.doubts.iter().map(doubt));
     notes
 }
 
@@ -50,22 +51,39 @@ fn method(results: &Results) -> String {
     }
 }
 
-/// A line for each place in which effects never fired; `everywhere` words the place that is all cells.
-fn idle_effects(effects: &[IdleEffect], everywhere: &str) -> Vec<String> {
-    const MOST_LABELS: usize = 8;
-    let mut by_place: indexmap::IndexMap<String, Vec<&str>> = Default::default();
-    for IdleEffect { name, idleness } in effects {
-        let place = match idleness {
-            Idleness::Everywhere => everywhere.into(),
-            Idleness::InCases(axis) if axis.labels.len() > MOST_LABELS => {
-                let (shown, others) = axis.labels.split_at(MOST_LABELS);
-                format!(" where {} is {} or {} more", axis.name, shown.join(", "), others.len())
-            }
-            Idleness::InCases(axis) => format!(" where {} is {}", axis.name, axis.labels.join(" or ")),
-            Idleness::InCells { count: 1, first } => format!(" where {first}"),
-            Idleness::InCells { count, first } => format!(" in {}, such as {first}", counted(count, "cell")),
+/// A line for each kind of thing that made no difference, and each place in which it made none.
+fn idle(all: &[Idle], is_roll: bool) -> Vec<String> {
+    const MOST_NAMES: usize = 12;
+    let mut lines: indexmap::IndexMap<String, Vec<&str>> = Default::default();
+    for Idle { kind, name, cases, trials } in all {
+        let what = match kind {
+            RequestKind::Effect if is_roll => "Effects that never fired, as none do in a single roll",
+            RequestKind::Effect => "Effects that never fired",
+            RequestKind::Attribute => "Attributes that nothing reads",
+            RequestKind::RulesFile { .. } => "Rules files that changed nothing",
+            RequestKind::Definition | RequestKind::SharedDefinition => "Definitions that changed nothing",
         };
-        by_place.entry(place).or_default().push(name);
+        let place = cases.as_ref().map(|axis| format!(" where {} is {}", axis.name, axis.labels.join(" or ")));
+        let trials = trials.map(|trials| format!(" in {}", counted(trials, "trial")));
+        lines
+            .entry(format!("{what}{}{}", trials.unwrap_or_default(), place.unwrap_or_default()))
+            .or_default()
+            .push(name);
     }
-    by_place.iter().map(|(place, names)| format!("Effects that never fired{place}: {}.", names.join(", "))).collect()
+    let line = |(heading, names): (&String, &Vec<&str>)| match names.split_at_checked(MOST_NAMES) {
+        Some((shown, others @ [_, ..])) => format!("{heading}: {} and {} more.", shown.join(", "), others.len()),
+        _ => format!("{heading}: {}.", names.join(", ")),
+    };
+    lines.iter().map(line).collect()
+}
+
+fn doubt(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::SeparatePools { names: [one, other], dice } => {
+            format!("`{one}` and `{other}` each roll their own {dice}. To ask both of one pool, give each die a name.")
+        }
+        Doubt::SeparateRolls { values: [one, other], name } => format!(
+            "`{one}` and `{other}` each start from their own roll of `{name}`. For one roll, have one read the other."
+        ),
+    }
 }

@@ -8,7 +8,10 @@
 use num_integer::Integer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::value::{Storable, Tier};
+use super::{
+    mentions::Layer,
+    value::{Storable, Tier},
+};
 use crate::{model::Range, syntax::Words};
 
 /// Something that each holder of a tier stores.
@@ -56,6 +59,7 @@ pub struct Facts {
     pub place_is_read: bool,
     /// For each side, whether a turn depends on whose it is.
     pub turns_differ: [bool; 2],
+    pub mentions_self: FxHashMap<Layer, bool>,
     initiative_denominator: Option<i64>,
     slots: FxHashMap<Slot, SlotFacts>,
     revised: bool,
@@ -87,6 +91,11 @@ impl SlotFacts {
 }
 
 impl Facts {
+    /// Whether a slot's value changes, during a trial, for those with this profile.
+    pub fn changes(&self, slot: Slot, profile: usize) -> bool {
+        self.slots.get(&slot).is_some_and(|facts| facts.changes_for(profile))
+    }
+
     pub fn about(&mut self, slot: Slot) -> &SlotFacts {
         self.slots.entry(slot).or_default()
     }
@@ -105,6 +114,8 @@ impl Facts {
     }
 
     pub fn learn_kind(&mut self, slot: Slot, kind: Storable) {
+        // What is already stored would be in another code.
+        self.revised |= kind == Storable::Mixed && self.about(slot).kind.is_some_and(|earlier| earlier != kind);
         self.revise(slot, |facts| facts.kind.replace(kind) != Some(kind));
     }
 

@@ -4,26 +4,33 @@
 mod builder;
 mod facts;
 mod lower;
+mod mentions;
 mod optimise;
 mod roster;
 pub mod script;
+mod slips;
 mod trial;
+mod usage;
 mod value;
 
+use indexmap::IndexSet;
 pub use lower::{WordComparison, check_words};
+pub use slips::Doubt;
 pub use trial::Reading;
+pub use usage::Usage;
+pub use value::Mixed;
 
 use self::{facts::Facts, lower::Lowerer, script::Script};
 use crate::{
-    diagnostic::Result,
+    diagnostic::{Result, Span},
     limits,
-    model::{Model, Op, Statement},
+    model::{Model, Op, Statement, verify},
     scenario::Cell,
 };
 
 /// How to build a model. The choice changes no distribution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Options {
+pub enum Options<'a> {
     /// For the engines.
     #[default]
     Optimised,
@@ -31,12 +38,13 @@ pub enum Options {
     Plain,
     /// With a note of everything that happens.
     Narrated,
+    /// With mark `n` wherever the `n`th of these effects or overrides makes a difference.
+    Audited(&'a IndexSet<&'a Span>),
 }
 
 /// A cell's model, and what is needed to read its answers.
 #[derive(Debug)]
 pub struct Compiled {
-    /// Mark `n` is the firing of the cell's `n`th effect.
     pub model: Model,
     /// How to read each measure's values.
     pub readings: Vec<Reading>,
@@ -44,26 +52,26 @@ pub struct Compiled {
     pub word_comparisons: Vec<WordComparison>,
     /// Empty unless the model is narrated.
     pub script: Script,
+    pub usage: Usage,
+    pub doubts: Vec<Doubt>,
 }
 
 /// Compiles one cell.
 pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
     let mut facts = Facts::default();
-    loop {
-        let mut lowerer = Lowerer::new(cell, &mut facts, options);
-        let Some(phases) = trial::lay_out(&mut lowerer)? else { continue };
-        let (model, word_comparisons, script) = lowerer.into_parts();
-        if !facts.settle() {
-            continue;
+    let mut compiled = loop {
+        let mut lowerer = Lowerer::new(cell, facts, options);
+        match trial::lay_out(&mut lowerer)? {
+            Some(phases) if lowerer.facts.settle() => break lowerer.finish(phases)?,
+            _ => facts = lowerer.facts,
         }
-        let (measures, readings) = phases.measures.into_iter().unzip();
-        let mut model = Model { chain: phases.chain, finish: phases.finish, measures, ..model };
-        if options == Options::Optimised {
-            optimise::optimise(&mut model);
-        }
-        refuse_hopeless(&model)?;
-        return Ok(Compiled { model, readings, word_comparisons, script });
+    };
+    debug_assert_eq!(verify(&compiled.model), Ok(()));
+    if matches!(options, Options::Optimised | Options::Audited(_)) {
+        optimise::optimise(&mut compiled.model);
     }
+    refuse_hopeless(&compiled.model)?;
+    Ok(compiled)
 }
 
 /// Reports at once what every trial would run into.

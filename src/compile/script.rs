@@ -38,6 +38,8 @@ pub enum Part {
     Number,
     Truth,
     Word(Words),
+    /// Takes the code of a word or a number.
+    Mixed(Words),
     /// The name of a combatant or side.
     Name(Arc<[String]>),
     /// Takes no value: the dice last rolled into this register.

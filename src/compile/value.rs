@@ -16,6 +16,7 @@ pub enum Value<'a> {
     Number(Number),
     Truth(Operand),
     Word(WordChoice),
+    Mixed(Mixed),
     Holder(Who),
     /// A table's cell, which takes its kind from the way it is used.
     Cell(Rc<CellChoice<'a>>),
@@ -30,6 +31,7 @@ impl Value<'_> {
             Self::Number(_) => "a number",
             Self::Truth(_) => "true or false",
             Self::Word(_) => "a word",
+            Self::Mixed(_) => "sometimes a word and sometimes a number",
             Self::Holder(Who { tier: Tier::Side, .. }) => "a side",
             Self::Holder(_) => "a combatant",
             Self::Cell(_) => "a table's cell",
@@ -44,6 +46,7 @@ pub enum Storable {
     Truth,
     Number,
     Word,
+    Mixed,
 }
 
 /// An exact fraction, whose bottom is positive.
@@ -82,6 +85,21 @@ impl WordChoice {
     /// The word itself, if it is always the same.
     pub fn fixed(&self) -> Option<&Word> {
         self.words.get_index(self.index.constant()? as usize)
+    }
+}
+
+/// A word or a whole number, as from a column that has `none` beside `2d6`.
+#[derive(Clone)]
+pub struct Mixed {
+    /// Twice the number, or one more than twice the word's place.
+    pub code: Operand,
+    pub words: Words,
+}
+
+impl Mixed {
+    /// The place of the word that a code stands for, or failing that, the number.
+    pub fn decode(code: i64) -> Result<usize, i64> {
+        if code % 2 == 0 { Err(code / 2) } else { Ok((code / 2) as usize) }
     }
 }
 
@@ -154,6 +172,12 @@ impl<'a> CellChoice<'a> {
             Content::Number(_) | Content::Dice(_) => Some(Storable::Number),
             Content::Word => Some(Storable::Word),
         };
-        self.contents().filter_map(kind).max()
+        let kind = self.contents().filter_map(kind).max();
+        if kind == Some(Storable::Word) && self.contents().any(is_count) { Some(Storable::Mixed) } else { kind }
     }
+}
+
+/// Whether a cell is still a number among words. A fraction there, such as half a hit die, is one more word.
+pub fn is_count(content: &Content) -> bool {
+    matches!(content, Content::Dice(_)) || matches!(content, Content::Number(number) if number.is_integer())
 }

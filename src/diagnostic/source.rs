@@ -73,9 +73,31 @@ impl Span {
         &self.source.text[self.bytes()]
     }
 
+    /// Whether `other` lies within it.
+    pub fn contains(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+            && self.bytes.start <= other.bytes.start
+            && other.bytes.end <= self.bytes.end
+    }
+
     /// The line on which it starts, from 1.
     pub fn line(&self) -> usize {
         1 + self.source.text[..self.bytes.start].matches('\n').count()
+    }
+}
+
+/// Spans are equal if they are one place, not if they have one text.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source) && self.bytes == other.bytes
+    }
+}
+
+impl Eq for Span {}
+
+impl std::hash::Hash for Span {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(&self.source), &self.bytes).hash(state);
     }
 }
 

@@ -6,7 +6,10 @@ use num_rational::Rational64;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    compile::script::{Part, Role, Script},
+    compile::{
+        Mixed,
+        script::{Part, Role, Script},
+    },
     model::{Observer, Reg},
 };
 
@@ -51,6 +54,9 @@ impl<'a, T> Narrator<'a, T> {
             Part::Number => Rational64::new(next(), next()).to_string(),
             Part::Truth => (next() != 0).to_string(),
             Part::Word(words) => format!("'{}'", words[next() as usize]),
+            Part::Mixed(words) => {
+                Mixed::decode(next()).map_or_else(|number| number.to_string(), |place| format!("'{}'", words[place]))
+            }
             Part::Name(names) => names[next() as usize].clone(),
             Part::Dice(reg) => self.dice.get(reg).map(|dice| listed(dice)).unwrap_or_default(),
         });

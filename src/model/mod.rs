@@ -11,6 +11,7 @@ mod op;
 mod pool;
 mod range;
 mod statement;
+mod verify;
 
 use std::{fmt, sync::Arc};
 
@@ -21,6 +22,7 @@ pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;
 pub use statement::{Block, Fold, Reduction, Statement, walk};
+pub use verify::{Flaw, verify};
 
 use crate::{
     diagnostic::{Diagnostic, Kind, Span},
@@ -70,7 +72,8 @@ impl Chain {
         let steps = limits::SIMULATED_STEPS;
         Diagnostic::new(Kind::Limit, format!("a trial was still going after {steps} steps or rounds"))
             .at(&self.span)
-            .fix("set a `limit`, such as `limit = 100`, or use `engine = \"exact\"`, which has no such cap")
+            .fix("use `engine = \"exact\"`, which follows a trial however long it is")
+            .fix("or, to ask only about the first so many, set a `limit`: means then count no further than that")
     }
 }
 

@@ -54,19 +54,31 @@ fn speed() {
 }
 
 #[test]
+fn compiler() {
+    check_folder("compiler", &["--trials", "20000"]);
+}
+
+#[test]
+fn not_traps() {
+    check_folder("not-traps", &["--trials", "20000"]);
+}
+
+#[test]
 fn solved_exactly() {
-    for folder in ["rolls", "dice", "fights"] {
+    for folder in ["rolls", "dice", "fights", "compiler"] {
         check_folder(folder, &["--engine", "exact"]);
     }
 }
 
 #[test]
 fn refused() {
-    for case in toml_files(&repository("tests/cases/refused")) {
+    for case in ["refused", "traps"].iter().flat_map(|folder| toml_files(&repository("tests/cases").join(folder))) {
         let text = fs::read_to_string(&case).unwrap();
         let word = text.lines().next().unwrap().strip_prefix(REFUSAL).unwrap().to_lowercase();
-        // Without the first line and the file's name, either of which would give the word away.
-        let project = Project::new().with("case.toml", text.split_once('\n').unwrap().1);
+        // Without the remarks and the file's name, any of which would give the word away.
+        let lines: Vec<_> = text.lines().skip_while(|line| line.starts_with('#')).collect();
+        let rules = fs::read(repository("tests/cases/traps/rules/levelled.toml")).unwrap();
+        let project = Project::new().with("case.toml", lines.join("\n")).with("rules/levelled.toml", rules);
         for engine in ["both", "exact"] {
             let message = project.oddsmith(&["run", "case.toml", "--engine", engine]).refused().stderr;
             assert!(message.to_lowercase().contains(&word), "{case:?} under {engine}: no {word:?} in {message}");

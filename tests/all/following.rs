@@ -79,7 +79,7 @@ fn neither_may_roll_or_go_round_in_a_circle() {
         ("{ follows = 'd6' }", "attacker.a", "may roll no dice"),
         ("{ follows = 'self.a + 1' }", "attacker.a", "depends on itself"),
         ("1", "at_start(attacker.a + d6)", "may roll no dice"),
-        ("1", "is_set(attacker.a)", "declared with `follows`"),
+        ("1", "is_set(1)", "takes an attribute"),
     ] {
         let message = refusal_of(&format!("[attributes]\na = {attribute}\n[measure]\nm = 'mean({measure})'"), &[]);
         assert!(message.contains(cause), "{message}");

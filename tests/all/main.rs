@@ -16,6 +16,7 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod meaning;
+mod notes;
 mod output;
 mod ownership;
 mod pages;
@@ -24,6 +25,7 @@ mod roll;
 mod rulebook;
 mod run;
 mod schema;
+mod shared_rolls;
 mod simulation;
 mod tables;
 mod watch;

@@ -119,42 +119,6 @@ fn a_word_that_no_cell_has_is_refused() {
 }
 
 #[test]
-fn the_summary_says_where_effects_never_fired() {
-    let analysis = r#"
-        [state]
-        count = 0
-        [vary]
-        natural = ["d20", "2d6"]
-        bonus = [0, 1]
-        [effects]
-        tally = { on = "step", set.count = "count + 1" }
-        breakage = { on = "step", when = "natural == 1", set.count = 0 }
-        miracle = { on = "step", when = "natural == 99", set.count = 0 }
-        triumph = { on = "step", when = "natural + bonus > 12", set.count = 0 }
-        [repeat]
-        limit = 3
-        [measure]
-        count = "mean(count)"
-    "#;
-    for engine in ["both", "simulate", "exact"] {
-        Project::new()
-            .with("a.toml", analysis)
-            .oddsmith(&["run", "a.toml", "--no-charts", "--trials", "9000", "--engine", engine])
-            .succeeded()
-            .says("never fired: miracle.")
-            .says("never fired where natural is 2d6: breakage.")
-            .says("never fired where natural = 2d6, bonus = 0: triumph.")
-            .never_says("tally");
-    }
-}
-
-#[test]
-fn the_summary_says_that_a_roll_runs_no_effects() {
-    let project = Project::new().with("a.toml", "rules = ['odnd']\nmeasure.hit = 'chance(hit)'");
-    project.oddsmith(&["run", "a.toml", "--no-charts"]).succeeded().says("as none do in a single roll: wound.");
-}
-
-#[test]
 fn the_summary_names_an_axis_that_changes_nothing() {
     let analysis = r#"
         attributes.level = 1

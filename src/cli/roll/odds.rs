@@ -68,7 +68,7 @@ impl Odds {
                 let [distribution, chance] = answers(text, [DISTRIBUTION, ("chance", Statistic::Chance)], method)?;
                 (distribution, Shape::Condition { chance })
             }
-            Reading::Words(_) => {
+            Reading::Words(_) | Reading::Mixed(_) => {
                 let [distribution] = answers(text, [DISTRIBUTION], method)?;
                 (distribution, Shape::Word)
             }

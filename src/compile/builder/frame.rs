@@ -73,9 +73,11 @@ impl Frame {
 impl Builder {
     /// Opens a block that runs where `condition` holds. Straight after one with the same guard, it continues that.
     pub fn open_when(&mut self, condition: Operand) {
+        // Starting values are written ahead of an open block, and would then come before what it had already stored.
+        let is_opening = self.frames.len() == 1;
         let outer = self.top();
-        let continues =
-            matches!(outer.block.last(), Some(Statement::When { condition: last, .. }) if *last == condition);
+        let continues = !is_opening
+            && matches!(outer.block.last(), Some(Statement::When { condition: last, .. }) if *last == condition);
         if let Some(mut frame) = outer.last_guarded.take_if(|_| continues)
             && let Some(Statement::When { body, .. }) = outer.block.pop()
         {

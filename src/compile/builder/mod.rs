@@ -73,6 +73,13 @@ impl Builder {
         used
     }
 
+    /// Whether the top block rolls dice.
+    pub fn block_rolls(&mut self) -> bool {
+        let mut rolls = false;
+        walk(&self.top().block, &mut |statement| rolls |= matches!(statement, Statement::Let(_, Op::Roll(_))));
+        rolls
+    }
+
     pub fn depth(&self) -> usize {
         self.frames.len()
     }

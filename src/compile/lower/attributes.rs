@@ -28,6 +28,7 @@ impl<'a> Lowerer<'a> {
             .fix("rename the declared attribute")),
             None => {
                 let slot = self.stored_attribute(&who, name)?;
+                self.usage.declared(&self.declaration(&who, name)?.1.name.span, span);
                 self.current(slot, &who, span)
             }
         }
@@ -49,6 +50,8 @@ impl<'a> Lowerer<'a> {
         };
         let arguments = self.arguments(name, parameters, arguments, span)?;
         let class_of = |this: &Self, profile| this.origin_of(who.tier, profile, &name.text);
+        let earlier_rolls = self.slips.rolls.len();
+        self.usage.declared(&attribute.name.span, span);
         self.by_profile(&who, span, class_of, |this, who| {
             let visit = Visit {
                 what: Visited::Attribute(Slot::Attribute(who.tier, place), who.profiles[0]),
@@ -60,6 +63,7 @@ impl<'a> Lowerer<'a> {
                 this.in_scope(scope, |this| this.as_subject(who.clone(), |this| this.given_value(attribute, &who, 0)))
             })
         })
+        .inspect(|_| self.slips.end_call(earlier_rolls, span))
     }
 
     pub fn owner(&mut self, owner: &'a Expr) -> Result<Option<Who>> {

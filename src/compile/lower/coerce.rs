@@ -6,7 +6,7 @@ use super::Lowerer;
 use crate::{
     compile::{
         builder::FALSE,
-        value::{Number, Storable, Value, Who, WordChoice},
+        value::{Number, Storable, Value, Who, WordChoice, is_count},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand},
@@ -20,8 +20,14 @@ impl Value<'_> {
             Self::Number(_) => Some(Storable::Number),
             Self::Truth(_) => Some(Storable::Truth),
             Self::Word(_) => Some(Storable::Word),
+            Self::Mixed(_) => Some(Storable::Mixed),
             Self::Holder(_) | Self::Cell(_) | Self::Never => None,
         }
+    }
+
+    /// Whether one of the two is mixed, and the other can be.
+    pub fn is_mixed_with(&self, other: &Self) -> bool {
+        self.firm_kind().zip(other.firm_kind()).is_some_and(|(one, other)| one.max(other) == Storable::Mixed)
     }
 }
 
@@ -31,6 +37,7 @@ impl<'a> Lowerer<'a> {
             Value::Number(number) => Ok(number),
             Value::Truth(truth) => Ok(Number::whole(truth)),
             Value::Cell(choice) => Ok(self.cell_as_number(&choice)),
+            Value::Mixed(mixed) => Ok(Number::whole(self.mixed_as_number(&mixed, span))),
             Value::Never => Ok(Number::ZERO),
             Value::Word(_) => Err(wrong_kind(&value, span, "a number")
                 .fix("compare it with another word, as in `x == 'plate'`, or look it up in a table")),
@@ -60,7 +67,7 @@ impl<'a> Lowerer<'a> {
             Value::Truth(truth) => return Ok(truth),
             Value::Cell(choice) => return Ok(self.cell_as_truth(&choice)),
             Value::Never => return Ok(FALSE),
-            Value::Number(_) => ">= 1",
+            Value::Number(_) | Value::Mixed(_) => ">= 1",
             Value::Word(_) => "== 'plate'",
             Value::Holder(_) => "== attacker",
         };
@@ -98,7 +105,8 @@ impl<'a> Lowerer<'a> {
         Ok(match kind {
             Storable::Number => Value::Number(self.cell_as_number(choice)),
             Storable::Truth => Value::Truth(self.cell_as_truth(choice)),
-            Storable::Word => Value::Word(self.cell_as_word(choice)),
+            Storable::Word if !choice.contents().any(is_count) => Value::Word(self.cell_as_word(choice)),
+            Storable::Word | Storable::Mixed => Value::Mixed(self.cell_as_mixed(choice)?),
         })
     }
 }

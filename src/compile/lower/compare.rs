@@ -33,16 +33,38 @@ impl<'a> Lowerer<'a> {
         Ok(self.compare_numbers(op, first, second, &a.span))
     }
 
-    fn equal(&mut self, (left, a): (Value<'a>, &'a Expr), (right, b): (Value<'a>, &'a Expr)) -> Result<Operand> {
-        let wordy = |value: &Value| matches!(value, Value::Cell(choice) if choice.kind() == Some(Storable::Word));
-        let between_cells = (wordy(&left) || wordy(&right)).then_some(Storable::Word);
-        let wanted = left.firm_kind().or(right.firm_kind()).or(between_cells);
-        Ok(match (self.resolve_cell(left, wanted)?, self.resolve_cell(right, wanted)?) {
+    pub(super) fn equal(
+        &mut self,
+        (left, a): (Value<'a>, &'a Expr),
+        (right, b): (Value<'a>, &'a Expr),
+    ) -> Result<Operand> {
+        let own_kind = |value: &Value| if let Value::Cell(choice) = value { choice.kind() } else { None };
+        let between_cells = own_kind(&left).max(own_kind(&right)).filter(|&kind| kind >= Storable::Word);
+        let firm = left.firm_kind().or(right.firm_kind());
+        let mut resolve = |value| match value {
+            // Beside a word, a cell is its spelling, whatever else it may be.
+            Value::Cell(choice) if firm == Some(Storable::Word) && choice.kind().is_some() => {
+                Ok(Value::Word(self.cell_as_word(&choice)))
+            }
+            value => self.resolve_cell(value, firm.or(between_cells)),
+        };
+        Ok(match (resolve(left)?, resolve(right)?) {
             (Value::Never, _) | (_, Value::Never) => FALSE,
             (Value::Word(left), Value::Word(right)) => {
                 self.record_comparison(a, &right);
                 self.record_comparison(b, &left);
                 self.equal_words(&left, &right)
+            }
+            (Value::Mixed(mixed), Value::Word(word)) | (Value::Word(word), Value::Mixed(mixed)) => {
+                let (_, own, _) = self.parts(&mixed);
+                [a, b].into_iter().for_each(|side| self.record_comparison(side, &own));
+                let place = self.mixed_place_in(&word.words, &mixed);
+                self.code.binary(Binary::Equal, place, word.index)
+            }
+            (left, right) if left.is_mixed_with(&right) => {
+                let (left, right) = (self.as_mixed(left, &a.span)?, self.as_mixed(right, &b.span)?);
+                let ([left, right], _) = self.on_common_words(&left, &right);
+                self.code.binary(Binary::Equal, left, right)
             }
             (Value::Holder(left), Value::Holder(right)) if left.tier == right.tier => {
                 self.code.binary(Binary::Equal, left.index, right.index)

@@ -6,7 +6,7 @@ use super::Lowerer;
 use crate::{
     compile::{
         builder::{FALSE, Opening, TRUE},
-        value::{Number, Tier, Value, Who, WordChoice},
+        value::{Mixed, Number, Tier, Value, Who, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand, Range, Statement, VariableId},
@@ -83,6 +83,12 @@ impl<'a> Lowerer<'a> {
                 Value::Number(self.select_number(condition, a, b, span)?)
             }
             (Value::Word(a), Value::Word(b)) => Value::Word(self.select_word(condition, a, &b)),
+            (a, b) if a.is_mixed_with(&b) => {
+                let a = self.failing_if(condition, |this| this.as_mixed(a, span))?;
+                let b = self.failing_if(fails, |this| this.as_mixed(b, span))?;
+                let ([a, b], words) = self.on_common_words(&a, &b);
+                Value::Mixed(Mixed { code: self.code.select(condition, a, b), words })
+            }
             (Value::Holder(a), Value::Holder(b)) if a.tier == b.tier => {
                 Value::Holder(self.select_holder(condition, a, b))
             }
@@ -102,7 +108,10 @@ impl<'a> Lowerer<'a> {
             // It was known before the event began, and names, which are computed there, rely on that.
             Value::Holder(Who { tier: Tier::Member, picked_from: None, .. }) => smallvec![],
             Value::Number(Number { top, bottom }) => smallvec![top, bottom],
-            Value::Truth(index) | Value::Word(WordChoice { index, .. }) | Value::Holder(Who { index, .. }) => {
+            Value::Truth(index)
+            | Value::Mixed(Mixed { code: index, .. })
+            | Value::Word(WordChoice { index, .. })
+            | Value::Holder(Who { index, .. }) => {
                 smallvec![index]
             }
             Value::Cell(_) | Value::Never => smallvec![],

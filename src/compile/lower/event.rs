@@ -9,7 +9,9 @@ use super::{Lowerer, names::NamedValue};
 use crate::{
     compile::{
         builder::Opening,
+        mentions::Layer,
         script::Role,
+        slips::NamedRoll,
         value::{Tier, Value, Who},
     },
     diagnostic::{Result, Span},
@@ -67,14 +69,7 @@ pub struct Event<'a> {
 /// A name, and the `self` that it reads, if any. Its value holds only where `self` has one of those profiles.
 pub type NameKey = (Layer, Option<(Tier, Operand, SmallVec<[usize; 4]>)>);
 
-/// A definition's root (level 0) or one of its wrappers.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Layer {
-    pub definition: usize,
-    pub level: usize,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope<'a> {
     pub parameters: Vec<(&'a str, Argument<'a>)>,
     pub subject: Option<Who>,
@@ -82,12 +77,15 @@ pub struct Scope<'a> {
     pub beneath: Option<Layer>,
     /// Inside `max_roll`.
     pub maximised: bool,
+    /// Worked out only to be compared with what overrides it.
+    pub is_shadow: bool,
 }
 
 #[derive(Clone)]
 pub struct Argument<'a> {
     pub value: Value<'a>,
     pub rolled: bool,
+    pub named_rolls: Vec<NamedRoll<'a>>,
 }
 
 /// What an expression turned out to depend on.
@@ -99,7 +97,6 @@ pub struct Dependence<'a> {
     pub rolls: bool,
     /// A mention of something that holds an earlier roll.
     pub held_roll: Option<&'a Span>,
-    pub reads_self: bool,
 }
 
 impl Dependence<'_> {
@@ -113,13 +110,14 @@ impl<'a> Lowerer<'a> {
     pub fn event<T>(&mut self, setting: Setting, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let waiting = take(&mut self.traps.pending);
         let scope = replace(&mut self.scope, Scope { subject: setting.subject.clone(), ..Scope::default() });
-        let dependence = take(&mut self.dependence);
+        let (dependence, earlier_rolls) = (take(&mut self.dependence), self.slips.rolls.len());
         self.code.open(Opening::Straight);
         let outer = replace(&mut self.event, Event { setting, prologue: self.code.depth(), ..Event::default() });
         self.code.open(Opening::Straight);
         self.announce(Role::Boundary, Vec::new);
         let result = lower(self)?;
         self.spring_traps();
+        self.slips.end_event(earlier_rolls);
         self.code.close_in_place();
         self.code.close_in_place();
         (self.event, self.scope, self.dependence, self.traps.pending) = (outer, scope, dependence, waiting);
@@ -147,16 +145,13 @@ impl<'a> Lowerer<'a> {
             fresh_dice: outer.fresh_dice || inner.fresh_dice,
             rolls: outer.rolls || inner.rolls,
             held_roll: outer.held_roll.or(inner.held_roll),
-            reads_self: outer.reads_self || inner.reads_self,
         };
         Ok((result, inner))
     }
 
     /// Runs `lower` with another meaning for `self`.
     pub(super) fn as_subject<T>(&mut self, subject: Who, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (outer, reads_self) = (self.scope.subject.replace(subject), self.dependence.reads_self);
-        let result = lower(self)?;
-        (self.scope.subject, self.dependence.reads_self) = (outer, reads_self);
-        Ok(result)
+        let outer = self.scope.subject.replace(subject);
+        lower(self).inspect(|_| self.scope.subject = outer)
     }
 }

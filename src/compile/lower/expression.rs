@@ -23,7 +23,13 @@ impl<'a> Lowerer<'a> {
         const STACK_GROWTH: usize = 4 << 20;
         self.expressions_visited += 1;
         self.check_size(&expr.span)?;
-        stacker::maybe_grow(STACK_NEEDED, STACK_GROWTH, || self.by_form(expr))
+        let earlier_rolls = self.slips.rolls.len();
+        let (value, dependence) =
+            stacker::maybe_grow(STACK_NEEDED, STACK_GROWTH, || self.tracking(|this| this.by_form(expr)))?;
+        if self.visits.is_empty() && dependence.fresh_dice && dependence.rolls {
+            self.slips.rolled_in_place(expr, earlier_rolls);
+        }
+        Ok(value)
     }
 
     pub fn number(&mut self, expr: &'a Expr) -> Result<Number> {
@@ -48,7 +54,9 @@ impl<'a> Lowerer<'a> {
                 format!("written out in full, these rules pass the limit of {} operations", limits::MODEL_NODES);
             return Err(Diagnostic::limit(self.visits.first().map_or(span, |visit| visit.span), cause)
                 .note("each call of a function is written out afresh, so calls within calls multiply")
-                .fix("use `times(n, x)` for repeated rolls, and a name for a value that is needed more than once"));
+                .fix(
+                    "use `times(n, d6)` for a sum of like rolls, and a name for a value that is needed more than once",
+                ));
         }
         if self.code.depth() > MOST_OPEN_BLOCKS {
             return Err(Diagnostic::limit(

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     compile::{
-        builder::FALSE,
+        builder::{FALSE, TRUE},
         facts::Slot,
         value::{Value, Who},
     },
@@ -30,7 +30,8 @@ impl<'a> Lowerer<'a> {
         let attribute = &self.declarations(tier)[place];
         let is_set = self.read_operand(flag, who, span)?;
         let followed = |this: &mut Self| {
-            let visit = Visit { what: Visited::Followed(slot, who.index), name: &attribute.name.text, span };
+            let visit =
+                Visit { what: Visited::Followed(slot, who.index, this.looking_back), name: &attribute.name.text, span };
             let scope = Scope { subject: Some(who.clone()), ..Scope::default() };
             this.visiting(visit, |this| {
                 this.aside(Setting::with_dice(DiceRule::NotInFollows), |this| {
@@ -43,15 +44,18 @@ impl<'a> Lowerer<'a> {
 
     /// `is_set(owner.name)`
     pub(super) fn is_set(&mut self, argument: &'a Expr) -> Result<Value<'a>> {
-        let refusal = || {
-            Diagnostic::meaning(&argument.span, "`is_set` takes an attribute that is declared with `follows`").fix(
-                "write it like `is_set(self.ac)`, with `ac = { follows = \"9 - self.shield\" }` under [attributes]",
-            )
+        let ExprKind::Attribute(owner, name) = &argument.kind else {
+            return Err(Diagnostic::meaning(&argument.span, "`is_set` takes an attribute")
+                .fix("write it like `is_set(self.ac)`"));
         };
-        let ExprKind::Attribute(owner, name) = &argument.kind else { return Err(refusal()) };
         let Some(who) = self.owner(owner)? else { return Ok(Value::Truth(FALSE)) };
-        let flag = self.flag_of(self.stored_attribute(&who, name)?).ok_or_else(refusal)?;
-        self.read(flag, &who, &argument.span)
+        let slot = self.stored_attribute(&who, name)?;
+        // Two attributes may each follow the other where that one is set.
+        let mut visits = self.visits.iter().rev().take_while(|visit| !matches!(visit.what, Visited::Start(..)));
+        if visits.any(|visit| visit.what == Visited::Followed(slot, who.index, self.looking_back)) {
+            return Ok(Value::Truth(FALSE));
+        }
+        self.flag_of(slot).map_or(Ok(Value::Truth(TRUE)), |flag| self.read(flag, &who, &argument.span))
     }
 
     /// `at_start(x)`

@@ -160,6 +160,7 @@ impl<'a> Lowerer<'a> {
         let passes = self.whole(count)?;
         let passes = self.counted(passes, limits::POOL_DICE, "repeats in `times`", &count.span);
         self.code.open(Opening::Straight);
+        let earlier_rolls = self.slips.rolls.len();
         let ((term, dependence), traps) = self.collecting(|this| {
             let (term, dependence) = this.tracking(|this| this.number(x))?;
             let overflows = this.code.binary(Binary::MultiplyOverflows, term.top, passes);
@@ -169,8 +170,9 @@ impl<'a> Lowerer<'a> {
         let repeats = self.code.range(passes).high > 1;
         if repeats {
             self.needs_fresh_dice(&dependence, "`times` would only multiply it")?;
+            self.slips.end_times(earlier_rolls, span);
         }
-        if !repeats || !dependence.fresh_dice || self.scope.maximised {
+        if !repeats || !self.code.block_rolls() {
             self.code.close_in_place();
             let ran = self.code.positive(passes);
             self.set_traps(ran, &traps);
@@ -182,7 +184,7 @@ impl<'a> Lowerer<'a> {
         }
         // Traps leave the loop as further results: whether each sprang, and its values when it last did.
         let faults: Vec<_> = (traps.iter().map(|(&site, &condition)| (condition, self.traps.sites[site].clone())))
-            .filter(|(_, site)| matches!(site.sprung, Sprung::Fault(_)))
+            .filter(|(_, site)| !matches!(site.sprung, Sprung::Note(_)))
             .collect();
         let mut terms = vec![(Reduction::Sum, term.top)];
         for (condition, site) in &faults {
@@ -207,6 +209,8 @@ impl<'a> Lowerer<'a> {
             "wrap the function that rolls it instead, as in `\"attack_die()\" = \"max(base(), base())\"`".to_owned()
         } else if self.scope.parameters.iter().any(|&(parameter, _)| parameter == text) {
             "an argument is rolled once, before the call: make the roll a function, and call that here".to_owned()
+        } else if let Some(roll) = self.slips.rolls.iter().rfind(|roll| std::ptr::eq(roll.mention, held)) {
+            roll.how_to_roll_afresh(self.cell)
         } else {
             format!("make it a function, as in `\"{name}()\" = \"d20\"`, and call `{text}()` for each new roll")
         };

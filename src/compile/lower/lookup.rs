@@ -10,11 +10,11 @@ use super::{
     search::{Search, Sought, Target, column_named},
 };
 use crate::{
-    compile::value::{Place, Storable, Value},
+    compile::value::{Storable, Value, WordChoice},
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Binary, Op, Operand, Operand::Const, Range},
-    scenario::{Content, Entry, Miss, Table},
+    scenario::{Content, Miss, Table},
     syntax::{ColumnChoice, Expr, Ident, Lookup, RowChoice},
 };
 
@@ -44,7 +44,9 @@ struct Classes {
 impl<'a> Lowerer<'a> {
     pub(super) fn look_up(&mut self, lookup: &'a Lookup, span: &'a Span) -> Result<Value<'a>> {
         let table = self.table(&lookup.row.table)?;
+        let earlier_rolls = self.slips.rolls.len();
         let (rows, search) = self.pick_row(&lookup.row)?;
+        let keyed_by = earlier_rolls..self.slips.rolls.len();
         let columns = match &lookup.column {
             ColumnChoice::Named(name) => Pick::only(column_named(table, name)?),
             ColumnChoice::Keyed(key) => {
@@ -52,12 +54,16 @@ impl<'a> Lowerer<'a> {
                 self.pick(vec![classes], &Search { target: Target::Column, ..search }, &key.span)?
             }
         };
+        self.slips.looked_up(keyed_by, &lookup.row, &columns.places);
         self.cell_at(table, &rows, &columns, span)
     }
 
     /// The number of the row that `from` picks.
     pub(super) fn row_number(&mut self, row: &'a RowChoice) -> Result<Operand> {
+        self.slips.written_as(&row.span, None);
+        let earlier_rolls = self.slips.rolls.len();
         let (Pick { index, places }, _) = self.pick_row(row)?;
+        self.slips.looked_up(earlier_rolls..self.slips.rolls.len(), row, &[None]);
         let any = places.iter().flatten().next().copied().unwrap_or(0);
         Ok(self.code.lookup(places.iter().map(|place| place.unwrap_or(any) as i64), index))
     }
@@ -109,6 +115,7 @@ impl<'a> Lowerer<'a> {
 
     fn pick_row(&mut self, row: &'a RowChoice) -> Result<(Pick, Search)> {
         let table = self.table(&row.table)?;
+        self.usage.used.insert(table.span().clone());
         let (mut columns, mut classes) = (Vec::new(), Vec::new());
         for (place, key) in row.keys.iter().enumerate() {
             let column = key.column.as_ref().map_or(Ok(place), |name| column_named(table, name))?;
@@ -130,26 +137,37 @@ impl<'a> Lowerer<'a> {
 
     fn classes(&mut self, key: &'a Expr, breaks: &[i64]) -> Result<Classes> {
         let value = self.value(key)?;
-        // Cells that are sometimes words and sometimes numbers are each sought as what they are.
-        if let Value::Cell(choice) = &value
-            && choice.kind() == Some(Storable::Word)
-        {
-            let sought = |cell: &Option<Place>| match cell.map(|place| (choice.entry(place), place.column)) {
-                Some((Entry { content: Content::Number(number), .. }, _)) if number.is_integer() => {
-                    Sought::Number(number.to_integer())
-                }
-                Some((entry, column)) => Sought::Word(choice.table.words(column)[entry.word].clone()),
-                None => Sought::Number(0),
-            };
-            return Ok(Classes { index: choice.index, keys: choice.cells.iter().map(sought).collect(), number: None });
-        }
-        if let Value::Word(word) = &value {
-            let range = self.code.range(word.index).clamp(Range::new(0, word.words.len() as i64 - 1));
-            let keys = (range.low..=range.high).map(|place| Sought::Word(word.words[place as usize].clone())).collect();
-            return Ok(Classes { index: self.code.add(word.index, -range.low), keys, number: None });
-        }
-        let number = self.as_number(value, &key.span)?;
-        let number = self.as_whole(number, &key.span);
+        let value = match value {
+            Value::Cell(choice) if choice.kind() >= Some(Storable::Word) => {
+                self.resolve_cell(Value::Cell(choice), None)?
+            }
+            value => value,
+        };
+        Ok(match value {
+            Value::Word(word) => self.word_classes(&word),
+            Value::Mixed(mixed) => {
+                let (is_word, word, number) = self.parts(&mixed);
+                let (words, mut all) = (self.word_classes(&word), self.number_classes(number, breaks));
+                let after_numbers = self.code.add(words.index, all.keys.len() as i64);
+                all.index = self.code.select(is_word, after_numbers, all.index);
+                all.keys.extend(words.keys);
+                all
+            }
+            value => {
+                let number = self.as_number(value, &key.span)?;
+                let number = self.as_whole(number, &key.span);
+                self.number_classes(number, breaks)
+            }
+        })
+    }
+
+    fn word_classes(&mut self, word: &WordChoice) -> Classes {
+        let range = self.code.range(word.index).clamp(Range::new(0, word.words.len() as i64 - 1));
+        let keys = (range.low..=range.high).map(|place| Sought::Word(word.words[place as usize].clone())).collect();
+        Classes { index: self.code.add(word.index, -range.low), keys, number: None }
+    }
+
+    fn number_classes(&mut self, number: Operand, breaks: &[i64]) -> Classes {
         let range = self.code.range(number);
         let (index, starts): (_, Vec<_>) = if range.size() <= FEW_VALUES {
             (self.code.binary(Binary::Subtract, number, Const(range.low)), (range.low..=range.high).collect())
@@ -158,7 +176,7 @@ impl<'a> Lowerer<'a> {
             let bounds = &breaks[from..to];
             (self.code.compute(Op::Bucket(bounds.into(), number)), [range.low].iter().chain(bounds).copied().collect())
         };
-        Ok(Classes { index, keys: starts.into_iter().map(Sought::Number).collect(), number: Some(number) })
+        Classes { index, keys: starts.into_iter().map(Sought::Number).collect(), number: Some(number) }
     }
 
     /// Searches for every combination of classes, and traps those that have no answer.
@@ -173,11 +191,11 @@ impl<'a> Lowerer<'a> {
             let search = search.clone();
             self.trap(missed, span, &values, move |span, values| {
                 // A class of numbers has one that stands for it, but the message gives the number itself.
-                let numbers: Vec<_> =
-                    classes.iter().zip(values).map(|(key, &value)| key.number.map(|_| Sought::Number(value))).collect();
                 let standing_for = keys_of(&classes, values[classes.len()] as usize);
-                let sought: Vec<_> =
-                    numbers.iter().zip(standing_for).map(|(number, key)| number.as_ref().unwrap_or(key)).collect();
+                let sought: Vec<_> = (standing_for.into_iter().zip(values))
+                    .map(|(key, &value)| if let Sought::Number(_) = key { Sought::Number(value) } else { key.clone() })
+                    .collect();
+                let sought: Vec<_> = sought.iter().collect();
                 search.failure(&sought, span)
             });
         }

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod attributes;
+mod audit;
 mod cells;
 mod coerce;
 mod compare;
@@ -14,6 +15,7 @@ mod expression;
 mod following;
 mod functions;
 mod lookup;
+mod mixed;
 mod names;
 mod narration;
 mod progress;
@@ -24,6 +26,7 @@ mod storage;
 mod traps;
 mod words;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 pub use self::{
@@ -40,22 +43,28 @@ use self::{
     traps::Traps,
 };
 use super::{
-    Options,
+    Compiled, Options,
     builder::Builder,
     facts::{Facts, Slot},
     roster::Roster,
-    script::Script,
+    slips::Slips,
+    trial::Phases,
+    usage::Usage,
     value::Who,
 };
 use crate::{
+    diagnostic::{Result, Span},
     model::{Model, Range},
     scenario::{Cell, Trial},
 };
 
 pub struct Lowerer<'a> {
     pub cell: &'a Cell<'a>,
+    pub slips: Slips<'a>,
+    pub usage: Usage,
+    watched: Option<&'a IndexSet<&'a Span>>,
     pub roster: Roster<'a>,
-    pub facts: &'a mut Facts,
+    pub facts: Facts,
     pub code: Builder,
     pub moment: Moment,
     /// The combatant for whom `out` is being compiled.
@@ -87,7 +96,7 @@ pub enum Moment {
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn new(cell: &'a Cell<'a>, facts: &'a mut Facts, options: Options) -> Self {
+    pub fn new(cell: &'a Cell<'a>, facts: Facts, options: Options<'a>) -> Self {
         /// More steps than any engine will take.
         const UNLIMITED: i64 = 1 << 48;
         let limit = match &cell.trial {
@@ -99,6 +108,9 @@ impl<'a> Lowerer<'a> {
         let roster = Roster::new(cell, &facts.room);
         Self {
             cell,
+            slips: Slips::default(),
+            usage: Usage::default(),
+            watched: if let Options::Audited(watched) = options { Some(watched) } else { None },
             narration: (options == Options::Narrated).then(|| Narration::new(&roster)),
             silent: false,
             looking_back: false,
@@ -118,17 +130,20 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// A model with no code yet, but all that its code refers to.
-    pub fn into_parts(self) -> (Model, Vec<WordComparison>, Script) {
-        let (registers, variables) = self.code.into_parts();
-        let model = Model {
-            registers,
-            variables,
-            faults: self.traps.faults,
-            marks: self.cell.effects.len(),
-            ..Model::default()
-        };
-        (model, self.word_comparisons, self.narration.map(|narration| narration.script).unwrap_or_default())
+    /// Ends a pass whose facts stand.
+    pub fn finish(self, phases: Phases) -> Result<Compiled> {
+        let doubts = if self.watched.is_none() { self.slips.check(self.cell, &self.facts)? } else { Vec::new() };
+        let ((registers, variables), (measures, readings)) =
+            (self.code.into_parts(), phases.measures.into_iter().unzip());
+        let (faults, marks) = (self.traps.faults, self.watched.map_or(0, IndexSet::len));
+        Ok(Compiled {
+            model: Model { registers, variables, faults, marks, chain: phases.chain, finish: phases.finish, measures },
+            readings,
+            word_comparisons: self.word_comparisons,
+            script: self.narration.map(|narration| narration.script).unwrap_or_default(),
+            usage: self.usage,
+            doubts,
+        })
     }
 
     fn in_fight(&self) -> bool {

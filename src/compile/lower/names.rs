@@ -4,14 +4,16 @@ use std::mem::{replace, take};
 
 use super::{
     DiceRule, Lowerer, Phrase,
-    event::{Argument, Dependence, Layer, NameKey, Scope},
+    event::{Argument, Dependence, NameKey, Scope},
     traps::Pending,
 };
 use crate::{
     compile::{
         builder::{FALSE, TRUE},
         facts::Slot,
+        mentions::{Layer, mentions_self},
         script::Role,
+        slips::{NamedRoll, Route},
         value::{Number, Tier, Value, Who, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -26,6 +28,7 @@ pub struct NamedValue<'a> {
     value: Value<'a>,
     traps: Pending,
     dependence: Dependence<'a>,
+    rolls: Vec<NamedRoll<'a>>,
 }
 
 /// A definition that is being compiled.
@@ -41,8 +44,8 @@ pub enum Visited {
     Definition(Layer, Option<Operand>),
     /// An attribute that is a function, with the profile that it is worked out for.
     Attribute(Slot, usize),
-    /// An attribute that follows, with its owner.
-    Followed(Slot, Operand),
+    /// An attribute that follows, with its owner, and whether it is read under `at_start`.
+    Followed(Slot, Operand, bool),
     /// A starting value, with its profile.
     Start(Slot, usize),
 }
@@ -50,18 +53,17 @@ pub enum Visited {
 impl<'a> Lowerer<'a> {
     /// The outermost layer of a definition.
     pub(super) fn definition_named(&self, name: &str) -> Option<Layer> {
-        let (definition, _, stack) = self.cell.definitions.get_full(name)?;
-        Some(Layer { definition, level: stack.wrappers.len() })
+        Layer::outermost(self.cell, name)
     }
 
     pub(super) fn definition(&self, layer: Layer) -> &'a Definition {
-        let stack = &self.cell.definitions[layer.definition];
-        layer.level.checked_sub(1).map_or(stack.root, |wrapper| stack.wrappers[wrapper])
+        layer.of(self.cell)
     }
 
     /// A mention of a name.
     pub(super) fn named(&mut self, layer: Layer, span: &'a Span) -> Result<Value<'a>> {
-        let NamedValue { value, traps, dependence } = self.named_for_subject(layer, span)?;
+        let NamedValue { value, traps, dependence, rolls } = self.named_for_subject(layer, span)?;
+        self.usage.mentioned(self.cell, layer, span);
         if dependence.rolls && self.event.setting.dice == DiceRule::NotInNames {
             let name = &self.definition(layer).name.text;
             return Err(Diagnostic::meaning(
@@ -74,7 +76,7 @@ impl<'a> Lowerer<'a> {
         }
         self.set_traps(TRUE, &traps);
         self.dependence.rolls |= dependence.rolls;
-        self.dependence.reads_self |= dependence.reads_self;
+        self.slips.rolls.extend(rolls.into_iter().map(|roll| NamedRoll { mention: span, ..roll }));
         self.dependence.held_roll = self.dependence.held_roll.or(dependence.random().then_some(span));
         Ok(value)
     }
@@ -82,36 +84,43 @@ impl<'a> Lowerer<'a> {
     /// Names are computed ahead of the event's effects. A `self` that is only worked out later is one of a few
     /// that are known by then, so the name is computed for each of those.
     fn named_for_subject(&mut self, layer: Layer, span: &'a Span) -> Result<NamedValue<'a>> {
-        let origins: Vec<Who> = match &self.scope.subject {
-            Some(Who { picked_from: Some(origins), .. }) => origins.to_vec(),
-            Some(Who { tier: Tier::Side, index: Operand::Reg(_), profiles, .. }) => {
+        // By its text, so that a mention which folds away in one cell still gives each `self` a roll of its own.
+        let subject = self
+            .scope
+            .subject
+            .clone()
+            .filter(|_| *self.facts.mentions_self.entry(layer).or_insert_with(|| mentions_self(self.cell, layer)));
+        let Some(subject) = subject else { return self.named_once(layer, None, span) };
+        let origins: Vec<Who> = match &subject {
+            Who { picked_from: Some(origins), .. } => origins.to_vec(),
+            Who { tier: Tier::Side, index: Operand::Reg(_), profiles, .. } => {
                 profiles.iter().map(|&side| Who::fixed(Tier::Side, side)).collect()
             }
-            subject => return self.named_once(layer, subject.clone(), span),
+            _ => return self.named_once(layer, Some(subject), span),
         };
         let mut named = self.named_once(layer, origins.first().cloned(), span)?;
-        if let Some(subject) = self.scope.subject.clone().filter(|_| named.dependence.reads_self) {
-            for origin in &origins[1..] {
-                let applies = self.is_same(&subject, origin);
-                let other = self.named_once(layer, Some(origin.clone()), span)?;
-                named = self.merge_named(applies, other, named, span)?;
-            }
+        for origin in &origins[1..] {
+            let applies = self.is_same(&subject, origin);
+            let other = self.named_once(layer, Some(origin.clone()), span)?;
+            named = self.merge_named(applies, other, named, span)?;
         }
         Ok(named)
     }
 
     fn named_once(&mut self, layer: Layer, subject: Option<Who>, span: &'a Span) -> Result<NamedValue<'a>> {
         let index = subject.as_ref().map(|who| who.index);
-        let names = &self.event.names;
-        if let Some(known) = names.get(&key(layer, None)).or_else(|| names.get(&key(layer, subject.as_ref()))) {
+        if let Some(known) = self.event.names.get(&key(layer, subject.as_ref())) {
             return Ok(known.clone());
         }
         let suspended = self.code.suspend(self.event.prologue);
-        let outer = take(&mut self.dependence);
+        let (outer, earlier_rolls) = (take(&mut self.dependence), self.slips.rolls.len());
         let scope = Scope { subject: subject.clone(), ..Scope::default() };
         let (value, traps) = self.collecting(|this| this.name_body(layer, scope, index, span))?;
-        let mut named = NamedValue { value, traps, dependence: replace(&mut self.dependence, outer) };
-        let subject = subject.filter(|_| named.dependence.reads_self);
+        let dependence = replace(&mut self.dependence, outer);
+        let own = dependence.fresh_dice && dependence.rolls;
+        let own = own.then(|| NamedRoll { definition: self.definition(layer), mention: span, route: Route::Direct });
+        let rolls = self.slips.end_name(earlier_rolls, own);
+        let mut named = NamedValue { value, traps, dependence, rolls };
         if let Some(subject) = subject.as_ref().filter(|_| named.dependence.rolls) {
             named = self.same_roll_for_same_self(layer, subject, named, span)?;
         }
@@ -155,14 +164,14 @@ impl<'a> Lowerer<'a> {
         b: NamedValue<'a>,
         span: &'a Span,
     ) -> Result<NamedValue<'a>> {
-        let dependence = if a.dependence.rolls { a.dependence } else { b.dependence };
+        let (dependence, rolls) = if a.dependence.rolls { (a.dependence, a.rolls) } else { (b.dependence, b.rolls) };
         let (value, traps) = self.collecting(|this| {
             let fails = this.code.not(condition);
             this.set_traps(condition, &a.traps);
             this.set_traps(fails, &b.traps);
             this.merge(condition, a.value, b.value, span)
         })?;
-        Ok(NamedValue { value, traps, dependence: Dependence { reads_self: true, ..dependence } })
+        Ok(NamedValue { value, traps, dependence, rolls })
     }
 
     fn name_body(
@@ -194,9 +203,13 @@ impl<'a> Lowerer<'a> {
         span: &'a Span,
     ) -> Result<Value<'a>> {
         let definition = self.definition(layer);
-        let beneath = layer.level.checked_sub(1).map(|level| Layer { level, ..layer });
         let visit = Visit { what: Visited::Definition(layer, subject), name: &definition.name.text, span };
-        self.visiting(visit, |this| this.in_scope(Scope { beneath, ..scope }, |this| this.value(&definition.body)))
+        self.visiting(visit, |this| {
+            this.in_scope(Scope { beneath: layer.beneath(), ..scope }, |this| {
+                let value = this.value(&definition.body)?;
+                this.audit_override(layer, &value).map(|()| value)
+            })
+        })
     }
 
     pub(super) fn in_scope<T>(&mut self, scope: Scope<'a>, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -212,18 +225,7 @@ impl<'a> Lowerer<'a> {
         let is_start = |visit: &Visit| matches!(visit.what, Visited::Start(..));
         let event = if is_start(&visit) { 0 } else { self.visits.iter().rposition(is_start).unwrap_or(0) };
         if let Some(first) = (event..self.visits.len()).find(|&earlier| self.visits[earlier].what == visit.what) {
-            let mut names: Vec<_> = self.visits[first..].iter().map(|step| step.name).collect();
-            names.dedup();
-            let fix = match visit.what {
-                Visited::Definition(..) => {
-                    "to build on an earlier definition of the same name, write `base`; \
-                     to change a value over time, use `[state]`"
-                }
-                _ => "build it on another attribute or a definition; to change it over time, use an effect",
-            };
-            return Err(Diagnostic::meaning(visit.span, format!("`{}` depends on itself", visit.name))
-                .note(format!("the cycle is {} → {}", names.join(" → "), visit.name))
-                .fix(fix));
+            return Err(cycle(&self.visits[first..], &visit));
         }
         if self.visits.len() >= limits::DEPTH {
             return Err(Diagnostic::limit(
@@ -261,7 +263,9 @@ impl<'a> Lowerer<'a> {
             }
             (Some(layer), Some(parameters), None) => {
                 let arguments = self.arguments(name, parameters, arguments, span)?;
-                self.call_layer(layer, arguments, span)
+                self.usage.mentioned(self.cell, layer, span);
+                let earlier_rolls = self.slips.rolls.len();
+                self.call_layer(layer, arguments, span).inspect(|_| self.slips.end_call(earlier_rolls, span))
             }
             (_, _, Some(function)) => self.builtin_function(function, arguments, span),
             (Some(_), None, None) => {
@@ -272,7 +276,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn call_layer(&mut self, layer: Layer, arguments: Vec<Argument<'a>>, span: &'a Span) -> Result<Value<'a>> {
+    pub(super) fn call_layer(
+        &mut self,
+        layer: Layer,
+        arguments: Vec<Argument<'a>>,
+        span: &'a Span,
+    ) -> Result<Value<'a>> {
         let scope = self.scope_of_call(self.definition(layer).parameters.as_deref().unwrap_or_default(), arguments);
         let subject = scope.subject.as_ref().map(|who| who.index);
         self.layer_body(layer, scope, subject, span)
@@ -284,6 +293,7 @@ impl<'a> Lowerer<'a> {
             subject: self.scope.subject.clone(),
             beneath: None,
             maximised: self.scope.maximised,
+            is_shadow: self.scope.is_shadow,
         }
     }
 
@@ -299,8 +309,9 @@ impl<'a> Lowerer<'a> {
             return Err(wrong_arguments(&format!("{}({})", name.text, names.join(", ")), arguments.len(), span));
         }
         let evaluate = |argument| {
+            let earlier_rolls = self.slips.rolls.len();
             let (value, dependence) = self.tracking(|this| this.value(argument))?;
-            Ok(Argument { value, rolled: dependence.random() })
+            Ok(Argument { value, rolled: dependence.random(), named_rolls: self.slips.passed(earlier_rolls) })
         };
         arguments.iter().map(evaluate).collect()
     }
@@ -313,7 +324,12 @@ impl<'a> Lowerer<'a> {
     ) -> Result<Option<(Value<'a>, &'a Span)>> {
         let Some(layer) = self.definition_named(function.name()) else { return Ok(None) };
         let definition = self.definition(layer);
-        let arguments = arguments.iter().map(|&who| Argument { value: Value::Holder(who.clone()), rolled: false });
+        let arguments = arguments.iter().map(|&who| Argument {
+            value: Value::Holder(who.clone()),
+            rolled: false,
+            named_rolls: vec![],
+        });
+        self.usage.called_by_fight(self.cell, layer);
         Ok(Some((self.call_layer(layer, arguments.collect(), &definition.name.span)?, &definition.body.span)))
     }
 
@@ -334,6 +350,27 @@ impl<'a> Lowerer<'a> {
             .suggest(&name.text, defined.map(|(&name, _)| name).chain(BuiltinFunction::names()))
             .fix(format!("define it under `[define]`, as in `\"{}()\" = \"d6\"`", name.text))
     }
+}
+
+/// The fault when `again` is reached from within `visits`, which start with the same thing.
+fn cycle(visits: &[Visit], again: &Visit) -> Diagnostic {
+    let mut names: Vec<_> = visits.iter().map(|step| step.name).collect();
+    names.dedup();
+    // The step to give up is one that the user wrote.
+    let mut steps = visits.iter().rev().zip([again].into_iter().chain(visits.iter().rev()));
+    let (reader, read) = steps.find(|(_, read)| !read.span.source().is_builtin()).unwrap_or((again, again));
+    let fix = match again.what {
+        _ if reader.name != read.name => {
+            format!("`{}` is worked out from `{}`, so `{1}` cannot use it: leave it out", read.name, reader.name)
+        }
+        Visited::Definition(..) => "to build on an earlier definition of the same name, write `base`; \
+                                    to change a value over time, use `[state]`"
+            .into(),
+        _ => "build it on another attribute or a definition; to change it over time, use an effect".into(),
+    };
+    Diagnostic::meaning(read.span, format!("`{}` depends on itself", read.name))
+        .note(format!("the cycle is {} → {}", names.join(" → "), again.name))
+        .fix(fix)
 }
 
 fn key(layer: Layer, subject: Option<&Who>) -> NameKey {

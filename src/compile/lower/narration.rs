@@ -118,6 +118,7 @@ impl<'a> Lowerer<'a> {
             Value::Number(number) => (Part::Number, vec![number.top, number.bottom]),
             Value::Truth(truth) => (Part::Truth, vec![truth]),
             Value::Word(word) => (Part::Word(word.words), vec![word.index]),
+            Value::Mixed(mixed) => (Part::Mixed(mixed.words), vec![mixed.code]),
             Value::Holder(Who { tier: Tier::Side, index, .. }) => (Part::Name(narration.sides.clone()), vec![index]),
             Value::Holder(Who { index, .. }) => (Part::Name(narration.members.clone()), vec![index]),
             Value::Cell(_) | Value::Never => (Part::Text("nothing".into()), vec![]),

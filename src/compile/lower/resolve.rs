@@ -2,11 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Lowerer, Moment, event::Layer};
+use super::{Lowerer, Moment};
 use crate::{
     compile::{
         builder::TRUE,
         facts::Slot,
+        mentions::Layer,
         value::{Number, Tier, Value, Who},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -28,11 +29,15 @@ impl<'a> Lowerer<'a> {
     pub(super) fn resolve(&mut self, name: &'a str, span: &'a Span) -> Result<Value<'a>> {
         if let Some((_, argument)) = self.scope.parameters.iter().find(|(parameter, _)| *parameter == name) {
             self.dependence.held_roll = self.dependence.held_roll.or(argument.rolled.then_some(span));
+            self.slips.rolls.extend(&argument.named_rolls);
             return Ok(argument.value.clone());
         }
         match *self.meanings(name)? {
             [Meaning::Definition(layer)] => self.named(layer, span),
-            [Meaning::State(state)] => self.read(Slot::State(state), &Who::fixed(Tier::Trial, 0), span),
+            [Meaning::State(state)] => {
+                self.usage.declared(&self.cell.state[state].span, span);
+                self.read(Slot::State(state), &Who::fixed(Tier::Trial, 0), span)
+            }
             [Meaning::Combatant(group)] => Ok(Value::Holder(self.roster.first_member(group))),
             [Meaning::Side(side)] => Ok(Value::Holder(Who::fixed(Tier::Side, side))),
             [Meaning::Builtin(builtin)] => self.builtin_name(builtin, span),
@@ -89,7 +94,6 @@ impl<'a> Lowerer<'a> {
         let attack = self.event.setting.attack.clone();
         Ok(match builtin {
             BuiltinName::Itself => {
-                self.dependence.reads_self = true;
                 Value::Holder(self.scope.subject.clone().ok_or_else(|| self.out_of_place(builtin, span))?)
             }
             BuiltinName::Base => {

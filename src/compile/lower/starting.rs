@@ -13,7 +13,8 @@ use crate::{
         builder::{FALSE, TRUE},
         facts::Slot,
         script::Role,
-        value::{Number, Storable, Tier, Value, Who, WordChoice},
+        slips::StartRecord,
+        value::{Mixed, Number, Storable, Tier, Value, Who, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
@@ -145,7 +146,10 @@ impl<'a> Lowerer<'a> {
             Tier::Side | Tier::Member => Some(who.clone()),
         };
         self.event(EventSetting { subject, ..EventSetting::default() }, |this| {
+            let record = StartRecord::new(slot, who.profiles[0], this.slot_name(slot), this.visits.len());
+            let (outer, earlier_rolls) = (this.slips.starting.replace(record), this.slips.rolls.len());
             let (value, dependence) = this.tracking(|this| this.starting_value(slot, who, span))?;
+            this.slips.end_start(outer, earlier_rolls, dependence.rolls);
             if dependence.random() && matches!(slot, Slot::State(_) | Slot::Attribute(..) | Slot::Headcount) {
                 let mut phrases = this.describe_slot(slot, who);
                 this.narrate(Role::Change, || {
@@ -163,6 +167,7 @@ impl<'a> Lowerer<'a> {
         Ok(match slot {
             Slot::State(place) => {
                 let expr = self.cell.state[place];
+                self.slips.written_as(&expr.span, Some(expr));
                 let value = self.value(expr)?;
                 self.storable(slot, value, None, &expr.span)?
             }
@@ -211,6 +216,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn rolled_headcount(&mut self, expr: &'a Expr) -> Result<Operand> {
+        self.slips.written_as(&expr.span, Some(expr));
         let count = self.whole(expr)?;
         Ok(self.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
     }
@@ -255,7 +261,10 @@ impl<'a> Lowerer<'a> {
         let name = attribute.name.text.as_str();
         for (place, source) in self.sources(who.tier, who.profiles[0]).iter().enumerate().skip(first) {
             match source {
-                ProfileSource::Keys(keys) if keys.contains_key(name) => return self.set_to(attribute, who, keys[name]),
+                ProfileSource::Keys(keys) if keys.contains_key(name) => {
+                    self.note_given(who, name);
+                    return self.set_to(attribute, who, keys[name]);
+                }
                 ProfileSource::Keys(_) => {}
                 ProfileSource::Row(row) => {
                     if let Some(column) = self.column_for_attribute(row, attribute.name)? {
@@ -267,12 +276,25 @@ impl<'a> Lowerer<'a> {
         if attribute.follows { Ok(Value::Never) } else { self.set_to(attribute, who, attribute.default) }
     }
 
+    fn note_given(&mut self, who: &Who, name: &str) {
+        let owner = |&profile: &usize| match who.tier {
+            Tier::Side => self.roster.sides[profile].name,
+            _ => self.roster.groups[profile].name,
+        };
+        self.usage
+            .given
+            .extend(who.profiles.iter().map(|profile| format!("{}.{name}", owner(profile))).chain([name.into()]));
+    }
+
     /// Whether any of `who`'s sources has the attribute.
     fn is_given(&mut self, attribute: &'a Attribute<'a>, who: &Who) -> Result<Operand> {
         let mut given = FALSE;
         for (place, source) in self.sources(who.tier, who.profiles[0]).iter().enumerate() {
             match source {
-                ProfileSource::Keys(keys) if keys.contains_key(attribute.name.text.as_str()) => return Ok(TRUE),
+                ProfileSource::Keys(keys) if keys.contains_key(attribute.name.text.as_str()) => {
+                    self.note_given(who, &attribute.name.text);
+                    return Ok(TRUE);
+                }
                 ProfileSource::Keys(_) => {}
                 ProfileSource::Row(row) => {
                     if let Some(column) = self.column_for_attribute(row, attribute.name)? {
@@ -316,6 +338,7 @@ impl<'a> Lowerer<'a> {
                 Value::Word(WordChoice { index: Operand::Const(word as i64), words, listed: true })
             })),
             Setting::Expr(expr) => {
+                self.slips.written_as(&expr.span, Some(expr));
                 let value = self.value(expr)?;
                 self.as_attribute(attribute, who, value, &expr.span)
             }
@@ -348,6 +371,7 @@ fn is_constant(value: &Value) -> bool {
     match value {
         Value::Number(Number { top: operand, .. })
         | Value::Truth(operand)
+        | Value::Mixed(Mixed { code: operand, .. })
         | Value::Word(WordChoice { index: operand, .. }) => operand.constant().is_some(),
         Value::Holder(_) | Value::Cell(_) => false,
         Value::Never => true,

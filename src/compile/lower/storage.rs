@@ -6,7 +6,8 @@ use super::{Lowerer, Moment, words::joined};
 use crate::{
     compile::{
         facts::{Reach, Slot},
-        value::{Number, Storable, Tier, Value, Who, WordChoice},
+        slips::StoredRead,
+        value::{Mixed, Number, Storable, Tier, Value, Who, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Lifetime, Operand, Range, VariableId},
@@ -37,6 +38,10 @@ impl<'a> Lowerer<'a> {
         if let Some(checked) = self.checking_out.as_ref().filter(|_| !self.looking_back) {
             let own = who.tier == Tier::Member && who.index == checked.index;
             self.facts.learn_out_reads(slot, if own { Reach::Own } else { Reach::Anyone });
+        }
+        if let Some(record) = self.slips.starting.as_mut().filter(|_| !self.looking_back) {
+            let mention = self.visits.get(record.depth).map_or(span, |visit| visit.span);
+            record.reads.extend(who.profiles.iter().map(|&profile| StoredRead { slot, profile, mention }));
         }
         let mut all_fixed = true;
         for &profile in &who.profiles {
@@ -108,8 +113,9 @@ impl<'a> Lowerer<'a> {
     ) -> Result<()> {
         who.profiles.iter().for_each(|&profile| self.facts.learn_changing(slot, profile));
         let (variable, _) = self.variable_for(slot, &who.profiles, span)?;
-        let may_recur =
-            value.reg().is_some() && bounds.is_none() && self.facts.about(slot).kind == Some(Storable::Number);
+        let may_recur = value.reg().is_some()
+            && bounds.is_none()
+            && matches!(self.facts.about(slot).kind, Some(Storable::Number | Storable::Mixed));
         self.facts.learn_range(slot, bounds.unwrap_or(self.code.range(value)), may_recur);
         self.code.set_variable_range(variable, self.facts.about(slot).range());
         self.code.store(variable, who.index, value);
@@ -146,8 +152,7 @@ impl<'a> Lowerer<'a> {
         span: &Span,
     ) -> Result<Value<'a>> {
         if let Some(words) = self.declared_words(slot) {
-            let word = self.as_word(value, span)?;
-            return Ok(Value::Word(self.one_of(words, word, self.slot_name(slot), span)));
+            return self.one_of(words, value, self.slot_name(slot), span).map(Value::Word);
         }
         match self.resolve_cell(value, expected)? {
             Value::Number(number) => Ok(Value::Number(Number::whole(self.as_whole(number, span)))),
@@ -166,6 +171,15 @@ impl<'a> Lowerer<'a> {
     pub(super) fn encode(&mut self, slot: Slot, value: Value<'a>, span: &Span) -> Result<Operand> {
         let Some(kind) = value.firm_kind() else { return Ok(Operand::Const(self.facts.about(slot).range().low)) };
         let earlier = self.facts.about(slot).kind.unwrap_or(kind);
+        if earlier.max(kind) == Storable::Mixed {
+            self.facts.learn_kind(slot, Storable::Mixed);
+            let known =
+                Mixed { code: Operand::Const(0), words: self.facts.about(slot).words.clone().unwrap_or_default() };
+            let mixed = self.as_mixed(value, span)?;
+            let ([_, code], words) = self.on_common_words(&known, &mixed);
+            self.facts.learn_words(slot, words);
+            return Ok(code);
+        }
         if (earlier == Storable::Word) != (kind == Storable::Word) {
             let name = self.slot_name(slot);
             return Err(Diagnostic::meaning(span, format!("`{name}` would hold both words and numbers"))
@@ -187,6 +201,7 @@ impl<'a> Lowerer<'a> {
         match (facts.kind, &facts.words) {
             (None, _) => Value::Never,
             (Some(Storable::Truth), _) => Value::Truth(index),
+            (Some(Storable::Mixed), Some(words)) => Value::Mixed(Mixed { code: index, words: words.clone() }),
             (_, Some(words)) => Value::Word(WordChoice { index, words: words.clone(), listed }),
             (_, None) => Value::Number(Number::whole(index)),
         }

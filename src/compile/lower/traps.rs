@@ -35,6 +35,7 @@ pub struct Site {
 pub enum Sprung {
     Fault(FaultId),
     Note(usize),
+    Mark(usize),
 }
 
 impl Lowerer<'_> {
@@ -88,15 +89,17 @@ impl Lowerer<'_> {
     pub fn spring_traps(&mut self) {
         for (site, condition) in std::mem::take(&mut self.traps.pending) {
             let Site { sprung, values } = self.traps.sites[site].clone();
-            let statement = match (sprung, self.code.known(condition)) {
-                (_, FALSE) => continue,
-                (Sprung::Fault(fault), condition) => Statement::Fail { condition, fault, values },
-                (Sprung::Note(note), TRUE) => Statement::Note { note, values },
-                (Sprung::Note(note), condition) => {
-                    Statement::When { condition, body: vec![Statement::Note { note, values }] }
+            let condition = self.code.known(condition);
+            let told = match sprung {
+                _ if condition == FALSE => continue,
+                Sprung::Fault(fault) => {
+                    self.code.push(Statement::Fail { condition, fault, values });
+                    continue;
                 }
+                Sprung::Note(note) => Statement::Note { note, values },
+                Sprung::Mark(mark) => Statement::Mark(mark),
             };
-            self.code.push(statement);
+            self.code.push(if condition == TRUE { told } else { Statement::When { condition, body: vec![told] } });
         }
     }
 }

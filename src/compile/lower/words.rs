@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Lowerer;
 use crate::{
-    compile::value::WordChoice,
+    compile::value::{Mixed, Value, WordChoice},
     diagnostic::{Diagnostic, Result, Span, closest},
     model::{Binary, Operand},
     syntax::{Expr, ExprKind, Word, Words},
@@ -58,7 +58,7 @@ fn offer(error: Diagnostic, typed: &Word, words: &Words) -> Diagnostic {
     error.offer(typed.as_str(), "it can be", words.iter().map(Word::as_str))
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn record_comparison(&mut self, expr: &Expr, other: &WordChoice) {
         let ExprKind::Word(word) = &expr.kind else { return };
         let comparison = WordComparison {
@@ -100,20 +100,33 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Takes `choice` as one of an attribute's `words`, failing the trial if it is not.
-    pub(super) fn one_of(&mut self, words: &Words, choice: WordChoice, attribute: &str, span: &Span) -> WordChoice {
-        let place = self.place_in(words, &choice);
+    /// Takes `value` as one of an attribute's `words`, failing the trial if it is not.
+    pub(super) fn one_of(
+        &mut self,
+        words: &Words,
+        value: Value<'a>,
+        attribute: &str,
+        span: &Span,
+    ) -> Result<WordChoice> {
+        let (place, given) = match value {
+            Value::Mixed(mixed) => (self.mixed_place_in(words, &mixed), mixed),
+            value => {
+                let word = self.as_word(value, span)?;
+                (self.place_in(words, &word), self.as_mixed(Value::Word(word), span)?)
+            }
+        };
         let absent = self.code.equals(place, ABSENT);
         let (allowed, attribute) = (words.clone(), attribute.to_owned());
-        self.trap(absent, span, &[choice.index], move |span, values| {
-            let word = &choice.words[values[0] as usize];
-            offer(Diagnostic::trial(span, format!("`{attribute}` cannot be '{word}'")), word, &allowed)
+        self.trap(absent, span, &[given.code], move |span, values| {
+            let word = Mixed::decode(values[0])
+                .map_or_else(|number| Word::new(&number.to_string()), |place| given.words[place].clone());
+            offer(Diagnostic::trial(span, format!("`{attribute}` cannot be '{word}'")), &word, &allowed)
         });
-        WordChoice {
+        Ok(WordChoice {
             index: self.code.binary(Binary::Max, place, Operand::Const(0)),
             words: words.clone(),
             listed: true,
-        }
+        })
     }
 }
 

@@ -6,13 +6,13 @@ mod renumber;
 mod sink;
 mod summary;
 
-use crate::model::{Block, Model, Operand};
+use crate::model::{Block, Model, Operand, verify};
 
 pub fn optimise(model: &mut Model) {
-    dead::remove_unused(model);
-    merge::same_guards(model);
-    sink::into_guards(model);
-    renumber::variables(model);
+    for pass in [dead::remove_unused, merge::same_guards, sink::into_guards, renumber::variables] {
+        pass(model);
+        debug_assert_eq!(verify(model), Ok(()));
+    }
 }
 
 fn phases(model: &mut Model) -> impl Iterator<Item = &mut Block> {

@@ -9,7 +9,7 @@ use crate::{
         value::{Tier, Who},
     },
     diagnostic::{Diagnostic, Result, Span},
-    model::{Binary, Operand, Statement, VariableId},
+    model::{Binary, Operand, VariableId},
     scenario::{Assignment, Effect, Trigger},
 };
 
@@ -25,11 +25,11 @@ pub struct Aftermath {
 /// Runs the effects of the present event. In a fight, `check_everyone` is the flag to set.
 pub fn run_effects(lowerer: &mut Lowerer, trigger: Trigger, check_everyone: Option<VariableId>) -> Result<Aftermath> {
     let mut aftermath = Aftermath::default();
-    for (mark, effect) in lowerer.cell.effects.iter().enumerate().filter(|(_, effect)| effect.on == trigger) {
+    for effect in lowerer.cell.effects.iter().filter(|effect| effect.on == trigger) {
         let fires = effect.when.as_ref().map_or(Ok(TRUE), |when| lowerer.truth(when))?;
         let mut touched = Vec::new();
         lowerer.when(fires, |lowerer| {
-            lowerer.code.push(Statement::Mark(mark));
+            lowerer.audit_effect(&effect.name.span);
             for change in apply(lowerer, effect)? {
                 match (lowerer.facts.about(change.slot).out_reach, check_everyone) {
                     (Some(Reach::Own), _) if change.who.picked_from.is_none() => touched.push(change.who),

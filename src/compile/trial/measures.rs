@@ -5,6 +5,7 @@ use crate::{
         builder::TRUE,
         lower::{DiceRule, Lowerer, Phrase, Setting},
         script::Role,
+        slips::check_given,
         value::{Number, Value},
     },
     diagnostic::Result,
@@ -21,6 +22,8 @@ pub enum Reading {
     Truths,
     /// Each value is a place among these words.
     Words(Words),
+    /// Each value is the code of a number, or of a place among these words.
+    Mixed(Words),
 }
 
 pub fn measure_all(lowerer: &mut Lowerer) -> Result<Vec<(Measure, Reading)>> {
@@ -46,7 +49,9 @@ fn measure<'a>(lowerer: &mut Lowerer<'a>, entry: &'a scenario::Measure) -> Resul
         syntax::Statistic::Quantile(share) => Statistic::Quantile(share),
         syntax::Statistic::Distribution => Statistic::Distribution,
     };
+    lowerer.slips.written_rolls = Some(Vec::new());
     let given = given.as_ref().map_or(Ok(TRUE), |given| lowerer.truth(given))?;
+    let in_condition = lowerer.slips.written_rolls.replace(Vec::new()).unwrap_or_default();
     let observed = lowerer.guarded(given, |lowerer| {
         let value = lowerer.value(expr)?;
         let value = match statistic {
@@ -58,10 +63,13 @@ fn measure<'a>(lowerer: &mut Lowerer<'a>, entry: &'a scenario::Measure) -> Resul
         lowerer.narrate(Role::Action, || vec![Phrase::text(said), value.clone().into()]);
         Ok(match value {
             Value::Word(word) => (Number::whole(word.index), Reading::Words(word.words)),
+            Value::Mixed(mixed) => (Number::whole(mixed.code), Reading::Mixed(mixed.words)),
             Value::Truth(truth) => (Number::whole(truth), Reading::Truths),
             value => (lowerer.as_number(value, &expr.span)?, Reading::Numbers),
         })
     })?;
+    let in_value = lowerer.slips.written_rolls.take().unwrap_or_default();
+    check_given(lowerer.cell, &entry.expr, &in_value, &in_condition)?;
     let passed_over = lowerer.code.not(given);
     lowerer.when(passed_over, |lowerer| {
         lowerer.announce(Role::Action, || {

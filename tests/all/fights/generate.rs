@@ -15,7 +15,24 @@ pub struct Fight {
     pub surrender: bool,
     /// As each round starts, the wounded lose 1 hit point, 1 time in 2.
     pub bleeding: bool,
+    pub damage: Damage,
+    /// The wounded need 1 less to hit.
+    pub desperate: bool,
+    /// As the fight starts, each of the right side tosses a coin.
+    pub omens: bool,
     pub limit: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Damage {
+    /// 1 point, and 1 more for each that the roll is over what was needed.
+    Margin,
+    /// From a table whose cells are `none` and `d2`.
+    Table,
+    /// The heads in two tosses, by way of `max_roll` and `times`.
+    Tosses,
+    /// 2 points, less 1 if whoever covers the defender was one of the tougher of their kind.
+    Soaked,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +43,7 @@ pub struct Group {
     pub hp: i64,
     /// Each has `hp`, plus 1 half of the time.
     pub hp_varies: bool,
-    /// An attack rolls a d3. At this or more it hits, for 1 point and 1 more for each over.
+    /// An attack rolls a d3, and hits at this or more.
     pub needs: i64,
     pub attacks: i64,
     pub speed: i64,
@@ -65,6 +82,8 @@ pub enum Targeting {
     MostHurt,
     /// Only the first two who are standing.
     FrontRank,
+    /// Only the unhurt, and the first who is standing.
+    Fresh,
 }
 
 const SIDES: [&str; 2] = ["left", "right"];
@@ -99,15 +118,20 @@ pub fn fights(initiative: Initiative, groups: [usize; 2], count: RangeInclusive<
         Targeting::Weakest,
         Targeting::MostHurt,
         Targeting::FrontRank,
+        Targeting::Fresh,
     ]);
-    (sides, targeting, seldom(), seldom(), seldom(), 2..=4_i64).prop_map(
-        move |(sides, targeting, morale, surrender, bleeding, limit)| Fight {
+    let damage = select(vec![Damage::Margin, Damage::Margin, Damage::Table, Damage::Tosses, Damage::Soaked]);
+    (sides, targeting, seldom(), seldom(), seldom(), damage, seldom(), seldom(), 2..=4_i64).prop_map(
+        move |(sides, targeting, morale, surrender, bleeding, damage, desperate, omens, limit)| Fight {
             sides,
             initiative,
             targeting,
             morale,
             surrender,
             bleeding,
+            damage,
+            desperate,
+            omens,
             limit,
         },
     )
@@ -121,8 +145,20 @@ impl Fight {
         Self { sides: [right, left], initiative, ..self.clone() }
     }
 
+    /// Whether a group is covered by the first of its side, who is then alone of their kind, rather than by itself.
+    pub fn is_covered(&self, side: usize, group: usize) -> bool {
+        let first = &self.sides[side][0];
+        group == 1 && first.count == 1 && !first.count_varies
+    }
+
     pub fn to_toml(&self) -> String {
-        let Self { morale, surrender, bleeding, limit, .. } = self;
+        let Self { morale, surrender, bleeding, desperate, omens, limit, .. } = self;
+        let damage = match self.damage {
+            Damage::Margin => "natural - attacker.needs_now + 1",
+            Damage::Table => "if _blow == 'none' then 0 else _blow",
+            Damage::Tosses => "max_roll(times(2, d4 + one_in(2))) - 8",
+            Damage::Soaked => "2 - defender.covered_by().soak()",
+        };
         let initiative = match self.initiative {
             Initiative::Together => String::new(),
             Initiative::Leads(side) => format!("'side_initiative(s)' = 'if s == {} then 1 else 0'", SIDES[side]),
@@ -136,23 +172,40 @@ impl Fight {
             Targeting::Weakest => "'priority(c, target)' = '-target.hp'",
             Targeting::MostHurt => "'priority(c, target)' = '-target.hp / target.max_hp'",
             Targeting::FrontRank => "'can_target(c, target)' = 'target.place <= 2'",
+            Targeting::Fresh => "'can_target(c, target)' = 'target.hp == target.max_hp or target.place == 1'",
         };
         let (mut combatants, mut sides) = (String::new(), String::new());
-        for (side, groups) in SIDES.iter().zip(&self.sides) {
+        for (number, (side, groups)) in SIDES.iter().zip(&self.sides).enumerate() {
             for (place, group) in groups.iter().enumerate() {
                 let Group { count, count_varies, hp, hp_varies, needs, attacks, speed, thorns, regenerates } = group;
-                let hp = if *hp_varies { format!("'{hp} + d2 - 1'") } else { hp.to_string() };
+                let (build, hp) =
+                    (if *hp_varies { "'d2'" } else { "1" }, format!("'{hp} + self.bulk - self.build - 1'"));
                 let count = if *count_varies { format!("'{count} + d2 - 2'") } else { count.to_string() };
                 writeln!(combatants, "[combatants.{side}_{place}]\nhp = {hp}\nneeds = {needs}\nattacks = {attacks}")
                     .unwrap();
                 writeln!(combatants, "speed = {speed}\nthorns = {thorns}\nregenerates = {regenerates}").unwrap();
+                writeln!(combatants, "build = {build}").unwrap();
+                if self.is_covered(number, place) {
+                    writeln!(combatants, "covered_by = '{side}_0'").unwrap();
+                }
                 writeln!(sides, "{side}.{side}_{place} = {count}").unwrap();
             }
         }
         format!(
             "
+[tables]
+blows = \"roll, harm\\n1, none\\n2, d2\"
+
+[state]
+omens = 'if {omens} then total(right, coin) else 0'
+
 [attributes]
+build = 1
+bulk = '2 * self.build'
 hp = 1
+needs_now = {{ follows = 'self.needs - ({desperate} and self.hp < at_start(self.hp))' }}
+'covered_by()' = 'self'
+'soak()' = 'toughness'
 max_hp = 'self.hp'
 needs = 2
 attacks = 1
@@ -165,17 +218,20 @@ fled = false
 
 {combatants}
 [define]
-'out(c)' = 'c.hp <= 0 or c.side.fled or {surrender} and c.side.standing == 1 and c.side.enemy.standing >= 2'
+'out(c)' = 'c.build <= 0 or c.hp <= 0 or c.side.fled or {surrender} and c.side.standing == 1 and c.side.enemy.standing >= 2'
 'attacks(c)' = 'c.attacks'
 natural = 'd3'
-hit = 'natural >= attacker.needs'
+hit = 'attacker.needs_now <= natural <= 3'
+toughness = 'self.build - 1'
+coin = 'd2 - 1 + (if false then self.hp else 0)'
+_blow = 'blows[d2].harm'
 {initiative}
 {targeting}
 
 [effects.wound]
 on = 'attack'
 when = 'hit'
-set.defender.hp = 'defender.hp - (natural - attacker.needs + 1)'
+set.defender.hp = \"defender.hp - ({damage})\"
 
 [effects.thorns]
 on = 'attack'
@@ -210,10 +266,11 @@ unfinished = 'chance(unfinished)'
 rounds = 'mean(rounds)'
 standing = 'mean(left.standing)'
 hp = 'mean(total(right, self.hp))'
+omens = 'chance(omens == 1)'
 "
         )
     }
 }
 
 /// The measures of [`Fight::to_toml`], in order.
-pub const MEASURES: [&str; 7] = ["left", "right", "draw", "unfinished", "rounds", "standing", "hp"];
+pub const MEASURES: [&str; 8] = ["left", "right", "draw", "unfinished", "rounds", "standing", "hp", "omens"];

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::generate::{Fight, Group, Initiative, MEASURES, Targeting};
+use super::generate::{Damage, Fight, Group, Initiative, MEASURES, Targeting};
 
 pub type Figures = [f64; MEASURES.len()];
 
@@ -17,6 +17,7 @@ struct State {
     combatants: Vec<Combatant>,
     fled: [bool; 2],
     rounds: i64,
+    one_omen: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +43,16 @@ impl State {
         let hp: i64 = self.combatants.iter().filter(|c| c.side == 1).map(|c| c.hp).sum();
         let [wins, loses, draw, unfinished] =
             [left && !right, right && !left, !left && !right, left && right].map(f64::from);
-        [wins, loses, draw, unfinished, self.rounds as f64, self.standing(0).len() as f64, hp as f64]
+        [
+            wins,
+            loses,
+            draw,
+            unfinished,
+            self.rounds as f64,
+            self.standing(0).len() as f64,
+            hp as f64,
+            self.one_omen.into(),
+        ]
     }
 }
 
@@ -61,6 +71,8 @@ impl Fight {
                 }
             }
         }
+        let tossing = state.combatants.iter().filter(|c| self.omens && c.side == 1);
+        state.one_omen = tossing.map(|_| dice(2) - 1).sum::<i64>() == 1;
         self.check_out(&mut state, dice);
         state
     }
@@ -115,24 +127,47 @@ impl Fight {
     fn turn(&self, state: &mut State, attacker: usize, dice: Dice) {
         let (group, mut target) = (self.group(&state.combatants[attacker]), None::<usize>);
         for _ in 0..group.attacks {
-            if !target.is_some_and(|kept| state.combatants[kept].standing) {
+            if !target.is_some_and(|kept| self.candidates(state, state.combatants[kept].side).contains(&kept)) {
                 target = self.pick(state, 1 - state.combatants[attacker].side, dice);
             }
             let Some(defender) = target else { continue };
-            let natural = dice(3);
-            if natural >= group.needs {
-                state.combatants[defender].hp -= natural - group.needs + 1;
+            let is_wounded = state.combatants[attacker].hp < state.combatants[attacker].max_hp;
+            let margin = dice(3) - (group.needs - i64::from(self.desperate && is_wounded));
+            if margin >= 0 {
+                state.combatants[defender].hp -= self.harm(state, defender, margin, dice);
                 state.combatants[attacker].hp -= i64::from(self.group(&state.combatants[defender]).thorns);
                 self.check_out(state, dice);
             }
         }
     }
 
-    fn pick(&self, state: &State, side: usize, dice: Dice) -> Option<usize> {
-        let mut enemies = state.standing(side);
-        if self.targeting == Targeting::FrontRank {
-            enemies.truncate(2);
+    fn harm(&self, state: &State, defender: usize, margin: i64, dice: Dice) -> i64 {
+        match self.damage {
+            Damage::Margin => margin + 1,
+            Damage::Table if dice(2) == 1 => 0,
+            Damage::Table => dice(2),
+            Damage::Tosses => dice(2) + dice(2) - 2,
+            Damage::Soaked => {
+                let own = &state.combatants[defender];
+                let first = state.combatants.iter().find(|c| c.side == own.side).unwrap();
+                let cover = if self.is_covered(own.side, own.group) { first } else { own };
+                2 - (cover.max_hp - self.group(cover).hp)
+            }
         }
+    }
+
+    /// Those of a side who may be attacked.
+    fn candidates(&self, state: &State, side: usize) -> Vec<usize> {
+        let allowed = |&(ahead, c): &(usize, usize)| match self.targeting {
+            Targeting::FrontRank => ahead < 2,
+            Targeting::Fresh => ahead == 0 || state.combatants[c].hp == state.combatants[c].max_hp,
+            _ => true,
+        };
+        state.standing(side).into_iter().enumerate().filter(allowed).map(|(_, c)| c).collect()
+    }
+
+    fn pick(&self, state: &State, side: usize, dice: Dice) -> Option<usize> {
+        let mut enemies = self.candidates(state, side);
         let health = |&c: &usize| match self.targeting {
             Targeting::Weakest => state.combatants[c].hp,
             // Every maximum divides 6.

@@ -207,7 +207,9 @@ impl Probe {
         lowerer.code.open(Opening::Loop);
         let answer = ask(lowerer, &Who::member(Operand::Reg(anyone), groups.iter().copied()))?;
         let mut can_fail = false;
-        walk(&lowerer.code.close(), &mut |statement| can_fail |= matches!(statement, Statement::Fail { .. }));
+        walk(&lowerer.code.close(), &mut |statement| {
+            can_fail |= matches!(statement, Statement::Fail { .. } | Statement::Mark(_))
+        });
         Ok(Self { answer, can_fail })
     }
 

@@ -127,7 +127,7 @@ pub struct Best {
     pub count: Operand,
 }
 
-fn can_target(lowerer: &mut Lowerer, attacker: &Who, target: &Who) -> Result<Operand> {
+pub fn can_target(lowerer: &mut Lowerer, attacker: &Who, target: &Who) -> Result<Operand> {
     lowerer.silently(|lowerer| {
         lowerer.event(Setting::default(), |lowerer| {
             let answer = lowerer.call_for_fight(FightFunction::CanTarget, &[attacker, target])?;

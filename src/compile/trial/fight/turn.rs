@@ -1,6 +1,6 @@
 //! One combatant's turn.
 
-use super::{Fight, ONLY, scratch};
+use super::{Fight, ONLY, preference::can_target, scratch};
 use crate::{
     compile::{
         builder::{FALSE, TRUE},
@@ -33,8 +33,17 @@ impl<'a> Fight<'a> {
         }
         let (target, has_target) = (scratch(lowerer, 1, enemies), scratch(lowerer, 1, Range::TRUTH));
         lowerer.code.store(has_target, ONLY, FALSE);
+        let asks_again = lowerer.cell.definitions.contains_key(FightFunction::CanTarget.name());
+        if asks_again {
+            lowerer.code.store(target, ONLY, Operand::Const(enemies.low));
+        }
         lowerer.repeat(1, attacks, |lowerer, number| {
-            let kept = lowerer.code.load(has_target, ONLY);
+            let mut kept = lowerer.code.load(has_target, ONLY);
+            if asks_again {
+                let last = Who::member(lowerer.code.load(target, ONLY), lowerer.roster.groups_on(enemy));
+                kept = lowerer.and_then(kept, |lowerer| can_target(lowerer, attacker, &last))?;
+                lowerer.code.store(has_target, ONLY, kept);
+            }
             let needs_target = lowerer.code.not(kept);
             lowerer.when(needs_target, |lowerer| {
                 self.with_target(lowerer, attacker, enemy, |lowerer, picked| {

@@ -1,0 +1,54 @@
+//! Which parts of the rules a cell has any use for.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::mentions::Layer;
+use crate::{
+    diagnostic::Span,
+    scenario::{Cell, Definition},
+    syntax::ExprKind,
+};
+
+/// Each part is known by the place where it is declared.
+#[derive(Debug, Default)]
+pub struct Usage {
+    /// Each attribute whose given value is read, both bare and as `owner.attribute`.
+    pub given: FxHashSet<String>,
+    /// The tables that are read, and the other declarations that are read from outside their own file.
+    pub used: FxHashSet<Span>,
+    /// The effects that may fire and the overrides that are worked out. Only trials can show whether they matter.
+    pub reached: FxHashSet<Span>,
+}
+
+impl Usage {
+    pub(super) fn declared(&mut self, declaration: &Span, mention: &Span) {
+        if !Arc::ptr_eq(declaration.source(), mention.source()) {
+            self.used.insert(declaration.clone());
+        }
+    }
+
+    pub(super) fn mentioned(&mut self, cell: &Cell, layer: Layer, mention: &Span) {
+        if overridden(cell, layer).is_none() {
+            self.declared(&layer.of(cell).name.span, mention);
+        }
+    }
+
+    pub(super) fn called_by_fight(&mut self, cell: &Cell, layer: Layer) {
+        if overridden(cell, layer).is_none() {
+            self.used.insert(layer.of(cell).name.span.clone());
+        }
+    }
+
+    pub(super) fn overrides(&mut self, definition: &Definition) {
+        // A plain value is a setting, which may well be there to say that nothing is different.
+        let is_setting = matches!(definition.body.kind, ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_));
+        if is_setting { &mut self.used } else { &mut self.reached }.insert(definition.name.span.clone());
+    }
+}
+
+/// The definition that a layer wraps or replaces.
+pub(super) fn overridden<'a>(cell: &Cell<'a>, layer: Layer) -> Option<&'a Definition> {
+    layer.beneath().map(|beneath| beneath.of(cell)).or(cell.definitions[layer.definition].replaced)
+}

@@ -1,0 +1,101 @@
+//! What the user asked for, and so expects to make a difference.
+
+use indexmap::IndexMap;
+
+use super::{Scenario, case::Case, layer::Layer, library::RulesFile};
+use crate::diagnostic::Span;
+
+/// A rule or value that the user wrote or listed.
+#[derive(Debug)]
+pub struct Request {
+    pub kind: RequestKind,
+    pub name: String,
+    /// Where each of its parts is declared.
+    pub parts: Vec<Span>,
+    /// For a rules file or an attribute, each axis and case that asks for it; `None` is the analysis itself.
+    pub asked_by: Vec<Option<(usize, usize)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RequestKind {
+    /// A listed file that is no system.
+    RulesFile {
+        has_effects: bool,
+    },
+    /// A definition in the analysis, which counts only where it overrides another.
+    Definition,
+    /// A definition in one of the user's rules files. Those serve many analyses, so it counts only where it is used.
+    SharedDefinition,
+    Effect,
+    /// Named as `owner.attribute`.
+    Attribute,
+}
+
+impl Scenario {
+    pub fn requests(&self) -> Vec<Request> {
+        let axes = self.axes.iter().enumerate();
+        let cases = axes.flat_map(|(axis, all)| (0..).zip(&all.cases).map(move |(case, it)| (Some((axis, case)), it)));
+        let cases: Vec<_> = [(None, &self.own)].into_iter().chain(cases).collect();
+        let mut requests = IndexMap::<_, Request>::new();
+        let mut add = |kind, name: &str, part: &[Span], asked_by: Option<_>| {
+            let new = || Request { kind, name: name.into(), parts: Vec::new(), asked_by: Vec::new() };
+            let request = requests.entry((kind, name.to_owned())).or_insert_with(new);
+            if request.asked_by.is_empty() {
+                request.parts.extend_from_slice(part);
+            }
+            request.asked_by.extend(asked_by);
+        };
+        let is_own = |file: &&RulesFile| parts(&file.layer).any(|part| !part.source().is_builtin());
+        let own_files = self.rules.iter().filter(is_own).map(|file| (&file.layer, RequestKind::SharedDefinition));
+        for (layer, kind) in cases.iter().map(|(_, case)| (&case.layer, RequestKind::Definition)).chain(own_files) {
+            let is_axis = |name: &str| self.axes.iter().any(|axis| axis.name.trim_end_matches("()") == name);
+            for name in
+                layer.definitions.iter().map(|defined| &defined.definition.name).filter(|name| !is_axis(&name.text))
+            {
+                add(kind, &name.text, std::slice::from_ref(&name.span), None);
+            }
+            for effect in layer.effects.iter().flat_map(|rule| &rule.effect) {
+                add(RequestKind::Effect, &effect.name.text, std::slice::from_ref(&effect.name.span), None);
+            }
+        }
+        let liked: Vec<_> = cases.iter().flat_map(|(_, case)| &case.descriptions).flat_map(|it| &it.like).collect();
+        for &(place, Case { layer, descriptions, .. }) in &cases {
+            for file in layer.rules.iter().map(|&file| &self.rules[file]) {
+                if let Some((kind, parts)) = self.house_rule(file) {
+                    add(kind, file.listed.text(), &parts, Some(place));
+                }
+            }
+            for described in descriptions.iter().filter(|described| !described.name.text.starts_with('_')) {
+                // What a model for others is given is theirs to read.
+                let is_model = liked.iter().any(|like| like.text == described.name.text);
+                let owner = if is_model { String::new() } else { format!("{}.", described.name.text) };
+                for (attribute, _) in &described.values {
+                    add(RequestKind::Attribute, &format!("{owner}{}", attribute.name.text), &[], Some(place));
+                }
+            }
+        }
+        requests.into_values().collect()
+    }
+
+    /// A file that can be seen to make no difference, and its parts with those of the house rules that it lists.
+    fn house_rule(&self, file: &RulesFile) -> Option<(RequestKind, Vec<Span>)> {
+        let systems = self.rules.iter().filter(|file| file.system);
+        let is_basic = |base: &&usize| systems.clone().any(|system| system.with_bases.contains(base));
+        let layers: Vec<_> =
+            file.with_bases.iter().filter(|base| !is_basic(base)).map(|&base| &self.rules[base].layer).collect();
+        let effects = || layers.iter().flat_map(|layer| &layer.effects);
+        let switches_off = effects().any(|rule| rule.effect.is_none());
+        let kind = RequestKind::RulesFile { has_effects: effects().next().is_some() };
+        (!layers.is_empty() && !switches_off)
+            .then(|| (kind, layers.iter().flat_map(|layer| parts(layer)).cloned().collect()))
+    }
+}
+
+fn parts(layer: &Layer) -> impl Iterator<Item = &Span> {
+    let definitions = layer.definitions.iter().map(|defined| &defined.definition.name);
+    let attributes = layer.attributes.iter().chain(&layer.side_attributes).map(|declared| &declared.signature.name);
+    let names = definitions.chain(attributes).chain(layer.effects.iter().map(|rule| &rule.name)).map(|name| &name.span);
+    names
+        .chain(layer.tables.iter().map(|(_, table)| table.span()))
+        .chain(layer.state.iter().map(|(_, value)| &value.span))
+}
