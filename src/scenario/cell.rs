@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Table;
+use super::{ColumnRule, Table};
 use crate::{
     diagnostic::Span,
     syntax::{Expr, Ident, MeasureExpr, RowChoice, Words},
@@ -16,6 +16,8 @@ pub struct Cell<'a> {
     /// The label of its case on each axis.
     pub labels: Vec<&'a str>,
     pub tables: Named<'a, &'a Arc<Table>>,
+    /// By header.
+    pub columns: Named<'a, &'a ColumnRule>,
     pub definitions: Named<'a, Stack<'a>>,
     /// The starting value of each state variable.
     pub state: Named<'a, &'a Expr>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Definition, Table,
+    ColumnRule, Definition, Table,
     attributes::Declaration,
     document::Item,
     effects::EffectRule,
@@ -16,8 +16,8 @@ use crate::{
     syntax::{BuiltinName, Expr, Ident, Signature, parse_name, parse_signature},
 };
 
-pub(super) const RULE_SECTIONS: [&str; 7] =
-    ["rules", "tables", "define", "state", "attributes", "side_attributes", "effects"];
+pub(super) const RULE_SECTIONS: [&str; 8] =
+    ["rules", "tables", "define", "state", "attributes", "side_attributes", "effects", "columns"];
 
 #[derive(Debug, Default)]
 pub(super) struct Layer {
@@ -29,6 +29,7 @@ pub(super) struct Layer {
     pub attributes: Vec<Declaration>,
     pub side_attributes: Vec<Declaration>,
     pub effects: Vec<EffectRule>,
+    pub columns: Vec<ColumnRule>,
 }
 
 /// A definition, and how it combines with others of its name.
@@ -93,6 +94,7 @@ impl Layer {
                     self.effects.push(EffectRule::read(entry)?);
                 }
             }
+            "columns" => self.columns = entries()?.iter().map(ColumnRule::read).collect::<Result<_>>()?,
             _ => return Ok(false),
         }
         Ok(true)

@@ -71,6 +71,11 @@ impl Scenario {
         Ok(Cell {
             labels,
             tables,
+            columns: layers
+                .iter()
+                .flat_map(|layer| &layer.columns)
+                .map(|rule| (rule.header.text.as_str(), rule))
+                .collect(),
             definitions,
             state,
             attributes,

@@ -84,9 +84,10 @@ impl Scenario {
         let layers: Vec<_> =
             file.with_bases.iter().filter(|base| !is_basic(base)).map(|&base| &self.rules[base].layer).collect();
         let effects = || layers.iter().flat_map(|layer| &layer.effects);
-        let switches_off = effects().any(|rule| rule.effect.is_none());
+        let is_unwatched =
+            effects().any(|rule| rule.effect.is_none()) || layers.iter().any(|layer| !layer.columns.is_empty());
         let kind = RequestKind::RulesFile { has_effects: effects().next().is_some() };
-        (!layers.is_empty() && !switches_off)
+        (!layers.is_empty() && !is_unwatched)
             .then(|| (kind, layers.iter().flat_map(|layer| parts(layer)).cloned().collect()))
     }
 }

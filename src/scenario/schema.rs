@@ -7,6 +7,7 @@ use super::{
     About, Engine, Settings,
     attributes::WORD_ATTRIBUTE_KEYS,
     case::CAST_SECTIONS,
+    columns::COLUMN_KEYS,
     effects::{EACH, EFFECT_KEYS, EVENTS},
     layer::RULE_SECTIONS,
     trial::{REPEAT_KEYS, STEPS},
@@ -98,6 +99,10 @@ fn rule_sections() -> Keys {
         ],
     ));
     let attributes = each(any_of([named("value"), words]));
+    let column = section(keys(
+        COLUMN_KEYS,
+        [("The attribute.", text()), ("Only in a table where the column has a number above this.", named("value"))],
+    ));
     keys(
         RULE_SECTIONS,
         [
@@ -114,6 +119,7 @@ fn rule_sections() -> Keys {
             ("What every combatant has, with defaults.", attributes.clone()),
             ("What every side has, with defaults.", attributes),
             ("Changes to attributes and state.", each(effect())),
+            ("Which attribute from fills from each column.", each(column)),
         ],
     )
 }

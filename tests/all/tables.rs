@@ -191,3 +191,22 @@ proptest! {
         prop_assert_eq!(found, (0..rows.len()).filter(answers).take(2).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn from_fills_the_attribute_that_a_column_is_given_to() {
+    let analysis = |rule: &str| {
+        format!(
+            "tables.t = \"name, Dam, size\\nogre, d10, 12\\nrat, 1, 1\"\nattributes = {{ 'damage()' = 0, size = 0, bulk = 0 }}\n\
+             combatants.attacker.from = \"t['ogre']\"\n[columns]\n{rule}\n[measure]\n\
+             m = 'mean(attacker.damage() + 10 * attacker.size + 1000 * attacker.bulk)'"
+        )
+    };
+    for (rule, expected) in [
+        ("dam = { fills = 'damage' }", 125.5),
+        ("size = { fills = 'bulk', if_any_above = 11 }", 12_000.0),
+        ("size = { fills = 'bulk', if_any_above = 12 }", 120.0),
+    ] {
+        crate::support::results_of(&analysis(rule), &["--engine", "exact"]).assert(&["m"], expected);
+    }
+    assert!(crate::support::refusal_of(&analysis("dam = { fills = 'damge' }"), &[]).contains("`damage`"));
+}

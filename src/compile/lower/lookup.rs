@@ -70,9 +70,15 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn column_for_attribute(&self, row: &RowChoice, name: &Ident) -> Result<Option<usize>> {
         let table = self.table(&row.table)?;
+        let rules = || self.cell.columns.values();
+        let is_renamed = |column| {
+            let rules = rules().filter(|rule| table.column_named(&rule.header.text).is_ok_and(|own| own == column));
+            rules.filter_map(|rule| rule.column_in(table)).next().is_some()
+        };
         match table.column_named(&name.text) {
-            Err(Miss::None) => Ok(None),
-            _ => column_named(table, name).map(Some),
+            Err(Miss::Several(..)) => column_named(table, name).map(Some),
+            Ok(column) if !is_renamed(column) => Ok(Some(column)),
+            _ => Ok(rules().filter(|rule| rule.fills.text == name.text).find_map(|rule| rule.column_in(table))),
         }
     }
 

@@ -149,7 +149,9 @@ pub(super) fn unused_columns(scenario: &Scenario, vocabulary: &Vocabulary) -> Ve
             let attributes =
                 vocabulary.attributes.keys().chain(vocabulary.side_attributes.keys()).map(|&name| Ok(name));
             let place = |column: Result<&str, usize>| column.map_or_else(Some, |name| table.column_named(name).ok());
-            let used: FxHashSet<_> = keys.iter().copied().chain(attributes).filter_map(place).collect();
+            let renamed =
+                scenario.all_layers().flat_map(|layer| &layer.columns).filter_map(|rule| rule.column_in(table));
+            let used: FxHashSet<_> = keys.iter().copied().chain(attributes).filter_map(place).chain(renamed).collect();
             let headers = table.headers().iter().enumerate().filter(|(column, _)| !used.contains(column));
             columns.extend(headers.map(|(_, header)| header.to_string()).filter(|header| !header.is_empty()));
         }

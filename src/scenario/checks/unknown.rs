@@ -13,6 +13,7 @@ use crate::{
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
     scenario.axes.iter().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
     for case in scenario.own_cases() {
+        case.layer.columns.iter().try_for_each(|rule| vocabulary.check_attribute(&rule.fills))?;
         let effects = case.layer.effects.iter().flat_map(|rule| &rule.effect);
         let assignments = effects.flat_map(|effect| &effect.assignments);
         assignments.clone().try_for_each(|assignment| groups::check_owner(assignment, scenario, vocabulary))?;

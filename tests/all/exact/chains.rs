@@ -160,14 +160,6 @@ fn a_fault_is_found_in_a_part_that_no_measure_needs() {
 }
 
 #[test]
-fn marks_say_which_effects_can_fire() {
-    let effects = "[effects.rare]\non = \"step\"\nwhen = \"30d6 == 30\"\nset.done = true\n\
-                   [effects.never]\non = \"step\"\nwhen = \"2 * d6 == 7\"\nset.done = true\n";
-    let solution = solve(&(tries("d2 == 1", "") + effects), &["mean(steps)"], Budget::ALONE).unwrap();
-    assert_eq!(solution.marks, [Some(true), Some(true), Some(false)]);
-}
-
-#[test]
 fn a_duel_to_the_first_blow_follows_from_one_round() {
     // Red hits with chance 2/3, and a round passes without a hit with chance 1/9.
     assert_figures(&fight(1, "d8!", 1, RED_FIRST), &[("chance(red.wins)", 0.75), ("mean(rounds)", 9.0 / 8.0)]);

@@ -137,8 +137,10 @@ fn check_roll(seed: u64) -> bool {
     let Some(ways) = every_way(10_000, observe) else { return false };
     let mut expected = Expected::default();
     ways.into_iter().for_each(|(result, chance)| expected.add(result, chance));
-    let condition = given.map_or(String::new(), |given| format!(" given {}", given.text));
-    check(&definitions(&generator), &format!("{}{condition}", value.text), &expected, seed)
+    // Behind a function, so that dice which the value also has are plainly another roll.
+    let defined = given.as_ref().map_or(String::new(), |given| format!("'condition()' = \"{}\"\n", given.text));
+    let condition = if given.is_some() { " given condition()" } else { "" };
+    check(&(definitions(&generator) + &defined), &format!("{}{condition}", value.text), &expected, seed)
 }
 
 /// Three effects change `p` and `q`, and a fourth adds to `n` and may end the trial.
