@@ -47,6 +47,37 @@ fn morale_is_checked_at_the_first_loss_and_at_half() {
 }
 
 #[test]
+fn only_a_death_brings_the_first_check_but_anyone_down_counts_towards_half() {
+    // One foe of four is put to sleep each round.
+    let setup = "fight.blue = { foe = 4 }
+                 foe = { attacks = 0, morale = 7 }
+                 attributes.asleep = false
+                 define.'out(c)' = 'base(c) or c.asleep'
+                 effects = { wound.when = false, sleep = { on = 'attack', set.defender.asleep = true } }";
+    after(1, &[], setup, &[("blue.fled", 0.0)]);
+    after(2, &[], setup, &[("blue.fled", 15.0 / 36.0)]);
+}
+
+#[test]
+fn a_morale_of_two_flees_before_a_blow_is_struck() {
+    for setup in ["foe.morale = 2", "blue.morale = 2"] {
+        after(1, &[], setup, &[("red.wins", 1.0), ("blue.fled", 1.0), ("hero.hp", 50.0)]);
+    }
+    after(1, &[], "foe.morale = 2; blue.morale = 9", &[("blue.fled", 0.0)]);
+}
+
+#[test]
+fn mindless_undead_attack_a_chaotic_fighter_only_under_orders() {
+    for (ordered, hurt) in [(false, 0.0), (true, 1.0)] {
+        let setup = format!(
+            "hero = {{ level = 3, alignment = 'chaotic' }}; define.natural = 20
+             foe = {{ class = 'monster', kind = 'undead', under_orders = {ordered} }}"
+        );
+        after(1, &["alignment-benefits"], &setup, &[("hero.hp < 50", hurt)]);
+    }
+}
+
+#[test]
 fn morale_favours_neither_side() {
     let setup = "fight = { red = { foe = 2 }, blue = { foe = 2 } }
                  foe = { hp = 1, morale = 7 }";
@@ -99,6 +130,10 @@ fn a_character_facing_death_prays_once() {
                  foe.attacks = 0
                  define.natural = 1";
     after(3, &["battlefield-miracle"], setup, &[("hero.weapon_plus", 0.2), ("hero.blessed_for_good", 0.01)]);
+    let disarmed = setup.replace("hp = 5", "broken = true, weapon_plus = 3, hp = 5");
+    for rules in [["battlefield-miracle", "weapon-breakage"], ["weapon-breakage", "battlefield-miracle"]] {
+        after(3, &rules, &disarmed, &[("weapon_magic(hero)", 0.2)]);
+    }
 }
 
 #[test]

@@ -115,7 +115,8 @@ fn kings_are_rare_and_cousins_common() {
     let family = solved("aristocratic-family");
     family.assert(&["0", "is_cousin"], 20.0 / 27.0);
     family.assert(&["0", "close_kin"], 10.0 / 36.0);
-    family.assert(&["1", "cousins"], 1.0 - (21.0f64 / 36.0).powi(2));
+    family.assert(&["0", "cousins"], 10.0 / 36.0);
+    family.assert(&["1", "equipped"], 1.0 - (21.0f64 / 36.0).powi(2));
 }
 
 #[test]
@@ -200,7 +201,7 @@ fn the_silver_standard_enriches_hoards_and_prices_out_armour() {
 #[test]
 fn each_alignment_gift_has_its_stated_size() {
     let results = solved("alignment-benefits");
-    for (gift, neutral, aligned) in [
+    for (gift, unaligned, aligned) in [
         ("Lawful cleric has a spell at level 2", 0.0, 1.0),
         ("Chaotic level 5 fireball does 18 or more", 0.5, 37_052.0 / 46_656.0),
         ("Lawful magic-user avoids a blow", 0.45, 0.5),
@@ -216,9 +217,16 @@ fn each_alignment_gift_has_its_stated_size() {
         ("Chaotic halfling hits", 0.55, 0.6),
         ("Chaotic dwarf senses gold", 0.0, 1.0 / 6.0),
     ] {
-        results.assert(&[gift, "Neutral", "success"], neutral);
+        results.assert(&[gift, "Unaligned", "success"], unaligned);
         results.assert(&[gift, "Aligned", "success"], aligned);
     }
+}
+
+#[test]
+fn every_headline_meets_the_expectations_that_pin_it() {
+    let project = Project::new();
+    let analyses = repository("analyses");
+    project.oddsmith(&["run", analyses.to_str().unwrap(), "--trials", "5000", "--no-charts"]).succeeded();
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn each_mydnd_save_uses_its_characteristic() {
     under("mydnd", scores).gives(&[
         ("saves(defender, 'paralysis')", 3.0 / 30.0),
         ("saves(defender, 'poison')", 6.0 / 30.0),
-        ("saves(defender, 'breath')", 19.0 / 30.0),
+        ("saves(defender, 'breath')", 9.0 / 30.0),
+        ("saves(defender, 'wands')", 19.0 / 30.0),
         ("saves(defender, 'spells')", 8.0 / 30.0),
         ("saves(defender, 'magic')", 12.0 / 30.0),
         ("saves(defender, 'fear')", 15.0 / 30.0),
@@ -92,7 +93,14 @@ fn a_speciality_shifts_the_level_of_a_technique() {
     under("martial-arts", "attacker = { level = 6, speciality = 'this_element' }; define.technique_level = 3")
         .gives(&[("invoking_cost(attacker)", 9.0), ("base_number", 2.0), ("special_attack_cost", 1.0)]);
     under("martial-arts", "attacker.speciality = 'another_element'").refuses("base_number", "define base_number");
-    under("odnd martial-arts", "attacker.hands_of_metal = true").gives(&[("damage given hit", 2.5)]);
+}
+
+#[test]
+fn hands_of_metal_change_only_bare_hands() {
+    for (keys, damage) in [("weapon = 'natural'", 2.5), ("weapon = 'sword'", 3.5), ("class = 'monster'", 3.5)] {
+        under("odnd martial-arts", &format!("attacker = {{ hands_of_metal = true, {keys} }}"))
+            .gives(&[("damage given hit", damage)]);
+    }
 }
 
 #[test]
@@ -110,6 +118,9 @@ fn upkeep_is_the_square_of_the_level() {
 #[test]
 fn what_breaks_depends_on_the_weapon() {
     let breaks = |setup, chance| under("bx breakage-tough-magic", setup).gives(&[("weapon_breaks", chance)]);
+    breaks("attacker.quality = 'elven'", 1.0 / 400.0);
+    breaks("attacker.quality = 'dwarven'", 1.0 / 400.0);
+    breaks("attacker.bane = 'troll'", 1.0 / 400.0);
     breaks("attacker.class = 'monster'", 0.0);
     breaks("attacker = { weapon = 'crossbow', weapon_plus = 3 }", 1.0 / 120.0);
     breaks("attacker = { weapon = 'sling', quality = 'well_made' }", 1.0 / 200.0);
@@ -131,8 +142,45 @@ fn a_shield_cancels_a_hit_or_passes_a_save_unless_cursed() {
     under(rules, "defender = { shield = true, hp = 7 }").gives(&[("damage given hit", 3.5)]);
     under(rules, "defender = { shield = true, shield_plus = -1, hp = 6 }")
         .gives(&[("damage given hit", 6.0), ("saves(defender, 'breath')", 0.0)]);
-    under(rules, "defender = { shield = true, hp = 6 }; define.'wants_to_sunder(c)' = 'damage >= c.hp'")
-        .refuses("damage", "wants_to_sunder");
+}
+
+#[test]
+fn the_sundering_policy_cannot_see_the_damage_roll() {
+    for roll in ["damage", "damage_through", "rolled_damage", "damage_bonus"] {
+        for plus in [0, -1] {
+            let shield = format!("defender = {{ shield = true, shield_plus = {plus}, hp = 6 }}");
+            under("bx shield-sundering", &format!("{shield}; define.'wants_to_sunder(c)' = '{roll} >= c.hp'"))
+                .refuses("damage", "wants_to_sunder");
+        }
+    }
+}
+
+#[test]
+fn an_amulet_wards_off_one_form_of_attack() {
+    under("mydnd", "defender = { amulet = 'protection', amulet_against = 'poison' }").gives(&[
+        ("saves(defender, 'poison')", 0.5),
+        ("saves(defender, 'death')", 0.5),
+        ("saves(defender, 'fear')", 1.0 / 3.0),
+    ]);
+    under("mydnd", "defender = { amulet = 'greater', amulet_against = 'poison' }")
+        .gives(&[("saves(defender, 'poison')", 1.0), ("damage_after_save(defender, 'blast', 6)", 5.0)]);
+}
+
+#[test]
+fn a_greater_amulet_holds_whatever_else_is_listed() {
+    let setup = "defender = { amulet = 'greater', shield_plus = -1 }";
+    for rules in ["mydnd target-20-saves", "mydnd shield-sundering", "odnd shield-sundering mydnd-saves"] {
+        under(rules, setup)
+            .gives(&[("saves(defender, 'breath')", 1.0), ("damage_after_save(defender, 'breath', 20)", 0.0)]);
+    }
+}
+
+#[test]
+fn a_neutral_cleric_casts_and_an_unaligned_one_does_not() {
+    let clerics = "attacker = { class = 'cleric', level = 6, alignment = 'neutral' }
+                   defender = { class = 'cleric', level = 6 }";
+    under("bx alignment-benefits", clerics)
+        .gives(&[("spells_a_day(attacker, 1)", 2.0), ("spells_a_day(defender, 1)", 0.0)]);
 }
 
 #[test]

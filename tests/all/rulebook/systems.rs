@@ -52,7 +52,11 @@ fn an_armour_class_is_never_read_the_wrong_way() {
     under("bx", "defender = { ac = 6, armour = 'plate' }").refuses("hit", "better than its `ac`");
     under("bx", "defender = { ac = 6, armour = 'leather' }").gives(&[("target_ac", 6.0)]);
     let orc_in_plate = "defender = { from = \"bx_monsters['orc']\", armour = 'plate', ac = 'worn_ac(self)' }";
-    under("bx bx-bestiary", orc_in_plate).gives(&[("target_ac", 3.0)]);
+    under("bx bx-bestiary", orc_in_plate).gives(&[("target_ac", 2.0)]);
+    under("bx bx-bestiary", "defender = { from = \"bx_monsters['orc']\", armour = 'plate' }")
+        .refuses("hit", "better than its `ac`");
+    under("bx", "defender.ac = 6").gives(&[("defender.ascending_ac", 13.0)]);
+    under("bx", "attributes.ac = 7").gives(&[("target_ac", 7.0)]);
 }
 
 #[test]
@@ -144,4 +148,71 @@ fn chainmail_reads_weapon_against_armour_or_horse() {
     under("chainmail", "attacker.weapon = 'dagger'; defender.shield = true").gives(&[("needed", 8.0)]);
     under("chainmail", "attacker.weapon = 'pike'; defender = { horse = true, barded = true, hp = 20 }")
         .gives(&[("needed", 7.0), ("damage given hit", 20.0)]);
+}
+
+#[test]
+fn monsters_wear_their_armour_and_keep_their_printed_armour_class() {
+    for (monster, ac, absorbed, shield) in [
+        ("kobold", 7.0, 2.5, 0.0),
+        ("orc", 6.0, 2.5, 1.0),
+        ("gnoll", 5.0, 2.5, 1.0),
+        ("zombie", 8.0, 0.0, 0.0),
+        ("troll", 4.0, 0.0, 0.0),
+    ] {
+        let setup = format!("defender = {{ from = \"bx_monsters['{monster}']\", hp = 1 }}");
+        under("bx bx-bestiary armour-absorption shield-sundering", &setup).gives(&[
+            ("defender.ac", ac),
+            ("target_ac", ac),
+            ("absorbed", absorbed),
+            ("sunders given hit", shield),
+        ]);
+    }
+    for (keys, ac) in [("ac = 9", 9.0), ("ac = 7", 7.0), ("shield = false", 7.0), ("weapon = 'short_bow'", 7.0)] {
+        under("bx bx-bestiary", &format!("defender = {{ from = \"bx_monsters['orc']\", {keys} }}"))
+            .gives(&[("target_ac", ac)]);
+    }
+}
+
+#[test]
+fn a_hit_dice_bonus_adds_to_anyones_hit_points() {
+    under("odnd", "attacker = { class = 'cleric', hit_dice_bonus = 2 }").gives(&[("attacker.hp", 5.5)]);
+    for (system, hit_points) in [("odnd", 3.0), ("bx", 3.5)] {
+        under(system, "attacker = { class = 'monster', level = 0, hit_dice_bonus = 1 }")
+            .gives(&[("attacker.hp", hit_points)]);
+    }
+}
+
+#[test]
+fn a_pocket_is_harder_to_pick_above_level_five() {
+    for (level, chance) in [(5, 0.4), (9, 0.2), (14, 0.0)] {
+        under("bx", &format!("attacker = {{ class = 'thief', level = 5 }}; defender.level = {level}"))
+            .gives(&[("picks_pocket(attacker)", chance), ("picks_pocket_of(attacker, defender)", chance)]);
+    }
+}
+
+#[test]
+fn a_creature_may_need_more_than_plus_one() {
+    for (weapon, needs, immune) in [
+        ("weapon_plus = 1", "2", 1.0),
+        ("weapon_plus = 2", "2", 0.0),
+        ("weapon_plus = -2", "true", 0.0),
+        ("bane = 'troll'", "true", 0.0),
+        ("bane = 'troll', weapon_plus = 1", "3", 0.0),
+        ("bane = 'dragon'", "true", 1.0),
+    ] {
+        let setup = format!("attacker = {{ {weapon} }}; defender = {{ kind = 'troll', needs_magic = {needs} }}");
+        under("bx", &setup).gives(&[("damage == 0 given hit", immune)]);
+    }
+}
+
+#[test]
+fn chainmail_counts_armour_once_and_never_as_a_help() {
+    // A halberd needs 6 against chain and 8 against no armour; a dagger, 9 and 6.
+    for (weapon, needed) in [("halberd", 6.0), ("dagger", 6.0)] {
+        let setup = format!("attacker = {{ weapon = '{weapon}', elemental = true }}; defender.armour = 'chain'");
+        under("chainmail elemental-metal", &setup).gives(&[("needed", needed), ("hit", 35.0 / 36.0)]);
+    }
+    under("chainmail greyhawk-weapons", "defender = { armour = 'plate', shield = true }").gives(&[("hit", 3.0 / 36.0)]);
+    under("chainmail alignment-benefits", "defender = { class = 'magic_user', level = 3, alignment = 'lawful' }")
+        .gives(&[("needed", 8.0)]);
 }
