@@ -4,6 +4,7 @@ mod changes;
 mod fights;
 mod gallery;
 mod house_rules;
+mod saved_copies;
 mod stacking;
 mod systems;
 
