@@ -113,6 +113,7 @@ impl<'a> Requests<'a> {
         let mut looks = LOOKS.map(|most| most.min(trials).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
         looks.dedup();
         for trials in looks {
+            records.iter_mut().for_each(|record| record.trials = None);
             for (index, uses) in uses.iter().enumerate() {
                 let is_open = |id: usize| self.places(id, index).any(|place| !records[id].matters.contains(&place));
                 let open: Vec<_> =

@@ -59,6 +59,11 @@ fn compiler() {
 }
 
 #[test]
+fn rulebook() {
+    check_folder("rulebook", &["--trials", "20000"]);
+}
+
+#[test]
 fn not_traps() {
     check_folder("not-traps", &["--trials", "20000"]);
 }

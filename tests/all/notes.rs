@@ -51,6 +51,9 @@ fn effects_that_never_fire_are_named_with_the_cases_that_silence_them() {
 #[test]
 fn built_in_effects_are_not_the_users_concern() {
     summary(&format!("rules = ['bx', 'bx-bestiary']{DUEL}")).never_says("never fired").never_says("nothing");
+    let copy = Project::new().oddsmith(&["rules", "bx-bestiary"]).succeeded().stdout;
+    summary_in(Project::new().with("rules/bx-bestiary.toml", copy), &format!("rules = ['bx', 'bx-bestiary']{DUEL}"))
+        .never_says("never fired");
     summary("rules = ['odnd']\nmeasure.hit = 'chance(hit)'").never_says("never fired");
     summary("state.n = 0\neffects.mine = { on = 'step', set.n = 1 }\nmeasure.n = 'mean(n)'")
         .says("as none do in a single roll: mine.");

@@ -48,8 +48,14 @@ impl<'a> StartRecord<'a> {
     }
 
     fn check_fresh(&self, cell: &Cell, facts: &Facts, (span, expr): (&Span, Option<&Expr>)) -> Result<()> {
-        let mut stale: Vec<_> =
-            self.reads.iter().filter(|read| facts.changes(read.slot, read.profile)).map(|read| read.mention).collect();
+        // Who is standing, and where, is plainly meant as it is at the start.
+        let is_users = |slot| matches!(slot, Slot::State(_) | Slot::Attribute(..) | Slot::IsSet(..));
+        let mut stale: Vec<_> = self
+            .reads
+            .iter()
+            .filter(|read| is_users(read.slot) && facts.changes(read.slot, read.profile))
+            .map(|read| read.mention)
+            .collect();
         let is_meant = |expr| is_copy(cell, expr) || mentions_dice(cell, expr) || self.is_set_by_an_effect(cell);
         if stale.is_empty() || self.slot == Slot::Headcount || self.rolls_dice || expr.is_some_and(is_meant) {
             return Ok(());
