@@ -2,7 +2,11 @@
 
 use num_rational::Rational64;
 
-use super::weight::{SMALLEST, Sum};
+use super::{
+    answer::{Answer, Declined},
+    program::{Parts, Program, Ranges},
+    weight::{SMALLEST, Sum, merged},
+};
 use crate::{
     diagnostic::Result,
     limits,
@@ -10,7 +14,7 @@ use crate::{
 };
 
 /// A relative error that does not show in twelve digits.
-pub const UNSEEN: f64 = 1e-14;
+pub const NEGLIGIBLE: f64 = 1e-14;
 /// A relative difference that may be only rounding.
 const ROUNDING: f64 = 1e-13;
 /// In a distribution without end, the least chance that is listed.
@@ -18,14 +22,24 @@ const LEAST_LISTED: f64 = 1e-15;
 
 /// Trials whose outcomes were not followed.
 #[derive(Clone, Copy, Debug)]
-pub struct Unknown {
+pub struct Unfollowed {
     /// A bound on their chance.
     pub mass: f64,
     /// Bounds on the measure's condition, numerator and denominator in them.
     pub ranges: [Range; 3],
 }
 
-impl Unknown {
+impl Unfollowed {
+    /// Trials in which the nodes lie within these `ranges`.
+    pub fn new(mass: f64, parts: Parts, ranges: &Ranges) -> Self {
+        Self { mass, ranges: parts.map(|part| part.range(&ranges.raw)) }
+    }
+
+    /// Trials in which the measure may have any value.
+    pub fn anything(mass: f64, parts: Parts, program: &Program) -> Self {
+        Self { mass, ranges: parts.map(|part| program.range(part)) }
+    }
+
     /// Both kinds of trial together.
     pub fn join(self, other: Self) -> Self {
         match (self.counts(), other.counts()) {
@@ -59,67 +73,67 @@ impl Unknown {
 }
 
 /// The values of a measure where its condition holds.
-pub struct Sample {
+pub struct Outcomes {
     /// Ascending.
     outcomes: Vec<(Rational64, f64)>,
     total: f64,
 }
 
-impl Sample {
+impl Outcomes {
     /// From rows of condition, numerator and denominator.
     pub fn new<'a>(rows: impl Iterator<Item = (&'a [i64], f64)>) -> Self {
         let value = |row: &[i64]| if row[2] > 1 { Rational64::new(row[1], row[2]) } else { row[1].into() };
-        Self::of(rows.filter(|(row, _)| row[0] != 0).map(|(row, weight)| (value(row), weight)).collect())
+        Self::of(rows.filter(|(row, _)| row[0] != 0).map(|(row, weight)| (value(row), weight)))
     }
 
     pub fn of_whole(values: impl Iterator<Item = (i64, f64)>) -> Self {
-        Self::of(values.map(|(value, weight)| (value.into(), weight)).collect())
+        Self::of(values.map(|(value, weight)| (value.into(), weight)))
     }
 
-    fn of(mut rows: Vec<(Rational64, f64)>) -> Self {
-        rows.sort_by_key(|row| row.0);
-        let merged = rows.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, Sum::of(run.iter().map(|row| row.1))));
-        let outcomes: Vec<_> = merged.collect();
+    fn of(rows: impl Iterator<Item = (Rational64, f64)>) -> Self {
+        let outcomes = merged(rows);
         Self { total: Sum::of(outcomes.iter().map(|outcome| outcome.1)), outcomes }
     }
 
-    /// The figure, or `None` if `unknown` trials could change it.
-    pub fn figure(&self, measure: &Measure, unknown: Unknown) -> Result<Option<Figure<f64>>> {
-        let unknown = unknown.counts().then_some(unknown);
+    /// The figure, unless `unfollowed` trials could change it.
+    pub fn figure(&self, measure: &Measure, unfollowed: Unfollowed) -> Result<Answer> {
+        let unfollowed = unfollowed.counts().then_some(unfollowed);
         if self.outcomes.is_empty() {
-            return Ok(unknown.is_none().then_some(Figure::Undefined));
+            return Ok(unfollowed.is_none().then_some(Figure::Undefined).ok_or(Declined::Tail));
         }
         if self.total < SMALLEST {
-            return Ok(None);
+            return Ok(Err(Declined::Tail));
         }
-        if let ([(only, _)], Some(unknown)) = (&self.outcomes[..], unknown)
-            && unknown.bounds() == (*only, *only)
+        if let ([(only, _)], Some(unfollowed)) = (&self.outcomes[..], unfollowed)
+            && unfollowed.bounds() == (*only, *only)
         {
-            return self.figure(measure, Unknown { mass: 0.0, ..unknown });
+            return self.figure(measure, Unfollowed { mass: 0.0, ..unfollowed });
         }
-        let (mass, reach) = unknown.map_or((0.0, 0.0), |unknown| (unknown.mass / self.total, unknown.reach()));
+        let (mass, reach) =
+            unfollowed.map_or((0.0, 0.0), |unfollowed| (unfollowed.mass / self.total, unfollowed.reach()));
         let single = match measure.statistic {
-            _ if mass > UNSEEN => None,
+            _ if mass > NEGLIGIBLE => None,
             Statistic::Chance | Statistic::Mean => self.mean(mass * reach),
             Statistic::Deviation => self.deviation(mass, reach),
-            Statistic::Quantile(share) => self.quantile(share, unknown),
-            Statistic::Distribution => return self.distribution(measure, unknown),
+            Statistic::Quantile(share) => self.quantile(share, unfollowed),
+            Statistic::Distribution => return self.distribution(measure, unfollowed),
         };
-        Ok(single.map(Figure::Single))
+        Ok(single.map(Figure::Single).ok_or(Declined::Tail))
     }
 
     fn average(&self, term: impl Fn(Rational64) -> f64) -> f64 {
         Sum::of(self.outcomes.iter().map(|&(value, weight)| term(value) * weight)) / self.total
     }
 
+    /// E[X], if `doubt`, the most that the unfollowed trials could add to it, is negligible beside E[|X|].
     fn mean(&self, doubt: f64) -> Option<f64> {
         let (gains, losses) =
             (self.average(|value| number(value).max(0.0)), self.average(|value| (-number(value)).max(0.0)));
         let size = gains + losses;
-        (doubt <= UNSEEN * size && (size == 0.0 || size * self.total >= SMALLEST)).then(|| net(gains, losses))
+        (doubt <= NEGLIGIBLE * size && (size == 0.0 || size * self.total >= SMALLEST)).then(|| net(gains, losses))
     }
 
-    /// The mean and variance.
+    /// The mean, and the variance as E[(X − mean)²], which has no cancellation.
     pub fn moments(&self) -> (f64, f64) {
         // Differences from the likeliest value are exact, however large the values are.
         let pivot = self.outcomes.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.into(), |outcome| outcome.0);
@@ -131,15 +145,16 @@ impl Sample {
         (number(pivot) + mean, self.average(|value| (offset(value) - mean) * (offset(value) - mean)))
     }
 
+    /// Unfollowed trials of this `mass` add at most mass × (reach + |mean|)² to the variance.
     fn deviation(&self, mass: f64, reach: f64) -> Option<f64> {
         let (mean, variance) = self.moments();
         let farthest = reach + mean.abs();
         let has_digits = self.outcomes.len() == 1 || variance * self.total >= SMALLEST;
-        (has_digits && mass * farthest * farthest <= UNSEEN * variance).then(|| variance.sqrt())
+        (has_digits && mass * farthest * farthest <= NEGLIGIBLE * variance).then(|| variance.sqrt())
     }
 
-    /// Sums from the nearer end, since a share of 1 or close to it cannot be told from a sum from below.
-    fn quantile(&self, share: Rational64, unknown: Option<Unknown>) -> Option<f64> {
+    /// The least v with P(X ≤ v) ≥ `share`. It sums from the nearer end, where the sums are small and keep their digits.
+    fn quantile(&self, share: Rational64, unfollowed: Option<Unfollowed>) -> Option<f64> {
         let from_below = share <= Rational64::new(1, 2);
         let beyond = number(if from_below { share } else { Rational64::from(1) - share }) * self.total;
         let mut sum = Sum::default();
@@ -151,18 +166,19 @@ impl Sample {
             true => self.outcomes.iter().find(|outcome| passes(outcome.1, beyond * (1.0 - ROUNDING))),
             false => self.outcomes.iter().rfind(|outcome| passes(outcome.1, beyond * (1.0 + ROUNDING))),
         }?;
-        let is_sure = unknown.is_none_or(|unknown| {
-            let (low, high) = unknown.bounds();
-            unknown.mass <= UNSEEN * beyond || (beyond == 0.0 && if from_below { value <= low } else { high <= value })
+        let is_sure = unfollowed.is_none_or(|unfollowed| {
+            let (low, high) = unfollowed.bounds();
+            unfollowed.mass <= NEGLIGIBLE * beyond
+                || (beyond == 0.0 && if from_below { value <= low } else { high <= value })
         });
         is_sure.then(|| number(value))
     }
 
-    fn distribution(&self, measure: &Measure, unknown: Option<Unknown>) -> Result<Option<Figure<f64>>> {
-        if unknown.is_some_and(|unknown| unknown.mass > UNSEEN * LEAST_LISTED * self.total) {
-            return Ok(None);
+    fn distribution(&self, measure: &Measure, unfollowed: Option<Unfollowed>) -> Result<Answer> {
+        if unfollowed.is_some_and(|unfollowed| unfollowed.mass > NEGLIGIBLE * LEAST_LISTED * self.total) {
+            return Ok(Err(Declined::Tail));
         }
-        let doubted = unknown.map(|unknown| unknown.bounds()).map(|(low, high)| low..=high);
+        let doubted = unfollowed.map(|unfollowed| unfollowed.bounds()).map(|(low, high)| low..=high);
         let listed = self.outcomes.iter().filter_map(|&(value, weight)| {
             let chance = if weight < SMALLEST { 0.0 } else { weight / self.total };
             (chance >= LEAST_LISTED || doubted.as_ref().is_none_or(|doubted| !doubted.contains(&value)))
@@ -172,7 +188,7 @@ impl Sample {
         if listed.len() > limits::OUTCOMES {
             return Err(measure.too_many_outcomes());
         }
-        Ok(Some(Figure::Distribution(listed)))
+        Ok(Ok(Figure::Distribution(listed)))
     }
 }
 
@@ -182,5 +198,5 @@ pub fn number(value: Rational64) -> f64 {
 
 /// `gains - losses`, which is 0 where they differ only by rounding.
 pub fn net(gains: f64, losses: f64) -> f64 {
-    if (gains - losses).abs() <= UNSEEN * (gains + losses) { 0.0 } else { gains - losses }
+    if (gains - losses).abs() <= NEGLIGIBLE * (gains + losses) { 0.0 } else { gains - losses }
 }

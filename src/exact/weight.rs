@@ -7,12 +7,12 @@ pub const FLOOR: f64 = 1e-300;
 /// The least chance whose digits cannot have been touched by [`FLOOR`].
 pub const SMALLEST: f64 = 1e-270;
 
-/// The share of endless outcomes that is left unfollowed, on each try in turn.
-pub const DEPTHS: [f64; 4] = [1e-38, 1e-76, 1e-150, 1e-290];
+/// The chance below which endless outcomes are left unfollowed, on each try in turn.
+pub const CUTOFFS: [f64; 4] = [1e-38, 1e-76, 1e-150, 1e-290];
 
 /// The chance of two independent, possible things.
 #[inline]
-pub fn both(a: f64, b: f64) -> f64 {
+pub fn product(a: f64, b: f64) -> f64 {
     let product = a * b;
     if product > FLOOR { product } else { FLOOR }
 }
@@ -44,7 +44,14 @@ impl Sum {
     }
 }
 
-/// `count` independent copies of `one`, joined by an associative `join`, in about log2(`count`) joins.
+/// The `outcomes` in ascending order, with the weights of equal ones added.
+pub fn merged<T: Copy + Ord>(outcomes: impl IntoIterator<Item = (T, f64)>) -> Vec<(T, f64)> {
+    let mut outcomes: Vec<_> = outcomes.into_iter().collect();
+    outcomes.sort_by_key(|&(value, _)| value);
+    outcomes.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, Sum::of(run.iter().map(|outcome| outcome.1)))).collect()
+}
+
+/// `count` independent copies of `one`, joined by an associative `join`, by repeated squaring.
 pub fn repeated<T: Clone, E>(one: &T, count: u64, mut join: impl FnMut(&T, &T) -> Result<T, E>) -> Result<T, E> {
     let mut result = one.clone();
     for bit in (0..count.ilog2()).rev() {

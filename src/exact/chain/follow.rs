@@ -1,24 +1,26 @@
 //! Answers from following a chain step by step.
+//!
+//! The trials that have ended go to each question's readout. Now and then, at steps that grow by half each time, the
+//! figures are tried: one is given once the trials that are still going can no longer change it.
 
 use std::collections::{BTreeSet, hash_map::Entry};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    code::Point,
-    graph::State,
-    group::{Group, Questions, SEARCHED},
-    march::March,
-    reading::{Ending, Reading},
+    inquiry::{Inquiry, SEARCHED},
+    readout::{Ending, Question, Readout},
 };
 use crate::{
     exact::{
-        budget::{Attempt, Declined},
-        program::Kind,
-        statistic::Unknown,
-        weight::DEPTHS,
+        answer::{Attempt, Declined},
+        cost::price,
+        markov::{Stage, State, Transient},
+        program::Ranges,
+        statistic::Unfollowed,
+        weight::CUTOFFS,
     },
-    model::{Op, Range},
+    model::Range,
 };
 
 /// The most endings that are told apart among the trials that are still going.
@@ -28,117 +30,109 @@ const UNREAD_ENDINGS: usize = 1 << 14;
 /// The fewest steps between two tries at the figures.
 const STEPS_PER_TRY: u64 = 8;
 
-/// The ways in which trials have ended since the last reading.
+/// The ways in which trials have ended.
 #[derive(Default)]
 struct Ended {
-    /// The state, steps and chance of each.
+    /// The state, steps and chance of each since they were last read.
     unread: Vec<(State, u64, f64)>,
-    values: FxHashMap<u32, Vec<i64>>,
+    values: FxHashMap<State, Vec<i64>>,
 }
 
-impl Group<'_, '_, '_> {
-    /// Goes on until the limit, or until the trials that are still going can neither fail nor change `measures`.
-    /// Declines if that takes more than about so many `states`.
-    pub fn follow(&mut self, measures: &[usize], states: usize) -> Attempt<()> {
-        let Questions { program, chain, cells, ref checks, finishes, .. } = *self.questions;
-        let mut march = March::start(&mut self.machine)?;
-        let mut checked = Reading::new(checks, cells);
-        let mut readings: Vec<_> = measures.iter().map(|&m| (m, Reading::new(&finishes[m], cells))).collect();
-        let (mut ended, mut next_try) = (Ended::default(), STEPS_PER_TRY);
-        loop {
-            let stopped = (chain.limit == Some(march.steps)).then_some(Point::STEP);
-            let at_limit = if stopped.is_some() { march.going() } else { 0.0 };
-            for point in stopped.into_iter().chain([Point::END]) {
-                ended.unread.extend(march.take(point).into_iter().map(|(state, chance)| (state, march.steps, chance)));
+impl Ended {
+    fn read(&mut self, inquiry: &mut Inquiry) -> Attempt<Vec<Ending<'_>>> {
+        for &(state, ..) in &self.unread {
+            if let Entry::Vacant(entry) = self.values.entry(state) {
+                entry.insert(inquiry.explorer.read_known(state, &inquiry.batch.ending)?);
             }
-            let is_due = march.is_over() || march.steps == next_try;
-            if is_due || ended.unread.len() > UNREAD_ENDINGS {
-                self.read(&mut ended, readings.iter_mut().map(|(_, reading)| reading).chain([&mut checked]))?;
-            }
-            if is_due {
-                next_try += (next_try / 2).max(STEPS_PER_TRY);
-                self.machine.meter().charge(program.nodes.len() * 10)?;
-                let (going, later) = (march.going(), program.ranges_after(march.steps as i64 + 1));
-                let most = at_limit + going + march.lost;
-                if most < self.progress.solution.unfinished[1] || march.is_over() {
-                    self.progress.solution.unfinished = [at_limit, most];
-                }
-                self.is_complete |= march.is_over() || self.machine.graph.unexpanded == 0;
-                let is_explored = self.is_complete || self.unexplored <= SEARCHED;
-                let is_checked =
-                    (chain.limit.is_none() && !checks.reads_steps()) || checks.cannot_fail(program, &later);
-                if (is_explored && is_checked) || going <= SEARCHED {
-                    self.progress.is_sound = true;
-                    let endings = if going <= SEARCHED { self.ranges_by_ending(&march)? } else { None };
-                    let later = endings.unwrap_or_else(|| vec![later]);
-                    for (measure, reading) in &readings {
-                        let unknown = |ranges: &Vec<Range>| Unknown {
-                            mass: going,
-                            ranges: program.measures[*measure].map(|part| part.range(ranges)),
-                        };
-                        let going =
-                            later.iter().map(unknown).reduce(Unknown::join).map(|any| Unknown { mass: going, ..any });
-                        let figure = reading.figure(*measure, march.lost, going, &mut self.machine.paths.solver)?;
-                        self.progress.answer(*measure, figure);
-                    }
-                    readings.retain(|(measure, _)| self.progress.open.contains(measure));
-                    let is_spent = chain.limit.is_none() && going <= march.lost.max(DEPTHS[DEPTHS.len() - 1]);
-                    if readings.is_empty() || march.is_over() || is_spent {
-                        return Ok(());
-                    }
-                }
-            }
-            if self.machine.size() > states {
-                return Err(Declined::States.into());
-            }
-            march.step(&mut self.machine)?;
         }
+        let ending = |(state, steps, chance)| Ending { values: &self.values[&state], steps, chance };
+        Ok(self.unread.drain(..).map(ending).collect())
     }
+}
 
-    /// Bounds on the nodes for each state in which the trials that are still going can end, if those are known and
-    /// few. They can show that no more will meet a measure's condition.
-    fn ranges_by_ending(&mut self, march: &March) -> Attempt<Option<Vec<Vec<Range>>>> {
-        let Questions { program, chain, cells, ref slots, .. } = *self.questions;
-        let graph = &self.machine.graph;
-        if graph.unexpanded > 0 {
-            return Ok(None);
+/// Goes on until the limit, or until the trials that are still going can neither fail nor change the `questions`.
+/// Declines if that takes more than about so many `states`.
+pub fn follow(inquiry: &mut Inquiry, questions: &[&Question], states: usize) -> Attempt<()> {
+    let (batch, meter, stages) = (inquiry.batch, inquiry.explorer.meter, inquiry.explorer.code.entries.len());
+    let mut transient = Transient::start(&mut inquiry.explorer, stages, meter)?;
+    let mut checked = Readout::new(inquiry.checks, &batch.ending);
+    let mut open: Vec<_> = questions.iter().map(|&q| (q, Readout::new(&q.finish, &batch.ending))).collect();
+    let (mut ended, mut next_try) = (Ended::default(), STEPS_PER_TRY);
+    loop {
+        let steps = transient.steps;
+        let stopped = (batch.chain.limit == Some(steps)).then_some(Stage::STEP);
+        let at_limit = if stopped.is_some() { transient.going() } else { 0.0 };
+        for stage in stopped.into_iter().chain([Stage::END]) {
+            ended.unread.extend(transient.take(stage).into_iter().map(|(state, chance)| (state, steps, chance)));
         }
-        let (mut reached, mut is_reached) = (march.going_states().to_vec(), vec![false; graph.len()]);
-        reached.iter().for_each(|state| is_reached[state.index()] = true);
-        let mut next = 0;
-        while let Some(&state) = reached.get(next) {
-            let unseen = |target: &&State| !std::mem::replace(&mut is_reached[target.index()], true);
-            reached.extend(graph.targets(state).iter().filter(unseen));
-            next += 1;
+        let is_due = transient.is_over() || steps == next_try;
+        if is_due || ended.unread.len() > UNREAD_ENDINGS {
+            let endings = ended.read(inquiry)?;
+            let mut readouts = open.iter_mut().map(|(_, readout)| readout).chain([&mut checked]);
+            readouts.try_for_each(|readout| readout.add(&endings, inquiry.explorer.eliminator()))?;
         }
-        let can_end = |point: Point| point == Point::END || (point == Point::STEP && chain.limit.is_some());
-        reached.retain(|&state| state != State::LOST && can_end(graph.point(state)));
-        let endings = reached.into_iter().map(|state| self.machine.read_known(state, slots));
-        let endings: BTreeSet<Vec<i64>> = endings.collect::<Attempt<_>>()?;
-        let steps = Range::new(march.steps as i64 + 1, i64::MAX);
-        let ranges = |values: &Vec<i64>| {
-            program.ranges_given(|reg, node| match program.cells_read(reg) {
-                read if read.len() == 1 && matches!(node.kind, Kind::Op(Op::Load(..))) => {
-                    cells.binary_search(&read.start).ok().map(|place| Range::only(values[place]))
-                }
-                _ => node.is_steps().then_some(steps),
-            })
-        };
-        Ok((endings.len() <= FEW_ENDINGS).then(|| endings.iter().map(ranges).collect()))
-    }
-
-    fn read<'r, 'f: 'r>(
-        &mut self,
-        ended: &mut Ended,
-        readings: impl Iterator<Item = &'r mut Reading<'f>>,
-    ) -> Attempt<()> {
-        for &(state, ..) in &ended.unread {
-            if let Entry::Vacant(entry) = ended.values.entry(state.0) {
-                entry.insert(self.machine.read_known(state, &self.questions.slots)?);
+        if is_due {
+            next_try += (next_try / 2).max(STEPS_PER_TRY);
+            let (most, unfinished) =
+                (at_limit + transient.going() + transient.lost, &mut inquiry.progress.solution.unfinished);
+            if most < unfinished[1] || transient.is_over() {
+                *unfinished = [at_limit, most];
+            }
+            if try_figures(inquiry, &transient, &mut open)? {
+                return Ok(());
             }
         }
-        let ending = |(state, steps, chance): (State, _, _)| Ending { values: &ended.values[&state.0], steps, chance };
-        let endings: Vec<Ending> = ended.unread.drain(..).map(ending).collect();
-        readings.into_iter().try_for_each(|reading| reading.add(&endings, &mut self.machine.paths.solver))
+        if inquiry.explorer.size() > states {
+            return Err(Declined::States.into());
+        }
+        transient.step(&mut inquiry.explorer)?;
     }
+}
+
+/// Answers and removes the `open` questions that it can. Returns whether further steps would be of no use.
+fn try_figures(inquiry: &mut Inquiry, transient: &Transient, open: &mut Vec<(&Question, Readout)>) -> Attempt<bool> {
+    let (program, checks, has_limit) = (inquiry.batch.program, inquiry.checks, inquiry.batch.chain.limit.is_some());
+    inquiry.explorer.meter.charge(price::BOUNDED_NODE * program.nodes.len())?;
+    let (going, later) = (transient.going(), program.ranges_after(transient.steps as i64 + 1));
+    inquiry.is_complete |= transient.is_over() || inquiry.explorer.graph.unexpanded() == 0;
+    // Without a limit, `settle` has made the checks that do not read the steps.
+    let is_checked = (!has_limit && !checks.reads_steps) || checks.cannot_fail(program, &later);
+    if going > SEARCHED && !(inquiry.is_searched() && is_checked) {
+        return Ok(false);
+    }
+    inquiry.progress.is_sound = true;
+    let by_ending = if going <= SEARCHED { ranges_by_ending(inquiry, transient)? } else { None };
+    let (later, figures) = (by_ending.unwrap_or_else(|| vec![later]), &mut inquiry.progress.solution.figures);
+    for (question, readout) in open.iter() {
+        let each = later.iter().map(|ranges| Unfollowed::new(going, question.parts, ranges));
+        let going = each.reduce(Unfollowed::join).map(|any| Unfollowed { mass: going, ..any });
+        figures[question.measure] = readout.figure(question, transient.lost, going, inquiry.explorer.eliminator())?;
+    }
+    open.retain(|(question, _)| figures[question.measure].is_err());
+    let is_spent = !has_limit && going <= transient.lost.max(CUTOFFS[CUTOFFS.len() - 1]);
+    Ok(open.is_empty() || transient.is_over() || is_spent)
+}
+
+/// Bounds on the nodes for each state in which the trials that are still going can end, if those are known and
+/// few. They can show that no more will meet a measure's condition.
+fn ranges_by_ending(
+    Inquiry { batch, explorer, .. }: &mut Inquiry,
+    transient: &Transient,
+) -> Attempt<Option<Vec<Ranges>>> {
+    let (program, graph) = (batch.program, &explorer.graph);
+    if graph.unexpanded() > 0 {
+        return Ok(None);
+    }
+    let can_end = |stage: Stage| stage == Stage::END || (stage == Stage::STEP && batch.chain.limit.is_some());
+    let mut reached = graph.reachable(transient.going_states());
+    reached.retain(|&state| state != State::LOST && can_end(graph.stage(state)));
+    let endings = reached.into_iter().map(|state| explorer.read_known(state, &batch.ending));
+    let endings: BTreeSet<Vec<i64>> = endings.collect::<Attempt<_>>()?;
+    let ranges = |values: &Vec<i64>| {
+        program.ranges_given(|reg| match program.slot_loaded(reg)? {
+            slot if slot == program.steps_slot() => Some(Range::new(transient.steps as i64 + 1, i64::MAX)),
+            slot => batch.ending.binary_search(&slot).ok().map(|place| Range::only(values[place])),
+        })
+    };
+    Ok((endings.len() <= FEW_ENDINGS).then(|| endings.iter().map(ranges).collect()))
 }

@@ -1,90 +1,77 @@
 //! Answers from where a chain without a limit ends up.
 
 use super::{
-    absorb::{Moments, absorb},
-    code::Point,
-    graph::State,
-    group::{Group, Questions, SEARCHED},
-    reading::{Ending, Reading},
+    follow::follow,
+    inquiry::Inquiry,
+    readout::{Ending, Question, Readout},
 };
 use crate::{
     exact::{
-        budget::{Attempt, Declined},
+        answer::{Attempt, Declined, Halt},
+        cost::chain::{QUANTILE_DEVIATIONS, TAIL_DEVIATIONS},
+        markov::{self, Moments, Stage, State},
         weight::FLOOR,
     },
     model::Statistic,
 };
 
-/// How many deviations past their mean the steps must be followed: for a quantile, and until the rest cannot matter.
-const QUANTILE_DEVIATIONS: f64 = 5.0;
-const TAIL_DEVIATIONS: f64 = 70.0;
+/// The values of the elements that the finish reads, and the moments of ending with them.
+type Absorbed = (Vec<i64>, Moments);
 
-impl Group<'_, '_, '_> {
-    /// Answers the measures that need no more of the steps than their first two moments, from the states explored so
-    /// far. Returns a guess at how many steps must be followed for the others.
-    pub fn settle(&mut self) -> Attempt<f64> {
-        let Questions { program, cells, ref checks, finishes, .. } = *self.questions;
-        let statistic = |measure: usize| program.model.measures[measure].statistic;
-        let count = self.machine.count.and_then(|count| self.questions.slots.iter().position(|&slot| slot == count));
-        let (timed, untimed): (Vec<usize>, _) =
-            self.progress.open.iter().partition(|&&m| count.is_some() || finishes[m].reads_steps());
-        let is_steady = |&m: &usize| {
-            matches!(statistic(m), Statistic::Mean | Statistic::Deviation)
-                && program.grows_steadily(program.measures[m], |reg| program[reg].is_steps())
-        };
-        let steady: Vec<usize> = timed.iter().copied().filter(is_steady).collect();
-        let orders = timed.iter().map(|m| if statistic(*m) == Statistic::Mean && steady.contains(m) { 2 } else { 3 });
+/// Answers the questions that need no more of the reward (by default, the steps) than its first two moments, from the
+/// states explored so far. Returns a forecast of how many steps must be followed for the others.
+pub fn settle(inquiry: &mut Inquiry) -> Attempt<f64> {
+    let (batch, checks, reward) = (inquiry.batch, inquiry.checks, inquiry.explorer.reward);
+    let counted = reward.unwrap_or(batch.program.steps_slot());
+    let (counting, others): (Vec<&Question>, _) =
+        inquiry.progress.open(batch).iter().partition(|question| reward.is_some() || question.finish.reads_steps);
+    let is_linear = |question: &Question| question.is_linear(batch.program, counted);
+    let orders = counting.iter().map(|q| if q.statistic == Statistic::Mean && is_linear(q) { 2 } else { 3 });
 
-        let (ends, lost) = self.ends(orders.max().unwrap_or(1))?;
-        let endings: Vec<_> =
-            ends.iter().map(|(values, [chance, ..])| Ending { values, steps: 0, chance: chance.max(FLOOR) }).collect();
-        self.unexplored = lost;
-        if !checks.reads_steps() {
-            Reading::new(checks, cells).add(&endings, &mut self.machine.paths.solver)?;
-        }
-        if !self.is_complete && lost > SEARCHED {
-            return Err(Declined::States.into());
-        }
-        if checks.reads_steps() {
-            self.follow(&[], usize::MAX)?;
-        }
-        self.progress.is_sound = true;
+    let absorbed = absorb(inquiry, orders.max().unwrap_or(1))?;
+    let endings: Vec<_> =
+        absorbed.iter().map(|(values, [chance, ..])| Ending { values, steps: 0, chance: chance.max(FLOOR) }).collect();
+    if !checks.reads_steps {
+        Readout::new(checks, &batch.ending).add(&endings, inquiry.explorer.eliminator())?;
+    }
+    if !inquiry.is_searched() {
+        return Err(Declined::States.into());
+    }
+    if checks.reads_steps {
+        follow(inquiry, &[], usize::MAX)?;
+    }
+    inquiry.progress.is_sound = true;
 
-        let solver = &mut self.machine.paths.solver;
-        for measure in untimed {
-            let mut reading = Reading::new(&finishes[measure], cells);
-            reading.add(&endings, solver)?;
-            self.progress.answer(measure, reading.figure(measure, lost, None, solver)?);
-        }
-        for measure in steady {
-            self.progress.answer(
-                measure,
-                Reading::new(&finishes[measure], cells).counting(count).steady_figure(measure, &ends, lost, solver)?,
-            );
-        }
-        let [mean, square] = [1, 2].map(|order| ends.iter().map(|(_, moments)| moments[order]).sum::<f64>());
-        let is_quick =
-            self.progress.open.iter().all(|&m| matches!(statistic(m), Statistic::Quantile(_) | Statistic::Chance));
-        Ok(mean + if is_quick { QUANTILE_DEVIATIONS } else { TAIL_DEVIATIONS } * (square - mean * mean).max(1.0).sqrt())
+    let (eliminator, lost) = (inquiry.explorer.eliminator(), inquiry.unexplored);
+    for question in others {
+        let mut readout = Readout::new(&question.finish, &batch.ending);
+        readout.add(&endings, eliminator)?;
+        inquiry.progress.solution.figures[question.measure] = readout.figure(question, lost, None, eliminator)?;
+    }
+    for question in counting.into_iter().filter(|question| is_linear(question)) {
+        let readout = Readout::new(&question.finish, &batch.ending).counting(counted);
+        inquiry.progress.solution.figures[question.measure] =
+            readout.linear_figure(question, &absorbed, lost, eliminator)?;
     }
 
-    /// The cells and moments of each way to end, and a bound on the chance of leaving the explored states.
-    fn ends(&mut self, orders: usize) -> Attempt<(Vec<End>, f64)> {
-        let machine = &mut self.machine;
-        let moments =
-            absorb(&machine.graph, machine.layouts, self.questions.chain, orders, machine.paths.solver.meter)?;
-        let (mut ends, mut lost) = (Vec::new(), 0.0);
-        for (state, moments) in machine.graph.states().zip(moments) {
-            let graph = &machine.graph;
-            if (state == State::LOST && graph.leaks) || !graph.is_expanded(state) {
-                lost += moments[0].max(FLOOR);
-            } else if state != State::LOST && graph.point(state) == Point::END {
-                ends.push((machine.read_known(state, &self.questions.slots)?, moments));
-            }
-        }
-        Ok((ends, lost))
-    }
+    let [mean, square] = [1, 2].map(|order| absorbed.iter().map(|(_, moments)| moments[order]).sum::<f64>());
+    let needs_tail = |question: &&Question| !matches!(question.statistic, Statistic::Quantile(_) | Statistic::Chance);
+    let deviations =
+        if inquiry.progress.open(batch).iter().any(needs_tail) { TAIL_DEVIATIONS } else { QUANTILE_DEVIATIONS };
+    Ok(mean + deviations * (square - mean * mean).max(1.0).sqrt())
 }
 
-/// The values of the cells that the finish reads, and the moments of ending with them.
-pub type End = (Vec<i64>, Moments);
+/// Each way to end. It also finds the chance of leaving the explored states.
+fn absorb(Inquiry { batch, explorer, unexplored, .. }: &mut Inquiry, orders: usize) -> Attempt<Vec<Absorbed>> {
+    let moments = markov::absorb(&explorer.graph, orders, |state| explorer.rank(state), explorer.meter)?;
+    let mut absorbed = Vec::new();
+    *unexplored = 0.0;
+    for (state, moments) in moments.ok_or_else(|| Halt::Fault(batch.chain.endless()))?.into_iter_enumerated() {
+        if explorer.graph.is_dead_end(state) {
+            *unexplored += moments[0].max(FLOOR);
+        } else if state != State::LOST && explorer.graph.stage(state) == Stage::END {
+            absorbed.push((explorer.read_known(state, &batch.ending)?, moments));
+        }
+    }
+    Ok(absorbed)
+}

@@ -1,29 +1,29 @@
-//! Pools that keep only their highest or lowest dice.
+//! PoolSolver that keep only their highest or lowest dice.
 //!
 //! Walk the faces from the kept end. Given how many dice show better faces, the number on this face is binomial.
 //! Row `n` holds the scores of the ways in which exactly `n` dice, fewer than are kept, have been placed so far; a way
 //! that reaches the number kept is banked, since the other dice no longer matter. The cost is about
 //! faces² × kept³ / 12, whatever the number of dice.
 
-use super::spread::{OUTCOME_WORK, ROW_SPEED, Spread, add_scaled, least_weight};
+use super::pmf::{Pmf, add_scaled, least_weight};
 use crate::exact::{
-    budget::{Declined, Meter},
-    table::VALUES_PER_STATE,
-    weight::{Sum, both},
+    answer::Declined,
+    cost::{Meter, Work, price},
+    weight::{Sum, product},
 };
 
 /// The summed score of the first `kept` of `count` dice, whose `faces` are scores and weights, best first.
-pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &mut Meter) -> Result<Spread, Declined> {
-    let scores = Spread::collect(faces.iter().copied());
+pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &Meter) -> Result<Pmf, Declined> {
+    let scores = Pmf::collect(faces.iter().copied());
     let range = scores.listed();
     if range.low.unsigned_abs().max(range.high.unsigned_abs()).saturating_mul(kept as u64) >= 1 << 62 {
         return Err(Declined::States);
     }
     let stride = scores.stride().max(1);
-    let place = |score: i64| ((score - range.low) / stride) as usize;
+    let place = |score: i64| usize::try_from((score - range.low) / stride).unwrap_or(usize::MAX);
     let span = place(range.high);
-    meter.hold(span.saturating_mul(kept).saturating_mul(kept + 1) / 2 / VALUES_PER_STATE)?;
-    meter.charge(keep_work(faces.len() as f64, span as f64, count as f64, kept as f64) as usize)?;
+    meter.hold(span.saturating_mul(kept).saturating_mul(kept + 1) / 2 / price::VALUES_PER_STATE)?;
+    meter.charge(Work(price::kept_dice(faces.len() as f64, span as f64, count as f64, kept as f64) as u64))?;
 
     let mut rows: Vec<Vec<f64>> = (0..=kept).map(|placed| vec![0.0; placed * span + 1]).collect();
     rows[0][0] = 1.0;
@@ -47,20 +47,14 @@ pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &mut Mete
             for (here, &chance) in chances[..=wanted].iter().enumerate().skip(1).filter(|&(_, &chance)| chance > 0.0) {
                 add_scaled(&mut later[here - 1][start + here * step..], row, least, chance);
             }
-            row.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight = both(*weight, chances[0]));
+            row.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight = product(*weight, chances[0]));
         }
     }
-    Ok(Spread::from_row(range.low * kept as i64, stride, &rows[kept]))
+    Ok(Pmf::from_row(range.low * kept as i64, stride, &rows[kept]))
 }
 
-/// The work of [`best_of`], where scores differ by up to `span` strides.
-pub fn keep_work(faces: f64, span: f64, count: f64, kept: f64) -> f64 {
-    let rows = span * kept * kept * (kept / 12.0 / ROW_SPEED as f64 + 0.5);
-    faces * (rows + kept * (count + kept) * OUTCOME_WORK as f64)
-}
-
-/// The chance of each number of hits in `tries`, at odds of `hit` to `miss`. Built outward from the likeliest
-/// number, so that no power underflows.
+/// The chance of each number of hits in `tries`, at odds of `hit` to `miss`. It is built outward from the likeliest
+/// number by P(k + 1) / P(k) = (tries − k) / (k + 1) × hit / miss, and then scaled, so that no power underflows.
 fn binomial(tries: usize, hit: f64, miss: f64, chances: &mut Vec<f64>) {
     chances.clear();
     chances.resize(tries + 1, 0.0);
@@ -71,11 +65,11 @@ fn binomial(tries: usize, hit: f64, miss: f64, chances: &mut Vec<f64>) {
     }
     let ways = |hits: usize| (tries - hits) as f64 / (hits + 1) as f64;
     for hits in likeliest..tries {
-        chances[hits + 1] = both(chances[hits], ways(hits) * (hit / miss));
+        chances[hits + 1] = product(chances[hits], ways(hits) * (hit / miss));
     }
     for hits in (0..likeliest).rev() {
-        chances[hits] = both(chances[hits + 1], (miss / hit) / ways(hits));
+        chances[hits] = product(chances[hits + 1], (miss / hit) / ways(hits));
     }
     let scale = 1.0 / chances.iter().sum::<f64>();
-    chances.iter_mut().for_each(|chance| *chance = both(*chance, scale));
+    chances.iter_mut().for_each(|chance| *chance = product(*chance, scale));
 }

@@ -1,6 +1,6 @@
-//! How the live values at a point are packed into a state's key.
+//! How the live values at a stage are packed into a state's key.
 
-use super::code::{Point, Slot};
+use crate::exact::{markov::Stage, program::Slot};
 
 /// The byte of a value that does not fit in one.
 const ELSEWHERE: i8 = i8::MIN;
@@ -8,14 +8,14 @@ const ELSEWHERE: i8 = i8::MIN;
 #[derive(Clone, Copy)]
 pub struct Field {
     pub slot: Slot,
-    /// Where this slot holds 0, the value is forgotten: it is packed as 0, and unpacked as `token`.
+    /// Where this slot holds 0, the value is forgotten: it is packed as 0, and unpacked as `poison`.
     pub presence: Slot,
-    pub token: i64,
+    pub poison: i64,
 }
 
-/// A key has a byte for each field, four of them in one word with the point. Values that do not fit follow, a word each.
+/// A key has a byte for each field, four of them in one word with the stage. Values that do not fit follow, a word each.
 pub struct Layout {
-    pub point: Point,
+    pub stage: Stage,
     pub fields: Vec<Field>,
 }
 
@@ -33,7 +33,7 @@ impl Layout {
         };
         let (first, rest) = self.halves();
         key.clear();
-        key.push(packed(first) << 32 | i64::from(self.point.0));
+        key.push(packed(first) << 32 | i64::from(self.stage.raw()));
         rest.chunks(8).for_each(|fields| key.push(packed(fields)));
         if !all_fit {
             key.extend(self.fields.iter().map(value).filter(|&value| !fits(value)));
@@ -45,19 +45,19 @@ impl Layout {
         self.each_value(key, |field, value| values[field.slot] = value);
         for field in &self.fields {
             if values[field.presence] == 0 {
-                values[field.slot] = field.token;
+                values[field.slot] = field.poison;
             }
         }
     }
 
-    /// The point and then the fields of a key, by which neighbouring states sort together.
+    /// The stage and then the fields of a key.
     pub fn rank(&self, key: &[i64]) -> Vec<i64> {
-        let mut rank = vec![self.point.0.into()];
+        let mut rank = vec![self.stage.raw().into()];
         self.each_value(key, |_, value| rank.push(value));
         rank
     }
 
-    /// The fields that share a word with the point, and the rest.
+    /// The fields that share a word with the stage, and the rest.
     #[inline]
     fn halves(&self) -> (&[Field], &[Field]) {
         self.fields.split_at(self.fields.len().min(4))

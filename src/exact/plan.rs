@@ -1,14 +1,12 @@
-//! The order in which the values of a graph are joined and forgotten.
+//! The order in which the values of a graph are joined and summed out.
+//!
+//! Nodes are placed in the order in which they were written, which for dice is nearly always a good one. Each joins
+//! the factors that hold its operands, and a column is dropped as soon as its last use is placed.
 
 use std::mem;
 
-use crate::{
-    exact::{
-        dice::Spread,
-        program::{ALWAYS, Kind, Program},
-    },
-    model::{Binary, Faces, Fold, Op, Operand, Pool, Reg},
-};
+use super::program::{ALWAYS, NodeKind, Program};
+use crate::model::{Binary, Faces, Fold, Op, Operand, Pool, Reg};
 
 /// A value with more users than this has them computed in their turn, since all at once they would make wide rows.
 const EAGER_USERS: usize = 8;
@@ -16,16 +14,16 @@ const EAGER_USERS: usize = 8;
 const FINE_SIDES: i64 = 30;
 
 /// How to find the joint distribution of some outputs, once the inputs are known.
-pub struct Plan {
+pub struct JoinPlan {
     pub inputs: Vec<Reg>,
     /// The nodes that depend on the inputs alone.
     pub fixed: Vec<Reg>,
     /// Each makes a factor, and the last makes the outputs.
-    pub steps: Vec<Step>,
+    pub joins: Vec<Join>,
 }
 
 /// Makes a factor from each combination of rows of earlier, independent factors, which it uses up.
-pub struct Step {
+pub struct Join {
     pub sources: Vec<Source>,
     /// Where it is 0, the lead is not worked out. It is fixed, or in the first source.
     pub guard: Operand,
@@ -36,14 +34,16 @@ pub struct Step {
     pub columns: Vec<Operand>,
 }
 
+/// The factor that an earlier join made.
 pub struct Source {
-    pub step: usize,
-    /// Whether only the lead needs this factor, so that rows in which the lead does not need it are not split by it.
+    pub join: usize,
+    /// Whether only the lead needs this factor, so that it can be passed over where the lead does not.
     pub spent: bool,
-    /// The lead is a choice that needs this factor only where that condition, which is known by then, is as given.
+    /// The lead is a `Select` that needs this factor only where that condition, which is known by then, is as given.
     pub chosen_by: Option<(Operand, bool)>,
 }
 
+/// What a join works out first, and may add rows for.
 pub enum Lead {
     /// A pure node or a check.
     Compute(Reg),
@@ -57,82 +57,99 @@ pub enum Lead {
     Times {
         reg: Reg,
         count: Operand,
-        body: Box<Plan>,
+        body: Box<JoinPlan>,
         folds: Vec<Fold>,
     },
     /// An operation on two factors of one column each.
     Pair(Reg, Binary),
+    /// Nothing: the last join only gathers the outputs.
     Gather,
 }
 
-impl Plan {
-    /// Plans `outputs` from everything from `first` on that goes into them.
-    pub fn of(program: &Program, outputs: &[Operand], first: Reg) -> Self {
-        Self::new(program, &program.cone(outputs.iter().copied(), first), outputs)
+impl JoinPlan {
+    /// Plans `outputs` from everything that goes into them.
+    pub fn of(program: &Program, outputs: &[Operand]) -> Self {
+        Self::new(program, &program.cone(outputs), outputs)
     }
 
     /// Plans `outputs` from the ascending `members`. What else they need is an input.
     pub fn new(program: &Program, members: &[Reg], outputs: &[Operand]) -> Self {
-        let facts = members.iter().map(|_| Facts::default()).collect();
-        let mut planner = Planner { program, members, facts, steps: Vec::new() };
-        let fixed = planner.survey(outputs);
+        let usage = members.iter().map(|_| Usage::default()).collect();
+        let mut planner = Planner { program, members, usage, joins: Vec::new() };
+        let fixed = planner.count_uses(outputs);
         for (place, &member) in members.iter().enumerate() {
-            if !planner.facts[place].placed {
+            if !planner.usage[place].placed {
                 planner.place(member);
             }
         }
         let sources = planner.factors(outputs.iter().filter_map(|output| output.reg()));
-        let sources = sources.into_iter().map(|step| Source { step, spent: false, chosen_by: None }).collect();
+        let sources = sources.into_iter().map(|join| Source { join, spent: false, chosen_by: None }).collect();
         let gather =
-            Step { sources, guard: ALWAYS, lead: Lead::Gather, followers: Vec::new(), columns: outputs.to_vec() };
-        planner.steps.push(gather);
-        Self { inputs: program.inputs(members, outputs), fixed, steps: planner.steps }
+            Join { sources, guard: ALWAYS, lead: Lead::Gather, followers: Vec::new(), columns: outputs.to_vec() };
+        planner.joins.push(gather);
+        Self { inputs: program.inputs(members, outputs), fixed, joins: planner.joins }
     }
 
-    /// The nodes that lead a step and roll nothing, among which are all the checks.
-    pub fn computed(&self) -> impl Iterator<Item = Reg> {
-        self.steps.iter().filter_map(|step| if let Lead::Compute(reg) = step.lead { Some(reg) } else { None })
+    /// The conditions of its checks.
+    pub fn checked(&self, program: &Program) -> impl Iterator<Item = Operand> {
+        self.joins
+            .iter()
+            .filter_map(|join| if let Lead::Compute(reg) = join.lead { program[reg].checked() } else { None })
     }
 }
 
+impl Join {
+    /// How many columns, nodes and factors go into each row.
+    pub fn parts(&self) -> usize {
+        self.columns.len() + self.followers.len() + self.sources.len()
+    }
+}
+
+/// Whether `op` of two independent numbers can be had much more quickly than by trying each pair.
+fn is_pairable(op: Binary) -> bool {
+    use Binary::*;
+    matches!(op, Add | Subtract | Min | Max | Equal | NotEqual | Less | AtMost)
+}
+
+/// What the planner knows of a node.
 #[derive(Default)]
-struct Facts {
+struct Usage {
     users: Vec<Reg>,
     /// Mentions, as an operand, guard or output, that are still to be placed.
     uses: usize,
     placed: bool,
-    /// The step whose factor holds it.
+    /// The join whose factor holds it.
     factor: Option<usize>,
 }
 
 struct Planner<'a> {
     program: &'a Program<'a>,
     members: &'a [Reg],
-    facts: Vec<Facts>,
-    steps: Vec<Step>,
+    usage: Vec<Usage>,
+    joins: Vec<Join>,
 }
 
 impl Planner<'_> {
-    fn facts(&self, reg: Reg) -> Option<&Facts> {
-        self.members.binary_search(&reg).ok().map(|place| &self.facts[place])
+    fn usage(&self, reg: Reg) -> Option<&Usage> {
+        self.members.binary_search(&reg).ok().map(|place| &self.usage[place])
     }
 
-    fn update(&mut self, reg: Reg, change: impl FnOnce(&mut Facts)) {
+    fn update(&mut self, reg: Reg, change: impl FnOnce(&mut Usage)) {
         if let Ok(place) = self.members.binary_search(&reg) {
-            change(&mut self.facts[place]);
+            change(&mut self.usage[place]);
         }
     }
 
     fn is_placed(&self, reg: Reg) -> bool {
-        self.facts(reg).is_none_or(|facts| facts.placed)
+        self.usage(reg).is_none_or(|usage| usage.placed)
     }
 
     fn factor(&self, operand: Operand) -> Option<usize> {
-        self.facts(operand.reg()?)?.factor
+        self.usage(operand.reg()?)?.factor
     }
 
     fn is_needed(&self, operand: Operand) -> bool {
-        operand.reg().and_then(|reg| self.facts(reg)).is_some_and(|facts| facts.uses > 0)
+        operand.reg().and_then(|reg| self.usage(reg)).is_some_and(|usage| usage.uses > 0)
     }
 
     /// The distinct factors that hold `regs`, in order of mention.
@@ -146,30 +163,30 @@ impl Planner<'_> {
         })
     }
 
-    /// Counts uses, and returns the members that no dice affect.
-    fn survey(&mut self, outputs: &[Operand]) -> Vec<Reg> {
+    /// Returns the members that no dice affect.
+    fn count_uses(&mut self, outputs: &[Operand]) -> Vec<Reg> {
         let mut fixed = Vec::new();
         for (place, &member) in self.members.iter().enumerate() {
             let node = &self.program[member];
             let mut is_fixed = node.pure().is_some();
             node.operands(|operand| is_fixed &= self.is_placed(operand));
             if is_fixed {
-                self.facts[place].placed = true;
+                self.usage[place].placed = true;
                 fixed.push(member);
             } else {
-                node.operands(|operand| self.update(operand, |facts| facts.users.push(member)));
-                node.dependencies(|operand| self.update(operand, |facts| facts.uses += 1));
+                node.operands(|operand| self.update(operand, |usage| usage.users.push(member)));
+                node.dependencies(|operand| self.update(operand, |usage| usage.uses += 1));
             }
         }
-        outputs.iter().filter_map(|output| output.reg()).for_each(|reg| self.update(reg, |facts| facts.uses += 1));
+        outputs.iter().filter_map(|output| output.reg()).for_each(|reg| self.update(reg, |usage| usage.uses += 1));
         fixed
     }
 
-    /// Notes that `reg` is computed by the step being planned.
+    /// Notes that `reg` is computed by the join being planned.
     fn settle(&mut self, reg: Reg) {
-        let step = self.steps.len();
-        self.update(reg, |facts| (facts.placed, facts.factor) = (true, Some(step)));
-        self.program[reg].dependencies(|operand| self.update(operand, |facts| facts.uses -= 1));
+        let join = self.joins.len();
+        self.update(reg, |usage| (usage.placed, usage.factor) = (true, Some(join)));
+        self.program[reg].dependencies(|operand| self.update(operand, |usage| usage.uses -= 1));
     }
 
     fn place(&mut self, reg: Reg) {
@@ -186,17 +203,17 @@ impl Planner<'_> {
         let mut factors = self.factors(operands.iter().copied());
         made.iter().for_each(|&reg| self.settle(reg));
 
-        let is_spent = |factor: usize| !self.steps[factor].columns.iter().any(|&column| self.is_needed(column));
+        let is_spent = |factor: usize| !self.joins[factor].columns.iter().any(|&column| self.is_needed(column));
         let is_shared = !factors.iter().all(|&factor| is_spent(factor));
-        if let (Kind::Op(Op::Binary(op, ..)), [a, b]) = (&node.kind, &factors[..])
-            && Spread::combines(*op)
+        if let (NodeKind::Op(Op::Binary(op, ..)), [a, b]) = (&node.kind, &factors[..])
+            && is_pairable(*op)
             && !is_shared
-            && [a, b].iter().all(|&&factor| self.steps[factor].columns.len() == 1)
+            && [a, b].iter().all(|&&factor| self.joins[factor].columns.len() == 1)
         {
             lead = Lead::Pair(reg, *op);
         }
         // Unguarded, the branches of an `if` would multiply the rows of a factor that they share.
-        let is_known = node.guard.reg().is_some_and(|guard| node.rolls() || self.facts(guard).is_some());
+        let is_known = node.guard.reg().is_some_and(|guard| node.rolls() || self.usage(guard).is_some());
         let guard = match self.factor(node.guard) {
             Some(factor) if is_shared && (node.rolls() || factors.len() > 1) => {
                 factors.retain(|&other| other != factor);
@@ -206,28 +223,29 @@ impl Planner<'_> {
             None if is_known && !matches!(lead, Lead::Pair(..)) => node.guard,
             _ => ALWAYS,
         };
-        let source = |(place, &step): (usize, &usize)| {
-            let spent = is_spent(step) && self.factor(guard) != Some(step);
-            Source { step, spent, chosen_by: self.chosen_by(reg, step, &factors[..place]).filter(|_| spent) }
+        let source = |(place, &join): (usize, &usize)| {
+            let spent = is_spent(join) && self.factor(guard) != Some(join);
+            Source { join, spent, chosen_by: self.chosen_by(reg, join, &factors[..place]).filter(|_| spent) }
         };
         let sources = factors.iter().enumerate().map(source).collect();
 
-        let mut columns: Vec<Operand> = factors.iter().flat_map(|&step| self.steps[step].columns.clone()).collect();
-        let step = self.steps.len();
-        columns.iter().filter_map(|column| column.reg()).for_each(|reg| self.update(reg, |f| f.factor = Some(step)));
+        let mut columns: Vec<Operand> = factors.iter().flat_map(|&join| self.joins[join].columns.clone()).collect();
+        let join = self.joins.len();
+        columns.iter().filter_map(|column| column.reg()).for_each(|reg| self.update(reg, |f| f.factor = Some(join)));
         let followers = self.followers(&made);
         columns.extend(made.iter().chain(&followers).map(|&reg| Operand::Reg(reg)));
         columns.retain(|&column| self.is_needed(column));
-        self.steps.push(Step { sources, guard, lead, followers, columns });
+        self.joins.push(Join { sources, guard, lead, followers, columns });
     }
 
     fn lead(&self, reg: Reg) -> Lead {
         match &self.program[reg].kind {
-            Kind::Op(Op::Roll(pool)) => self.coarse(reg, pool).unwrap_or(Lead::Roll(reg)),
-            Kind::Times { count, first, folds, .. } => {
-                let folds: Vec<Fold> = folds.iter().filter(|fold| self.facts(fold.result).is_some()).copied().collect();
+            NodeKind::Op(Op::Roll(pool)) => self.coarse(reg, pool).unwrap_or(Lead::Roll(reg)),
+            NodeKind::Times { count, first, folds, .. } => {
+                let folds: Vec<Fold> = folds.iter().filter(|fold| self.usage(fold.result).is_some()).copied().collect();
                 let terms: Vec<Operand> = folds.iter().map(|fold| fold.term).collect();
-                Lead::Times { reg, count: *count, body: Box::new(Plan::of(self.program, &terms, *first)), folds }
+                let body = Box::new(JoinPlan::new(self.program, &self.program.cone_from(*first, &terms), &terms));
+                Lead::Times { reg, count: *count, body, folds }
             }
             _ => Lead::Compute(reg),
         }
@@ -235,13 +253,13 @@ impl Planner<'_> {
 
     fn coarse(&self, reg: Reg, pool: &Pool<Operand>) -> Option<Lead> {
         let Faces::Numbered(sides) = pool.die.faces else { return None };
-        let facts = self.facts(reg)?;
+        let usage = self.usage(reg)?;
         let is_plain = || *pool == Pool::plain(Operand::Const(1), Faces::Numbered(sides));
-        if self.program.range(sides).high <= FINE_SIDES || facts.uses != facts.users.len() || !is_plain() {
+        if self.program.range(sides).high <= FINE_SIDES || usage.uses != usage.users.len() || !is_plain() {
             return None;
         }
         let mut cuts = Vec::new();
-        for &user in &facts.users {
+        for &user in &usage.users {
             match *self.program[user].pure()? {
                 Op::Bucket(ref bounds, _) => cuts.extend(bounds.iter().map(|&bound| Operand::Const(bound))),
                 Op::Binary(Binary::Equal | Binary::NotEqual | Binary::Less | Binary::AtMost, a, b) => {
@@ -256,24 +274,24 @@ impl Planner<'_> {
 
     /// If `reg` is a choice whose condition is fixed or in an `earlier` source, when it takes its value from `factor`.
     fn chosen_by(&self, reg: Reg, factor: usize, earlier: &[usize]) -> Option<(Operand, bool)> {
-        let Kind::Op(Op::Select(condition, a, b)) = self.program[reg].kind else { return None };
+        let NodeKind::Op(Op::Select(condition, a, b)) = self.program[reg].kind else { return None };
         let is_known = self.factor(condition).is_none_or(|holder| earlier.contains(&holder));
         let (has_a, has_b) = (self.factor(a) == Some(factor), self.factor(b) == Some(factor));
         (is_known && has_a != has_b).then_some((condition, has_a))
     }
 
-    /// Places the pure nodes that need only the present step's factor. That never adds a row, and often lets a fine
-    /// value, such as a die, be forgotten in favour of a coarse one, such as whether it hit.
+    /// Places the pure nodes that need only the present join's factor. That never adds a row, and often lets a fine
+    /// value, such as a die, be summed out in favour of a coarse one, such as whether it hit.
     fn followers(&mut self, made: &[Reg]) -> Vec<Reg> {
-        let (step, mut followers, mut waiting) = (self.steps.len(), Vec::new(), made.to_vec());
+        let (join, mut followers, mut waiting) = (self.joins.len(), Vec::new(), made.to_vec());
         while let Some(reg) = waiting.pop() {
             let mut users = Vec::new();
-            self.update(reg, |facts| users = mem::take(&mut facts.users));
+            self.update(reg, |usage| users = mem::take(&mut usage.users));
             let eager = if users.len() > EAGER_USERS { 1 } else { users.len() };
             for &user in &users[..eager] {
                 let mut is_ready = !self.is_placed(user) && self.program[user].pure().is_some();
                 self.program[user].operands(|operand| {
-                    is_ready &= self.is_placed(operand) && self.factor(Operand::Reg(operand)).is_none_or(|f| f == step);
+                    is_ready &= self.is_placed(operand) && self.factor(Operand::Reg(operand)).is_none_or(|f| f == join);
                 });
                 if is_ready {
                     self.settle(user);

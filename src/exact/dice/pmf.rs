@@ -1,20 +1,16 @@
-//! The distribution of one number, and of what two independent ones make.
+//! The probability mass function of one number, and of what two independent ones make.
 
 use num_integer::Integer;
 
 use crate::{
     exact::{
-        budget::{Declined, Meter},
-        table::{LOOKUP_WORK, Table, Tally},
-        weight::{FLOOR, Sum, both, repeated},
+        answer::Declined,
+        cost::{Meter, price},
+        factor::{Factor, FactorBuilder},
+        weight::{FLOOR, Sum, merged, product, repeated},
     },
     model::{Binary, Range},
 };
-
-/// The work of listing, sorting or converting one outcome.
-pub const OUTCOME_WORK: usize = 8;
-/// Multiplications along a dense row that cost a unit of work.
-pub const ROW_SPEED: usize = 2;
 
 /// Outcomes that were not followed: their chance is at most `mass`, and they lie in `range`.
 #[derive(Clone, Copy, Debug)]
@@ -31,22 +27,19 @@ impl Tail {
 
 /// Ascending values, each with a positive weight.
 #[derive(Clone, Debug, Default)]
-pub struct Spread {
+pub struct Pmf {
     pub outcomes: Vec<(i64, f64)>,
     pub tail: Option<Tail>,
 }
 
-impl Spread {
+impl Pmf {
     pub fn certain(value: i64) -> Self {
         Self { outcomes: vec![(value, 1.0)], tail: None }
     }
 
     /// From outcomes in any order, which may repeat.
     pub fn collect(outcomes: impl IntoIterator<Item = (i64, f64)>) -> Self {
-        let mut given: Vec<_> = outcomes.into_iter().collect();
-        given.sort_by_key(|&(value, _)| value);
-        let merged = given.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, Sum::of(run.iter().map(|o| o.1))));
-        Self { outcomes: merged.collect(), tail: None }
+        Self { outcomes: merged(outcomes), tail: None }
     }
 
     /// From the weights of `low`, `low + stride` and so on, of which 0 means impossible.
@@ -55,14 +48,14 @@ impl Spread {
         Self { outcomes: possible.map(|(place, &weight)| (low + place * stride, weight)).collect(), tail: None }
     }
 
-    /// From a table of one column.
-    pub fn from_table(table: &Table) -> Self {
-        Self::collect(table.values.iter().copied().zip(table.weights.iter().copied()))
+    /// From a factor of one column.
+    pub fn from_factor(factor: &Factor) -> Self {
+        Self::collect(factor.values.iter().copied().zip(factor.weights.iter().copied()))
     }
 
-    pub fn to_table(&self) -> Table {
+    pub fn to_factor(&self) -> Factor {
         let (values, weights) = self.outcomes.iter().copied().unzip();
-        Table { width: 1, values, weights }
+        Factor { width: 1, values, weights }
     }
 
     pub fn len(&self) -> usize {
@@ -94,7 +87,7 @@ impl Spread {
     }
 
     pub fn scaled(mut self, factor: f64) -> Self {
-        self.outcomes.iter_mut().for_each(|outcome| outcome.1 = both(outcome.1, factor));
+        self.outcomes.iter_mut().for_each(|outcome| outcome.1 = product(outcome.1, factor));
         self
     }
 
@@ -104,16 +97,20 @@ impl Spread {
         gaps.fold(0, |stride, gap| if stride == 1 { 1 } else { stride.gcd(&gap) })
     }
 
-    /// Whether [`Self::combine`] is much quicker for `op` than trying each pair.
-    pub fn combines(op: Binary) -> bool {
-        use Binary::*;
-        matches!(op, Add | Subtract | Min | Max | Equal | NotEqual | Less | AtMost)
+    /// Lists a tail that has only one value, if that value is so much likelier that the tail's weight cannot show.
+    pub fn with_known_tail(mut self) -> Self {
+        let absorbs = |tail: &mut Tail| {
+            let value = tail.range.constant();
+            self.outcomes.iter().any(|&(listed, weight)| Some(listed) == value && weight + tail.mass == weight)
+        };
+        self.tail.take_if(absorbs);
+        self
     }
 
-    /// `op` of the listed outcomes of two independent numbers.
-    pub fn combine(&self, op: Binary, other: &Self, meter: &mut Meter) -> Result<Self, Declined> {
-        meter.charge((self.len() + other.len()) * 4 * OUTCOME_WORK)?;
-        let narrow = |spread: &Self| spread.listed().within(Range::new(i64::MIN / 4, i64::MAX / 4));
+    /// The sum, difference, minimum, maximum or a comparison of the listed outcomes of two independent numbers.
+    pub fn combine(&self, op: Binary, other: &Self, meter: &Meter) -> Result<Self, Declined> {
+        meter.charge(price::SORTED_OUTCOME * (self.len() + other.len()))?;
+        let narrow = |pmf: &Self| pmf.listed().within(Range::new(i64::MIN / 4, i64::MAX / 4));
         match op {
             Binary::Add if narrow(self) && narrow(other) => self.convolve(other, meter),
             Binary::Subtract if narrow(self) && narrow(other) => self.convolve(&other.map(|value| -value), meter),
@@ -122,29 +119,28 @@ impl Spread {
         }
     }
 
-    fn each_pair(&self, op: Binary, other: &Self, meter: &mut Meter) -> Result<Self, Declined> {
-        meter.charge(self.len() * other.len() * LOOKUP_WORK)?;
-        let mut tally = Tally::default();
+    fn each_pair(&self, op: Binary, other: &Self, meter: &Meter) -> Result<Self, Declined> {
+        meter.charge(price::LOOKUP * self.len() * other.len())?;
+        let mut results = FactorBuilder::default();
         for &(a, p) in &self.outcomes {
-            other.outcomes.iter().try_for_each(|&(b, q)| tally.add(&[op.apply(a, b)], both(p, q), meter))?;
+            other.outcomes.iter().try_for_each(|&(b, q)| results.add(&[op.apply(a, b)], product(p, q), meter))?;
         }
-        Ok(Self::from_table(&tally.into_table()))
+        Ok(Self::from_factor(&results.into_factor()))
     }
 
-    /// Adds a shifted copy of one side, as a dense row, for each outcome of the other.
-    fn convolve(&self, other: &Self, meter: &mut Meter) -> Result<Self, Declined> {
+    /// P(A + B = s) = Σ P(A = a) P(B = s − a): a shifted copy of one side, as a dense row, for each outcome of the other.
+    fn convolve(&self, other: &Self, meter: &Meter) -> Result<Self, Declined> {
         let stride = self.stride().gcd(&other.stride()).max(1);
-        let span = |spread: &Self| ((spread.listed().size() - 1) / stride as u64) as usize + 1;
-        let cost = |(outer, inner): &(&Self, &Self)| outer.len().saturating_mul(span(inner) + 8) / ROW_SPEED;
-        let order = std::cmp::min_by_key((self, other), (other, self), cost);
-        let (outer, inner) = order;
-        let length = span(outer) + span(inner) - 1;
-        let work = cost(&order).saturating_add(length);
-        if work > outer.len() * inner.len() * LOOKUP_WORK || length > 4 * meter.states() {
+        let span = |pmf: &Self| usize::try_from((pmf.listed().size() - 1) / stride as u64 + 1).unwrap_or(usize::MAX);
+        let cost = |(outer, inner): &(&Self, &Self)| price::dense_rows(outer.len(), span(inner));
+        let order @ (outer, inner) = std::cmp::min_by_key((self, other), (other, self), cost);
+        let length = span(outer).saturating_add(span(inner) - 1);
+        let work = cost(&order) + price::OPERATION * length;
+        if work > price::LOOKUP * outer.len() * inner.len() || length > price::DENSE_PER_STATE * meter.most_states() {
             return self.each_pair(Binary::Add, other, meter);
         }
         meter.charge(work)?;
-        let place = |spread: &Self, value: i64| ((value - spread.outcomes[0].0) / stride) as usize;
+        let place = |pmf: &Self, value: i64| ((value - pmf.outcomes[0].0) / stride) as usize;
         let (mut row, mut sums) = (vec![0.0; span(inner)], vec![0.0; length]);
         inner.outcomes.iter().for_each(|&(value, weight)| row[place(inner, value)] = weight);
         let least = least_weight(&row);
@@ -156,11 +152,11 @@ impl Spread {
         Ok(sum)
     }
 
-    /// For an `op` that is settled by the lower value and which side has it: each outcome meets all of the other
-    /// side's higher ones at once.
+    /// For an `op` that is settled by the lower value and which side has it. Going down the values v, the cases are
+    /// P(A = v) P(B = v), P(A = v) P(B > v) and P(A > v) P(B = v), so the cost is that of one sort.
     fn by_order(&self, op: Binary, other: &Self) -> Self {
         if op == Binary::Max {
-            let flipped = |spread: &Self| spread.map(|value| !value);
+            let flipped = |pmf: &Self| pmf.map(|value| !value);
             return flipped(&flipped(self).by_order(Binary::Min, &flipped(other)));
         }
         let (left, right) = (self.outcomes.iter().map(|o| (o, 0)), other.outcomes.iter().map(|o| (o, 1)));
@@ -177,19 +173,19 @@ impl Spread {
                 (op.apply(higher, value), above[0].total(), here[1]),
             ];
             let possible = cases.into_iter().filter(|&(_, p, q)| p > 0.0 && q > 0.0);
-            results.extend(possible.map(|(result, p, q)| (result, both(p, q))));
+            results.extend(possible.map(|(result, p, q)| (result, product(p, q))));
             above.iter_mut().zip(here).for_each(|(sum, weight)| sum.add(weight));
         }
         Self::collect(results.into_iter().rev())
     }
 
-    /// The sum of two independent numbers. If it has a tail, its highest outcomes join that, up to a chance of `depth`.
-    pub fn plus(&self, other: &Self, depth: f64, meter: &mut Meter) -> Result<Self, Declined> {
+    /// The sum of two independent numbers. If it has a tail, its highest outcomes join that, up to a chance of `cutoff`.
+    pub fn plus(&self, other: &Self, cutoff: f64, meter: &Meter) -> Result<Self, Declined> {
         let shifted = |tail: Tail, by: &Self| Tail { range: Binary::Add.range(tail.range, by.range()), ..tail };
         let mut sum = self.combine(Binary::Add, other, meter)?;
         sum.tail = Tail::join(self.tail.map(|tail| shifted(tail, other)), other.tail.map(|tail| shifted(tail, self)));
         if let Some(tail) = &mut sum.tail {
-            let most = tail.mass + depth;
+            let most = tail.mass + cutoff;
             while let Some((value, weight)) = sum.outcomes.pop_if(|last| tail.mass + last.1 <= most) {
                 *tail = Tail { mass: tail.mass + weight, range: tail.range.union(Range::only(value)) };
             }
@@ -198,11 +194,11 @@ impl Spread {
     }
 
     /// The sum of `count` independent copies.
-    pub fn times(&self, count: i64, depth: f64, meter: &mut Meter) -> Result<Self, Declined> {
+    pub fn times(&self, count: i64, cutoff: f64, meter: &Meter) -> Result<Self, Declined> {
         if count < 1 {
             return Ok(Self::certain(0));
         }
-        let sum = repeated(self, count as u64, |a, b| a.plus(b, depth, meter))?;
+        let sum = repeated(self, count as u64, |a, b| a.plus(b, cutoff, meter))?;
         // The rounding of one copy's weights is the same in every copy, so it grows with the count unless taken out.
         let mass = sum.mass();
         Ok(sum.scaled(1.0 / mass))

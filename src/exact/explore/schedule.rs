@@ -7,14 +7,21 @@
 
 use std::{mem, ops::Range};
 
+use index_vec::{Idx, IndexVec, index_vec};
+
 use super::{
-    code::{Code, Draw, Elements, Instruction, Point},
+    code::{Code, Draw, Elements, Instruction},
+    cycle::find_cycle,
+    liveness::find_live,
     slice::Slice,
 };
 use crate::{
     exact::{
-        eliminate::Plan,
-        program::{ALWAYS, Action, Kind, Program},
+        answer::Declined,
+        cost::{Meter, price},
+        markov::Stage,
+        plan::JoinPlan,
+        program::{ALWAYS, Action, NodeKind, Program, Slot},
     },
     model::{Lifetime, Op, Operand, Reg, VariableId},
 };
@@ -22,36 +29,41 @@ use crate::{
 /// The most draws in a row whose outcomes are followed without merging, so long as they have changed nothing.
 const UNMERGED_DRAWS: usize = 3;
 
-pub fn schedule(program: &Program, slice: &Slice) -> Code {
+/// The code of a slice, whose `ending` is read when a trial ends.
+pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter) -> Result<Code, Declined> {
+    let work = price::SCHEDULED_NODE * program.nodes.len();
+    meter.grant(work.units(), price::PLAN_MARGIN);
+    meter.charge(work)?;
     let mut scheduler = Scheduler {
         program,
         slice,
-        code: Code { resumes: vec![0; 3], ..Code::default() },
-        status: vec![Status::Ahead; program.nodes.len()],
-        users: vec![Vec::new(); program.nodes.len()],
-        acted_on: vec![false; program.nodes.len()],
+        code: Code { entries: index_vec![0; 3], ..Code::default() },
+        status: index_vec![Status::Ahead; program.nodes.len()],
+        users: index_vec![Vec::new(); program.nodes.len()],
+        acted_on: index_vec![false; program.nodes.len()],
         waiting: Vec::new(),
         unmerged: 0,
         block_end: 0,
     };
-    program.done.reg().into_iter().for_each(|reg| scheduler.acted_on[reg.0 as usize] = true);
-    [&program.start, &program.stop, &program.step].into_iter().for_each(|block| scheduler.survey(block));
+    program.done.reg().into_iter().for_each(|reg| scheduler.acted_on[reg] = true);
+    [&program.start, &program.stop, &program.step].into_iter().for_each(|block| scheduler.find_uses(block));
 
-    let every_node = program.nodes.len() as u32;
+    let every_node = program.nodes.len();
     scheduler.block(&program.start, every_node);
     let test = scheduler.code.instructions.len();
     scheduler.block(&program.stop, every_node);
     let skip = scheduler.skip(program.done, &(0..0));
     let leave = scheduler.push(Instruction::Jump(0));
     scheduler.land(skip);
-    scheduler.code.resumes[Point::STEP.0 as usize] = scheduler.push(Instruction::Merge(Point::STEP)) + 1;
+    scheduler.code.entries[Stage::STEP] = scheduler.push(Instruction::Merge(Stage::STEP)) + 1;
     scheduler.unmerged = 0;
     scheduler.block(&program.step, every_node);
     scheduler.push(Instruction::Tick);
     scheduler.push(Instruction::Jump(test));
     scheduler.land(leave);
-    scheduler.push(Instruction::Merge(Point::END));
-    scheduler.code
+    scheduler.push(Instruction::Merge(Stage::END));
+    find_live(&mut scheduler.code, program, ending, meter)?;
+    Ok(Code { cycle: find_cycle(program, &scheduler.code), ..scheduler.code })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,17 +79,17 @@ struct Scheduler<'a> {
     program: &'a Program<'a>,
     slice: &'a Slice,
     code: Code,
-    status: Vec<Status>,
+    status: IndexVec<Reg, Status>,
     /// The nodes of the slice that have each node as an operand or guard.
-    users: Vec<Vec<Reg>>,
+    users: IndexVec<Reg, Vec<Reg>>,
     /// Whether each node is an operand of an action of the slice.
-    acted_on: Vec<bool>,
+    acted_on: IndexVec<Reg, bool>,
     /// In order. Some of the nodes among them may have been drawn since.
     waiting: Vec<&'a Action>,
     /// The draws since the last merge, or [`UNMERGED_DRAWS`] if the state may have changed since one.
     unmerged: usize,
     /// The first node after the block at hand.
-    block_end: u32,
+    block_end: Slot,
 }
 
 impl<'a> Scheduler<'a> {
@@ -86,22 +98,15 @@ impl<'a> Scheduler<'a> {
         block.iter().filter(move |action| slice.keeps(program, action))
     }
 
-    fn survey(&mut self, block: &'a [Action]) {
+    fn find_uses(&mut self, block: &'a [Action]) {
         for action in self.kept(block) {
-            action.operands(|operand| operand.reg().into_iter().for_each(|reg| self.acted_on[reg.0 as usize] = true));
+            action.operands(|operand| operand.reg().into_iter().for_each(|reg| self.acted_on[reg] = true));
             match action {
-                Action::Let(reg) => {
-                    self.program[*reg].dependencies(|operand| self.users[operand.0 as usize].push(*reg))
-                }
-                Action::When { body, .. } => self.survey(body),
-                Action::Loop { head, body, .. } => [head, body].into_iter().for_each(|block| self.survey(block)),
+                Action::Let(reg) => self.program[*reg].dependencies(|operand| self.users[operand].push(*reg)),
+                Action::Branch { head, body, .. } => head.iter().chain([body]).for_each(|block| self.find_uses(block)),
                 _ => {}
             }
         }
-    }
-
-    fn status(&self, reg: Reg) -> Status {
-        self.status[reg.0 as usize]
     }
 
     fn push(&mut self, instruction: Instruction) -> usize {
@@ -109,9 +114,8 @@ impl<'a> Scheduler<'a> {
         self.code.instructions.len() - 1
     }
 
-    fn skip(&mut self, condition: Operand, nodes: &Range<u32>) -> usize {
-        let passes = nodes.start as usize..nodes.end as usize;
-        self.push(Instruction::Skip { condition, to: 0, passes, still_read: Vec::new() })
+    fn skip(&mut self, condition: Operand, nodes: &Range<Slot>) -> usize {
+        self.push(Instruction::Skip { condition, to: 0, passes: nodes.clone(), still_read: Vec::new() })
     }
 
     /// Makes an earlier jump come here.
@@ -124,34 +128,34 @@ impl<'a> Scheduler<'a> {
 
     fn merge_if_due(&mut self) {
         if self.unmerged >= UNMERGED_DRAWS {
-            let merge = self.push(Instruction::Merge(Point(self.code.resumes.len() as u32)));
-            self.code.resumes.push(merge + 1);
+            let merge = self.push(Instruction::Merge(self.code.entries.next_idx()));
+            self.code.entries.push(merge + 1);
             self.unmerged = 0;
         }
     }
 
-    fn block(&mut self, block: &'a [Action], end: u32) {
+    fn block(&mut self, block: &'a [Action], end: Slot) {
         let outer_end = mem::replace(&mut self.block_end, end);
         for action in self.kept(block) {
             match action {
                 Action::Let(reg) => self.node(*reg, action),
-                Action::Store { .. } | Action::Mark { .. } => self.waiting.push(action),
-                Action::Sort(variable, within) => {
+                Action::Store { .. } => self.waiting.push(action),
+                Action::Sort(..) => {
                     self.flush();
-                    self.push(Instruction::Sort(self.elements(*variable, within).slots));
+                    self.push(Instruction::Sort(self.program.slots_written(action)));
                 }
-                Action::When { condition, body, nodes } => self.branch(None, *condition, body, nodes),
-                Action::Loop { head, condition, body, nodes } => self.branch(Some(head), *condition, body, nodes),
+                Action::Branch { head, condition, body, nodes } => {
+                    self.branch(head.as_deref(), *condition, body, nodes)
+                }
             }
         }
         self.flush();
         self.block_end = outer_end;
     }
 
-    /// A guarded block, or with a `head`, a loop.
-    fn branch(&mut self, head: Option<&'a [Action]>, condition: Operand, body: &'a [Action], nodes: &Range<u32>) {
+    fn branch(&mut self, head: Option<&'a [Action]>, condition: Operand, body: &'a [Action], nodes: &Range<Slot>) {
         self.flush();
-        let rolls = nodes.clone().map(Reg).any(|reg| self.slice.has(reg) && self.program[reg].rolls());
+        let rolls = nodes.clone().map(Reg::from_usize).any(|reg| self.slice.has(reg) && self.program[reg].rolls());
         // No path may go round a loop with dice unmerged: it would overwrite values that its siblings still need.
         let merges_each_pass = rolls && head.is_some();
         if rolls && !merges_each_pass {
@@ -175,63 +179,55 @@ impl<'a> Scheduler<'a> {
     }
 
     fn node(&mut self, reg: Reg, action: &'a Action) {
-        if self.status(reg) == Status::Done {
+        if self.status[reg] == Status::Done {
             return;
         }
         let node = &self.program[reg];
         let mut waits = node.rolls();
-        node.operands(|operand| waits |= self.status(operand) == Status::Waiting);
+        node.operands(|operand| waits |= self.status[operand] == Status::Waiting);
         if waits && !node.reads_state() {
-            self.status[reg.0 as usize] = Status::Waiting;
+            self.status[reg] = Status::Waiting;
             return self.waiting.push(action);
         }
-        let read = self.program.cells_read(reg);
-        let overlaps = |written: Range<usize>| written.start < read.end && read.start < written.end;
-        let is_stale = |action: &&Action| matches!(action, Action::Store { variable, index, .. } if overlaps(self.program.cells_at(*variable, *index)));
-        if !read.is_empty() && self.waiting.iter().any(is_stale) {
-            self.flush_effects();
+        let read = self.program.slots_read(reg);
+        let overlaps = |written: Range<Slot>| written.start < read.end && read.start < written.end;
+        if !read.is_empty() && self.waiting.iter().any(|action| overlaps(self.program.slots_written(action))) {
+            self.flush_stores();
         }
         node.operands(|operand| self.demand(Operand::Reg(operand)));
-        self.status[reg.0 as usize] = Status::Done;
-        let clock = self.program.clock_slot();
+        self.status[reg] = Status::Done;
         self.push(match node.kind {
-            Kind::Op(Op::Load(variable, index)) => Instruction::Load(reg, self.elements_at(variable, index), index),
-            Kind::Op(Op::Nth { variable, ref within, equal, rank }) => {
-                Instruction::Nth { reg, elements: self.elements(variable, within), equal, rank }
+            NodeKind::Op(Op::Load(variable, index)) => Instruction::Load(reg, self.elements(variable, read), index),
+            NodeKind::Op(Op::Nth { variable, equal, rank, .. }) => {
+                Instruction::Nth(reg, self.elements(variable, read), [equal, rank])
             }
-            Kind::Op(Op::Steps) => Instruction::Load(reg, Elements { slots: clock..clock + 1, first: 0 }, ALWAYS),
-            Kind::Op(ref op) => Instruction::Compute(reg, op.clone()),
+            NodeKind::Op(Op::Steps) => Instruction::Load(reg, Elements { slots: read, first: 0 }, ALWAYS),
+            NodeKind::Op(ref op) => Instruction::Compute(reg, op.clone()),
             _ => Instruction::Check(reg),
         });
     }
 
-    fn elements(&self, variable: VariableId, within: &Range<u32>) -> Elements {
-        Elements { slots: self.program.slots(self.program.cells(variable, within)), first: within.start.into() }
+    fn elements(&self, variable: VariableId, slots: Range<Slot>) -> Elements {
+        Elements { first: (slots.start - self.program.first_slots[variable]) as i64, slots }
     }
 
-    fn elements_at(&self, variable: VariableId, index: Operand) -> Elements {
-        self.elements(variable, &self.program.elements(variable, index))
-    }
-
-    /// Carries out the stores and marks that are waiting.
-    fn flush_effects(&mut self) {
+    /// Carries out the stores that are waiting.
+    fn flush_stores(&mut self) {
         for action in mem::take(&mut self.waiting) {
             action.operands(|operand| self.demand(operand));
-            match *action {
-                Action::Store { variable, index, value } => {
-                    self.push(Instruction::Store { elements: self.elements_at(variable, index), index, value });
-                    if self.unmerged > 0 && self.program.variables[variable.0 as usize].lifetime == Lifetime::Trial {
-                        self.unmerged = UNMERGED_DRAWS;
-                    }
-                }
-                Action::Mark { condition, mark } => drop(self.push(Instruction::Mark { condition, mark })),
-                _ => self.waiting.push(action),
+            let Action::Store { variable, index, value } = *action else {
+                self.waiting.push(action);
+                continue;
+            };
+            self.push(Instruction::Store(self.elements(variable, self.program.slots_written(action)), [index, value]));
+            if self.unmerged > 0 && self.program.variables[variable].lifetime == Lifetime::Trial {
+                self.unmerged = UNMERGED_DRAWS;
             }
         }
     }
 
     fn flush(&mut self) {
-        self.flush_effects();
+        self.flush_stores();
         for action in mem::take(&mut self.waiting) {
             if let Action::Let(reg) = action {
                 self.demand(Operand::Reg(*reg));
@@ -241,32 +237,33 @@ impl<'a> Scheduler<'a> {
 
     /// If the operand is waiting, draws it with all that it is connected to.
     fn demand(&mut self, operand: Operand) {
-        let Some(first) = operand.reg().filter(|&reg| self.status(reg) == Status::Waiting) else { return };
+        let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Status::Waiting) else { return };
         let (mut members, mut next) = (vec![first], 0);
-        self.status[first.0 as usize] = Status::Drawn;
+        self.status[first] = Status::Drawn;
         while let Some(&member) = members.get(next) {
-            let mut neighbours = self.users[member.0 as usize].clone();
+            let mut neighbours = self.users[member].clone();
             self.program[member].dependencies(|operand| neighbours.push(operand));
             for reg in neighbours {
-                if self.status(reg) == Status::Waiting || self.can_be_early(reg) {
-                    self.status[reg.0 as usize] = Status::Drawn;
+                if self.status[reg] == Status::Waiting || self.can_be_early(reg) {
+                    self.status[reg] = Status::Drawn;
                     members.push(reg);
                 }
             }
             next += 1;
         }
         members.sort_unstable();
-        let is_read_outside = |member: &&Reg| {
+        let is_read_outside = |&&member: &&Reg| {
             let reads = |user: Reg| {
                 let mut reads = self.program[user].rolls();
-                self.program[user].operands(|operand| reads |= operand == **member);
-                reads && self.status(user) != Status::Drawn
+                self.program[user].operands(|operand| reads |= operand == member);
+                reads && self.status[user] != Status::Drawn
             };
-            self.acted_on[member.0 as usize] || self.users[member.0 as usize].iter().copied().any(reads)
+            self.acted_on[member] || self.users[member].iter().copied().any(reads)
         };
         let outputs: Vec<Reg> = members.iter().filter(is_read_outside).copied().collect();
-        let plan = Plan::new(self.program, &members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
-        members.iter().for_each(|member| self.status[member.0 as usize] = Status::Done);
+        let plan =
+            JoinPlan::new(self.program, &members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
+        members.iter().for_each(|&member| self.status[member] = Status::Done);
         self.merge_if_due();
         self.push(Instruction::Draw(self.code.draws.len()));
         self.code.draws.push(Draw { plan, outputs });
@@ -276,11 +273,11 @@ impl<'a> Scheduler<'a> {
     /// Whether a later node of this block can join the draw, so that only its coarser value need be carried to it.
     fn can_be_early(&self, reg: Reg) -> bool {
         let node = &self.program[reg];
-        let mut is_ready = self.status(reg) == Status::Ahead && reg.0 < self.block_end && node.pure().is_some();
+        let mut is_ready = self.status[reg] == Status::Ahead && reg.index() < self.block_end && node.pure().is_some();
         let mut is_drawn = false;
         node.operands(|operand| {
-            is_ready &= matches!(self.status(operand), Status::Drawn | Status::Done);
-            is_drawn |= self.status(operand) == Status::Drawn;
+            is_ready &= matches!(self.status[operand], Status::Drawn | Status::Done);
+            is_drawn |= self.status[operand] == Status::Drawn;
         });
         is_ready && is_drawn
     }

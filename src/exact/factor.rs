@@ -2,12 +2,11 @@
 
 use hashbrown::HashTable;
 
-use super::{budget::Declined, budget::Meter, weight::Sum};
-
-/// The work of finding a short key among many.
-pub const LOOKUP_WORK: usize = 20;
-/// Values that take about as much memory as one state.
-pub const VALUES_PER_STATE: usize = 6;
+use super::{
+    answer::Declined,
+    cost::{Meter, price::VALUES_PER_STATE},
+    weight::Sum,
+};
 
 /// Numbers distinct keys in the order in which they are first seen, and stores them end to end.
 #[derive(Default)]
@@ -74,13 +73,13 @@ impl Interner {
 
 /// The joint distribution of some values: distinct rows, each with a positive weight.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct Factor {
     pub width: usize,
     pub values: Vec<i64>,
     pub weights: Vec<f64>,
 }
 
-impl Table {
+impl Factor {
     pub fn certain(row: Vec<i64>) -> Self {
         Self { width: row.len(), values: row, weights: vec![1.0] }
     }
@@ -94,14 +93,14 @@ impl Table {
     }
 }
 
-/// Builds a [`Table`], adding the weights of equal rows.
+/// Builds a [`Factor`], adding the weights of equal rows.
 #[derive(Default)]
-pub struct Tally {
+pub struct FactorBuilder {
     rows: Interner,
     weights: Vec<Sum>,
 }
 
-impl Tally {
+impl FactorBuilder {
     #[inline]
     pub fn add(&mut self, row: &[i64], weight: f64, meter: &Meter) -> Result<(), Declined> {
         let number = self.rows.number(row);
@@ -121,8 +120,8 @@ impl Tally {
         self.weights.iter().enumerate().map(|(row, weight)| (self.rows.key(row), weight.total()))
     }
 
-    pub fn into_table(self) -> Table {
+    pub fn into_factor(self) -> Factor {
         let width = self.rows.words.len() / self.weights.len().max(1);
-        Table { width, values: self.rows.words, weights: self.weights.into_iter().map(Sum::total).collect() }
+        Factor { width, values: self.rows.words, weights: self.weights.into_iter().map(Sum::total).collect() }
     }
 }

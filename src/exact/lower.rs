@@ -2,73 +2,67 @@
 
 use std::mem;
 
-use super::{ALWAYS, Action, Kind, Node, Program};
-use crate::{
-    exact::budget::{Declined, Meter},
-    model::{Binary, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId},
+use index_vec::{Idx, IndexVec, index_vec};
+
+use super::{
+    answer::Declined,
+    cost::{Meter, price},
+    program::{ALWAYS, Action, Node, NodeKind, Program},
 };
+use crate::model::{Binary, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId};
 
 /// The most passes of a loop that is unrolled.
 const UNROLLED: i64 = 16;
-/// An array longer than this has too many states even if each element has only two values.
-const MOST_ELEMENTS: u32 = 32;
-/// Enough for any model as it is written, and for a moderate one with its loops unrolled.
-const RESTATING_WORK: f64 = 2e7;
-/// The work of restating a statement.
-const STATEMENT_WORK: usize = 40;
 
-impl<'a> Program<'a> {
-    pub fn new(model: &'a Model, meter: &mut Meter) -> Result<Self, Declined> {
-        if model.variables.iter().any(|variable| variable.len > MOST_ELEMENTS) {
-            return Err(Declined::States);
-        }
-        meter.grant(RESTATING_WORK, 1.0);
-        let (nodes, first_cells, start, stop, step, checks, measures) = Default::default();
-        let variables = model.variables.clone();
-        let program = Self { model, nodes, variables, first_cells, start, stop, done: ALWAYS, step, checks, measures };
-        let values = vec![Operand::Const(0); model.registers.len()];
-        let mut lowering = Lowering { program, meter, values, actions: Vec::new(), guard: ALWAYS, in_plan: false };
-        if let Some(chain) = &model.chain {
-            lowering.program.start = lowering.apart(|this| this.block(&chain.start))?;
-            lowering.program.stop = lowering.apart(|this| this.block(&chain.stop))?;
-            lowering.program.done = lowering.value(chain.done);
-            lowering.program.step = lowering.apart(|this| this.block(&chain.step))?;
-        }
-        let finish = lowering.next();
-        lowering.in_plan = true;
-        lowering.block(&model.finish)?;
-        let parts = model.measures.iter().map(|m| [m.given, m.numerator, m.denominator].map(|o| lowering.value(o)));
-        let measures = parts.collect();
-
-        let mut program = Self { measures, ..lowering.program };
-        let is_check = |reg: &Reg| matches!(program[*reg].kind, Kind::Check { .. });
-        program.checks = (finish..program.nodes.len() as u32).map(Reg).filter(is_check).map(Operand::Reg).collect();
-        program.first_cells.push(0);
-        for (number, variable) in program.variables.iter().enumerate() {
-            program.first_cells.push(program.first_cells[number] + variable.len.max(1) as usize);
-        }
-        Ok(program)
+pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Declined> {
+    if model.variables.iter().any(|variable| variable.len > price::MOST_ELEMENTS) {
+        return Err(Declined::States);
     }
+    meter.grant(price::LOWERING.units(), 1.0);
+    let (nodes, first_slots, start, stop, step, checks, measures) = Default::default();
+    let variables = model.variables.clone().into();
+    let program = Program { model, nodes, variables, first_slots, start, stop, done: ALWAYS, step, checks, measures };
+    let values = index_vec![Operand::Const(0); model.registers.len()];
+    let mut lowering = Lowering { program, meter, values, actions: Vec::new(), guard: ALWAYS, in_plan: false };
+    if let Some(chain) = &model.chain {
+        lowering.program.start = lowering.apart(|this| this.block(&chain.start))?;
+        lowering.program.stop = lowering.apart(|this| this.block(&chain.stop))?;
+        lowering.program.done = lowering.value(chain.done);
+        lowering.program.step = lowering.apart(|this| this.block(&chain.step))?;
+    }
+    let finish = lowering.next();
+    lowering.in_plan = true;
+    lowering.block(&model.finish)?;
+    let parts = model.measures.iter().map(|m| [m.given, m.numerator, m.denominator].map(|o| lowering.value(o)));
+
+    let mut program = Program { measures: parts.collect(), ..lowering.program };
+    let checks = program.nodes.indices().skip(finish).filter(|&reg| program[reg].checked().is_some());
+    program.checks = checks.map(Operand::Reg).collect();
+    program.first_slots.push(program.nodes.len());
+    for (id, variable) in program.variables.iter_enumerated() {
+        program.first_slots.push(program.first_slots[id] + variable.len.max(1) as usize);
+    }
+    Ok(program)
 }
 
-struct Lowering<'a, 'm> {
+struct Lowering<'a> {
     program: Program<'a>,
-    meter: &'m mut Meter,
+    meter: &'a Meter,
     /// What each of the model's registers stands for.
-    values: Vec<Operand>,
+    values: IndexVec<Reg, Operand>,
     actions: Vec<Action>,
     guard: Operand,
     /// Whether this is part of a finish or a `Times`, where the state is read only at constant indices.
     in_plan: bool,
 }
 
-impl Lowering<'_, '_> {
+impl Lowering<'_> {
     fn value(&self, operand: Operand) -> Operand {
-        operand.reg().map_or(operand, |reg| self.values[reg.0 as usize])
+        operand.reg().map_or(operand, |reg| self.values[reg])
     }
 
-    fn next(&self) -> u32 {
-        self.program.nodes.len() as u32
+    fn next(&self) -> usize {
+        self.program.nodes.len()
     }
 
     /// The actions that `lower` makes, as a block of their own.
@@ -78,15 +72,14 @@ impl Lowering<'_, '_> {
         Ok(mem::replace(&mut self.actions, outer))
     }
 
-    fn push(&mut self, kind: Kind, range: Range) -> Reg {
+    fn push(&mut self, kind: NodeKind, range: Range) -> Reg {
         let mut node = Node { kind, guard: self.guard, range, random: false };
         let mut random = node.rolls();
         if node.reads_state() {
             node.guard = ALWAYS;
         }
         node.operands(|operand| random |= self.program[operand].random);
-        let reg = Reg(self.next());
-        self.program.nodes.push(Node { random, ..node });
+        let reg = self.program.nodes.push(Node { random, ..node });
         self.actions.push(Action::Let(reg));
         reg
     }
@@ -104,9 +97,9 @@ impl Lowering<'_, '_> {
             Op::Binary(Binary::And, ALWAYS, other) | Op::Binary(Binary::And, other, ALWAYS) => return other,
             // Its bounds would take a scan of the table.
             Op::Lookup(..) => within,
-            _ => op.range(|o| program.range(o), |id| program.variables[id.0 as usize].range, within).clamp(within),
+            _ => op.range(|o| program.range(o), |id| program.variables[id].range, within).clamp(within),
         };
-        Operand::Reg(self.push(Kind::Op(op), range))
+        Operand::Reg(self.push(NodeKind::Op(op), range))
     }
 
     fn binary(&mut self, op: Binary, a: Operand, b: Operand) -> Operand {
@@ -126,7 +119,7 @@ impl Lowering<'_, '_> {
     }
 
     fn block(&mut self, block: &[Statement]) -> Result<(), Declined> {
-        self.meter.charge((1 + block.len()) * STATEMENT_WORK)?;
+        self.meter.charge(price::LOWERED_STATEMENT * (1 + block.len()))?;
         self.meter.hold(self.program.nodes.len() / 2)?;
         block.iter().try_for_each(|statement| self.statement(statement))
     }
@@ -135,7 +128,7 @@ impl Lowering<'_, '_> {
         match *statement {
             Statement::Let(reg, ref op) => {
                 let (op, within) = (self.restated(op), self.program.model.range(Operand::Reg(reg)));
-                self.values[reg.0 as usize] = match self.in_plan.then(|| self.read_by_element(&op)).flatten() {
+                self.values[reg] = match self.in_plan.then(|| self.read_by_element(&op)).flatten() {
                     Some(value) => value,
                     None => self.compute(op, within),
                 };
@@ -153,11 +146,10 @@ impl Lowering<'_, '_> {
                 let values = values.iter().map(|&value| self.value(value)).collect();
                 let condition = self.binary(Binary::And, guard, condition);
                 if self.program.range(condition) != Range::only(0) {
-                    self.unguarded(|this| this.push(Kind::Check { condition, fault, values }, Range::only(0)));
+                    self.unguarded(|this| this.push(NodeKind::Check { condition, fault, values }, Range::only(0)));
                 }
             }
-            Statement::Mark(mark) => self.actions.push(Action::Mark { condition: self.guard, mark }),
-            Statement::Note { .. } => {}
+            Statement::Mark(_) | Statement::Note { .. } => {}
         }
         Ok(())
     }
@@ -217,12 +209,13 @@ impl Lowering<'_, '_> {
         self.actions.push(Action::Store { variable, index, value });
     }
 
-    /// A simple effect whose condition is rolled becomes a guard too, so that it is solved with that roll.
+    /// A block that changes nothing becomes a guard. So does one that only stores, if its condition is rolled, so that
+    /// it is solved with that roll.
     fn when(&mut self, condition: Operand, body: &[Statement]) -> Result<(), Declined> {
         let Operand::Reg(reg) = condition else {
             return if condition == Operand::Const(0) { Ok(()) } else { self.block(body) };
         };
-        let is_simple = |s: &Statement| matches!(s, Statement::Store { .. } | Statement::Mark(_)) || !acts(s);
+        let is_simple = |s: &Statement| matches!(s, Statement::Store { .. }) || !acts(s);
         if self.in_plan || !body.iter().any(acts) || (self.program[reg].random && body.iter().all(is_simple)) {
             let outer = self.guard;
             let guard = self.binary(Binary::And, outer, condition);
@@ -232,7 +225,7 @@ impl Lowering<'_, '_> {
         } else {
             let first = self.next();
             let body = self.apart(|this| this.block(body))?;
-            self.actions.push(Action::When { condition, body, nodes: first..self.next() });
+            self.actions.push(Action::Branch { head: None, condition, body, nodes: first..self.next() });
         }
         Ok(())
     }
@@ -241,14 +234,14 @@ impl Lowering<'_, '_> {
         let passes = self.program.range(count);
         if passes.high <= UNROLLED || self.in_plan {
             return (0..passes.high).try_for_each(|pass| {
-                self.values[counter.0 as usize] = Operand::Const(first + pass);
+                self.values[counter] = Operand::Const(first + pass);
                 let runs =
                     if pass < passes.low { ALWAYS } else { self.binary(Binary::Less, Operand::Const(pass), count) };
                 self.when(runs, body)
             });
         }
-        let (pass, zero) = (VariableId(self.program.variables.len() as u32), Operand::Const(0));
-        self.program.variables.push(Variable { len: 1, range: Range::new(0, passes.high), lifetime: Lifetime::Phase });
+        let passes_done = Variable { len: 1, range: Range::new(0, passes.high), lifetime: Lifetime::Phase };
+        let (pass, zero) = (self.program.variables.push(passes_done), Operand::Const(0));
         self.store(pass, zero, zero);
         let goes_on = |this: &mut Self| {
             let done = this.load(pass, 0);
@@ -256,7 +249,7 @@ impl Lowering<'_, '_> {
         };
         self.repeat(goes_on, |this| {
             let done = this.compute(Op::Load(pass, zero), Range::new(0, passes.high - 1));
-            this.values[counter.0 as usize] = this.binary(Binary::Add, done, Operand::Const(first));
+            this.values[counter] = this.binary(Binary::Add, done, Operand::Const(first));
             let next = this.binary(Binary::Add, done, Operand::Const(1));
             this.store(pass, zero, next);
             this.block(body)
@@ -272,27 +265,30 @@ impl Lowering<'_, '_> {
         let condition = goes_on(self);
         let head = mem::replace(&mut self.actions, outer);
         let body = self.apart(body)?;
-        self.actions.push(Action::Loop { head, condition, body, nodes: first..self.next() });
+        self.actions.push(Action::Branch { head: Some(head), condition, body, nodes: first..self.next() });
         Ok(())
     }
 
     fn times(&mut self, count: Operand, body: &[Statement], folds: &[Fold]) -> Result<(), Declined> {
-        let (first, in_plan) = (Reg(self.next()), mem::replace(&mut self.in_plan, true));
+        let (first, in_plan) = (self.program.nodes.next_idx(), mem::replace(&mut self.in_plan, true));
         let mut inner = self.unguarded(|this| this.apart(|this| this.block(body)))?;
         self.in_plan = in_plan;
         inner.retain(|action| matches!(action, Action::Let(reg) if self.program[*reg].reads_state()));
         self.actions.append(&mut inner);
 
-        let times = Reg(self.next());
-        let restate =
-            |(place, fold): (u32, &Fold)| Fold { result: Reg(times.0 + place), term: self.value(fold.term), ..*fold };
+        let times = self.program.nodes.next_idx();
+        let restate = |(place, fold): (usize, &Fold)| Fold {
+            result: Reg::from_usize(times.index() + place),
+            term: self.value(fold.term),
+            ..*fold
+        };
         let restated: Vec<Fold> = (1..).zip(folds).map(restate).collect();
         let terms: Vec<Operand> = restated.iter().map(|fold| fold.term).collect();
-        let captures = self.program.inputs(&self.program.cone(terms.iter().copied(), first), &terms);
-        self.push(Kind::Times { count, first, captures, folds: restated }, Range::only(0));
+        let captures = self.program.inputs(&self.program.cone_from(first, &terms), &terms);
+        self.push(NodeKind::Times { count, first, captures, folds: restated }, Range::only(0));
         for fold in folds {
             let range = self.program.model.range(Operand::Reg(fold.result));
-            self.values[fold.result.0 as usize] = Operand::Reg(self.push(Kind::Fold(times), range));
+            self.values[fold.result] = Operand::Reg(self.push(NodeKind::Fold(times), range));
         }
         Ok(())
     }
@@ -301,8 +297,8 @@ impl Lowering<'_, '_> {
 /// Whether a statement does more than compute values and check them.
 fn acts(statement: &Statement) -> bool {
     match statement {
-        Statement::Let(..) | Statement::Times { .. } | Statement::Fail { .. } | Statement::Note { .. } => false,
+        Statement::Store { .. } | Statement::Sort { .. } | Statement::For { .. } | Statement::While { .. } => true,
         Statement::When { body, .. } => body.iter().any(acts),
-        _ => true,
+        _ => false,
     }
 }

@@ -1,0 +1,115 @@
+//! How much of a batch's graph to explore.
+//!
+//! A small chain is simply solved. A larger one is first surveyed, so that a hopeless one is declined cheaply. An
+//! endless one is solved as far as it has been explored, and explored further until the rest cannot matter.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{
+    batch::Batch,
+    follow::follow,
+    inquiry::{Inquiry, Progress},
+    readout::Finish,
+    settle::settle,
+};
+use crate::exact::{
+    answer::{Attempt, Declined, Halt},
+    cost::{Meter, chain, price},
+    eliminate::Eliminator,
+    explore::{self, Explorer},
+    weight::{CUTOFFS, SMALLEST},
+};
+
+/// Answers what it can of a batch. It starts again with a new graph for as long as remembering a variable, following
+/// explosions further, or keeping the reward in the states may answer more.
+pub fn solve(batch: &Batch, progress: &mut Progress, meter: &Meter) -> Attempt<()> {
+    let program = batch.program;
+    let code = explore::schedule(program, &batch.slice, &batch.ending, meter)?;
+    let checks = &Finish::new(program, &batch.checks, &[]);
+    let mut reward = batch.reward.filter(|&slot| explore::can_be_reward(program, &code, slot));
+    let (mut forgetting, mut cutoffs) = (batch.forgetting.clone(), &CUTOFFS[..]);
+    while let [cutoff, lower @ ..] = cutoffs {
+        let explorer = Explorer::new(Eliminator::new(program, meter, *cutoff), &code, &forgetting, reward);
+        let mut inquiry = Inquiry { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0 };
+        let outcome = grow(&mut inquiry);
+        let is_unfinished = !inquiry.progress.open(batch).is_empty();
+        match outcome {
+            Err(Halt::Forgot(variable)) => forgetting.remember(variable),
+            Ok(()) if is_unfinished && inquiry.explorer.eliminator().pools.has_tails => cutoffs = lower,
+            Ok(()) if is_unfinished && reward.is_some() => reward = None,
+            done => return done,
+        }
+    }
+    Ok(())
+}
+
+/// Tries with more and more of the graph. The questions that it leaves open depend on what was not followed.
+fn grow(inquiry: &mut Inquiry) -> Attempt<()> {
+    match within(inquiry, chain::SMALL) {
+        Err(Halt::Declined(Declined::States | Declined::Work)) => {}
+        done => return done,
+    }
+    let (meter, mut states) = (inquiry.explorer.meter, forecast(inquiry)?);
+    let most = meter.most_states();
+    loop {
+        // Stopping short of the meter's limit leaves room to solve what has been explored.
+        match within(inquiry, states.min(most - most / 16)) {
+            Err(Halt::Declined(Declined::States)) if states < most => {}
+            done => return done,
+        }
+        if inquiry.unexplored <= SMALLEST {
+            return Err(Declined::Tail.into());
+        }
+        states = chain::fund_growth(states, inquiry.unexplored, meter);
+    }
+}
+
+/// Declines a hopeless chain, funds a promising one, and returns how many states to explore.
+fn forecast(Inquiry { batch, explorer, .. }: &mut Inquiry) -> Attempt<usize> {
+    let (meter, limit) = (explorer.meter, batch.chain.limit);
+    let is_unbounded = batch.is_unbounded && explorer.reward.is_none() && limit.is_none();
+    let (mut generator, mut walks, mut forecast) =
+        (Xoshiro256PlusPlus::seed_from_u64(0), 0, chain::Forecast::default());
+    for allowance in chain::WALK_ALLOWANCES {
+        let until = meter.spent() + allowance;
+        meter.grant(allowance.units(), price::WALK_MARGIN);
+        while walks < chain::WALKS {
+            match explore::walk(explorer, limit, until, &mut generator) {
+                Ok(()) => walks += 1,
+                Err(Halt::Declined(Declined::Work)) => break,
+                Err(halt) => return Err(halt),
+            }
+        }
+        forecast = chain::Forecast::new(explore::survey(explorer), is_unbounded, meter);
+        if forecast.is_hopeless(limit, meter) {
+            return Err(Declined::States.into());
+        }
+        if walks == chain::WALKS {
+            break;
+        }
+    }
+    Ok(forecast.fund(walks, limit, meter))
+}
+
+/// Tries with about this many states at most.
+fn within(inquiry: &mut Inquiry, states: usize) -> Attempt<()> {
+    let batch = inquiry.batch;
+    if batch.chain.limit.is_some() {
+        return follow(inquiry, &inquiry.progress.open(batch), states);
+    }
+    inquiry.explorer.explore(states)?;
+    inquiry.is_complete = inquiry.explorer.graph.unexpanded() == 0;
+    let steps = settle(inquiry)?;
+    let (timed, untimed): (Vec<_>, Vec<_>) =
+        inquiry.progress.open(batch).into_iter().partition(|q| q.finish.reads_steps);
+    if !inquiry.is_complete && !untimed.is_empty() {
+        return Err(Declined::States.into());
+    }
+    if timed.is_empty() {
+        return Ok(());
+    }
+    let Explorer { graph, meter, .. } = &inquiry.explorer;
+    meter.grant(steps * chain::step_work(graph.len() as f64, graph.edge_count() as f64), price::CHAIN_MARGIN);
+    follow(inquiry, &timed, usize::MAX)
+}

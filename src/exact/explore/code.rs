@@ -1,0 +1,86 @@
+//! A slice of a chain as flat code.
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+
+use crate::{
+    exact::{
+        markov::Stage,
+        plan::JoinPlan,
+        program::{Program, Slot},
+    },
+    model::{Op, Operand, Reg},
+};
+
+/// Some adjoining elements of a variable.
+#[derive(Clone)]
+pub struct Elements {
+    pub slots: Range<Slot>,
+    /// The index of the first.
+    pub first: i64,
+}
+
+impl Elements {
+    #[inline]
+    pub fn slot(&self, index: i64) -> Slot {
+        self.slots.start + index.saturating_sub(self.first).clamp(0, self.slots.len() as i64 - 1) as usize
+    }
+}
+
+pub enum Instruction {
+    Compute(Reg, Op),
+    Load(Reg, Elements, Operand),
+    /// With the value to find, and its rank.
+    Nth(Reg, Elements, [Operand; 2]),
+    /// With the index and the value.
+    Store(Elements, [Operand; 2]),
+    Sort(Range<Slot>),
+    Check(Reg),
+    /// Jumps where `condition` is 0. Of the nodes that it `passes`, those that are `still_read` are then set to 0, so
+    /// that their meaningless values do not tell states apart.
+    Skip {
+        condition: Operand,
+        to: usize,
+        passes: Range<Slot>,
+        still_read: Vec<Slot>,
+    },
+    Jump(usize),
+    /// Goes on once for each outcome of this [`Draw`].
+    Draw(usize),
+    /// Counts a step.
+    Tick,
+    /// Merges the paths that have parted since the last stage; [`Stage::STEP`] and [`Stage::END`] merge any.
+    Merge(Stage),
+}
+
+/// Some rolls, and all that can be worked out from them at once.
+pub struct Draw {
+    pub plan: JoinPlan,
+    pub outputs: Vec<Reg>,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub instructions: Vec<Instruction>,
+    pub draws: Vec<Draw>,
+    /// The instruction with which each stage begins.
+    pub entries: IndexVec<Stage, usize>,
+    /// The slots whose values may still matter at each stage, ascending.
+    pub live: IndexVec<Stage, Vec<Slot>>,
+    /// The count of steps goes round within this range.
+    pub cycle: Range<i64>,
+}
+
+impl Code {
+    /// The values by which an instruction changes the state, or the course of the trial.
+    pub fn decides_by(&self, program: &Program, instruction: &Instruction) -> Vec<Operand> {
+        match *instruction {
+            Instruction::Store(_, operands) => operands.into(),
+            Instruction::Skip { condition, .. } => vec![condition],
+            Instruction::Check(reg) => program[reg].checked().into_iter().collect(),
+            Instruction::Draw(draw) => self.draws[draw].plan.checked(program).collect(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Finds the edges of states.
+//!
+//! An event reads only a little of the state, and what it changes depends on nothing else. So the outcomes of each
+//! run of the code are cached in a decision tree under the values that it read, and other states that agree on those
+//! get their edges by applying the same changes. In a duel, an attack is run once for each state of the defender, and
+//! every other edge costs about one look-up.
+
+use std::{mem, ops::Range};
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use super::{
+    code::Code,
+    forget::Forgetting,
+    paths::{Arrivals, Paths},
+};
+use crate::exact::{
+    answer::{Attempt, Halt},
+    cost::{Meter, price},
+    eliminate::Eliminator,
+    factor::Interner,
+    markov::{Expand, Graph, Stage, State},
+    program::Slot,
+};
+
+/// A stage whose runs have been cached this often, and reused less, reads too much for caching to pay.
+const PROBATION: usize = 2_000;
+
+/// A node of the decision tree. Each stage's root has the same number as the stage.
+#[derive(Clone)]
+enum Decision {
+    Unknown,
+    Ask(Slot),
+    /// Some of the `moves`.
+    Moves(Range<usize>),
+}
+
+/// An edge, apart from the state that it leaves.
+struct Move {
+    /// `None` for explosions that were not followed.
+    to: Option<Stage>,
+    /// Some of the `changes`.
+    changes: Range<usize>,
+    chance: f64,
+}
+
+#[derive(Default)]
+struct Cache {
+    decisions: Vec<Decision>,
+    /// The decision that follows each answer to each question.
+    branches: FxHashMap<(usize, i64), usize>,
+    moves: Vec<Move>,
+    changes: Vec<(Slot, i64)>,
+}
+
+impl Cache {
+    fn find(&self, stage: Stage, values: &[i64]) -> Option<Range<usize>> {
+        let mut decision = stage.index();
+        loop {
+            match self.decisions[decision] {
+                Decision::Unknown => return None,
+                Decision::Ask(slot) => decision = *self.branches.get(&(decision, values[slot]))?,
+                Decision::Moves(ref moves) => return Some(moves.clone()),
+            }
+        }
+    }
+
+    /// What is read next depends only on what was read before, so this agrees with the branches already there.
+    fn insert(&mut self, stage: Stage, read: &[Slot], values: &[i64], moves: Range<usize>) {
+        let mut decision = stage.index();
+        for &slot in read {
+            self.decisions[decision] = Decision::Ask(slot);
+            decision = *self.branches.entry((decision, values[slot])).or_insert_with(|| {
+                self.decisions.push(Decision::Unknown);
+                self.decisions.len() - 1
+            });
+        }
+        self.decisions[decision] = Decision::Moves(moves);
+    }
+
+    fn add_moves(&mut self, arrivals: &Arrivals) -> Range<usize> {
+        let first_move = self.moves.len();
+        for (row, chance) in arrivals.changes.rows() {
+            let (to, first) = (Some(Stage::new(row[0] as usize)), self.changes.len());
+            self.changes.extend(row[1..].chunks(2).map(|change| (change[0] as Slot, change[1])));
+            self.moves.push(Move { to, changes: first..self.changes.len(), chance });
+        }
+        self.moves.extend((arrivals.lost > 0.0).then_some(Move { to: None, changes: 0..0, chance: arrivals.lost }));
+        first_move..self.moves.len()
+    }
+
+    /// Its memory, counted in values.
+    fn size(&self) -> usize {
+        6 * self.decisions.len() + 4 * self.moves.len() + 2 * self.changes.len()
+    }
+}
+
+pub struct Explorer<'a> {
+    pub graph: Graph,
+    pub code: &'a Code,
+    pub meter: &'a Meter,
+    /// The slot of an accumulator that is 0 in every state, and whose gains are the rewards of the edges.
+    pub reward: Option<Slot>,
+    paths: Paths<'a>,
+    /// The packed values of each state.
+    keys: Interner,
+    key: Vec<i64>,
+    scratch: Vec<Slot>,
+    cache: Cache,
+    /// For each stage, how many runs were cached, and how many times one was reused.
+    usage: IndexVec<Stage, (usize, usize)>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(eliminator: Eliminator<'a>, code: &'a Code, forgetting: &Forgetting, reward: Option<Slot>) -> Self {
+        let (program, meter, stages) = (eliminator.program, eliminator.meter, code.entries.len());
+        let mut keys = Interner::default();
+        // Those of `State::LOST` and `State::START`.
+        keys.number(&[]);
+        keys.number(&[0]);
+        Self {
+            graph: Graph::new(),
+            code,
+            meter,
+            reward,
+            paths: Paths::new(eliminator, code, forgetting.layouts(program, code, reward), forgetting.poison()),
+            keys,
+            key: Vec::new(),
+            scratch: program.scratch_slots().collect(),
+            cache: Cache { decisions: vec![Decision::Unknown; stages], ..Cache::default() },
+            usage: index_vec![(0, 0); stages],
+        }
+    }
+
+    pub fn eliminator(&mut self) -> &mut Eliminator<'a> {
+        &mut self.paths.eliminator
+    }
+
+    /// Its memory, counted in states.
+    pub fn size(&self) -> usize {
+        let graph = self.keys.size().max(self.graph.edge_count() / price::EDGES_PER_STATE);
+        graph + (self.paths.size() + self.cache.size()) / price::CACHED_PER_STATE
+    }
+
+    /// Expands states in the order in which they were found, until all are or the [`Self::size`] passes `most`.
+    pub fn explore(&mut self, most: usize) -> Attempt<()> {
+        let mut state = State::START;
+        while state < self.graph.len() && self.size() <= most {
+            self.expand(state)?;
+            state += 1;
+        }
+        Ok(())
+    }
+
+    /// A state's stage and then its values, by which neighbouring states sort together.
+    pub fn rank(&self, state: State) -> Vec<i64> {
+        self.paths.layouts[self.graph.stage(state)].rank(self.keys.key(state.index()))
+    }
+
+    /// The values of some live `slots` in a state.
+    pub fn read(&mut self, state: State, slots: &[Slot]) -> impl Iterator<Item = i64> {
+        self.restore(state);
+        slots.iter().map(|&slot| self.paths.values[slot])
+    }
+
+    /// As [`Self::read`], for values that must not have been forgotten.
+    pub fn read_known(&mut self, state: State, slots: &[Slot]) -> Attempt<Vec<i64>> {
+        let poison = self.paths.poison;
+        self.read(state, slots).map(|value| poison.known(value)).collect()
+    }
+
+    fn restore(&mut self, state: State) {
+        let (stage, values) = (self.graph.stage(state), &mut self.paths.values);
+        if stage == Stage::START {
+            values.fill(0);
+            values[self.paths.eliminator.program.true_slot()] = 1;
+        } else if stage == Stage::STEP {
+            self.scratch.iter().for_each(|&slot| values[slot] = 0);
+        }
+        self.reward.into_iter().for_each(|slot| values[slot] = 0);
+        self.paths.layouts[stage].unpack(self.keys.key(state.index()), values);
+    }
+
+    fn find_edges(&mut self, state: State) -> Attempt<()> {
+        self.meter.hold(self.size())?;
+        self.restore(state);
+        let stage = self.graph.stage(state);
+        if let Some(moves) = self.cache.find(stage, &self.paths.values) {
+            self.usage[stage].1 += 1;
+            return self.apply(state, moves);
+        }
+        let arrivals = self.paths.from(stage)?;
+        self.restore(state);
+        let (first_change, moves) = (self.cache.changes.len(), self.cache.add_moves(&arrivals));
+        let applied = self.apply(state, moves.clone());
+        let (cached, reused) = &mut self.usage[stage];
+        if *cached < PROBATION.max(*reused) {
+            *cached += 1;
+            self.cache.insert(stage, &arrivals.read, &self.paths.values, moves);
+        } else {
+            self.cache.moves.truncate(moves.start);
+            self.cache.changes.truncate(first_change);
+        }
+        self.meter.charge(price::RUN)?;
+        applied
+    }
+
+    /// Gives a state, whose values are at hand and are left as they were, an edge for each of `moves`.
+    fn apply(&mut self, state: State, moves: Range<usize>) -> Attempt<()> {
+        let Paths { values, layouts, .. } = &mut self.paths;
+        self.meter.charge(price::expansion(moves.len(), layouts[self.graph.stage(state)].fields.len()))?;
+        for Move { to, changes, chance } in &self.cache.moves[moves.clone()] {
+            let changes = &mut self.cache.changes[changes.clone()];
+            changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+            let target = to.map_or(State::LOST, |stage| {
+                layouts[stage].pack(values, &mut self.key);
+                let number = self.keys.number(&self.key);
+                if number == self.graph.len() { self.graph.add_state(stage) } else { State::new(number) }
+            });
+            self.graph.add_edge(target, *chance, self.reward.map(|slot| values[slot] as f64));
+            changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+        }
+        self.graph.close(state, moves.len());
+        Ok(())
+    }
+}
+
+impl Expand for Explorer<'_> {
+    type Error = Halt;
+
+    #[inline]
+    fn expand(&mut self, state: State) -> Attempt<&Graph> {
+        if !self.graph.is_expanded(state) {
+            self.find_edges(state)?;
+        }
+        Ok(&self.graph)
+    }
+}

@@ -1,0 +1,139 @@
+//! Forgetting the values of members that have left, so that hit points of -3 and of -5 make one state.
+//!
+//! Rules may still read them, so this is checked as it is used. A forgotten value is replaced by poison, which spreads
+//! through whatever is computed from it. If poison ever decides anything, the chain is solved again with that variable
+//! remembered.
+
+use index_vec::{Idx, IndexVec};
+
+use super::{
+    code::Code,
+    layout::{Field, Layout},
+};
+use crate::{
+    exact::{
+        answer::{Attempt, Halt},
+        markov::Stage,
+        program::{NodeKind, Program, Slot},
+    },
+    model::{Binary, Lifetime, Op, Operand, Range, Statement, VariableId, walk},
+};
+
+/// The poison of the first variable. A true value that is mistaken for poison only causes a second try.
+const FIRST_POISON: i64 = i64::MIN + 0x0dd5_3117_0000_0000;
+/// Between two members, forgetting is worth the risk only for a variable with more values than this.
+const FEW_VALUES: u64 = 64;
+
+/// Variables whose elements are taken not to matter once the same element of `presence` is 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Forgetting {
+    presence: Option<VariableId>,
+    variables: Vec<VariableId>,
+}
+
+impl Forgetting {
+    /// Takes for `presence` the most often read array of truth values that steps only ever clear.
+    pub fn new(program: &Program, ending: &[Slot]) -> Self {
+        let model = program.model;
+        let kept =
+            (0..).map(VariableId).zip(&model.variables).filter(|(_, v)| v.lifetime == Lifetime::Trial && v.len > 1);
+        let mut reads: Vec<Option<usize>> =
+            model.variables.iter().map(|v| v.range.within(Range::TRUTH).then_some(0)).collect();
+        walk(model.chain.as_ref().map_or(&[], |chain| &chain.step), &mut |statement| match statement {
+            Statement::Store { variable, value, .. } if *value != Operand::Const(0) => reads[variable.index()] = None,
+            _ => {}
+        });
+        for node in &program.nodes {
+            if let NodeKind::Op(op) = &node.kind
+                && let Some(Some(count)) = op.variable().and_then(|variable| reads.get_mut(variable.index()))
+            {
+                *count += 1;
+            }
+        }
+        let flags = kept.clone().filter(|(id, _)| reads[id.index()].is_some());
+        let Some((presence, flags)) = flags.max_by_key(|(id, _)| reads[id.index()]) else { return Self::default() };
+        let alike =
+            kept.filter(|&(id, v)| id != presence && v.len == flags.len && (v.len > 2 || v.range.size() > FEW_VALUES));
+        Self {
+            presence: Some(presence),
+            variables: alike
+                .map(|(id, _)| id)
+                .filter(|&id| !ending.iter().any(|slot| program.slots(id).contains(slot)))
+                .collect(),
+        }
+    }
+
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.variables.iter().all(|variable| other.variables.contains(variable))
+    }
+
+    /// Learns that `variable` was needed. If it was never forgotten, a true value looked like poison, so none can be.
+    pub fn remember(&mut self, variable: VariableId) {
+        let is_poison = self.variables.contains(&variable);
+        self.variables.retain(|&other| is_poison && other != variable);
+    }
+
+    pub fn poison(&self) -> Poison {
+        Poison(self.variables.last().map_or(0, |variable| variable.index() as u64 + 1))
+    }
+
+    /// For each stage, its live slots, and which of them may be forgotten. A `reward` always is, and restarts at 0.
+    pub fn layouts(&self, program: &Program, code: &Code, reward: Option<Slot>) -> IndexVec<Stage, Layout> {
+        let forgettable = |slot: Slot| {
+            let variable = *self.variables.iter().find(|&&variable| program.slots(variable).contains(&slot))?;
+            let presence = program.first_slots[self.presence?] + slot - program.first_slots[variable];
+            Some(Field { slot, presence, poison: FIRST_POISON + variable.index() as i64 })
+        };
+        let layout = |(stage, live): (Stage, &Vec<Slot>)| {
+            // While the trial starts, a member that is not present yet has not left.
+            let has_started = code.entries[stage] >= code.entries[Stage::STEP];
+            let field = |&slot: &Slot| {
+                let field =
+                    forgettable(slot).filter(|field| has_started && live.binary_search(&field.presence).is_ok());
+                let presence = if Some(slot) == reward { program.false_slot() } else { program.true_slot() };
+                field.unwrap_or(Field { slot, presence, poison: 0 })
+            };
+            Layout { stage, fields: live.iter().map(field).collect() }
+        };
+        code.live.iter_enumerated().map(layout).collect()
+    }
+}
+
+/// Tells poison from true values: it is this many values from [`FIRST_POISON`], one for each variable.
+#[derive(Clone, Copy)]
+pub struct Poison(u64);
+
+impl Poison {
+    #[inline]
+    fn is_poison(self, value: i64) -> bool {
+        (value.wrapping_sub(FIRST_POISON) as u64) < self.0
+    }
+
+    /// A value that is about to decide something.
+    #[inline]
+    pub fn known(self, value: i64) -> Attempt<i64> {
+        if self.is_poison(value) {
+            Err(Halt::Forgot(VariableId::from_usize((value - FIRST_POISON) as usize)))
+        } else {
+            Ok(value)
+        }
+    }
+
+    /// The result of a pure operation, which is poison if it depends on any.
+    #[inline]
+    pub fn evaluate(self, op: &Op, value: impl Fn(Operand) -> i64) -> i64 {
+        let (op, a, b) = match *op {
+            Op::Binary(op, a, b) => (op, value(a), value(b)),
+            Op::Select(key, ..) | Op::Lookup(_, key) | Op::Bucket(_, key) if self.is_poison(value(key)) => {
+                return value(key);
+            }
+            _ => return op.evaluate(value).unwrap_or_default(),
+        };
+        let (poison, other) = match (self.is_poison(a), self.is_poison(b)) {
+            (false, false) => return op.apply(a, b),
+            (true, _) => (a, b),
+            (_, true) => (b, a),
+        };
+        if matches!((op, other), (Binary::And | Binary::Multiply, 0) | (Binary::Or, 1)) { other } else { poison }
+    }
+}

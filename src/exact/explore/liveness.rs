@@ -1,0 +1,97 @@
+//! Which values may still matter at each stage, and so make up its states.
+//!
+//! This is the usual backward analysis: a slot is live where some path reads it before writing it. Passes over the
+//! code are repeated until no jump's target has changed, which takes one more for each level of loop.
+
+use std::mem;
+
+use fixedbitset::FixedBitSet;
+use index_vec::{Idx, index_vec};
+
+use super::code::{Code, Instruction};
+use crate::{
+    exact::{
+        answer::Declined,
+        cost::{Meter, price},
+        markov::Stage,
+        program::{Program, Slot},
+    },
+    model::Operand,
+};
+
+/// Fills in `live` and `still_read`. The `ending` is read at the end, which with a limit may come in place of any step.
+pub fn find_live(code: &mut Code, program: &Program, ending: &[Slot], meter: &Meter) -> Result<(), Declined> {
+    let none = FixedBitSet::with_capacity(program.slot_count());
+    let mut targets = vec![None; code.instructions.len()];
+    for instruction in &code.instructions {
+        if let Instruction::Skip { to, .. } | Instruction::Jump(to) = instruction {
+            meter.charge(price::live_set(none.len()))?;
+            targets[*to] = Some(none.clone());
+        }
+    }
+    code.live = index_vec![Vec::new(); code.entries.len()];
+    let mut changed = true;
+    while mem::take(&mut changed) {
+        meter.charge(price::liveness_pass(code.instructions.len(), code.entries.len(), none.len()))?;
+        let mut live = none.clone();
+        for place in (0..code.instructions.len()).rev() {
+            pass_back(code, place, &mut live, &targets, program, ending);
+            if let Some(target) = targets[place].as_mut().filter(|target| **target != live) {
+                (*target, changed) = (live.clone(), true);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Turns what is `live` after an instruction into what is live before it.
+fn pass_back(
+    code: &mut Code,
+    place: usize,
+    live: &mut FixedBitSet,
+    targets: &[Option<FixedBitSet>],
+    program: &Program,
+    ending: &[Slot],
+) {
+    let slot = |operand: Operand| operand.reg().map(|reg| reg.index());
+    match code.instructions[place] {
+        Instruction::Compute(reg, _)
+        | Instruction::Check(reg)
+        | Instruction::Load(reg, ..)
+        | Instruction::Nth(reg, ..) => {
+            live.remove(reg.index());
+            program[reg].operands(|operand| live.insert(operand.index()));
+            live.insert_range(program.slots_read(reg));
+        }
+        Instruction::Store(ref elements, operands) => {
+            if elements.slots.len() == 1 {
+                live.remove(elements.slots.start);
+            }
+            live.extend(operands.into_iter().filter_map(slot));
+        }
+        Instruction::Sort(ref slots) => live.insert_range(slots.clone()),
+        Instruction::Skip { condition, to, ref passes, ref mut still_read } => {
+            still_read.clear();
+            for slot in targets[to].iter().flat_map(FixedBitSet::ones) {
+                if passes.contains(&slot) { still_read.push(slot) } else { live.insert(slot) }
+            }
+            live.extend(slot(condition));
+        }
+        Instruction::Jump(to) => targets[to].iter().for_each(|target| live.clone_from(target)),
+        Instruction::Draw(draw) => {
+            code.draws[draw].outputs.iter().for_each(|output| live.remove(output.index()));
+            live.extend(code.draws[draw].plan.inputs.iter().map(|input| input.index()));
+        }
+        Instruction::Tick => {}
+        Instruction::Merge(stage) => {
+            let has_limit = program.model.chain.as_ref().is_some_and(|chain| chain.limit.is_some());
+            if stage == Stage::STEP {
+                program.scratch_slots().for_each(|slot| live.remove(slot));
+            }
+            if stage == Stage::END || (stage == Stage::STEP && has_limit) {
+                live.extend(ending.iter().copied());
+            }
+            code.live[stage] = live.ones().collect();
+        }
+    }
+}

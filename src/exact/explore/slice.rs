@@ -1,0 +1,103 @@
+//! The part of a chain that bears on some elements of its final state (a backward slice, in Weiser's sense).
+//!
+//! It starts from those elements, the test for the end and the checks, and grows by a backward pass over the program
+//! until no further element is needed.
+
+use fixedbitset::FixedBitSet;
+use index_vec::Idx;
+
+use crate::{
+    exact::program::{Action, NodeKind, Program, Slot},
+    model::{Binary, Op, Operand, Range, Reg},
+};
+
+/// What can affect the wanted elements, whether the trial ends, or whether it fails.
+pub struct Slice {
+    /// By slot.
+    pub elements: FixedBitSet,
+    nodes: FixedBitSet,
+}
+
+impl Slice {
+    pub fn new(program: &Program, wanted: &[Slot]) -> Self {
+        let none = FixedBitSet::with_capacity(program.slot_count());
+        let mut slice = Self { elements: none.clone(), nodes: none };
+        slice.elements.extend(wanted.iter().copied().chain([program.steps_slot()]));
+        slice.need(program.done);
+        loop {
+            let before = slice.elements.clone();
+            [&program.step, &program.stop, &program.start].into_iter().for_each(|block| slice.widen(program, block));
+            if slice.elements == before {
+                return slice;
+            }
+        }
+    }
+
+    pub fn has(&self, reg: Reg) -> bool {
+        self.nodes[reg.index()]
+    }
+
+    /// Whether the action does anything that matters.
+    pub fn keeps(&self, program: &Program, action: &Action) -> bool {
+        match action {
+            Action::Let(reg) => self.has(*reg),
+            Action::Store { .. } | Action::Sort(..) => {
+                self.elements.contains_any_in_range(program.slots_written(action))
+            }
+            Action::Branch { body, .. } => body.iter().any(|inner| self.keeps(program, inner)),
+        }
+    }
+
+    fn need(&mut self, operand: Operand) {
+        self.nodes.extend(operand.reg().map(|reg| reg.index()));
+    }
+
+    /// Every check is needed but one for the overflow of a count that nothing else needs. It would take billions of
+    /// steps, and looking for it would make every chain with a count endless.
+    fn must_check(&self, program: &Program, reg: Reg) -> bool {
+        let is_needed = |count| self.elements.contains_any_in_range(program.slots_read(count));
+        program[reg].checked().is_some_and(|condition| overflowing_count(program, condition).is_none_or(is_needed))
+    }
+
+    /// Adds what the kept actions of a block need, last first.
+    fn widen(&mut self, program: &Program, block: &[Action]) {
+        for action in block.iter().rev() {
+            match action {
+                Action::Let(reg) if self.must_check(program, *reg) => self.nodes.insert(reg.index()),
+                Action::Branch { body, .. } => self.widen(program, body),
+                _ => {}
+            }
+            if !self.keeps(program, action) {
+                continue;
+            }
+            action.operands(|operand| self.need(operand));
+            match action {
+                Action::Let(reg) => {
+                    program[*reg].dependencies(|operand| self.nodes.insert(operand.index()));
+                    self.elements.insert_range(program.slots_read(*reg));
+                }
+                Action::Sort(..) => self.elements.insert_range(program.slots_written(action)),
+                Action::Branch { head: Some(head), .. } => self.widen(program, head),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// If `condition` holds only where a small change to a stored value overflows, the load of that value.
+pub fn overflowing_count(program: &Program, mut condition: Operand) -> Option<Reg> {
+    const SMALL: Range = Range::new(-(1 << 32), 1 << 32);
+    let mut overflows = false;
+    loop {
+        condition = match (&program[condition.reg()?].kind, overflows) {
+            (&NodeKind::Op(Op::Binary(Binary::And, _, inner)), false) => inner,
+            (&NodeKind::Op(Op::Binary(Binary::AddOverflows | Binary::SubtractOverflows, a, b)), false)
+            | (&NodeKind::Op(Op::Binary(Binary::Add | Binary::Subtract, a, b)), true) => {
+                overflows = true;
+                [(a, b), (b, a)].into_iter().find(|&(_, change)| program.range(change).within(SMALL))?.0
+            }
+            (NodeKind::Op(Op::Load(..)), true) => return condition.reg(),
+            _ => return None,
+        };
+    }
+}

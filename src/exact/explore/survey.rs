@@ -1,0 +1,67 @@
+//! A sample of a chain's states, from which its size can be forecast.
+
+use index_vec::{IndexVec, index_vec};
+use rand::Rng;
+
+use super::explorer::Explorer;
+use crate::exact::{
+    answer::{Attempt, Declined},
+    cost::{Work, chain, price},
+    factor::Interner,
+    markov::{Expand, Stage, State},
+    program::Slot,
+};
+
+/// Expands the states on one random walk, unless the meter reaches `until` first. It takes each edge as often as any
+/// other, so that rare outcomes are seen too.
+pub fn walk(explorer: &mut Explorer, limit: Option<u64>, until: Work, generator: &mut impl Rng) -> Attempt<()> {
+    let (meter, mut state, mut steps) = (explorer.meter, State::START, 0);
+    while meter.spent() < until {
+        if explorer.graph.stage(state) == Stage::STEP {
+            if Some(steps) == limit {
+                return Ok(());
+            }
+            steps += 1;
+        }
+        meter.charge(price::LOOKUP)?;
+        match explorer.expand(state)?.targets(state) {
+            [] => return Ok(()),
+            targets => state = targets[generator.next_u32() as usize % targets.len()],
+        }
+    }
+    Err(Declined::Work.into())
+}
+
+/// Sums up the states found so far, by the elements that last from step to step.
+pub fn survey(explorer: &mut Explorer) -> chain::Survey {
+    let live = &explorer.code.live;
+    let lasting: &[Slot] = &live[Stage::STEP];
+    let holds_all =
+        |stage: Stage| stage >= Stage::STEP && lasting.iter().all(|slot| live[stage].binary_search(slot).is_ok());
+    let holds_all: IndexVec<Stage, bool> = live.indices().map(holds_all).collect();
+
+    // How many states have each combination of those elements at each stage, and the most that any has.
+    let (mut combinations, mut staged, mut row) = (Interner::default(), Interner::default(), Vec::new());
+    let (mut sharing, mut most_sharing): (Vec<usize>, IndexVec<Stage, usize>) = (Vec::new(), index_vec![0; live.len()]);
+    for state in explorer.graph.states() {
+        let (stage, mut shared_by) = (explorer.graph.stage(state), 1);
+        if holds_all[stage] {
+            row.clear();
+            row.extend(explorer.read(state, lasting));
+            let number = staged.number(&[stage.raw().into(), combinations.number(&row) as i64]);
+            sharing.resize(staged.len(), 0);
+            sharing[number] += 1;
+            shared_by = sharing[number];
+        }
+        most_sharing[stage] = shared_by.max(most_sharing[stage]);
+    }
+    // Only the walks have reached the later stages, so each that was seen is taken to be as varied as any.
+    let within = most_sharing[Stage::STEP + 1..].iter().filter(|&&most| most > 0);
+    let states_per_combination = 1 + within.clone().count() * within.max().unwrap_or(&0);
+
+    let chosen = (0..combinations.len()).step_by(combinations.len().div_ceil(chain::SAMPLE).max(1));
+    let column = |element: usize| chosen.clone().map(|number| combinations.key(number)[element]).collect();
+    let (graph, columns) = (&explorer.graph, (0..lasting.len()).map(column).collect());
+    let (states, edges) = (graph.len(), graph.edge_count());
+    chain::Survey { states, expanded: states - graph.unexpanded(), edges, columns, states_per_combination }
+}

@@ -1,0 +1,105 @@
+//! Where a chain ends up, and with what reward.
+//!
+//! The expected visits v to the states satisfy v = start + vP, and those to an absorbing state are the chance of
+//! ending there. Weighting each visit by the reward so far (a), or by its square (b), gives the same equations with
+//! other sources, since an edge of reward r turns R into R + r and R² into R² + 2rR + r²:
+//!
+//! ```text
+//! a[t] = Σ p × (a[s] + r v[s])        b[t] = Σ p × (b[s] + 2r a[s] + r² v[s])        over the edges from s to t
+//! ```
+//!
+//! They are solved one strongly connected component at a time, each after all that lead into it, so a chain whose
+//! cycles are short costs about one pass over its edges.
+
+use std::cmp::Reverse;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{
+    component::{Component, FEW_STATES},
+    graph::{Graph, State},
+};
+use crate::exact::{
+    answer::Declined,
+    cost::{Meter, price},
+};
+
+/// A state's v, a and b.
+pub type Moments = [f64; 3];
+
+/// The first `orders` moments of each state, or `None` if the chain can reach a component that it never leaves.
+///
+/// The states of a large component are eliminated in descending `rank`, which is quickest if that keeps neighbours
+/// together. Unexpanded states absorb.
+pub fn absorb<Rank: Ord>(
+    graph: &Graph,
+    orders: usize,
+    rank: impl Fn(State) -> Rank,
+    meter: &Meter,
+) -> Result<Option<IndexVec<State, Moments>>, Declined> {
+    meter.charge(price::absorption(graph.len(), graph.edge_count(), orders))?;
+    let mut moments = index_vec![[0.0; 3]; graph.len()];
+    moments[State::START][0] = 1.0;
+    let (mut states, bounds) = components(graph);
+    let (mut component, mut solved) = (Component::new(graph.len()), Vec::new());
+    for bounds in bounds.windows(2).rev() {
+        let members = &mut states[bounds[0] as usize..bounds[1] as usize];
+        if graph.targets(members[0]).is_empty() {
+            continue;
+        }
+        if members.len() > FEW_STATES {
+            meter.charge(price::RANKED_STATE * members.len())?;
+            members.sort_by_cached_key(|&state| Reverse(rank(state)));
+        }
+        if !component.load(graph, members) {
+            return Ok(None);
+        }
+        for order in 0..orders {
+            for &state in members.iter().filter(|_| order > 0) {
+                let [v, a, _] = moments[state];
+                for ((target, p), r) in graph.edges(state).zip(graph.rewards(state)) {
+                    moments[target][order] += p * r * if order == 1 { v } else { r * v + 2.0 * a };
+                }
+            }
+            solved.clear();
+            solved.extend(members.iter().map(|&state| moments[state][order]));
+            component.solve(&mut solved, meter)?;
+            for (&state, &moment) in members.iter().zip(&solved) {
+                graph.edges(state).for_each(|(target, p)| moments[target][order] += moment * p);
+            }
+            // This undoes what the last loop added within the component.
+            members.iter().zip(&solved).for_each(|(&state, &moment)| moments[state][order] = moment);
+        }
+    }
+    Ok(Some(moments))
+}
+
+/// The states that the start leads to, grouped by component, and the bounds of the groups. No component leads to a
+/// later one. This is Tarjan's algorithm (1972), with an explicit stack, and heights in `open` for its indices.
+fn components(graph: &Graph) -> (Vec<State>, Vec<u32>) {
+    const UNSEEN: u32 = 0;
+    const PLACED: u32 = u32::MAX;
+    let (mut states, mut bounds) = (Vec::with_capacity(graph.len()), vec![0]);
+    // For each state, the least height in `open`, from 1, that it is known to lead to.
+    let mut lowest: IndexVec<State, u32> = index_vec![UNSEEN; graph.len()];
+    lowest[State::START] = 1;
+    let (mut open, mut path) = (vec![State::START], vec![(State::START, 1, 0_u32)]);
+    'search: while let Some(&mut (state, height, ref mut followed)) = path.last_mut() {
+        for &target in &graph.targets(state)[*followed as usize..] {
+            if lowest[target] == UNSEEN {
+                open.push(target);
+                lowest[target] = open.len() as u32;
+                path.push((target, open.len() as u32, 0));
+                continue 'search;
+            }
+            lowest[state] = lowest[state].min(lowest[target]);
+            *followed += 1;
+        }
+        path.pop();
+        if lowest[state] == height {
+            states.extend(open.drain(height as usize - 1..).inspect(|&member| lowest[member] = PLACED));
+            bounds.push(states.len() as u32);
+        }
+    }
+    (states, bounds)
+}
