@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::machine::Width;
+use super::lanes::Width;
 use crate::{
     limits,
     model::{Range, Reg, VariableId},

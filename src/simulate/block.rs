@@ -1,13 +1,12 @@
-//! Runs one block of trials on one thread.
+//! One block of trials, which runs on one thread.
 
 use super::{
     assume::Unbounded,
-    cost,
-    lockstep::{Lockstep, SUSPICIOUS_WORK},
-    machine::{Cpu, Frame, Halt, dice::Dice},
+    lanes::Cpu,
+    machine::{Dice, Frame, Halt},
     program::{Phase, Program},
     random::{Bits, Seed},
-    tally::{Findings, Tally},
+    tally::Tally,
 };
 use crate::{diagnostic::Diagnostic, model::Model};
 
@@ -20,7 +19,7 @@ pub enum Interruption {
 }
 
 /// One block's trials.
-pub struct Block<'a> {
+pub struct TrialBlock<'a> {
     pub model: &'a Model,
     pub program: &'a Program,
     pub cpu: Cpu,
@@ -29,9 +28,10 @@ pub struct Block<'a> {
     pub is_abandoned: &'a dyn Fn() -> bool,
 }
 
-impl Block<'_> {
-    pub fn run(&self) -> Result<Findings, Interruption> {
-        let mut frame = Frame {
+impl TrialBlock<'_> {
+    /// Fresh memory and dice.
+    pub fn frame(&self) -> Frame {
+        Frame {
             columns: self.program.columns(),
             dice: Dice::new(Bits::new(self.seed, self.cpu), self.program.stocks),
             tallies: self.model.measures.iter().map(|measure| Tally::new(self.model, measure)).collect(),
@@ -39,24 +39,11 @@ impl Block<'_> {
             work: 0,
             reported: Vec::new(),
             halt: Halt::TooMuchWork,
-        };
-        let mut unfinished = 0;
-        match &self.model.chain {
-            Some(chain) => {
-                let wave = if cost::runs_in_waves(self.model) { self.program.lanes as u64 } else { self.trials };
-                let mut suspicious = SUSPICIOUS_WORK;
-                for started in (0..self.trials.div_ceil(wave)).map(|waves| waves * wave) {
-                    unfinished +=
-                        Lockstep::new(self, chain, &mut frame, wave.min(self.trials - started), &mut suspicious)
-                            .run()?;
-                }
-            }
-            None => self.roll(&mut frame)?,
         }
-        Ok(Findings { trials: self.trials, unfinished, tallies: frame.tallies, marks: frame.marks })
     }
 
-    fn roll(&self, frame: &mut Frame) -> Result<(), Interruption> {
+    /// Runs trials that take no steps.
+    pub fn roll(&self, frame: &mut Frame) -> Result<(), Interruption> {
         let (mut left, mut lanes) = (self.trials, 0);
         while left > 0 {
             let wanted = left.min(self.program.lanes as u64) as usize;

@@ -1,7 +1,7 @@
 //! What a model's parts cost. It is counted on the model, not on a program, so that no guess can change a decision
 //! that affects the dice.
 
-use super::machine::{GROUP, MOST_LANES};
+use super::lanes::{GROUP, MOST_LANES};
 use crate::model::{Model, Op, Operand, Pool, Range, Statement, walk};
 
 /// Whether a pool is written out die by die, rather than as a loop.

@@ -7,9 +7,10 @@
 
 use super::{
     assume::Unbounded,
-    block::{Block, Interruption},
+    block::{Interruption, TrialBlock},
     cost,
-    machine::{Frame, GROUP, Lane, by_width, mask},
+    lanes::{GROUP, Lane, by_width, mask},
+    machine::Frame,
     program::{Array, Program},
     random::Thrower,
 };
@@ -25,9 +26,17 @@ pub const SUSPICIOUS_WORK: u64 = 1 << 22;
 /// Lanes also sit through each other's branches, so their work overstates a trial's. This much of it is allowed.
 const LANE_WORK: u64 = 8 * limits::TRIAL_WORK;
 
-/// The trials of a block that takes steps. Between phases, the program's mask holds the lanes that are going.
-pub struct Lockstep<'a> {
-    block: &'a Block<'a>,
+/// Runs a block's trials, and says how many the limit stopped.
+pub fn run(block: &TrialBlock, chain: &Chain, frame: &mut Frame) -> Result<u64, Interruption> {
+    let wave = if cost::runs_in_waves(block.model) { block.program.lanes as u64 } else { block.trials };
+    let sizes = (0..block.trials.div_ceil(wave)).map(|waves| wave.min(block.trials - waves * wave));
+    let mut suspicious = SUSPICIOUS_WORK;
+    sizes.map(|size| Lockstep::new(block, chain, frame, size, &mut suspicious).run()).sum()
+}
+
+/// One wave of trials. Between phases, the program's mask holds the lanes that are going.
+struct Lockstep<'a> {
+    block: &'a TrialBlock<'a>,
     chain: &'a Chain,
     frame: &'a mut Frame,
     unstarted: u64,
@@ -48,8 +57,8 @@ pub struct Lockstep<'a> {
 }
 
 impl<'a> Lockstep<'a> {
-    pub fn new(
-        block: &'a Block,
+    fn new(
+        block: &'a TrialBlock,
         chain: &'a Chain,
         frame: &'a mut Frame,
         unstarted: u64,
@@ -74,8 +83,7 @@ impl<'a> Lockstep<'a> {
         }
     }
 
-    /// Runs them all, and says how many the limit stopped.
-    pub fn run(&mut self) -> Result<u64, Interruption> {
+    fn run(&mut self) -> Result<u64, Interruption> {
         let (mut work, mut steps) = (0, 0);
         loop {
             while self.is_changeover_due() {
@@ -153,10 +161,10 @@ impl<'a> Lockstep<'a> {
         let moves: Vec<_> = (lanes..self.saved.len()).filter(|&lane| self.saved[lane] == 1).zip(holes).collect();
         let lasting = program.variables.iter().zip(&self.block.model.variables);
         let lasting = lasting.filter(|(_, variable)| variable.lifetime == Lifetime::Trial).map(|(array, _)| array);
-        for array @ Array { place, .. } in lasting.chain([&program.steps]) {
+        for array @ Array { at, .. } in lasting.chain([&program.steps]) {
             by_width!(array.width(), T => {
-                let (all, _) = self.frame.columns.write_array::<T>(place.slot, place.layout);
-                for column in all.chunks_exact_mut(place.layout.pitch::<T>()) {
+                let (all, _) = self.frame.columns.write_array::<T>(at.slot, at.layout);
+                for column in all.chunks_exact_mut(at.layout.pitch::<T>()) {
                     moves.iter().for_each(|&(from, to)| column[to] = column[from]);
                 }
             });
@@ -171,16 +179,16 @@ impl<'a> Lockstep<'a> {
 
     /// One lane's elements of an array.
     fn elements(&self, array: Array, lane: usize) -> Vec<i64> {
-        let Array { place, .. } = array;
+        let Array { at, .. } = array;
         by_width!(array.width(), T => {
-            let all = self.frame.columns.read().array::<T>(place.slot, place.layout);
-            all[lane..].iter().step_by(place.layout.pitch::<T>()).map(|value| value.widen()).collect()
+            let all = self.frame.columns.read().array::<T>(at.slot, at.layout);
+            all[lane..].iter().step_by(at.layout.pitch::<T>()).map(|value| value.widen()).collect()
         })
     }
 
     /// Enforces the limits on a trial's length, before a step. Steps have cost `step_work` each so far.
     fn watch_oldest(&mut self, step_work: u64) -> Result<(), Interruption> {
-        let Block { model, program, .. } = self.block;
+        let TrialBlock { model, program, .. } = self.block;
         let (room, suspicious) = (program.steps.range.high as u64, (*self.suspicious).min(LANE_WORK));
         if self.oldest < room && self.oldest.saturating_mul(step_work) < suspicious {
             return Ok(());
@@ -188,7 +196,7 @@ impl<'a> Lockstep<'a> {
         let columns = self.frame.columns.read();
         let going = columns.column::<i8>(program.mask);
         let lane = by_width!(program.steps.width(), T => {
-            let steps = columns.column::<T>(program.steps.place.slot);
+            let steps = columns.column::<T>(program.steps.at.slot);
             let age = |(&steps, &going): (&T, &i8)| if going == 1 { steps } else { -1 };
             let oldest = self.block.cpu.run(#[inline(always)] || steps.iter().zip(going).map(age).fold(0, T::max));
             self.oldest = oldest.widen() as u64;

@@ -1,11 +1,12 @@
 //! The simulator: it rolls every die of a model, for many trials at once.
 //!
-//! `program` lowers the model to steps for the column `machine`, in lanes as narrow as `assume` dares. `block` runs
+//! `program` lowers the model to kernels for the column `machine`, in `lanes` as narrow as `assume` dares. `block` runs
 //! trials on it, `schedule` shares blocks among threads, and each measure's `tally` goes to [`crate::statistics`].
 
 mod assume;
 mod block;
 mod cost;
+mod lanes;
 mod lockstep;
 mod machine;
 mod program;
@@ -17,7 +18,7 @@ mod tally;
 mod tests;
 
 use assume::Assumptions;
-use machine::Cpu;
+use lanes::Cpu;
 pub use random::{Seed, Thrower};
 use schedule::Scheduler;
 pub use simulation::Simulation;

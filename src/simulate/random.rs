@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, pod_read_unaligned};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::machine::Cpu;
+use super::lanes::Cpu;
 
 /// What decides a cell's dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,9 +15,10 @@ use rayon::prelude::*;
 
 use super::{
     assume::Assumptions,
-    block::{Block, Interruption},
+    block::{Interruption, TrialBlock},
     cost,
-    machine::{Cpu, GROUP},
+    lanes::{Cpu, GROUP},
+    lockstep,
     program::Program,
     random::Seed,
     tally::Findings,
@@ -87,8 +88,16 @@ impl<'a> Scheduler<'a> {
     fn block(&self, trials: u64, seed: Seed, is_abandoned: &dyn Fn() -> bool) -> Option<Result<Findings>> {
         loop {
             let program = &*lock(&self.program).clone();
-            match (Block { model: self.model, program, cpu: self.cpu, seed, trials, is_abandoned }).run() {
-                Ok(findings) => return Some(Ok(findings)),
+            let block = TrialBlock { model: self.model, program, cpu: self.cpu, seed, trials, is_abandoned };
+            let mut frame = block.frame();
+            let outcome = match &self.model.chain {
+                Some(chain) => lockstep::run(&block, chain, &mut frame),
+                None => block.roll(&mut frame).map(|()| 0),
+            };
+            match outcome {
+                Ok(unfinished) => {
+                    return Some(Ok(Findings { trials, unfinished, tallies: frame.tallies, marks: frame.marks }));
+                }
                 Err(Interruption::Failed(error)) => return Some(Err(error)),
                 Err(Interruption::Abandoned) => return None,
                 Err(Interruption::Outgrown(source)) => {

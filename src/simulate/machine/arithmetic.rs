@@ -2,11 +2,14 @@
 
 use std::{hint::select_unpredictable, sync::Arc};
 
-use super::{Cpu, Lane, Slot, Step, with_inputs};
-use crate::model::{self, Binary};
+use super::Kernel;
+use crate::{
+    model::{self, Binary},
+    simulate::lanes::{Cpu, Lane, Slot, with_inputs},
+};
 
 /// `out = op(a, b)` in each lane.
-pub fn zip<T: Lane>(cpu: Cpu, [out, a, b]: [Slot; 3], op: impl Fn(T, T) -> T + Send + Sync + 'static) -> Step {
+pub fn zip<T: Lane>(cpu: Cpu, [out, a, b]: [Slot; 3], op: impl Fn(T, T) -> T + Send + Sync + 'static) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (a, b) = (rest.input(a), rest.input(b));
@@ -17,7 +20,7 @@ pub fn zip<T: Lane>(cpu: Cpu, [out, a, b]: [Slot; 3], op: impl Fn(T, T) -> T + S
 }
 
 /// `out = op(a)` in each lane.
-pub fn map<S: Lane, T: Lane>(cpu: Cpu, [out, a]: [Slot; 2], op: impl Fn(S) -> T + Send + Sync + 'static) -> Step {
+pub fn map<S: Lane, T: Lane>(cpu: Cpu, [out, a]: [Slot; 2], op: impl Fn(S) -> T + Send + Sync + 'static) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let a = &rest.column(a)[..out.len()];
@@ -27,11 +30,11 @@ pub fn map<S: Lane, T: Lane>(cpu: Cpu, [out, a]: [Slot; 2], op: impl Fn(S) -> T 
     })
 }
 
-pub fn convert<S: Lane, T: Lane>(cpu: Cpu, slots: [Slot; 2]) -> Step {
+pub fn convert<S: Lane, T: Lane>(cpu: Cpu, slots: [Slot; 2]) -> Kernel {
     map(cpu, slots, |a: S| T::wrap(a.widen()))
 }
 
-pub fn fill<T: Lane>(cpu: Cpu, [out, value]: [Slot; 2]) -> Step {
+pub fn fill<T: Lane>(cpu: Cpu, [out, value]: [Slot; 2]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         out.fill(T::wrap(rest.scalar(value)));
@@ -43,7 +46,7 @@ pub fn scalar<const N: usize>(
     out: Slot,
     operands: [Slot; N],
     op: impl Fn([i64; N]) -> i64 + Send + Sync + 'static,
-) -> Step {
+) -> Kernel {
     Box::new(move |frame| {
         let value = op(operands.map(|slot| frame.columns.scalar(slot)));
         frame.columns.set_scalar(out, value);
@@ -57,7 +60,7 @@ pub fn compare<T: Lane>(
     [out, a, b, within]: [Slot; 4],
     negated: bool,
     test: impl Fn(T, T) -> bool + Send + Sync + 'static,
-) -> Step {
+) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<i8>(out);
         let (a, b, within) = (rest.input(a), rest.input(b), &rest.column::<i8>(within)[..out.len()]);
@@ -68,7 +71,7 @@ pub fn compare<T: Lane>(
     })
 }
 
-pub fn select<T: Lane>(cpu: Cpu, [out, condition, a, b]: [Slot; 4]) -> Step {
+pub fn select<T: Lane>(cpu: Cpu, [out, condition, a, b]: [Slot; 4]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (a, b, condition) = (rest.input(a), rest.input(b), &rest.column::<i8>(condition)[..out.len()]);
@@ -98,7 +101,7 @@ fn from_rounded<T: Lane>(rounded: f64) -> T {
 
 /// [`Binary::Divide`]. Processors divide vectors of floats only, so this takes the nearest quotient that way, and
 /// then one less if that is too much.
-pub fn divide<T: Lane>(cpu: Cpu, slots: [Slot; 3]) -> Step {
+pub fn divide<T: Lane>(cpu: Cpu, slots: [Slot; 3]) -> Kernel {
     zip(
         cpu,
         slots,
@@ -119,7 +122,7 @@ pub fn divide<T: Lane>(cpu: Cpu, slots: [Slot; 3]) -> Step {
 }
 
 /// [`divide`] by a positive constant, as a multiplication.
-pub fn divide_by<T: Lane>(cpu: Cpu, slots: [Slot; 2], divisor: i64) -> Step {
+pub fn divide_by<T: Lane>(cpu: Cpu, slots: [Slot; 2], divisor: i64) -> Kernel {
     let (narrow, wide) = (divisor as f32, divisor as f64);
     let (narrow_reciprocal, reciprocal) = (1.0 / narrow, 1.0 / wide);
     map(
@@ -140,7 +143,7 @@ pub fn divide_by<T: Lane>(cpu: Cpu, slots: [Slot; 2], divisor: i64) -> Step {
 }
 
 /// The 64-bit products of 32-bit values, which is much quicker than widening them first.
-pub fn multiply_out(cpu: Cpu, [out, a, b]: [Slot; 3]) -> Step {
+pub fn multiply_out(cpu: Cpu, [out, a, b]: [Slot; 3]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<i64>(out);
         let (a, b) = (&rest.column::<i32>(a)[..out.len()], &rest.column::<i32>(b)[..out.len()]);
@@ -151,7 +154,7 @@ pub fn multiply_out(cpu: Cpu, [out, a, b]: [Slot; 3]) -> Step {
 }
 
 /// Any operator on 64 bits, one lane at a time.
-pub fn exactly(cpu: Cpu, slots: [Slot; 3], op: Binary) -> Step {
+pub fn exactly(cpu: Cpu, slots: [Slot; 3], op: Binary) -> Kernel {
     macro_rules! specialised {
         ($($name:ident)*) => {
             match op {
@@ -164,7 +167,7 @@ pub fn exactly(cpu: Cpu, slots: [Slot; 3], op: Binary) -> Step {
 }
 
 /// The entry of `table` at each lane's index, less `first`.
-pub fn lookup<I: Lane, T: Lane>(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64], first: i64) -> Step {
+pub fn lookup<I: Lane, T: Lane>(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64], first: i64) -> Kernel {
     // With a length that is a power of two, no index needs testing.
     let padded = 0..table.len().next_power_of_two() as i64;
     let table: Box<[T]> = padded.map(|index| T::wrap(model::lookup(table, index))).collect();
@@ -181,7 +184,7 @@ pub fn lookup<I: Lane, T: Lane>(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64]
 }
 
 /// [`lookup`] where the indices and entries are bytes.
-pub fn lookup_bytes(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64]) -> Step {
+pub fn lookup_bytes(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64]) -> Kernel {
     let row = |entries: &[i64]| std::array::from_fn(|i| model::lookup(entries, i as i64) as i8);
     let table: Box<[[i8; 16]]> = table.chunks(16).map(row).collect();
     kernel!(cpu, |frame| {
@@ -190,6 +193,6 @@ pub fn lookup_bytes(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64]) -> Step {
     })
 }
 
-pub fn bucket(cpu: Cpu, slots: [Slot; 2], bounds: Arc<[i64]>) -> Step {
+pub fn bucket(cpu: Cpu, slots: [Slot; 2], bounds: Arc<[i64]>) -> Kernel {
     map(cpu, slots, move |key| model::bucket(&bounds, key) as i32)
 }

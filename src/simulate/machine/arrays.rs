@@ -5,16 +5,17 @@
 
 use std::{hint::select_unpredictable, ops::Range};
 
-use super::{Cpu, Flow, GROUP, Input, Lane, Layout, Slot, Step, with_inputs};
+use super::{Flow, Kernel};
+use crate::simulate::lanes::{Cpu, GROUP, Input, Lane, Layout, Slot, with_inputs};
 
 /// An array, as its kernels know it.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct ArrayRef {
     pub slot: Slot,
     pub layout: Layout,
 }
 
-impl Place {
+impl ArrayRef {
     /// The units from the array's start to the element nearest `index`.
     #[inline(always)]
     pub fn offset(self, index: i64) -> usize {
@@ -36,7 +37,7 @@ fn held_mut<T>(lanes: &mut [T], start: usize) -> &mut [T; HELD] {
 }
 
 /// Makes `out` another name for the element at a scalar index.
-pub fn view(array: Place, [out, index]: [Slot; 2]) -> Step {
+pub fn view(array: ArrayRef, [out, index]: [Slot; 2]) -> Kernel {
     Box::new(move |frame| {
         let columns = &mut frame.columns;
         columns.set_scalar(out, columns.scalar(array.slot) + array.offset(columns.scalar(index)) as i64);
@@ -45,7 +46,7 @@ pub fn view(array: Place, [out, index]: [Slot; 2]) -> Step {
 }
 
 /// Copies the element at a scalar index.
-pub fn load<T: Lane>(cpu: Cpu, array: Place, [out, index]: [Slot; 2]) -> Step {
+pub fn load<T: Lane>(cpu: Cpu, array: ArrayRef, [out, index]: [Slot; 2]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         out.copy_from_slice(rest.element(array.slot, array.offset(rest.scalar(index))));
@@ -53,7 +54,7 @@ pub fn load<T: Lane>(cpu: Cpu, array: Place, [out, index]: [Slot; 2]) -> Step {
 }
 
 /// Stores to the element at a scalar index.
-pub fn store<T: Lane>(cpu: Cpu, array: Place, [index, value, mask]: [Slot; 3]) -> Step {
+pub fn store<T: Lane>(cpu: Cpu, array: ArrayRef, [index, value, mask]: [Slot; 3]) -> Kernel {
     kernel!(cpu, |frame| {
         let offset = array.offset(frame.columns.scalar(index));
         let (out, rest) = frame.columns.write_element::<T>(array.slot, offset);
@@ -65,7 +66,7 @@ pub fn store<T: Lane>(cpu: Cpu, array: Place, [index, value, mask]: [Slot; 3]) -
 }
 
 /// Adds to an array's first element.
-pub fn accumulate<S: Lane, T: Lane>(cpu: Cpu, [array, value, mask]: [Slot; 3]) -> Step {
+pub fn accumulate<S: Lane, T: Lane>(cpu: Cpu, [array, value, mask]: [Slot; 3]) -> Kernel {
     if const { size_of::<S>() > size_of::<T>() } {
         unreachable!("a total is as wide as its terms");
     }
@@ -79,7 +80,7 @@ pub fn accumulate<S: Lane, T: Lane>(cpu: Cpu, [array, value, mask]: [Slot; 3]) -
 }
 
 /// Loads by each lane's index, given by its low byte, from at most 256 `elements`.
-pub fn sweep_load<T: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [out, index]: [Slot; 2]) -> Step {
+pub fn sweep_load<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [out, index]: [Slot; 2]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (all, pitch, index) =
@@ -99,7 +100,12 @@ pub fn sweep_load<T: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [out,
 }
 
 /// Stores by each lane's index, given by its low byte, to fewer than 256 `elements`.
-pub fn sweep_store<T: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [index, value, mask]: [Slot; 3]) -> Step {
+pub fn sweep_store<T: Lane>(
+    cpu: Cpu,
+    array: ArrayRef,
+    elements: Range<usize>,
+    [index, value, mask]: [Slot; 3],
+) -> Kernel {
     kernel!(cpu, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let (index, value, mask) = (rest.column::<i8>(index), rest.input::<T>(value), rest.column::<i8>(mask));
@@ -123,7 +129,12 @@ pub fn sweep_store<T: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [ind
 }
 
 /// The index of each lane's `rank`th element that is `equal`: it lies past every element at which fewer were seen.
-pub fn nth<T: Lane, I: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [out, equal, rank]: [Slot; 3]) -> Step {
+pub fn nth<T: Lane, I: Lane>(
+    cpu: Cpu,
+    array: ArrayRef,
+    elements: Range<usize>,
+    [out, equal, rank]: [Slot; 3],
+) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<I>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
@@ -147,7 +158,7 @@ pub fn nth<T: Lane, I: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, [ou
 }
 
 /// Lists the active lanes, and sets `count` to their number.
-pub fn list(cpu: Cpu, [out, count, mask]: [Slot; 3]) -> Step {
+pub fn list(cpu: Cpu, [out, count, mask]: [Slot; 3]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write(out);
         let found = cpu.list(rest.column(mask), out);
@@ -156,7 +167,7 @@ pub fn list(cpu: Cpu, [out, count, mask]: [Slot; 3]) -> Step {
 }
 
 /// Runs `sparse` if fewer than this `share` of the lanes were listed, and otherwise `dense`, which does the same.
-pub fn by_density(count: Slot, share: f32, sparse: Step, dense: Step) -> Step {
+pub fn by_density(count: Slot, share: f32, sparse: Kernel, dense: Kernel) -> Kernel {
     Box::new(move |frame| {
         let is_sparse = (frame.columns.scalar(count) as f32) < share * frame.columns.lanes() as f32;
         if is_sparse { sparse(frame) } else { dense(frame) }
@@ -164,7 +175,7 @@ pub fn by_density(count: Slot, share: f32, sparse: Step, dense: Step) -> Step {
 }
 
 /// Loads by each listed lane's index.
-pub fn gather<T: Lane, I: Lane>(cpu: Cpu, array: Place, [out, index, list, count]: [Slot; 4]) -> Step {
+pub fn gather<T: Lane, I: Lane>(cpu: Cpu, array: ArrayRef, [out, index, list, count]: [Slot; 4]) -> Kernel {
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
@@ -179,7 +190,7 @@ pub fn gather<T: Lane, I: Lane>(cpu: Cpu, array: Place, [out, index, list, count
 }
 
 /// Stores by each listed lane's index.
-pub fn scatter<T: Lane, I: Lane>(cpu: Cpu, array: Place, [index, value, list, count]: [Slot; 4]) -> Step {
+pub fn scatter<T: Lane, I: Lane>(cpu: Cpu, array: ArrayRef, [index, value, list, count]: [Slot; 4]) -> Kernel {
     kernel!(cpu, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let (index, value, pitch) = (rest.column::<I>(index), rest.input::<T>(value), array.layout.pitch::<T>());
@@ -192,7 +203,7 @@ pub fn scatter<T: Lane, I: Lane>(cpu: Cpu, array: Place, [index, value, list, co
 
 /// Sorts `elements` downwards by Batcher's merge exchange (Knuth's algorithm 5.2.2M), whose comparisons are the same
 /// in every lane: about n log² n / 4 of them.
-pub fn sort<T: Lane>(cpu: Cpu, array: Place, elements: Range<usize>, mask: Slot) -> Step {
+pub fn sort<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, mask: Slot) -> Kernel {
     let top = elements.len().next_power_of_two() / 2;
     let mut pairs = Vec::new();
     for p in std::iter::successors(Some(top), |p| Some(p / 2)).take_while(|&p| p > 0) {

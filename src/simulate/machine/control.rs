@@ -1,14 +1,17 @@
 //! Kernels that steer a phase, or record what it found.
 
-use super::{Cpu, Flow, Halt, Input, Lane, Slot, Step, mask};
+use super::{Flow, Halt, Kernel};
 use crate::{
     limits,
     model::{FaultId, Range},
-    simulate::assume::Unbounded,
+    simulate::{
+        assume::Unbounded,
+        lanes::{Cpu, Input, Lane, Slot, mask},
+    },
 };
 
 /// Jumps unless `condition`, a mask or a scalar, holds in some lane.
-pub fn skip(cpu: Cpu, condition: Slot) -> Step {
+pub fn skip(cpu: Cpu, condition: Slot) -> Kernel {
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
         if !(if condition.scalar { columns.scalar(condition) != 0 } else { mask::any(columns.column(condition)) }) {
@@ -18,7 +21,7 @@ pub fn skip(cpu: Cpu, condition: Slot) -> Step {
 }
 
 /// Ends a pass of a loop, which cost `work`, and jumps back unless the counter has reached `end`.
-pub fn repeat(counter: Slot, end: i64, work: u64) -> Step {
+pub fn repeat(counter: Slot, end: i64, work: u64) -> Kernel {
     Box::new(move |frame| {
         let next = frame.columns.scalar(counter) + 1;
         frame.columns.set_scalar(counter, next);
@@ -31,7 +34,7 @@ pub fn repeat(counter: Slot, end: i64, work: u64) -> Step {
 }
 
 /// Halts if an active lane's value is outside what was `assumed` of `source`.
-pub fn guard<T: Lane>(cpu: Cpu, [value, mask]: [Slot; 2], assumed: Range, source: Unbounded) -> Step {
+pub fn guard<T: Lane>(cpu: Cpu, [value, mask]: [Slot; 2], assumed: Range, source: Unbounded) -> Kernel {
     let (low, high) = (T::wrap(assumed.low), T::wrap(assumed.high));
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
@@ -51,7 +54,7 @@ pub fn guard<T: Lane>(cpu: Cpu, [value, mask]: [Slot; 2], assumed: Range, source
 }
 
 /// Halts with the 64-bit `values` of the first active lane.
-pub fn fail(fault: FaultId, values: Vec<Slot>, mask: Slot) -> Step {
+pub fn fail(fault: FaultId, values: Vec<Slot>, mask: Slot) -> Kernel {
     Box::new(move |frame| {
         let columns = frame.columns.read();
         let lane = mask::first(columns.column(mask));
@@ -60,7 +63,7 @@ pub fn fail(fault: FaultId, values: Vec<Slot>, mask: Slot) -> Step {
     })
 }
 
-pub fn mark(mark: usize) -> Step {
+pub fn mark(mark: usize) -> Kernel {
     Box::new(move |frame| {
         frame.marks[mark] = true;
         Flow::Next
@@ -68,7 +71,7 @@ pub fn mark(mark: usize) -> Step {
 }
 
 /// Tallies a measure by its codes, which lie in `range`.
-pub fn tally<T: Lane>(cpu: Cpu, measure: usize, [values, mask]: [Slot; 2], range: Range) -> Step {
+pub fn tally<T: Lane>(cpu: Cpu, measure: usize, [values, mask]: [Slot; 2], range: Range) -> Kernel {
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
         frame.tallies[measure].add::<T>(cpu, columns.column(values), columns.column(mask), range);
@@ -76,7 +79,7 @@ pub fn tally<T: Lane>(cpu: Cpu, measure: usize, [values, mask]: [Slot; 2], range
 }
 
 /// Tallies a measure that has no coding.
-pub fn tally_fractions(cpu: Cpu, measure: usize, [numerators, denominators, mask]: [Slot; 3]) -> Step {
+pub fn tally_fractions(cpu: Cpu, measure: usize, [numerators, denominators, mask]: [Slot; 3]) -> Kernel {
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
         frame.tallies[measure].add_fractions(

@@ -1,13 +1,14 @@
 //! Kernels that run a costly statement in fewer lanes when few are active: its inputs are packed into the first lanes,
 //! and its results spread back out.
 
-use super::{Cpu, Flow, Lane, Slot, Step, mask};
+use super::{Flow, Kernel};
+use crate::simulate::lanes::{Cpu, Lane, Slot, mask};
 
 /// The `count` when the lanes stay where they are.
 const UNPACKED: i64 = -1;
 
 /// Lists the active lanes and sets `count`, if they are at most `sixty_fourths` of those in use.
-pub fn plan(cpu: Cpu, [list, count, mask]: [Slot; 3], sixty_fourths: usize) -> Step {
+pub fn plan(cpu: Cpu, [list, count, mask]: [Slot; 3], sixty_fourths: usize) -> Kernel {
     kernel!(cpu, |frame| {
         let (list, rest) = frame.columns.write(list);
         let mask = rest.column(mask);
@@ -18,7 +19,7 @@ pub fn plan(cpu: Cpu, [list, count, mask]: [Slot; 3], sixty_fourths: usize) -> S
 }
 
 /// Moves the listed lanes to the front, or if `spreading` back again. Other lanes are meaningless.
-pub fn relocate<T: Lane>([out, column, list, count]: [Slot; 4], spreading: bool) -> Step {
+pub fn relocate<T: Lane>([out, column, list, count]: [Slot; 4], spreading: bool) -> Kernel {
     Box::new(move |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let column = rest.column(column);
@@ -32,7 +33,7 @@ pub fn relocate<T: Lane>([out, column, list, count]: [Slot; 4], spreading: bool)
 }
 
 /// Gives the packed lanes' mask and uses only those lanes, keeping the number in use before in `before`.
-pub fn enter([out, mask, count, before]: [Slot; 4]) -> Step {
+pub fn enter([out, mask, count, before]: [Slot; 4]) -> Kernel {
     Box::new(move |frame| {
         let columns = &mut frame.columns;
         columns.set_scalar(before, columns.lanes() as i64);
@@ -46,7 +47,7 @@ pub fn enter([out, mask, count, before]: [Slot; 4]) -> Step {
     })
 }
 
-pub fn leave(before: Slot) -> Step {
+pub fn leave(before: Slot) -> Kernel {
     Box::new(move |frame| {
         frame.columns.use_lanes(frame.columns.scalar(before) as usize);
         Flow::Next

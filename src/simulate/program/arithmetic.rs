@@ -2,31 +2,22 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Value};
+use super::builder::{Builder, Comparison, Vector};
 use crate::{
     model::{self, Binary, Range},
-    simulate::machine::{
-        Lane, Width,
-        arithmetic::{self as kernels, FLOAT_DIVISION},
-        by_index_width, by_width,
+    simulate::{
+        lanes::{Lane, Width, by_index_width, by_width},
+        machine::arithmetic::{self as kernels, FLOAT_DIVISION},
     },
 };
-
-/// A comparison of columns, kept so that an `And` can be folded into it.
-#[derive(Clone, Copy)]
-pub struct Comparison {
-    op: Binary,
-    a: Value,
-    b: Value,
-}
 
 fn widest(ranges: impl IntoIterator<Item = Range>) -> Width {
     ranges.into_iter().map(Width::of).fold(Width::I8, Width::max)
 }
 
 /// The operand that is the result, if the ranges decide it.
-fn identity(op: Binary, a: Value, b: Value) -> Option<Value> {
-    let is = |value: Value, constant| value.range.constant() == Some(constant);
+fn identity(op: Binary, a: Vector, b: Vector) -> Option<Vector> {
+    let is = |value: Vector, constant| value.range.constant() == Some(constant);
     match op {
         Binary::Add | Binary::Subtract | Binary::Or if is(b, 0) => Some(a),
         Binary::Add | Binary::Or if is(a, 0) => Some(b),
@@ -41,18 +32,18 @@ fn identity(op: Binary, a: Value, b: Value) -> Option<Value> {
 }
 
 impl Builder {
-    pub fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
+    pub fn binary(&mut self, op: Binary, a: Vector, b: Vector) -> Vector {
         self.binary_within(op, a, b, Range::ALL)
     }
 
     /// `op` with a constant on the right.
-    pub fn binary_with(&mut self, op: Binary, a: Value, b: i64) -> Value {
+    pub fn binary_with(&mut self, op: Binary, a: Vector, b: i64) -> Vector {
         let b = self.constant(b);
         self.binary(op, a, b)
     }
 
     /// `op`, whose result is known to lie in `bounds`.
-    pub fn binary_within(&mut self, op: Binary, a: Value, b: Value, bounds: Range) -> Value {
+    pub fn binary_within(&mut self, op: Binary, a: Vector, b: Vector, bounds: Range) -> Vector {
         let range = op.range(a.range, b.range).clamp(bounds);
         if let Some(constant) = range.constant() {
             return self.constant(constant);
@@ -72,7 +63,7 @@ impl Builder {
             Binary::And => self.and(a, b),
             Binary::Or => {
                 let here = self.mask.confined;
-                Value {
+                Vector {
                     confined: here.filter(|_| a.confined == here && b.confined == here),
                     ..self.zip(op, a, b, range)
                 }
@@ -82,7 +73,7 @@ impl Builder {
     }
 
     /// `condition`, made 0 in the lanes that are not active.
-    pub fn confine(&mut self, condition: Value) -> Value {
+    pub fn confine(&mut self, condition: Vector) -> Vector {
         if condition.confined == self.mask.confined {
             condition
         } else {
@@ -90,7 +81,7 @@ impl Builder {
         }
     }
 
-    fn and(&mut self, a: Value, b: Value) -> Value {
+    fn and(&mut self, a: Vector, b: Vector) -> Vector {
         let here = self.mask.confined;
         let confined = here.filter(|_| a.confined == here || b.confined == here);
         for (test, other) in [(b, a), (a, b)] {
@@ -102,26 +93,26 @@ impl Builder {
                 return self.compare(test, other);
             }
         }
-        Value { confined, ..self.zip(Binary::And, a, b, Range::TRUTH) }
+        Vector { confined, ..self.zip(Binary::And, a, b, Range::TRUTH) }
     }
 
-    fn compare(&mut self, Comparison { op, a, b }: Comparison, within: Value) -> Value {
+    fn compare(&mut self, Comparison { op, a, b }: Comparison, within: Vector) -> Vector {
         let (cpu, width) = (self.cpu, widest([a.range, b.range]));
         let (a, b) = if op == Binary::AtMost { (b, a) } else { (a, b) };
         let negated = matches!(op, Binary::NotEqual | Binary::AtMost);
         let slots =
             [self.new_column(Width::I8), self.input(a, width), self.input(b, width), self.column(within, Width::I8)];
-        let step = by_width!(width, T => match op {
+        let kernel = by_width!(width, T => match op {
             Binary::Equal | Binary::NotEqual => kernels::compare(cpu, slots, negated, |a: T, b| a == b),
             _ => kernels::compare(cpu, slots, negated, |a: T, b| a < b),
         });
-        Value {
+        Vector {
             confined: self.mask.confined.filter(|_| within.confined == self.mask.confined),
-            ..self.compute(&slots, Range::TRUTH, step)
+            ..self.compute(&slots, Range::TRUTH, kernel)
         }
     }
 
-    fn zip(&mut self, op: Binary, a: Value, b: Value, range: Range) -> Value {
+    fn zip(&mut self, op: Binary, a: Vector, b: Vector, range: Range) -> Vector {
         let power_of_two = b.range.constant().filter(|&b| b > 0 && b.count_ones() == 1);
         let vectorises = match op {
             Binary::Min | Binary::Max | Binary::And | Binary::Or => true,
@@ -146,7 +137,7 @@ impl Builder {
         if !vectorises {
             return self.compute(&slots, range, kernels::exactly(cpu, slots, op));
         }
-        let step = by_width!(width, T => match (op, power_of_two) {
+        let kernel = by_width!(width, T => match (op, power_of_two) {
             (Binary::Add, _) => kernels::zip(cpu, slots, T::plus),
             (Binary::Subtract, _) => kernels::zip(cpu, slots, T::minus),
             (Binary::Multiply, _) => kernels::zip(cpu, slots, T::times),
@@ -167,10 +158,10 @@ impl Builder {
                 _ => kernels::divide::<T>(cpu, slots),
             },
         });
-        self.compute(&slots, range, step)
+        self.compute(&slots, range, kernel)
     }
 
-    fn remainder(&mut self, a: Value, b: Value, range: Range) -> Value {
+    fn remainder(&mut self, a: Vector, b: Vector, range: Range) -> Vector {
         let quotient = self.binary(Binary::Divide, a, b);
         let near_a = Binary::Subtract.range(a.range, range);
         let whole = self.binary_within(Binary::Multiply, quotient, b, near_a);
@@ -179,12 +170,12 @@ impl Builder {
         self.narrow(left, range)
     }
 
-    pub fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
+    pub fn select(&mut self, condition: Vector, a: Vector, b: Vector) -> Vector {
         let (condition, range) = (self.binary_with(Binary::NotEqual, condition, 0), a.range.union(b.range));
         match (condition.range.constant(), a.range.constant(), b.range.constant()) {
             (Some(0), ..) => b,
             (Some(_), ..) => a,
-            _ if a.slot == b.slot => Value { range, ..a },
+            _ if a.slot == b.slot => Vector { range, ..a },
             (_, Some(1), Some(0)) => condition,
             _ if [condition, a, b].iter().all(|value| value.slot.scalar) => {
                 self.scalar([condition, a, b], range, |[condition, a, b]| if condition != 0 { a } else { b })
@@ -198,7 +189,7 @@ impl Builder {
         }
     }
 
-    pub fn lookup(&mut self, table: &Arc<[i64]>, index: Value) -> Value {
+    pub fn lookup(&mut self, table: &Arc<[i64]>, index: Vector) -> Vector {
         let index = self.binary_with(Binary::Max, index, 0);
         let index = self.binary_with(Binary::Min, index, table.len() as i64 - 1);
         let reached = &table[index.range.low as usize..=index.range.high as usize];
@@ -219,15 +210,15 @@ impl Builder {
         let are_bytes = width.max(index_width) == Width::I8;
         let index_width = if are_bytes { index_width } else { self.width(index.slot).min(Width::I32) };
         let slots = [self.new_column(width), self.column(index, index_width)];
-        let step = if are_bytes {
+        let kernel = if are_bytes {
             kernels::lookup_bytes(cpu, slots, &table[..=index.range.high as usize])
         } else {
             by_width!(width, T => by_index_width!(index_width, I => kernels::lookup::<I, T>(cpu, slots, reached, index.range.low)))
         };
-        self.compute(&slots, range, step)
+        self.compute(&slots, range, kernel)
     }
 
-    pub fn bucket(&mut self, bounds: &Arc<[i64]>, key: Value) -> Value {
+    pub fn bucket(&mut self, bounds: &Arc<[i64]>, key: Vector) -> Vector {
         const COMPARED: u64 = 12;
         let range = Range::new(model::bucket(bounds, key.range.low), model::bucket(bounds, key.range.high));
         let tabulated = key.range.size() <= if range.size() <= COMPARED { 64 } else { 4096.max(16 * range.size()) };

@@ -1,9 +1,12 @@
 //! Chooses the cheapest kernel for reading or writing an array.
 
-use super::builder::{Array, Builder, Derived, Kind, Storage, Value};
+use super::builder::{Array, Builder, Derived, Kind, Storage, Vector};
 use crate::{
     model::{Binary, Range},
-    simulate::machine::{Slot, Step, Width, arrays as kernels, by_index_width, by_width},
+    simulate::{
+        lanes::{Slot, Width, by_index_width, by_width},
+        machine::{Kernel, arrays as kernels},
+    },
 };
 
 /// An array is always swept if a lane's elements take up to this many bytes.
@@ -11,20 +14,20 @@ const ALWAYS_SWEPT: usize = 12;
 /// The bytes of a lane that can be swept in the time that it takes to visit it.
 const VISIT: usize = 100;
 
-/// A step, and the columns that it reads.
-type Access = (Step, Vec<Slot>);
+/// A kernel, and the columns that it reads.
+type Access = (Kernel, Vec<Slot>);
 
 impl Array {
     /// The elements that `index` can name.
-    fn reach(self, index: Value) -> std::ops::Range<usize> {
-        let reach = index.range.clamp(Range::new(0, self.place.layout.len as i64 - 1));
+    fn reach(self, index: Vector) -> std::ops::Range<usize> {
+        let reach = index.range.clamp(Range::new(0, self.at.layout.len as i64 - 1));
         reach.low as usize..reach.high as usize + 1
     }
 }
 
 impl Builder {
     /// `index`, as a constant if it can name one element only.
-    fn index(&mut self, array: Array, index: Value) -> Value {
+    fn index(&mut self, array: Array, index: Vector) -> Vector {
         let reach = array.reach(index);
         if reach.len() == 1 { self.constant(reach.start as i64) } else { index }
     }
@@ -46,9 +49,9 @@ impl Builder {
     fn by_lane(
         &mut self,
         array: Array,
-        index: Value,
-        sweep: impl FnOnce(std::ops::Range<usize>, Slot) -> Step,
-        visit: impl FnOnce(Width, [Slot; 3]) -> Step,
+        index: Vector,
+        sweep: impl FnOnce(std::ops::Range<usize>, Slot) -> Kernel,
+        visit: impl FnOnce(Width, [Slot; 3]) -> Kernel,
     ) -> Access {
         let (reach, mask) = (array.reach(index), self.mask.slot);
         let bytes = reach.len() * array.width().bytes();
@@ -69,78 +72,78 @@ impl Builder {
         (kernels::by_density(count, bytes as f32 / VISIT as f32, sparse, dense), [reads, vec![index, list]].concat())
     }
 
-    pub fn load(&mut self, array: Array, index: Value) -> Value {
-        let (cpu, place, index) = (self.cpu, array.place, self.index(array, index));
+    pub fn load(&mut self, array: Array, index: Vector) -> Vector {
+        let (cpu, at, index) = (self.cpu, array.at, self.index(array, index));
         let out = self.new_column(array.width());
         if index.slot.scalar {
-            self.emit(Kind::Element { out, array, index }, &[place.slot, index.slot]);
+            self.emit(Kind::Element { out, array, index }, &[at.slot, index.slot]);
             return self.value(out, array.range);
         }
-        let (step, reads) = by_width!(array.width(), T => self.by_lane(
+        let (kernel, reads) = by_width!(array.width(), T => self.by_lane(
             array,
             index,
-            |reach, index| kernels::sweep_load::<T>(cpu, place, reach, [out, index]),
+            |reach, index| kernels::sweep_load::<T>(cpu, at, reach, [out, index]),
             |width, [index, list, count]| {
-                by_index_width!(width, I => kernels::gather::<T, I>(cpu, place, [out, index, list, count]))
+                by_index_width!(width, I => kernels::gather::<T, I>(cpu, at, [out, index, list, count]))
             },
         ));
-        self.compute(&[&[out, place.slot], &reads[..]].concat(), array.range, step)
+        self.compute(&[&[out, at.slot], &reads[..]].concat(), array.range, kernel)
     }
 
-    pub fn load_first(&mut self, array: Array) -> Value {
+    pub fn load_first(&mut self, array: Array) -> Vector {
         let first = self.constant(0);
         self.load(array, first)
     }
 
-    pub fn store(&mut self, array: Array, index: Value, value: Value) {
-        let (cpu, place, index) = (self.cpu, array.place, self.index(array, index));
+    pub fn store(&mut self, array: Array, index: Vector, value: Vector) {
+        let (cpu, at, index) = (self.cpu, array.at, self.index(array, index));
         let (value, mask) = (self.input(value, array.width()), self.mask.slot);
-        let (step, mut reads) = by_width!(array.width(), T => if index.slot.scalar {
-            (kernels::store::<T>(cpu, place, [index.slot, value, mask]), vec![index.slot, mask])
+        let (kernel, mut reads) = by_width!(array.width(), T => if index.slot.scalar {
+            (kernels::store::<T>(cpu, at, [index.slot, value, mask]), vec![index.slot, mask])
         } else {
             self.by_lane(
                 array,
                 index,
-                |reach, index| kernels::sweep_store::<T>(cpu, place, reach, [index, value, mask]),
+                |reach, index| kernels::sweep_store::<T>(cpu, at, reach, [index, value, mask]),
                 |width, [index, list, count]| {
-                    by_index_width!(width, I => kernels::scatter::<T, I>(cpu, place, [index, value, list, count]))
+                    by_index_width!(width, I => kernels::scatter::<T, I>(cpu, at, [index, value, list, count]))
                 },
             )
         });
         reads.push(value);
-        self.emit(Kind::Write(place.slot, index.range.constant(), step), &reads);
+        self.emit(Kind::Write(at.slot, index.range.constant(), kernel), &reads);
     }
 
-    pub fn store_first(&mut self, array: Array, value: Value) {
+    pub fn store_first(&mut self, array: Array, value: Vector) {
         let first = self.constant(0);
         self.store(array, first, value);
     }
 
     /// Adds `term` to an array's first element.
-    pub fn accumulate(&mut self, array: Array, term: Value) {
+    pub fn accumulate(&mut self, array: Array, term: Vector) {
         if array.range.low == i64::MIN || array.range.high == i64::MAX {
             let so_far = self.load_first(array);
             let saturated = self.binary(Binary::Add, so_far, term);
             self.store_first(array, saturated);
         } else if term.range != Range::only(0) {
             let width = Width::of(term.range);
-            let slots = [array.place.slot, self.input(term, width), self.mask.slot];
-            let step =
+            let slots = [array.at.slot, self.input(term, width), self.mask.slot];
+            let kernel =
                 by_width!(array.width(), T => by_width!(width, S => kernels::accumulate::<S, T>(self.cpu, slots)));
-            self.emit(Kind::Write(slots[0], Some(0), step), &slots[1..]);
+            self.emit(Kind::Write(slots[0], Some(0), kernel), &slots[1..]);
         }
     }
 
-    pub fn nth(&mut self, array: Array, within: std::ops::Range<usize>, equal: Value, rank: Value) -> Value {
+    pub fn nth(&mut self, array: Array, within: std::ops::Range<usize>, equal: Vector, rank: Vector) -> Vector {
         let range = Range::new(within.start as i64, within.end as i64 - 1);
         let width = Width::of_index(Range::new(0, within.end as i64));
         let slots = [self.new_column(width), self.input(equal, array.width()), self.column(rank, width)];
-        let step = by_width!(array.width(), T => by_index_width!(width, I => kernels::nth::<T, I>(self.cpu, array.place, within, slots)));
-        self.compute(&[slots[0], slots[1], slots[2], array.place.slot], range, step)
+        let kernel = by_width!(array.width(), T => by_index_width!(width, I => kernels::nth::<T, I>(self.cpu, array.at, within, slots)));
+        self.compute(&[slots[0], slots[1], slots[2], array.at.slot], range, kernel)
     }
 
     pub fn sort(&mut self, array: Array, within: std::ops::Range<usize>) {
-        let step = by_width!(array.width(), T => kernels::sort::<T>(self.cpu, array.place, within, self.mask.slot));
-        self.emit(Kind::Write(array.place.slot, None, step), &[self.mask.slot]);
+        let kernel = by_width!(array.width(), T => kernels::sort::<T>(self.cpu, array.at, within, self.mask.slot));
+        self.emit(Kind::Write(array.at.slot, None, kernel), &[self.mask.slot]);
     }
 }

@@ -1,18 +1,21 @@
-//! Values, scopes and loops: the pieces from which a phase's instructions are put together.
+//! Vectors and slots: the pieces from which a phase's instructions are put together.
 //!
-//! Every column is written by one instruction, apart from arrays. Each value carries its range, which decides its width;
+//! Every column is written by one instruction, apart from arrays. Each vector carries its range, which decides its width;
 //! one with a single possible value is a constant, and needs no instruction.
 
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::Comparison;
 use crate::{
-    model::Range,
-    simulate::machine::{Cpu, Layout, Slot, Step, Width, arithmetic, arrays::Place, by_width, control, stride},
+    model::{Binary, Model, Operand, Range, Reg},
+    simulate::{
+        lanes::{Cpu, Layout, Slot, Width, by_width, stride},
+        machine::{Kernel, arithmetic, arrays::ArrayRef},
+    },
 };
 
+/// A number for each lane: a column, or a scalar that they all share.
 #[derive(Clone, Copy, Debug)]
-pub struct Value {
+pub struct Vector {
     pub slot: Slot,
     /// It holds in the active lanes in which the value means something.
     pub range: Range,
@@ -20,10 +23,18 @@ pub struct Value {
     pub confined: Option<usize>,
 }
 
+/// A comparison of columns, kept so that an `And` can be folded into it.
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    pub op: Binary,
+    pub a: Vector,
+    pub b: Vector,
+}
+
 /// Columns that can be stored to.
 #[derive(Clone, Copy, Debug)]
 pub struct Array {
-    pub place: Place,
+    pub at: ArrayRef,
     pub range: Range,
 }
 
@@ -48,24 +59,24 @@ pub struct Instruction {
 /// What linking needs to know of an instruction.
 pub enum Kind {
     /// Computes a slot, and can go if nothing reads it.
-    Compute(Slot, Step),
+    Compute(Slot, Kernel),
     /// Must run just when some lane is active. It may give a slot.
-    Effect(Option<Slot>, Step),
+    Effect(Option<Slot>, Kernel),
     /// Changes an array; only the given element, if that is known.
-    Write(Slot, Option<i64>, Step),
+    Write(Slot, Option<i64>, Kernel),
     /// Gives an array's element at a scalar index, in place if nothing changes it meanwhile.
     Element {
         out: Slot,
         array: Array,
-        index: Value,
+        index: Vector,
     },
     /// Jumps to the matching `End` if no lane is active.
-    Skip(Step),
+    Skip(Kernel),
     End,
     /// The start of a loop.
     Head,
     /// Jumps to the matching `Head`.
-    Repeat(Step),
+    Repeat(Kernel),
     /// What it reads outlives the phase.
     Result,
 }
@@ -78,31 +89,46 @@ pub enum Derived {
     ActiveCount,
 }
 
-/// Where a loop starts among the instructions.
-#[derive(Clone, Copy)]
-pub struct LoopStart(usize);
-
 pub struct Builder {
     pub cpu: Cpu,
     pub lanes: usize,
     pub storage: Vec<Storage>,
     pub instructions: Vec<Instruction>,
     /// The lanes in which the current scope runs. It is confined to that scope.
-    pub mask: Value,
+    pub mask: Vector,
     pub comparisons: FxHashMap<Slot, Comparison>,
+    /// What each of the model's registers holds; `None` where the code that would give it can never run.
+    pub registers: Vec<Option<Vector>>,
+    /// The stock of draws for each number of sides, and for each again where lanes may be packed.
+    pub stocks: FxHashMap<(i64, bool), usize>,
+    pub is_packed: bool,
     constants: FxHashMap<i64, Slot>,
     derived: FxHashMap<(Slot, Derived), (Slot, usize)>,
     /// Whether each scope is still open.
-    open: Vec<bool>,
+    pub open: Vec<bool>,
 }
 
 impl Builder {
     /// A builder whose first slot is the mask of each phase.
-    pub fn new(cpu: Cpu, lanes: usize) -> Self {
-        let mask = Value { slot: Slot { index: 0, scalar: false }, range: Range::TRUTH, confined: Some(0) };
-        let (instructions, comparisons, constants, derived) = Default::default();
+    pub fn new(cpu: Cpu, lanes: usize, registers: usize) -> Self {
+        let mask = Vector { slot: Slot { index: 0, scalar: false }, range: Range::TRUTH, confined: Some(0) };
+        let (instructions, comparisons, stocks, constants, derived) = Default::default();
         let storage = vec![Storage::Columns { width: Width::I8, len: 1 }];
-        Self { cpu, lanes, storage, instructions, mask, comparisons, constants, derived, open: vec![true] }
+        let (registers, is_packed, open) = (vec![None; registers], false, vec![true]);
+        Self {
+            cpu,
+            lanes,
+            storage,
+            instructions,
+            mask,
+            comparisons,
+            registers,
+            stocks,
+            is_packed,
+            constants,
+            derived,
+            open,
+        }
     }
 
     /// Ends a phase.
@@ -123,43 +149,54 @@ impl Builder {
     pub fn new_array(&mut self, len: usize, range: Range) -> Array {
         let width = Width::of(range);
         let slot = self.slot(Storage::Columns { width, len });
-        Array { place: Place { slot, layout: Layout { len, stride: stride(self.lanes, width) } }, range }
+        Array { at: ArrayRef { slot, layout: Layout { len, stride: stride(self.lanes, width) } }, range }
     }
 
-    pub fn constant(&mut self, value: i64) -> Value {
+    pub fn constant(&mut self, value: i64) -> Vector {
         let slot = self.constants.get(&value).copied().unwrap_or_else(|| self.slot(Storage::Scalar(value)));
         self.constants.insert(value, slot);
-        Value { slot, range: Range::only(value), confined: None }
+        Vector { slot, range: Range::only(value), confined: None }
+    }
+
+    pub fn operand(&mut self, operand: Operand) -> Vector {
+        match operand {
+            Operand::Const(value) => self.constant(value),
+            Operand::Reg(reg) => self.registers[reg.0 as usize].unwrap_or_else(|| self.constant(0)),
+        }
+    }
+
+    pub fn define(&mut self, reg: Reg, value: Vector, model: &Model) {
+        self.registers[reg.0 as usize] = Some(self.narrow(value, model.range(Operand::Reg(reg))));
     }
 
     /// A slot's value, or a constant if `range` leaves no choice.
-    pub fn value(&mut self, slot: Slot, range: Range) -> Value {
-        range.constant().map_or(Value { slot, range, confined: None }, |value| self.constant(value))
+    pub fn value(&mut self, slot: Slot, range: Range) -> Vector {
+        range.constant().map_or(Vector { slot, range, confined: None }, |value| self.constant(value))
     }
 
     /// `value`, now known to lie in `bounds` too.
-    pub fn narrow(&mut self, value: Value, bounds: Range) -> Value {
+    pub fn narrow(&mut self, value: Vector, bounds: Range) -> Vector {
         let narrowed = self.value(value.slot, value.range.clamp(bounds));
-        if narrowed.slot == value.slot { Value { confined: value.confined, ..narrowed } } else { narrowed }
+        if narrowed.slot == value.slot { Vector { confined: value.confined, ..narrowed } } else { narrowed }
     }
 
     pub fn emit(&mut self, kind: Kind, reads: &[Slot]) {
         self.instructions.push(Instruction { kind, reads: reads.to_vec() });
     }
 
-    /// Adds a step whose `slots` are its result and then its operands.
-    pub fn compute(&mut self, slots: &[Slot], range: Range, step: Step) -> Value {
-        self.emit(Kind::Compute(slots[0], step), &slots[1..]);
+    /// Adds a kernel whose `slots` are its result and then its operands.
+    pub fn compute(&mut self, slots: &[Slot], range: Range, kernel: Kernel) -> Vector {
+        self.emit(Kind::Compute(slots[0], kernel), &slots[1..]);
         self.value(slots[0], range)
     }
 
     /// A scalar that `op` computes from scalars.
     pub fn scalar<const N: usize>(
         &mut self,
-        operands: [Value; N],
+        operands: [Vector; N],
         range: Range,
         op: impl Fn([i64; N]) -> i64 + Send + Sync + 'static,
-    ) -> Value {
+    ) -> Vector {
         let (out, operands) = (self.slot(Storage::Scalar(0)), operands.map(|operand| operand.slot));
         self.emit(Kind::Compute(out, arithmetic::scalar(out, operands, op)), &operands);
         self.value(out, range)
@@ -181,91 +218,31 @@ impl Builder {
 
     /// The width in which a slot is stored.
     pub fn width(&self, slot: Slot) -> Width {
-        match self.storage[slot.index as usize] {
+        match self.storage[slot.index()] {
             Storage::Columns { width, .. } => width,
             Storage::Scalar(_) => Width::I64,
         }
     }
 
     /// `value` as a column of this width.
-    pub fn column(&mut self, value: Value, width: Width) -> Slot {
+    pub fn column(&mut self, value: Vector, width: Width) -> Slot {
         let from = (!value.slot.scalar).then(|| self.width(value.slot));
         if from == Some(width) {
             return value.slot;
         }
         self.derive(value.slot, Derived::Column(width), |builder| {
             let (cpu, slots) = (builder.cpu, [builder.new_column(width), value.slot]);
-            let step = by_width!(width, T => match from {
+            let kernel = by_width!(width, T => match from {
                 Some(from) => by_width!(from, S => arithmetic::convert::<S, T>(cpu, slots)),
                 None => arithmetic::fill::<T>(cpu, slots),
             });
-            builder.emit(Kind::Compute(slots[0], step), &slots[1..]);
+            builder.emit(Kind::Compute(slots[0], kernel), &slots[1..]);
             slots[0]
         })
     }
 
     /// `value` as a scalar, or as a column of this width.
-    pub fn input(&mut self, value: Value, width: Width) -> Slot {
+    pub fn input(&mut self, value: Vector, width: Width) -> Slot {
         if value.slot.scalar { value.slot } else { self.column(value, width) }
-    }
-
-    /// Builds `body` to run where `condition` holds, and only if it holds somewhere. `None` if it never can.
-    pub fn when<R>(&mut self, condition: Value, body: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        if let Some(constant) = condition.range.constant() {
-            return (constant != 0).then(|| body(self));
-        }
-        let test = if condition.slot.scalar { condition } else { self.confine(condition) };
-        self.emit(Kind::Skip(control::skip(self.cpu, test.slot)), &[test.slot]);
-        let mask = if test.slot.scalar { self.mask } else { test };
-        let result = self.scoped(mask, body);
-        self.emit(Kind::End, &[]);
-        Some(result)
-    }
-
-    /// Builds `body` to run under `mask`, of which some lane must be set.
-    pub fn scoped<R>(&mut self, mask: Value, body: impl FnOnce(&mut Self) -> R) -> R {
-        let scope = self.open.len();
-        self.open.push(true);
-        let outer = std::mem::replace(&mut self.mask, Value { confined: Some(scope), ..mask });
-        let result = body(self);
-        (self.mask, self.open[scope]) = (outer, false);
-        result
-    }
-
-    /// Builds a loop whose counter goes up through `passes` at most, each costing `work`. A lane takes part while
-    /// `test` holds, which must not hold again once it has failed. Both closures are given the counter.
-    pub fn repeat<R>(
-        &mut self,
-        (passes, work): (std::ops::Range<i64>, u64),
-        test: impl FnOnce(&mut Self, Value) -> Value,
-        body: impl FnOnce(&mut Self, Value, LoopStart) -> R,
-    ) -> Option<R> {
-        if passes.is_empty() {
-            return None;
-        }
-        let (start, first) = (LoopStart(self.instructions.len()), passes.start);
-        let slot = self.scalar([], Range::ALL, move |[]| first).slot;
-        let counter = self.value(slot, Range::new(first, passes.end - 1));
-        self.emit(Kind::Head, &[]);
-        let result = self.scoped(self.mask, |builder| {
-            let condition = test(builder, counter);
-            builder.when(condition, |builder| {
-                let result = body(builder, counter, start);
-                builder.emit(Kind::Repeat(control::repeat(slot, passes.end, work)), &[slot]);
-                result
-            })
-        });
-        if result.is_none() {
-            self.instructions.truncate(start.0);
-        }
-        result
-    }
-
-    /// A scratch array for a loop to fill. Its first element is 0 when the loop starts.
-    pub fn scratch(&mut self, LoopStart(start): LoopStart, len: usize, range: Range) -> Array {
-        let (array, zero) = (self.new_array(len, range), self.constant(0));
-        let step = by_width!(array.width(), T => arithmetic::fill::<T>(self.cpu, [array.place.slot, zero.slot]));
-        self.instructions.insert(start, Instruction { kind: Kind::Write(array.place.slot, None, step), reads: vec![] });
-        array
     }
 }

@@ -6,7 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Instruction, Kind, Storage};
-use crate::simulate::machine::{Code, Cpu, Slot, arrays, by_width, stride};
+use crate::simulate::{
+    lanes::{Cpu, Slot, by_width, stride},
+    machine::{Code, arrays},
+};
 
 /// A skip is dropped if it would only pass over this many instructions, none with an effect.
 const NOT_WORTH_SKIPPING: usize = 2;
@@ -18,7 +21,7 @@ pub struct Linker {
     storage: Vec<Storage>,
     /// The slots below this last from phase to phase.
     lasting: usize,
-    /// The starting value of each slot: see [`crate::simulate::machine::Columns`].
+    /// The starting value of each slot: see [`crate::simulate::lanes::Columns`].
     pub slots: Vec<i64>,
     pub units: usize,
     /// Places that are free, by size.
@@ -67,28 +70,28 @@ impl Linker {
 
         let (mut code, mut skips, mut heads) = (Code::default(), Vec::new(), Vec::new());
         for (instruction, in_place) in phase.into_iter().zip(in_place) {
-            let (step, target) = match instruction.kind {
-                Kind::Compute(_, step) | Kind::Effect(_, step) | Kind::Write(_, _, step) => (step, 0),
+            let (kernel, target) = match instruction.kind {
+                Kind::Compute(_, kernel) | Kind::Effect(_, kernel) | Kind::Write(_, _, kernel) => (kernel, 0),
                 Kind::Element { out, array, index } => match (in_place, index.range.constant()) {
                     (true, Some(index)) => {
-                        let start = self.slots[array.place.slot.index as usize];
-                        self.slots[out.index as usize] = start + array.place.offset(index) as i64;
+                        let start = self.slots[array.at.slot.index()];
+                        self.slots[out.index()] = start + array.at.offset(index) as i64;
                         continue;
                     }
                     (true, None) => {
-                        // Until the step has run, the slot must still name a column that nothing else is written to.
-                        self.slots[out.index as usize] = self.slots[array.place.slot.index as usize];
-                        (arrays::view(array.place, [out, index.slot]), 0)
+                        // Until the kernel has run, the slot must still name a column that nothing else is written to.
+                        self.slots[out.index()] = self.slots[array.at.slot.index()];
+                        (arrays::view(array.at, [out, index.slot]), 0)
                     }
                     (false, _) => {
-                        (by_width!(array.width(), T => arrays::load::<T>(self.cpu, array.place, [out, index.slot])), 0)
+                        (by_width!(array.width(), T => arrays::load::<T>(self.cpu, array.at, [out, index.slot])), 0)
                     }
                 },
-                Kind::Skip(step) => {
+                Kind::Skip(kernel) => {
                     skips.push(code.0.len());
-                    (step, 0)
+                    (kernel, 0)
                 }
-                Kind::Repeat(step) => (step, heads.pop().expect("a loop has a head")),
+                Kind::Repeat(kernel) => (kernel, heads.pop().expect("a loop has a head")),
                 Kind::End => {
                     let (skip, end) = (skips.pop().expect("an end has a skip"), code.0.len());
                     code.0[skip].1 = end;
@@ -100,7 +103,7 @@ impl Linker {
                 }
                 Kind::Result => continue,
             };
-            code.0.push((step, target));
+            code.0.push((kernel, target));
         }
         code
     }
@@ -113,7 +116,7 @@ impl Linker {
         let (mut ends, mut effect) = (Vec::new(), 0);
         for instruction in phase.into_iter().rev() {
             match instruction.kind {
-                Kind::Compute(out, _) | Kind::Element { out, .. } if !needed[out.index as usize] => continue,
+                Kind::Compute(out, _) | Kind::Element { out, .. } if !needed[out.index()] => continue,
                 Kind::Effect(..) | Kind::Repeat(_) => effect = kept.len(),
                 Kind::End => ends.push(kept.len()),
                 Kind::Skip(_) => {
@@ -127,7 +130,7 @@ impl Linker {
                 }
                 _ => {}
             }
-            instruction.reads.iter().for_each(|slot| needed[slot.index as usize] = true);
+            instruction.reads.iter().for_each(|slot| needed[slot.index()] = true);
             kept.push(instruction);
         }
         kept.reverse();
@@ -147,7 +150,7 @@ impl Linker {
         let (mut first, mut last) = (vec![usize::MAX; self.storage.len()], vec![0; self.storage.len()]);
         for (place, instruction) in phase.iter().enumerate() {
             for slot in instruction.reads.iter().copied().chain(instruction.written()) {
-                let slot = slot.index as usize;
+                let slot = slot.index();
                 first[slot] = first[slot].min(place);
                 let outermost = heads.iter().find(|&&head| head > first[slot]);
                 last[slot] = last[slot].max(outermost.map_or(place, |&head| loop_end[head]));
@@ -166,9 +169,7 @@ impl Linker {
         let mut placed = vec![false; self.storage.len()];
         for (place, instruction) in phase.iter().enumerate() {
             let written = instruction.written().filter(|slot| !slot.scalar && !in_place[place]);
-            if let Some(slot) =
-                written.map(|slot| slot.index as usize).filter(|&slot| slot >= self.lasting && !placed[slot])
-            {
+            if let Some(slot) = written.map(|slot| slot.index()).filter(|&slot| slot >= self.lasting && !placed[slot]) {
                 placed[slot] = true;
                 self.allocate(slot);
                 expiring[last[slot]].push(slot);
@@ -191,13 +192,13 @@ fn read_in_place(phase: &[Instruction], last: &mut [usize]) -> Vec<bool> {
     }
     let in_place = phase.iter().enumerate().map(|(place, instruction)| {
         let Kind::Element { out, array, index } = instruction.kind else { return false };
-        let (array, until) = (array.place.slot, last[out.index as usize]);
+        let (array, until) = (array.at.slot, last[out.index()]);
         let writes = writes.get(&array).map_or(&[][..], Vec::as_slice);
         let later = &writes[writes.partition_point(|write| write.0 < place)..];
         let mut meanwhile = later.iter().take_while(|write| write.0 <= until);
         let unchanged = meanwhile.all(|write| write.1.zip(index.range.constant()).is_some_and(|(a, b)| a != b));
         if unchanged {
-            last[array.index as usize] = last[array.index as usize].max(until);
+            last[array.index()] = last[array.index()].max(until);
         }
         unchanged
     });

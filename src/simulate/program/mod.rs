@@ -6,6 +6,7 @@
 mod arithmetic;
 mod arrays;
 mod builder;
+mod control;
 mod link;
 mod packing;
 mod pool;
@@ -19,7 +20,8 @@ use statements::Lowering;
 use super::{
     assume::Assumptions,
     cost,
-    machine::{Code, Columns, Cpu, Slot, Width},
+    lanes::{Columns, Cpu, Slot, Width},
+    machine::Code,
 };
 use crate::{
     limits,
@@ -60,7 +62,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(model: &Model, assumptions: Assumptions, cpu: Cpu, lanes: usize) -> Self {
-        let mut builder = Builder::new(cpu, lanes);
+        let mut builder = Builder::new(cpu, lanes, model.registers.len());
         let variables = (0..).map(VariableId).zip(&model.variables);
         let variables: Vec<_> = variables
             .map(|(id, variable)| builder.new_array(variable.len as usize, assumptions.variable(id, variable.range)))
@@ -68,17 +70,8 @@ impl Program {
         let most_steps = model.chain.as_ref().map_or(0, |chain| chain.limit.unwrap_or(limits::SIMULATED_STEPS));
         let steps = builder.new_array(1, assumptions.steps(most_steps));
         let (mask, lasting) = (builder.mask.slot, builder.storage.len());
-        let (registers, stocks) = (vec![None; model.registers.len()], Default::default());
-        let mut lowering = Lowering {
-            model,
-            assumptions: &assumptions,
-            variables,
-            steps,
-            registers,
-            stocks,
-            may_be_sparse: model.chain.is_some(),
-            is_packed: false,
-        };
+        let mut lowering =
+            Lowering { model, assumptions: &assumptions, variables, steps, may_be_sparse: model.chain.is_some() };
 
         let (mut phases, mut work, mut going, mut undone) = (<[Vec<_>; 4]>::default(), [0; 4], mask, None);
         if let Some(chain) = &model.chain {
@@ -101,7 +94,7 @@ impl Program {
         phases[3] = builder.take_phase();
         work[3] = cost::straight(model, &model.finish) + 3 * model.measures.len() as u64;
 
-        let (variables, stocks) = (lowering.variables, lowering.stocks.len());
+        let (variables, stocks) = (lowering.variables, builder.stocks.len());
         let mut linker = Linker::new(builder, lasting);
         let [start, stop, step, finish] = std::array::from_fn(|phase| Phase {
             code: linker.link(std::mem::take(&mut phases[phase])),
@@ -135,7 +128,7 @@ impl Program {
 /// Lowers the test before each step, and returns [`Program::going`] and [`Program::undone`].
 fn stop(lowering: &mut Lowering, builder: &mut Builder, chain: &Chain) -> (Slot, Option<Slot>) {
     lowering.block(builder, &chain.stop);
-    let done = lowering.operand(builder, chain.done);
+    let done = builder.operand(chain.done);
     let undone = builder.binary_with(Binary::Equal, done, 0);
     let undone = builder.confine(undone);
     let going = chain.limit.map_or(undone, |limit| {

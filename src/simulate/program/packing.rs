@@ -2,15 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    builder::{Builder, Kind, Storage, Value},
-    statements::Lowering,
-};
+use super::builder::{Builder, Kind, Storage, Vector};
 use crate::{
-    model::{Binary, Op, Operand, Reg, Statement, walk},
+    model::{Binary, Model, Op, Operand, Reg, Statement, walk},
     simulate::{
         cost,
-        machine::{Slot, Width, by_width, packing},
+        lanes::{Slot, Width, by_width},
+        machine::packing,
     },
 };
 
@@ -25,17 +23,17 @@ pub struct Packable {
     cost: u64,
 }
 
-impl Lowering<'_> {
+impl Packable {
     /// What is needed to pack `statement`, if it can be and that may pay.
-    pub fn packable(&self, statement: &Statement) -> Option<Packable> {
+    pub fn new(model: &Model, statement: &Statement, may_be_sparse: bool) -> Option<Self> {
         let (count, results) = match statement {
             Statement::Let(reg, Op::Roll(pool)) => (pool.count, vec![*reg]),
             Statement::Times { count, folds, .. } => (*count, folds.iter().map(|fold| fold.result).collect()),
             _ => return None,
         };
         let statement = std::slice::from_ref(statement);
-        let cost = cost::likely(self.model, statement);
-        if cost < WORTH_PACKING || !(self.may_be_sparse || self.model.range(count).low <= 0) {
+        let cost = cost::likely(model, statement);
+        if cost < WORTH_PACKING || !(may_be_sparse || model.range(count).low <= 0) {
             return None;
         }
         let (mut own, mut inputs, mut reads_state) = (FxHashSet::default(), Vec::new(), false);
@@ -49,46 +47,43 @@ impl Lowering<'_> {
             }
         });
         inputs.retain(|&reg| own.insert(reg));
-        (!reads_state).then_some(Packable { inputs, results, count, cost })
+        (!reads_state).then_some(Self { inputs, results, count, cost })
     }
+}
 
+impl Builder {
     /// Builds a statement, by `lower`, to run packed where its count is positive. Elsewhere its results are 0.
-    pub fn packed(&mut self, builder: &mut Builder, packable: Packable, lower: impl FnOnce(&mut Self, &mut Builder)) {
-        let Packable { inputs, results, count, cost } = packable;
-        let (zero, count) = (builder.constant(0), self.operand(builder, count));
-        let any_dice = builder.binary(Binary::Less, zero, count);
-        builder.when(any_dice, |builder| {
+    pub fn packed(&mut self, Packable { inputs, results, count, cost }: Packable, lower: impl FnOnce(&mut Self)) {
+        let (zero, count, was_packed) =
+            (self.constant(0), self.operand(count), std::mem::replace(&mut self.is_packed, true));
+        let any_dice = self.binary(Binary::Less, zero, count);
+        self.when(any_dice, |builder| {
             let (list, mask) = (builder.new_column(Width::I16), builder.mask.slot);
             let [count, before] = [(); 2].map(|()| builder.slot(Storage::Scalar(0)));
             let plan = packing::plan(builder.cpu, [list, count, mask], cost.min(32) as usize);
             builder.emit(Kind::Effect(Some(list), plan), &[mask]);
 
-            let outside: Vec<_> = inputs.iter().map(|reg| self.registers[reg.0 as usize]).collect();
-            self.relocate(builder, &inputs, [list, count], false);
+            let outside: Vec<_> = inputs.iter().map(|&reg| builder.registers[reg.0 as usize]).collect();
+            inputs.iter().for_each(|&reg| builder.relocate(reg, [list, count], false));
             let packed_mask = builder.new_column(Width::I8);
             builder.emit(Kind::Effect(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
-            builder.scoped(Value { slot: packed_mask, ..builder.mask }, |builder| lower(self, builder));
+            builder.scoped(Vector { slot: packed_mask, ..builder.mask }, lower);
             builder.emit(Kind::Effect(None, packing::leave(before)), &[]);
-            self.relocate(builder, &results, [list, count], true);
-            inputs.iter().zip(outside).for_each(|(reg, value)| self.registers[reg.0 as usize] = value);
+            results.iter().for_each(|&reg| builder.relocate(reg, [list, count], true));
+            inputs.iter().zip(outside).for_each(|(&reg, value)| builder.registers[reg.0 as usize] = value);
         });
         for reg in results {
-            let value = self.operand(builder, Operand::Reg(reg));
-            self.registers[reg.0 as usize] = Some(builder.select(any_dice, value, zero));
+            let value = self.operand(Operand::Reg(reg));
+            self.registers[reg.0 as usize] = Some(self.select(any_dice, value, zero));
         }
+        self.is_packed = was_packed;
     }
 
-    fn relocate(&mut self, builder: &mut Builder, registers: &[Reg], [list, count]: [Slot; 2], spreading: bool) {
-        for reg in registers {
-            if let Some(value) = self.registers[reg.0 as usize].as_mut().filter(|value| !value.slot.scalar) {
-                let width = builder.width(value.slot);
-                let slots = [builder.new_column(width), value.slot, list, count];
-                *value = builder.compute(
-                    &slots,
-                    value.range,
-                    by_width!(width, T => packing::relocate::<T>(slots, spreading)),
-                );
-            }
-        }
+    fn relocate(&mut self, reg: Reg, [list, count]: [Slot; 2], spreading: bool) {
+        let Some(value) = self.registers[reg.0 as usize].filter(|value| !value.slot.scalar) else { return };
+        let width = self.width(value.slot);
+        let slots = [self.new_column(width), value.slot, list, count];
+        let kernel = by_width!(width, T => packing::relocate::<T>(slots, spreading));
+        self.registers[reg.0 as usize] = Some(self.compute(&slots, value.range, kernel));
     }
 }

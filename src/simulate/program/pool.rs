@@ -1,15 +1,13 @@
 //! Pools of dice, built from single throws and column arithmetic. [`Pool::roll`] says what they mean.
 
-use super::{
-    builder::{Builder, Kind, Value},
-    statements::Lowering,
-};
+use super::builder::{Builder, Kind, Vector};
 use crate::{
-    model::{Binary, Explosion, Faces, Keep, Operand, Pool, Range, Reduction, Reg, Reroll, Test},
+    model::{Binary, Explosion, Faces, Keep, Model, Operand, Pool, Range, Reduction, Reg, Reroll, Test},
     simulate::{
-        assume::Unbounded,
+        assume::{Assumptions, Unbounded},
         cost,
-        machine::{Width, by_width, dice},
+        lanes::{Width, by_width},
+        machine::{Sharing, dice},
     },
 };
 
@@ -17,26 +15,32 @@ use crate::{
 const DIE_WORK: u64 = 1;
 
 /// Builds one pool.
-pub struct Roller<'a, 'm> {
-    lowering: &'a mut Lowering<'m>,
+pub struct Roller<'a> {
+    assumptions: &'a Assumptions,
     reg: Reg,
-    pool: Pool<Value>,
+    pool: Pool<Vector>,
     /// The model itself says that the die is the same in every lane. A guess that says so must not change the dice.
     steady: bool,
     unrolled: bool,
 }
 
-impl<'a, 'm> Roller<'a, 'm> {
-    pub fn new(lowering: &'a mut Lowering<'m>, builder: &mut Builder, reg: Reg, pool: &Pool<Operand>) -> Self {
+impl<'a> Roller<'a> {
+    pub fn new(
+        model: &Model,
+        assumptions: &'a Assumptions,
+        builder: &mut Builder,
+        reg: Reg,
+        pool: &Pool<Operand>,
+    ) -> Self {
         let varies = |operand: Operand| operand.reg().is_some();
         let steady = !matches!(pool.die.faces, Faces::Numbered(sides) if varies(sides))
             && !matches!(pool.die.reroll, Some((_, Test::Equal(n) | Test::AtMost(n) | Test::AtLeast(n))) if varies(n));
-        let unrolled = cost::is_unrolled(lowering.model, pool);
-        let pool = pool.map(|operand| lowering.operand(builder, operand));
-        Self { lowering, reg, pool, steady, unrolled }
+        let unrolled = cost::is_unrolled(model, pool);
+        let pool = pool.map(|operand| builder.operand(operand));
+        Self { assumptions, reg, pool, steady, unrolled }
     }
 
-    pub fn roll(mut self, builder: &mut Builder) -> Value {
+    pub fn roll(self, builder: &mut Builder) -> Vector {
         let die = self.pool.die.clone();
         let as_a_whole = die.min.or(die.max).is_some() || self.pool.successes.is_some();
         match (self.pool.keep, die.explode) {
@@ -65,47 +69,47 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 
     /// A number from 1 to `sides`.
-    fn throw(&mut self, builder: &mut Builder, sides: Value) -> Value {
+    fn throw(&self, builder: &mut Builder, sides: Vector) -> Vector {
         let (cpu, range) = (builder.cpu, Range::new(1, sides.range.high.max(1)));
         let width = Width::of(range);
         let Some(sides) = sides.range.constant().filter(|_| self.steady) else {
             let slots = [builder.new_column(width), builder.column(sides, width), builder.mask.slot];
-            let step = by_width!(width, T => dice::throw_varied::<T>(cpu, slots, range.high <= dice::SMALL_SIDES));
-            builder.emit(Kind::Effect(Some(slots[0]), step), &slots[1..]);
+            let kernel = by_width!(width, T => dice::throw_varied::<T>(cpu, slots, range.high <= dice::SMALL_SIDES));
+            builder.emit(Kind::Effect(Some(slots[0]), kernel), &slots[1..]);
             return builder.value(slots[0], range);
         };
         if sides <= 1 {
             return builder.constant(1);
         }
-        let (die, stocks) = (dice::Sharing::best(sides as u32), self.lowering.stocks.len());
-        let stock = *self.lowering.stocks.entry((sides, self.lowering.is_packed)).or_insert(stocks);
+        let (die, stocks) = (Sharing::best(sides as u32), builder.stocks.len());
+        let stock = *builder.stocks.entry((sides, builder.is_packed)).or_insert(stocks);
         let out = builder.new_column(die.width());
         builder.emit(Kind::Effect(Some(out), dice::throw(cpu, out, die, stock)), &[]);
         builder.value(out, range)
     }
 
-    fn sides(&self, builder: &mut Builder) -> Value {
+    fn sides(&self, builder: &mut Builder) -> Vector {
         match &self.pool.die.faces {
             Faces::Numbered(sides) => *sides,
             Faces::Listed(faces) => builder.constant(faces.len() as i64),
         }
     }
 
-    fn face_on(&self, builder: &mut Builder, side: Value) -> Value {
+    fn face_on(&self, builder: &mut Builder, side: Vector) -> Vector {
         match &self.pool.die.faces {
             Faces::Numbered(_) => side,
             Faces::Listed(faces) => builder.lookup(&[&faces[..1], faces].concat().into(), side),
         }
     }
 
-    fn any_face(&mut self, builder: &mut Builder) -> Value {
+    fn any_face(&self, builder: &mut Builder) -> Vector {
         let sides = self.sides(builder);
         let side = self.throw(builder, sides);
         self.face_on(builder, side)
     }
 
     /// How many sides show at most `face`, or less than it.
-    fn sides_up_to(&self, builder: &mut Builder, face: Value, inclusive: bool) -> Value {
+    fn sides_up_to(&self, builder: &mut Builder, face: Vector, inclusive: bool) -> Vector {
         let face = builder.binary_with(Binary::Subtract, face, (!inclusive).into());
         match &self.pool.die.faces {
             Faces::Listed(faces) => builder.bucket(faces, face),
@@ -117,7 +121,7 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 
     /// A die's face after any reroll.
-    fn first_face(&mut self, builder: &mut Builder) -> Value {
+    fn first_face(&self, builder: &mut Builder) -> Vector {
         match self.pool.die.reroll {
             None => self.any_face(builder),
             Some((Reroll::Once, test)) => {
@@ -125,7 +129,7 @@ impl<'a, 'm> Roller<'a, 'm> {
                 let again = passes(builder, test, first);
                 builder.select(again, second, first)
             }
-            // Faces ascend, so the refused sides are one run. Throw among the others, and step over it.
+            // Faces ascend, so the refused sides are one run. Throw among the others, and kernel over it.
             Some((Reroll::Repeatedly, test)) => {
                 let sides = self.sides(builder);
                 let (before, through) = match test {
@@ -147,7 +151,7 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 
     /// A die's value, with any explosion compounded into it.
-    fn whole_die(&mut self, builder: &mut Builder) -> Value {
+    fn whole_die(&self, builder: &mut Builder) -> Vector {
         let face = self.first_face(builder);
         let Some((_, test)) = self.pool.die.explode else { return face };
         let exploding = passes(builder, test, face);
@@ -157,13 +161,13 @@ impl<'a, 'm> Roller<'a, 'm> {
 
     /// The total `worth` of the further rolls that `exploding` dice lead to.
     fn explode(
-        &mut self,
+        &self,
         builder: &mut Builder,
-        exploding: Value,
-        test: Test<Value>,
-        worth: impl FnOnce(&Self, &mut Builder, Value) -> Value,
-    ) -> Value {
-        let rolls = self.lowering.assumptions.further_rolls(self.reg, exploding.range.high);
+        exploding: Vector,
+        test: Test<Vector>,
+        worth: impl FnOnce(&Self, &mut Builder, Vector) -> Vector,
+    ) -> Vector {
+        let rolls = self.assumptions.further_rolls(self.reg, exploding.range.high);
         let owed = builder.new_array(1, exploding.range.union(Range::only(0)));
         builder.store_first(owed, exploding);
         let any_owed = |builder: &mut Builder, _| {
@@ -188,7 +192,7 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 
     /// What a kept die adds to the result.
-    fn score(&self, builder: &mut Builder, value: Value) -> Value {
+    fn score(&self, builder: &mut Builder, value: Vector) -> Vector {
         let value = self.pool.die.min.map_or(value, |min| builder.binary(Binary::Max, value, min));
         let value = self.pool.die.max.map_or(value, |max| builder.binary(Binary::Min, value, max));
         self.pool.successes.map_or(value, |test| passes(builder, test, value))
@@ -196,10 +200,10 @@ impl<'a, 'm> Roller<'a, 'm> {
 
     /// The sums of `terms` over the dice.
     fn sum_over_dice<const N: usize>(
-        &mut self,
+        &self,
         builder: &mut Builder,
-        mut terms: impl FnMut(&mut Self, &mut Builder) -> [Value; N],
-    ) -> [Value; N] {
+        mut terms: impl FnMut(&Self, &mut Builder) -> [Vector; N],
+    ) -> [Vector; N] {
         let count = self.pool.count;
         if !self.unrolled {
             return sum_over(builder, count, DIE_WORK, |builder, _| terms(self, builder));
@@ -211,7 +215,7 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 
     /// Keeps the best dice in order as they are thrown, or the worst if those are fewer.
-    fn keep_by_sorting(&mut self, builder: &mut Builder, end: Keep, kept: Value) -> Value {
+    fn keep_by_sorting(&self, builder: &mut Builder, end: Keep, kept: Vector) -> Vector {
         let (count, zero) = (self.pool.count, builder.constant(0));
         let dropped = count.range.constant().zip(kept.range.constant()).map(|(count, kept)| count - kept);
         let dropped = dropped.filter(|&dropped| dropped < kept.range.low);
@@ -244,7 +248,7 @@ impl<'a, 'm> Roller<'a, 'm> {
 
     /// Stores the dice, and finds the worst kept value bit by bit: each bit costs one pass that counts the dice at
     /// least that good. Better dice are all kept, and the rest of those kept have that very value.
-    fn keep_by_threshold(&mut self, builder: &mut Builder, end: Keep, kept: Value) -> Value {
+    fn keep_by_threshold(&self, builder: &mut Builder, end: Keep, kept: Vector) -> Vector {
         let (count, zero, minus_one) = (self.pool.count, builder.constant(0), builder.constant(-1));
         // Turns the lowest into the highest, and back, with no overflow.
         let flip = |builder: &mut Builder, value| match end {
@@ -284,7 +288,7 @@ impl<'a, 'm> Roller<'a, 'm> {
     }
 }
 
-fn passes(builder: &mut Builder, test: Test<Value>, face: Value) -> Value {
+fn passes(builder: &mut Builder, test: Test<Vector>, face: Vector) -> Vector {
     match test {
         Test::Equal(n) => builder.binary(Binary::Equal, face, n),
         Test::AtMost(n) => builder.binary(Binary::AtMost, face, n),
@@ -295,10 +299,10 @@ fn passes(builder: &mut Builder, test: Test<Value>, face: Value) -> Value {
 /// The sums of `terms` over a loop of `count` passes.
 fn sum_over<const N: usize>(
     builder: &mut Builder,
-    count: Value,
+    count: Vector,
     work: u64,
-    terms: impl FnOnce(&mut Builder, Value) -> [Value; N],
-) -> [Value; N] {
+    terms: impl FnOnce(&mut Builder, Vector) -> [Vector; N],
+) -> [Vector; N] {
     let totals = builder.count_up((0, count), work, |builder, pass, start| {
         terms(builder, pass).map(|term| {
             let total = builder.scratch(start, 1, Reduction::Sum.range(count.range, term.range));

@@ -1,9 +1,8 @@
 //! A model's statements as instructions.
 
-use rustc_hash::FxHashMap;
-
 use super::{
-    builder::{Array, Builder, Kind, LoopStart, Value},
+    builder::{Array, Builder, Kind, Vector},
+    packing::Packable,
     pool::Roller,
 };
 use crate::{
@@ -11,7 +10,8 @@ use crate::{
     simulate::{
         assume::{Assumptions, Unbounded},
         cost,
-        machine::{Width, by_width, control},
+        lanes::{Width, by_width},
+        machine::control,
         tally::Coding,
     },
 };
@@ -22,62 +22,21 @@ pub struct Lowering<'a> {
     pub assumptions: &'a Assumptions,
     pub variables: Vec<Array>,
     pub steps: Array,
-    /// `None` where the code that would give it can never run.
-    pub registers: Vec<Option<Value>>,
-    /// The stock of draws for each number of sides, and for each again where lanes may be packed.
-    pub stocks: FxHashMap<(i64, bool), usize>,
     /// The model itself says that most lanes may be idle here.
     pub may_be_sparse: bool,
-    pub is_packed: bool,
-}
-
-impl Builder {
-    /// Checks that `value` is within what is `assumed` of `source`.
-    pub fn guard(&mut self, value: Value, assumed: Range, source: Unbounded) {
-        if value.range.within(assumed) {
-            return;
-        }
-        let width = Width::of(value.range.union(assumed));
-        let slots = [self.input(value, width), self.mask.slot];
-        let step = by_width!(width, T => control::guard::<T>(self.cpu, slots, assumed, source));
-        self.emit(Kind::Effect(None, step), &slots);
-    }
-
-    /// Builds a loop that each lane passes through `count` times, with a counter that goes up from `first`.
-    pub fn count_up<R>(
-        &mut self,
-        (first, count): (i64, Value),
-        work: u64,
-        body: impl FnOnce(&mut Self, Value, LoopStart) -> R,
-    ) -> Option<R> {
-        let end = self.binary_with(Binary::Add, count, first);
-        self.repeat((first..end.range.high, work), |builder, counter| builder.binary(Binary::Less, counter, end), body)
-    }
 }
 
 impl Lowering<'_> {
-    pub fn operand(&self, builder: &mut Builder, operand: Operand) -> Value {
-        match operand {
-            Operand::Const(value) => builder.constant(value),
-            Operand::Reg(reg) => self.registers[reg.0 as usize].unwrap_or_else(|| builder.constant(0)),
-        }
-    }
-
-    fn define(&mut self, builder: &mut Builder, reg: Reg, value: Value) {
-        self.registers[reg.0 as usize] = Some(builder.narrow(value, self.model.range(Operand::Reg(reg))));
-    }
-
     pub fn block(&mut self, builder: &mut Builder, block: &[Statement]) {
         for statement in block {
-            let (may_be_sparse, is_packed, packable) = (self.may_be_sparse, self.is_packed, self.packable(statement));
-            self.may_be_sparse |= matches!(statement, Statement::When { .. } | Statement::While { .. });
-            if let Some(packable) = packable {
-                (self.may_be_sparse, self.is_packed) = (false, true);
-                self.packed(builder, packable, |lowering, builder| lowering.statement(builder, statement));
-            } else {
-                self.statement(builder, statement);
+            let (outer, packable) = (self.may_be_sparse, Packable::new(self.model, statement, self.may_be_sparse));
+            self.may_be_sparse =
+                packable.is_none() && (outer || matches!(statement, Statement::When { .. } | Statement::While { .. }));
+            match packable {
+                Some(packable) => builder.packed(packable, |builder| self.statement(builder, statement)),
+                None => self.statement(builder, statement),
             }
-            (self.may_be_sparse, self.is_packed) = (may_be_sparse, is_packed);
+            self.may_be_sparse = outer;
         }
     }
 
@@ -85,25 +44,25 @@ impl Lowering<'_> {
         match *statement {
             Statement::Let(reg, ref op) => {
                 let value = self.op(builder, reg, op);
-                self.define(builder, reg, value);
+                builder.define(reg, value, self.model);
             }
             Statement::Store { variable, index, value } => {
                 let (array, sound) =
                     (self.variables[variable.0 as usize], self.model.variables[variable.0 as usize].range);
-                let (index, value) = (self.operand(builder, index), self.operand(builder, value));
+                let (index, value) = (builder.operand(index), builder.operand(value));
                 if !value.range.clamp(sound).within(array.range) {
                     builder.guard(value, array.range, Unbounded::Variable(variable));
                 }
                 builder.store(array, index, value);
             }
             Statement::When { condition, ref body } => {
-                let condition = self.operand(builder, condition);
+                let condition = builder.operand(condition);
                 builder.when(condition, |builder| self.block(builder, body));
             }
             Statement::For { counter, first, count, ref body } => {
-                let count = self.operand(builder, count);
+                let count = builder.operand(count);
                 builder.count_up((first, count), cost::straight(self.model, body), |builder, value, _| {
-                    self.define(builder, counter, value);
+                    builder.define(counter, value, self.model);
                     self.block(builder, body);
                 });
             }
@@ -121,10 +80,10 @@ impl Lowering<'_> {
                 builder.sort(self.variables[variable.0 as usize], within.start as usize..within.end as usize);
             }
             Statement::Fail { condition, fault, ref values } => {
-                let condition = self.operand(builder, condition);
+                let condition = builder.operand(condition);
                 builder.when(condition, |builder| {
                     let column = |&value| {
-                        let value = self.operand(builder, value);
+                        let value = builder.operand(value);
                         builder.column(value, Width::I64)
                     };
                     let values: Vec<_> = values.iter().map(column).collect();
@@ -140,11 +99,11 @@ impl Lowering<'_> {
     }
 
     fn times(&mut self, builder: &mut Builder, count: Operand, body: &[Statement], folds: &[Fold]) {
-        let count = self.operand(builder, count);
+        let count = builder.operand(count);
         let totals = builder.count_up((0, count), cost::straight(self.model, body), |builder, _, start| {
             self.block(builder, body);
             let total = |fold: &Fold| {
-                let term = self.operand(builder, fold.term);
+                let term = builder.operand(fold.term);
                 let total = builder.scratch(start, 1, fold.reduction.range(count.range, term.range));
                 if fold.reduction == Reduction::Sum {
                     builder.accumulate(total, term);
@@ -158,35 +117,35 @@ impl Lowering<'_> {
         });
         for (fold, total) in folds.iter().zip(totals.into_iter().flatten()) {
             let value = builder.load_first(total);
-            self.define(builder, fold.result, value);
+            builder.define(fold.result, value, self.model);
         }
     }
 
-    fn op(&mut self, builder: &mut Builder, reg: Reg, op: &Op) -> Value {
+    fn op(&mut self, builder: &mut Builder, reg: Reg, op: &Op) -> Vector {
         match *op {
             Op::Binary(op, a, b) => {
-                let [a, b] = [a, b].map(|operand| self.operand(builder, operand));
+                let [a, b] = [a, b].map(|operand| builder.operand(operand));
                 builder.binary_within(op, a, b, self.model.range(Operand::Reg(reg)))
             }
             Op::Select(condition, a, b) => {
-                let [condition, a, b] = [condition, a, b].map(|operand| self.operand(builder, operand));
+                let [condition, a, b] = [condition, a, b].map(|operand| builder.operand(operand));
                 builder.select(condition, a, b)
             }
             Op::Lookup(ref table, index) => {
-                let index = self.operand(builder, index);
+                let index = builder.operand(index);
                 builder.lookup(table, index)
             }
             Op::Bucket(ref bounds, key) => {
-                let key = self.operand(builder, key);
+                let key = builder.operand(key);
                 builder.bucket(bounds, key)
             }
-            Op::Roll(ref pool) => Roller::new(self, builder, reg, pool).roll(builder),
+            Op::Roll(ref pool) => Roller::new(self.model, self.assumptions, builder, reg, pool).roll(builder),
             Op::Load(variable, index) => {
-                let index = self.operand(builder, index);
+                let index = builder.operand(index);
                 builder.load(self.variables[variable.0 as usize], index)
             }
             Op::Nth { variable, ref within, equal, rank } => {
-                let [equal, rank] = [equal, rank].map(|operand| self.operand(builder, operand));
+                let [equal, rank] = [equal, rank].map(|operand| builder.operand(operand));
                 builder.nth(
                     self.variables[variable.0 as usize],
                     within.start as usize..within.end as usize,
@@ -201,7 +160,7 @@ impl Lowering<'_> {
     /// Tallies the `index`th measure.
     pub fn measure(&self, builder: &mut Builder, index: usize, measure: &Measure) {
         let [numerator, denominator, given] =
-            [measure.numerator, measure.denominator, measure.given].map(|operand| self.operand(builder, operand));
+            [measure.numerator, measure.denominator, measure.given].map(|operand| builder.operand(operand));
         let is_chance = measure.statistic == Statistic::Chance;
         let numerator = builder.narrow(numerator, if is_chance { Range::TRUTH } else { Range::ALL });
         builder.when(given, |builder| {
@@ -213,8 +172,8 @@ impl Lowering<'_> {
                 let code = builder.binary(Binary::Add, scaled, which);
                 let width = Width::of(code.range);
                 let slots = [builder.column(code, width), mask];
-                let step = by_width!(width, T => control::tally::<T>(cpu, index, slots, code.range));
-                builder.emit(Kind::Effect(None, step), &slots);
+                let kernel = by_width!(width, T => control::tally::<T>(cpu, index, slots, code.range));
+                builder.emit(Kind::Effect(None, kernel), &slots);
             } else {
                 let slots = [builder.column(numerator, Width::I64), builder.column(denominator, Width::I64), mask];
                 builder.emit(Kind::Effect(None, control::tally_fractions(cpu, index, slots)), &slots);

@@ -3,12 +3,16 @@
 use num_rational::Rational64;
 use rustc_hash::FxHashMap;
 
-use super::{COMPARED, Coding, Moments, Summary, count_neighbours, extremes};
+use super::{
+    Coding,
+    moments::Moments,
+    scan::{COMPARED, count_neighbours, extremes},
+};
 use crate::{
     limits,
     model::Range,
-    simulate::machine::{Cpu, Lane},
-    statistics::to_float,
+    simulate::lanes::{Cpu, Lane},
+    statistics::{Summary, to_float},
 };
 
 #[derive(Clone, Debug)]

@@ -7,16 +7,15 @@
 mod coding;
 mod histogram;
 mod moments;
+mod scan;
 mod sums;
-
-use std::hint::select_unpredictable;
 
 pub use coding::Coding;
 use histogram::Histogram;
 use moments::Moments;
 use sums::Sums;
 
-use super::machine::{Cpu, Lane, MOST_LANES, mask};
+use super::lanes::{Cpu, Lane, mask};
 use crate::{
     diagnostic::Result,
     model::{Measure, Model, Range, Statistic},
@@ -119,29 +118,4 @@ impl Tally {
             Self::Histogram(histogram) => histogram.summary(),
         }
     }
-}
-
-/// The lowest and highest of the active lanes, of which there is at least one.
-#[inline(always)]
-fn extremes<T: Lane>(values: &[T], mask: &[i8]) -> Range {
-    let (mut low, mut high) = (T::MAX, T::MIN);
-    for lane in 0..mask.len() {
-        low = low.min(select_unpredictable(mask[lane] != 0, values[lane], T::MAX));
-        high = high.max(select_unpredictable(mask[lane] != 0, values[lane], T::MIN));
-    }
-    Range::new(low.widen(), high.widen())
-}
-
-/// Up to this many neighbouring values are counted by vector passes, which beats one increment for each lane.
-const COMPARED: usize = 64;
-
-/// Adds to `counts`, of which there are at most [`COMPARED`], the active lanes that hold `first`, `first + 1` and so on.
-#[inline(always)]
-fn count_neighbours<T: Lane>(cpu: Cpu, values: &[T], mask: &[i8], first: i64, counts: &mut [u64]) {
-    let (mut places, first) = ([0; MOST_LANES], T::wrap(first));
-    let places = &mut places[..mask.len()];
-    for lane in 0..mask.len() {
-        places[lane] = select_unpredictable(mask[lane] != 0, values[lane].minus(first).widen() as u8, u8::MAX);
-    }
-    cpu.count_places(places, counts);
 }

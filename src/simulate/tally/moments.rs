@@ -2,8 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{COMPARED, Summary, count_neighbours, extremes};
-use crate::simulate::machine::{Cpu, GROUP, Lane, mask};
+use super::scan::{COMPARED, count_neighbours, extremes};
+use crate::{
+    simulate::lanes::{Cpu, GROUP, Lane, mask},
+    statistics::Summary,
+};
 
 /// The sums that run side by side.
 const STRANDS: usize = 4;

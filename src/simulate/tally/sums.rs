@@ -2,10 +2,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Summary, extremes};
+use super::scan::extremes;
 use crate::{
     model::Range,
-    simulate::machine::{Lane, mask},
+    simulate::lanes::{Lane, mask},
+    statistics::Summary,
 };
 
 #[derive(Clone, Debug)]

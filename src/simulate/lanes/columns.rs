@@ -23,6 +23,13 @@ pub struct Slot {
     pub scalar: bool,
 }
 
+impl Slot {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
 /// The units from one column of an array to the next. The spare one spreads columns over the cache's sets.
 pub fn stride(lanes: usize, width: Width) -> usize {
     lanes / GROUP * width.bytes() + 1
@@ -69,12 +76,12 @@ impl Columns {
 
     #[inline(always)]
     pub fn scalar(&self, slot: Slot) -> i64 {
-        self.slots[slot.index as usize]
+        self.slots[slot.index()]
     }
 
     #[inline(always)]
     pub fn set_scalar(&mut self, slot: Slot, value: i64) {
-        self.slots[slot.index as usize] = value;
+        self.slots[slot.index()] = value;
     }
 
     #[inline(always)]
@@ -138,7 +145,7 @@ pub enum Input<'a, T> {
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn scalar(self, slot: Slot) -> i64 {
-        self.slots[slot.index as usize]
+        self.slots[slot.index()]
     }
 
     #[inline(always)]
@@ -176,16 +183,16 @@ macro_rules! with_inputs {
     };
     ($lanes:expr; $first:ident $($rest:ident)* => $body:expr) => {
         match $first {
-            $crate::simulate::machine::Input::Column(column) => {
+            $crate::simulate::lanes::Input::Column(column) => {
                 let column = &column[..$lanes];
                 let $first = |lane: usize| column[lane];
                 with_inputs!($lanes; $($rest)* => $body)
             }
-            $crate::simulate::machine::Input::Scalar(value) => {
+            $crate::simulate::lanes::Input::Scalar(value) => {
                 let $first = |_: usize| value;
                 with_inputs!($lanes; $($rest)* => $body)
             }
         }
     };
 }
-pub(in crate::simulate) use with_inputs;
+pub(crate) use with_inputs;

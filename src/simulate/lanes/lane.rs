@@ -43,14 +43,14 @@ macro_rules! by_width {
     };
     ($width:expr, $lane:ident => $body:expr; $($($name:ident)|+ => $integer:ty),*) => {
         match $width {
-            $($($crate::simulate::machine::Width::$name)|+ => {
+            $($($crate::simulate::lanes::Width::$name)|+ => {
                 type $lane = $integer;
                 $body
             })*
         }
     };
 }
-pub(in crate::simulate) use by_width;
+pub(crate) use by_width;
 
 /// [`by_width`] for a [`Width::of_index`].
 macro_rules! by_index_width {
@@ -58,7 +58,7 @@ macro_rules! by_index_width {
         by_width!($width, $lane => $body; I8 => i8, I16 => i16, I32 | I64 => i32)
     };
 }
-pub(in crate::simulate) use by_index_width;
+pub(crate) use by_index_width;
 
 /// One trial's value in a column. Arithmetic wraps: ranges keep it exact wherever the result is used.
 pub trait Lane: Pod + Ord + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> {

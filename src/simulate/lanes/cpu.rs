@@ -1,6 +1,6 @@
 //! Run-time choice of the processor's instructions. It changes speed only, never a result.
 
-use super::{Flow, Frame, Step};
+type Compiled<S, R> = Box<dyn Fn(&mut S) -> R + Send + Sync>;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -27,13 +27,13 @@ impl Cpu {
     }
 
     /// Compiles `kernel` for this instruction set. Only code that is inlined into it benefits.
-    pub fn step(self, kernel: impl Fn(&mut Frame) -> Flow + Send + Sync + 'static) -> Step {
+    pub fn compile<S, R>(self, kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Compiled<S, R> {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             #[target_feature(enable = "avx2,bmi2,popcnt")]
-            fn with_avx2(kernel: impl Fn(&mut Frame) -> Flow + Send + Sync + 'static) -> Step {
+            fn with_avx2<S, R>(kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Compiled<S, R> {
                 // A closure inherits the features of the function that it is written in.
-                Box::new(move |frame| kernel(frame))
+                Box::new(move |state| kernel(state))
             }
             // SAFETY: `detect` found these features.
             return unsafe { with_avx2(kernel) };

@@ -1,0 +1,68 @@
+//! What kernels work on, and how one follows another.
+
+use super::stock::Dice;
+use crate::{
+    model::FaultId,
+    simulate::{assume::Unbounded, lanes::Columns, tally::Tally},
+};
+
+/// One operation, with its operands bound.
+pub type Kernel = Box<dyn Fn(&mut Frame) -> Flow + Send + Sync>;
+
+/// What follows a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Jump,
+    /// The frame's `halt` says why.
+    Halt,
+}
+
+/// Why a phase stopped early.
+#[derive(Clone, Copy, Debug)]
+pub enum Halt {
+    /// The frame's `reported` values describe it.
+    Fault(FaultId),
+    TooMuchWork,
+    /// A value outgrew what was assumed of it.
+    Outgrown(Unbounded),
+}
+
+/// All that kernels read and write.
+pub struct Frame {
+    pub columns: Columns,
+    pub dice: Dice,
+    pub tallies: Vec<Tally>,
+    pub marks: Vec<bool>,
+    /// The operations that loops have carried out in this phase.
+    pub work: u64,
+    pub reported: Vec<i64>,
+    pub halt: Halt,
+}
+
+impl Frame {
+    #[cold]
+    pub fn halt(&mut self, halt: Halt) -> Flow {
+        self.halt = halt;
+        Flow::Halt
+    }
+}
+
+/// The kernels of one phase, each with the place that it may jump to.
+#[derive(Default)]
+pub struct Code(pub Vec<(Kernel, usize)>);
+
+impl Code {
+    pub fn run(&self, frame: &mut Frame) -> Result<(), Halt> {
+        frame.work = 0;
+        let mut place = 0;
+        while let Some((kernel, target)) = self.0.get(place) {
+            match kernel(frame) {
+                Flow::Next => place += 1,
+                Flow::Jump => place = *target,
+                Flow::Halt => return Err(frame.halt),
+            }
+        }
+        Ok(())
+    }
+}
