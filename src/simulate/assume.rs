@@ -33,8 +33,6 @@ const PATIENCE: usize = 6;
 pub struct Assumptions {
     least_tier: usize,
     tiers: FxHashMap<Unbounded, usize>,
-    /// The marks that have fired, and need no more watching.
-    pub fired: Vec<bool>,
 }
 
 impl Assumptions {

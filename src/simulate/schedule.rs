@@ -14,7 +14,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    assume::Assumptions,
+    assume::{Assumptions, Unbounded},
     block::{Interruption, TrialBlock},
     cost,
     lanes::{Cpu, GROUP},
@@ -65,10 +65,8 @@ impl<'a> Scheduler<'a> {
             for number in numbers.take_while(|&number| number < end.load(Relaxed)) {
                 let (trials, is_abandoned) = (size.min(trials - number * size), || number >= end.load(Relaxed));
                 let Some(outcome) = self.block(trials, seed.with(number), &is_abandoned) else { return };
-                match &outcome {
-                    Ok(findings) if number + 2 < blocks => self.forget_marks(&findings.marks),
-                    Ok(_) => {}
-                    Err(_) => drop(end.fetch_min(number, Relaxed)),
+                if outcome.is_err() {
+                    end.fetch_min(number, Relaxed);
                 }
                 if !lock(&merger).add(number, outcome, self.model) {
                     end.store(0, Relaxed);
@@ -100,26 +98,16 @@ impl<'a> Scheduler<'a> {
                 }
                 Err(Interruption::Failed(error)) => return Some(Err(error)),
                 Err(Interruption::Abandoned) => return None,
-                Err(Interruption::Outgrown(source)) => {
-                    self.revise(|assumptions| assumptions.widen(source, &program.assumptions));
-                }
+                Err(Interruption::Outgrown(source)) => self.revise(source, program),
             }
         }
     }
 
-    fn forget_marks(&self, fired: &[bool]) {
-        if fired.contains(&true) {
-            self.revise(|assumptions| {
-                assumptions.fired.resize(fired.len(), false);
-                assumptions.fired.iter_mut().zip(fired).for_each(|(before, now)| *before |= now);
-            });
-        }
-    }
-
-    fn revise(&self, change: impl FnOnce(&mut Assumptions)) {
+    /// Gives up the guess about `source` that a `broken` program made, unless another thread already has.
+    fn revise(&self, source: Unbounded, broken: &Program) {
         let mut program = lock(&self.program);
         let mut assumptions = program.assumptions.clone();
-        change(&mut assumptions);
+        assumptions.widen(source, &broken.assumptions);
         if assumptions != program.assumptions {
             *program = Arc::new(Program::new(self.model, assumptions, self.cpu, program.lanes));
         }

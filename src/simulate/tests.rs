@@ -13,7 +13,9 @@ fn outcome(analysis: &str, effort: Effort, assumptions: Assumptions, cpu: Cpu, t
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build().unwrap();
     pool.install(|| {
         let scenario = Scenario::from_text("test.toml", analysis).unwrap();
-        let model = compile(&scenario.cell(0).unwrap(), Options::Optimised).unwrap().model;
+        let cell = scenario.cell(0).unwrap();
+        let effects = cell.effects.iter().map(|effect| &effect.name.span).collect();
+        let model = compile(&cell, Options::Audited(&effects)).unwrap().model;
         match run_with(&model, &Plan { effort, seed: Seed::new(7, ["a"]) }, assumptions, cpu, &|_| ()) {
             Ok(simulation) => {
                 let figures: Vec<_> = (0..model.measures.len()).map(|measure| simulation.figure(measure)).collect();
@@ -47,12 +49,14 @@ fn rolls() {
         10-19, 3d100
         20,   d70000
         """
+        [define]
+        "sides(most)" = "d(most)"
         [measure]
         kept = "distribution(4d6dl1)"
         many = "mean(40d20kl7)"
         exploding = "sd(3d2!)"
         compounding = "median((d4)d6rr2!!kh2)"
-        varied = "mean(d(d5000) + 2d(d30 + 1)rr<=(d2 - 1)cs>=2)"
+        varied = "mean(d(sides(5000)) + 2d(sides(30) + 1)rr<=(d2 - 1)cs>=2)"
         looked_up = "sd(loot[d20].gold)"
         wide = "mean(d1000000000 * d1000000000 // 7)"
         hoard = "mean(if one_in(30) then times(d8, if one_in(9) then (d20)d100 else d6!) else (d40 // 38 * 20)d6)"

@@ -91,10 +91,8 @@ impl Lowering<'_> {
                     builder.emit(Kind::Effect(None, control::fail(fault, values, builder.mask.slot)), &reads);
                 });
             }
-            Statement::Mark(mark) if self.assumptions.fired.get(mark) != Some(&true) => {
-                builder.emit(Kind::Effect(None, control::mark(mark)), &[]);
-            }
-            Statement::Mark(_) | Statement::Note { .. } => {}
+            Statement::Mark(mark) => builder.emit(Kind::Effect(None, control::mark(mark)), &[]),
+            Statement::Note { .. } => {}
         }
     }
 
