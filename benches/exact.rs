@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use oddsmith::{
+use oddsmith::internals::{
     compile::{Options, compile},
     diagnostic::Result,
     exact::{Budget, Solution, solve},
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 fn solution(analysis: &str) -> Result<Solution> {
     let scenario = Scenario::from_text("timed.toml", analysis)?;
-    solve(&compile(&scenario.cell(0)?, Options::Optimised)?.model, Budget::ALONE)
+    solve(&compile(&scenario.cell(0)?, Options::Optimised)?.model, Budget::ALONE, &Default::default())
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -1,13 +1,10 @@
 //! Monte Carlo and exact odds for tabletop rules.
 //!
-//! Load a [`scenario::Scenario`], compile it as an [`analysis::Analysis`] and run that for [`results::Results`], which
-//! [`report`] turns into tables and charts. The library reads only the files that it is handed, and never prints.
+//! Load a [`Scenario`], compile it as an [`Analysis`], and run that for [`Results`] and a [`Report`] of tables and charts.
+//! The library reads only the [`Files`] that it is handed, and never prints.
 //!
 //! ```
-//! use oddsmith::{
-//!     analysis::{Analysis, Method},
-//!     scenario::Scenario,
-//! };
+//! use oddsmith::{Analysis, Scenario, Settings};
 //!
 //! let text = r#"
 //!     [vary]
@@ -17,40 +14,63 @@
 //!     hit = "chance(natural >= 11)"
 //! "#;
 //! let scenario = Scenario::from_text("advantage.toml", text)?;
-//! let findings = Analysis::new(&scenario)?.run(&Method::from(scenario.settings()), &|_progress| ())?;
+//! let analysis = Analysis::new(&scenario)?;
+//! let findings = analysis.run(Settings::default(), &|_progress| ())?;
 //!
-//! let results = findings.results;
-//! assert_eq!(results.outline.cell_labels(1), ["2d20kh1"]);
-//! let hit = &results.cells[1][0].figures[0];
+//! let hit = findings.results.answer(&["2d20kh1"], "hit").and_then(|answer| answer.figure()).unwrap();
 //! assert!((hit.value - 0.75).abs() < 1e-12);
 //! assert!(hit.estimate.is_some_and(|simulated| (simulated.value - 0.75).abs() < 0.005));
+//!
+//! let report = analysis.report(&findings, "advantage")?;
+//! assert!(report.files.iter().any(|file| file.name == "hit.svg"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Work is shared out on the current rayon pool. For input that you did not write yourself, do all of this within an
-//! [`analysis::thread_pool`], whose stacks are deep enough for anything that the [`limits`] allow.
+//! [`Roll`] does the same for one dice expression. Results implement serde's `Serialize`, and [`Cancel`] stops work.
+//!
+//! Work is shared among all cores, and the figures do not depend on how many there are. For input that you did not write
+//! yourself, do all of this within [`on_threads`], since deeply nested input needs deep stacks.
+//!
+//! | Feature (both are on by default) | |
+//! |---|---|
+//! | `cli` | the `oddsmith` program |
+//! | `png` | charts as PNG, beside SVG |
 
-pub mod diagnostic;
-pub mod limits;
+mod analysis;
+mod cancel;
+#[cfg(feature = "cli")]
+mod cli;
+mod compile;
+mod derived;
+mod diagnostic;
+mod exact;
+mod explain;
+mod limits;
+mod model;
+mod presentation;
+mod report;
+mod results;
+mod scenario;
+mod simulate;
+mod statistics;
+mod syntax;
 
-pub mod statistics;
-pub mod syntax;
+pub use analysis::{Analysis, Error, Findings, on_threads};
+pub use cancel::Cancel;
+pub use diagnostic::Diagnostic;
+pub use report::{File, Report};
+pub use results::{Answer, Engine, Estimate, Figure, Outcome, Results, Roll};
+pub use scenario::{Engines, Files, Scenario, Settings};
 
-pub mod derived;
-pub mod presentation;
-pub mod report;
-pub mod results;
+/// The inside, for this package's own program, tests, benchmarks and fuzz targets. Any version may change it.
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! expose {
+        ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(analysis, compile, derived, diagnostic, exact, explain, limits, model, presentation);
+    expose!(report, results, scenario, simulate, statistics, syntax);
 
-pub mod scenario;
-
-pub mod model;
-
-pub mod compile;
-
-pub mod simulate;
-
-pub mod exact;
-
-pub mod analysis;
-
-pub mod explain;
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+}

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use oddsmith::{
+use oddsmith::internals::{
     compile::{Options, compile},
     diagnostic::Result,
     scenario::Scenario,

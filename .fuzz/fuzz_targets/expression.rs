@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use oddsmith::{diagnostic::Excerpt, syntax};
+use oddsmith::internals::{diagnostic::Excerpt, syntax};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let excerpt = Excerpt::whole("fuzz", text);

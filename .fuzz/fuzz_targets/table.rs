@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use oddsmith::{
+use oddsmith::internals::{
     diagnostic::{Diagnostic, Excerpt},
     scenario::{Content, Key, Miss, Table},
 };

@@ -2,12 +2,7 @@
 
 use std::{num::NonZero, time::Instant};
 
-use oddsmith::{
-    analysis::{Analysis, Method, thread_pool},
-    results::Results,
-    scenario::{Engine, Scenario},
-    simulate::Effort,
-};
+use oddsmith::{Analysis, Engines, Results, Scenario, Settings, on_threads};
 
 const REPEATS: usize = 5;
 
@@ -57,7 +52,7 @@ pub fn milliseconds(seconds: f64) -> String {
 #[derive(Clone)]
 pub struct Job {
     pub text: String,
-    pub engine: Engine,
+    pub engine: Engines,
     pub trials: u64,
     pub threads: usize,
 }
@@ -65,18 +60,18 @@ pub struct Job {
 impl Job {
     /// A simulation on one thread.
     pub fn new(text: impl Into<String>, trials: u64) -> Self {
-        Self { text: text.into(), engine: Engine::Simulate, trials, threads: 1 }
+        Self { text: text.into(), engine: Engines::Simulate, trials, threads: 1 }
     }
 
     /// Loads, compiles and runs it through the library.
     pub fn run(&self) -> Results {
-        thread_pool(NonZero::new(self.threads)).expect("threads can start").install(|| {
+        let run = || {
             let scenario = Scenario::from_text("bench.toml", &self.text).unwrap_or_else(|error| panic!("{error}"));
-            let method =
-                Method { engine: self.engine, effort: Effort::Trials(self.trials), ..scenario.settings().into() };
-            let findings = Analysis::new(&scenario).and_then(|analysis| analysis.run(&method, &|_| ()));
+            let settings = Settings { engine: Some(self.engine), trials: Some(self.trials), ..Settings::default() };
+            let findings = Analysis::new(&scenario).and_then(|analysis| analysis.run(settings, &|_| ()));
             findings.unwrap_or_else(|error| panic!("{error}")).results
-        })
+        };
+        on_threads(NonZero::new(self.threads), run).expect("threads can start")
     }
 
     /// The best times of two jobs.

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use oddsmith::scenario::Engine;
+use oddsmith::Engines;
 use tempfile::TempDir;
 
 use crate::{
@@ -117,7 +117,7 @@ pub fn library(bench: &Bench) {
     for (name, text, trials) in
         [("one-roll", ROLL, 10_000), ("house-rules", HOUSE_RULES, 10_000), ("duel", DUEL, 1_000_000)]
     {
-        let job = Job { engine: Engine::Both, threads: 0, ..Job::new(text, trials) };
+        let job = Job { engine: Engines::Both, threads: 0, ..Job::new(text, trials) };
         bench.line(&format!("library/{name}"), || milliseconds(best_times([&mut || drop(job.run())])[0]));
     }
 }

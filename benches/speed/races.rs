@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use oddsmith::results::Results;
+use oddsmith::Results;
 
 use crate::{
     by_hand::{duels, parties, rolls},

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use oddsmith::scenario::Engine;
+use oddsmith::Engines;
 
 use crate::{
     by_hand::rolls::row_value,
@@ -61,7 +61,7 @@ pub fn threads(bench: &Bench) {
 
 /// A job's time against that of one a tenth of its size.
 pub fn sizes(bench: &Bench) {
-    let exact = |cells| Job { engine: Engine::Exact, ..Job::new(sweep_of(cells), 1) };
+    let exact = |cells| Job { engine: Engines::Exact, ..Job::new(sweep_of(cells), 1) };
     let pairs = [
         ("trials", [10_000_000, 1_000_000].map(|trials| Job::new(DUEL, trials))),
         ("cells", [10_000, 1_000].map(|cells| Job::new(sweep_of(cells), 10_000))),

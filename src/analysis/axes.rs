@@ -14,7 +14,10 @@ impl Analysis<'_> {
             let cases = axis.labels.len();
             stride /= cases;
             let mut later_cases = (0..results.cells.len()).filter(|index| index / stride % cases > 0);
-            if cases > 1 && later_cases.all(|index| self.are_alike(results, [index - stride, index])) {
+            if cases > 1
+                && later_cases
+                    .all(|index| !self.cancel.is_cancelled() && self.are_alike(results, [index - stride, index]))
+            {
                 idle.push(axis.name.clone());
             }
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::{
+    cancel::Cancel,
     diagnostic::{Diagnostic, Kind},
     limits,
     results::Outline,
@@ -15,10 +16,12 @@ pub enum Error {
     Input(Diagnostic),
     /// A fault that one cell has, or that its trials reach.
     InCell { cell: CellName, fault: Diagnostic },
-    /// The results would pass [`limits::FIGURES`].
+    /// The results would pass the limit on the number of figures.
     TooManyFigures,
     /// The trials rule out the exact figure, which means that oddsmith itself is wrong.
     EnginesDisagree { cell: CellName, measure: String },
+    /// The work was stopped by a [`Cancel`].
+    Cancelled,
 }
 
 /// The name of each axis, and the label of one cell's case on it.
@@ -51,11 +54,23 @@ impl Error {
     }
 }
 
+/// The `outcome` of work, unless that was cancelled, which can leave it unfinished or make it fail anywhere.
+pub(super) fn unless_cancelled<T>(cancel: &Cancel, outcome: Result<T, Error>) -> Result<T, Error> {
+    if cancel.is_cancelled() { Err(Error::Cancelled) } else { outcome }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(fault: Diagnostic) -> Self {
+        Self::Input(fault)
+    }
+}
+
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
         match error {
             Error::Input(fault) => fault,
             Error::InCell { cell, fault } => cell.blame(fault),
+            Error::Cancelled => Cancel::fault(),
             Error::TooManyFigures => {
                 let cause = format!("the results would have more than the limit of {} figures", limits::FIGURES);
                 Self::new(Kind::Limit, cause).fix("vary fewer cases, or measure a `mean` instead of a `distribution`")

@@ -6,6 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Method;
 use crate::{
     compile::{Options, Usage, compile},
     diagnostic::{Result, Span},
@@ -101,8 +102,8 @@ impl<'a> Requests<'a> {
         asked.chain(written).collect()
     }
 
-    /// The requests that make no difference, given each cell's [`Self::uses`] and at most this many `trials` of each.
-    pub fn idle(&self, uses: &[Vec<(usize, Use)>], trials: u64, seed: u64) -> Vec<Idle> {
+    /// The requests that make no difference, given each cell's [`Self::uses`], in no more trials than `method` has.
+    pub fn idle(&self, uses: &[Vec<(usize, Use)>], method: &Method) -> Vec<Idle> {
         let mut records: Vec<_> = self.all.iter().map(|_| Record::default()).collect();
         for (index, uses) in uses.iter().enumerate() {
             for &(id, used) in uses {
@@ -110,7 +111,8 @@ impl<'a> Requests<'a> {
                 records[id].matters.extend(self.places(id, index).filter(|_| used == Use::Certain));
             }
         }
-        let mut looks = LOOKS.map(|most| most.min(trials).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
+        let mut looks =
+            LOOKS.map(|most| most.min(method.trials()).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
         looks.dedup();
         for trials in looks {
             records.iter_mut().for_each(|record| record.trials = None);
@@ -119,7 +121,7 @@ impl<'a> Requests<'a> {
                 let open: Vec<_> =
                     uses.iter().filter(|&&(id, used)| used == Use::Possible && is_open(id)).map(|it| it.0).collect();
                 // A cell that cannot be watched is given the benefit of the doubt.
-                let mattered = self.watch(index, &open, trials, seed).unwrap_or_else(|_| open.clone());
+                let mattered = self.watch(index, &open, trials, method).unwrap_or_else(|_| open.clone());
                 open.iter().filter(|id| !mattered.contains(id)).for_each(|&id| records[id].trials = Some(trials));
                 mattered.into_iter().for_each(|id| records[id].matters.extend(self.places(id, index)));
             }
@@ -150,16 +152,17 @@ impl<'a> Requests<'a> {
     }
 
     /// Those of the `open` requests that matter in some trial of a cell.
-    fn watch(&self, index: usize, open: &[usize], trials: u64, seed: u64) -> Result<Vec<usize>> {
+    fn watch(&self, index: usize, open: &[usize], trials: u64, method: &Method) -> Result<Vec<usize>> {
         if open.is_empty() {
             return Ok(Vec::new());
         }
+        method.cancel.check()?;
         let parts = |id: usize| self.all[id].parts.iter();
         let (cell, watched): (_, indexmap::IndexSet<_>) =
             (self.scenario.cell(index)?, open.iter().flat_map(|&id| parts(id)).collect());
         let model = compile(&cell, Options::Audited(&watched))?.model;
-        let plan = Plan { effort: Effort::Trials(trials), seed: Seed::new(seed, &cell.labels) };
-        let simulation = simulate::run(&model, &plan, &|_| ())?;
+        let plan = Plan { effort: Effort::Trials(trials), seed: Seed::new(method.seed, &cell.labels) };
+        let simulation = simulate::run(&model, &plan, &method.cancel, &|_| ())?;
         let fired = |part| watched.get_index_of(part).is_some_and(|mark| simulation.fired(mark));
         Ok(open.iter().copied().filter(|&id| parts(id).any(fired)).collect())
     }

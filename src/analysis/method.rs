@@ -2,10 +2,11 @@
 
 use super::answer::Evidence;
 use crate::{
+    cancel::Cancel,
     diagnostic::Result,
     exact::{self, Budget, Solution},
     model::Model,
-    scenario::{Engine, Settings},
+    scenario::{Engines, Settings},
     simulate::{self, Effort, Plan, Seed},
 };
 
@@ -13,24 +14,26 @@ const DEFAULT_TRIALS: u64 = 1_000_000;
 const DEFAULT_SEED: u64 = 0;
 
 /// The settings of a run, with nothing left open.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Method {
-    pub engine: Engine,
+    pub engine: Engines,
     pub effort: Effort,
     pub seed: u64,
-    /// Under [`Engine::Both`], whether a cell that was solved exactly is simulated as well, and the two compared.
+    /// Under [`Engines::Both`], whether a cell that was solved exactly is simulated as well, and the two compared.
     pub cross_check: bool,
+    pub cancel: Cancel,
 }
 
 impl Method {
     /// Takes each setting from `flags`, else from the analysis's `own`, else the default.
-    pub fn new(own: Settings, flags: Settings) -> Self {
+    pub fn new(own: Settings, flags: Settings, cancel: &Cancel) -> Self {
         let effort = |from: Settings| from.trials.map(Effort::Trials).or(from.precision.map(Effort::Precision));
         Self {
             engine: flags.engine.or(own.engine).unwrap_or_default(),
             effort: effort(flags).or(effort(own)).unwrap_or(Effort::Trials(DEFAULT_TRIALS)),
             seed: flags.seed.or(own.seed).unwrap_or(DEFAULT_SEED),
             cross_check: true,
+            cancel: cancel.clone(),
         }
     }
 
@@ -44,17 +47,23 @@ impl Method {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
         let solution = self.solve(model, cells)?;
+        self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
         let declined =
             figures.zip(&model.measures).find_map(|(figure, measure)| Some((figure.as_ref().err()?, measure)));
         let simulates = match (self.engine, declined) {
-            (Engine::Exact, Some((reason, measure))) => return Err(reason.error(model, measure)),
-            (Engine::Exact, None) => false,
-            (Engine::Both, None) => self.cross_check,
-            (Engine::Both, Some(_)) | (Engine::Simulate, _) => true,
+            (Engines::Exact, Some((reason, measure))) => return Err(reason.error(model, measure)),
+            (Engines::Exact, None) => false,
+            (Engines::Both, None) => self.cross_check,
+            (Engines::Both, Some(_)) | (Engines::Simulate, _) => true,
         };
         let simulation = if simulates {
-            Some(simulate::run(model, &Plan { effort: self.effort, seed: Seed::new(self.seed, labels) }, progress)?)
+            Some(simulate::run(
+                model,
+                &Plan { effort: self.effort, seed: Seed::new(self.seed, labels) },
+                &self.cancel,
+                progress,
+            )?)
         } else {
             progress(1.0);
             None
@@ -64,7 +73,7 @@ impl Method {
 
     /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.
     pub(super) fn solve(&self, model: &Model, cells: usize) -> Result<Option<Solution>> {
-        self.budget(cells).map(|budget| exact::solve(model, budget)).transpose()
+        self.budget(cells).map(|budget| exact::solve(model, budget, &self.cancel)).transpose()
     }
 
     /// About how many trials each cell has.
@@ -78,15 +87,9 @@ impl Method {
 
     fn budget(&self, cells: usize) -> Option<Budget> {
         match self.engine {
-            Engine::Both => Some(Budget::beside(self.trials(), cells)),
-            Engine::Exact => Some(Budget::ALONE),
-            Engine::Simulate => None,
+            Engines::Both => Some(Budget::beside(self.trials(), cells)),
+            Engines::Exact => Some(Budget::ALONE),
+            Engines::Simulate => None,
         }
-    }
-}
-
-impl From<Settings> for Method {
-    fn from(own: Settings) -> Self {
-        Self::new(own, Settings::default())
     }
 }

@@ -2,10 +2,13 @@
 
 mod answer;
 mod axes;
+mod cut;
 mod error;
 mod idle;
 mod method;
 mod parallel;
+mod report;
+mod roll;
 mod unfinished;
 
 use std::{
@@ -13,19 +16,22 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use cut::Unfinished;
+use error::unless_cancelled;
 pub use error::{CellName, Error};
 pub use idle::Idle;
 use idle::{Requests, Use};
 pub use method::Method;
-pub use parallel::thread_pool;
-use unfinished::Unfinished;
+pub use parallel::on_threads;
 
 use crate::{
+    cancel::Cancel,
     compile::{self, Compiled, Doubt, Options},
     diagnostic::Diagnostic,
     limits,
+    presentation::Plan,
     results::{self, Answer, Limit, MeasureKind, Outline, Results},
-    scenario::{Cell, Scenario},
+    scenario::{Cell, Scenario, Settings},
     syntax::Statistic,
 };
 
@@ -41,7 +47,9 @@ const MODEL_OVERHEAD: usize = 16;
 #[derive(Debug)]
 pub struct Analysis<'a> {
     scenario: &'a Scenario,
+    cancel: Cancel,
     outline: Outline,
+    plan: Plan,
     kept: Vec<Option<Box<Prepared>>>,
     requests: Requests<'a>,
     /// For each cell.
@@ -52,12 +60,14 @@ pub struct Analysis<'a> {
 /// What a run found.
 #[derive(Clone, Debug)]
 pub struct Findings {
+    /// Every figure.
     pub results: Results,
     /// What the user asked for that made no difference.
-    pub idle: Vec<Idle>,
-    pub doubts: BTreeSet<Doubt>,
+    pub(crate) idle: Vec<Idle>,
+    pub(crate) doubts: BTreeSet<Doubt>,
     /// The axes that change no figure.
-    pub idle_axes: Vec<String>,
+    pub(crate) idle_axes: Vec<String>,
+    method: Method,
 }
 
 /// One compiled cell.
@@ -68,17 +78,23 @@ struct Prepared {
 }
 
 impl<'a> Analysis<'a> {
-    /// Compiles every cell on the current rayon pool, so that a slip in the last is found before any dice are rolled.
+    /// Compiles every cell, so that a slip in the last is found before any dice are rolled.
     ///
     /// # Errors
     /// The fault in the earliest cell that has one.
     pub fn new(scenario: &'a Scenario) -> Result<Self, Error> {
+        Self::cancellable(scenario, &Cancel::default())
+    }
+
+    /// Like [`Self::new`], but this and every later call fails with [`Error::Cancelled`] once `cancel` is used.
+    pub fn cancellable(scenario: &'a Scenario, cancel: &Cancel) -> Result<Self, Error> {
         if scenario.cell_count().saturating_mul(scenario.measures().len()) > limits::FIGURES {
             return Err(Error::TooManyFigures);
         }
         let outline = outline(scenario);
         let (spent, requests) = (AtomicUsize::new(0), Requests::new(scenario));
         let cells = parallel::try_map(scenario.cell_count(), |index| {
+            unless_cancelled(cancel, Ok(()))?;
             let in_cell = |fault| Error::in_cell(&outline, index, fault);
             let merged = scenario.cell(index).map_err(in_cell)?;
             let mut cell = Prepared::new(&merged).map_err(in_cell)?;
@@ -88,25 +104,31 @@ impl<'a> Analysis<'a> {
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = cell.compiled.model.registers.len() + MODEL_OVERHEAD;
             let fits = spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS;
-            Ok((fits.then(|| Box::new(cell)), comparisons.into_boxed_slice(), uses, doubts))
+            Ok::<_, Error>((fits.then(|| Box::new(cell)), comparisons.into_boxed_slice(), uses, doubts))
         })?;
         let (kept, comparisons, uses, doubts): (_, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
-        compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span)).map_err(Error::Input)?;
-        Ok(Self { scenario, outline, kept, requests, uses, doubts: doubts.into_iter().flatten().collect() })
+        compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
+        let (plan, doubts) = (scenario.presentation().plan(&outline)?, doubts.into_iter().flatten().collect());
+        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, requests, uses, doubts })
     }
 
-    /// The axes and measures.
-    pub fn outline(&self) -> &Outline {
-        &self.outline
-    }
-
-    /// Answers every measure in every cell, on the current rayon pool. The figures do not depend on its size.
+    /// Answers every measure in every cell. What is set in `overrides` takes the place of the analysis's own settings.
     ///
     /// `progress` hears, from any thread, each further share of the work that is done; the shares add up to 1.
     ///
     /// # Errors
     /// The fault in the earliest cell whose trials reach one.
-    pub fn run(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
+    pub fn run(&self, overrides: Settings, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
+        self.run_by(Method::new(self.scenario.settings(), overrides, &self.cancel), progress)
+    }
+
+    fn run_by(&self, method: Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
+        let results = unless_cancelled(&self.cancel, self.results(&method, progress))?;
+        let (idle, idle_axes) = (self.requests.idle(&self.uses, &method), self.idle_axes(&results));
+        unless_cancelled(&self.cancel, Ok(Findings { results, idle, doubts: self.doubts.clone(), idle_axes, method }))
+    }
+
+    fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {
         let count = self.kept.len();
         let figures = AtomicUsize::new(0);
         let cells = parallel::try_map(count, |index| {
@@ -128,18 +150,7 @@ impl<'a> Analysis<'a> {
         let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
         let mut results = Results { outline: self.outline.clone(), cells, cuts: Vec::new() };
         self.add_unfinished(&mut results, &unfinished, method)?;
-        let idle = self.requests.idle(&self.uses, method.trials(), method.seed);
-        Ok(Findings { idle_axes: self.idle_axes(&results), results, idle, doubts: self.doubts.clone() })
-    }
-
-    /// The answer to each measure in a cell that has `number` on `axis`, and the given case of each other axis: just
-    /// what it would be if the axis listed that number. `None` if it cannot be worked out, for whatever reason.
-    pub fn further(&self, cases: &[usize], axis: usize, number: f64, method: &Method) -> Option<Vec<Answer>> {
-        let case = self.scenario.further_case(axis, number)?;
-        let cell = self.scenario.further_cell(cases, &case).ok()?;
-        let compiled = compile::compile(&cell, Options::Optimised).ok()?;
-        let method = Method { cross_check: false, ..*method };
-        Some(method.gather(&compiled.model, &cell.labels, self.kept.len(), &|_| ()).ok()?.answers(&compiled.readings))
+        Ok(results)
     }
 
     /// One cell's answer to each measure, and how often it was cut short.
@@ -169,7 +180,7 @@ impl<'a> Analysis<'a> {
 
 impl Prepared {
     fn new(cell: &Cell) -> Result<Self, Diagnostic> {
-        Ok(Self { compiled: compile::compile(cell, Options::Optimised)?, limit: unfinished::limit_of(cell) })
+        Ok(Self { compiled: compile::compile(cell, Options::Optimised)?, limit: cut::limit_of(cell) })
     }
 }
 

@@ -5,15 +5,22 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder, prelude::*};
+use rayon::{ThreadPoolBuilder, prelude::*};
+
+use crate::diagnostic::{Diagnostic, Kind};
 
 /// Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
 
-/// A pool whose stacks are deep enough to load and compile anything within [`crate::limits::DEPTH`]. Without
-/// `threads` it has as many as `RAYON_NUM_THREADS` says, or one for each core.
-pub fn thread_pool(threads: Option<NonZero<usize>>) -> Result<ThreadPool, ThreadPoolBuildError> {
-    ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZero::get)).stack_size(STACK_BYTES).build()
+/// Does `work` on so many `threads`, whose stacks are deep enough for any analysis that is within the limits. With
+/// `None` there are as many as `RAYON_NUM_THREADS` says, or one for each core.
+///
+/// # Errors
+/// If the threads cannot be started.
+pub fn on_threads<T: Send>(threads: Option<NonZero<usize>>, work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZero::get)).stack_size(STACK_BYTES).build();
+    let refusal = |error| Diagnostic::new(Kind::Limit, format!("cannot start enough threads: {error}"));
+    Ok(pool.map_err(refusal)?.install(work))
 }
 
 /// `work` for each index below `count`, or the error of the lowest index that has one.

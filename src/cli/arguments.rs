@@ -6,8 +6,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-use oddsmith::{limits, presentation, report::Charts, scenario};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum, ValueHint,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
+
+use crate::{Engines, limits, presentation::Show, report::Charts, scenario};
 
 /// Monte Carlo and exact odds for tabletop rules, from a TOML file to tables and charts
 #[derive(Debug, Parser)]
@@ -87,39 +91,34 @@ pub struct Roll {
     #[arg(long, value_name = "FILE")]
     pub chart: Option<PathBuf>,
     /// The chance to compare and to chart [default: at-least to compare, exactly to chart]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = show(), ignore_case = true)]
     pub show: Option<Show>,
     #[command(flatten)]
     pub settings: Settings,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Show {
-    Exactly,
-    #[value(alias = "at least", alias = "at_least")]
-    AtLeast,
-    #[value(alias = "at most", alias = "at_most")]
-    AtMost,
+/// Reads one of some words, in any case, as what stands beside it.
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(PossibleValue, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.clone().map(|(word, _)| word))
+        .map(move |typed| choices.iter().find(|(word, _)| word.matches(&typed, true)).expect("clap has checked it").1)
 }
 
-impl Show {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Exactly => "exactly",
-            Self::AtLeast => "at least",
-            Self::AtMost => "at most",
-        }
-    }
+fn show() -> impl TypedValueParser<Value = Show> {
+    one_of([
+        (PossibleValue::new("exactly"), Show::Exactly),
+        (PossibleValue::new("at-least").aliases(["at least", "at_least"]), Show::AtLeast),
+        (PossibleValue::new("at-most").aliases(["at most", "at_most"]), Show::AtMost),
+    ])
 }
 
-impl From<Show> for presentation::Show {
-    fn from(show: Show) -> Self {
-        match show {
-            Show::Exactly => Self::Exactly,
-            Show::AtLeast => Self::AtLeast,
-            Show::AtMost => Self::AtMost,
-        }
-    }
+fn engines() -> impl TypedValueParser<Value = Engines> {
+    one_of([
+        (PossibleValue::new("both").help("Simulate, and also solve exactly where that is cheap"), Engines::Both),
+        (PossibleValue::new("simulate").help("Only simulate"), Engines::Simulate),
+        (PossibleValue::new("exact").help("Only solve exactly"), Engines::Exact),
+    ])
 }
 
 #[derive(Debug, Args)]
@@ -214,8 +213,8 @@ pub struct Settings {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Which engines answer [default: both]
-    #[arg(long, value_enum, ignore_case = true)]
-    engine: Option<scenario::Engine>,
+    #[arg(long, value_parser = engines(), ignore_case = true)]
+    engine: Option<Engines>,
 }
 
 impl From<Settings> for scenario::Settings {

@@ -6,7 +6,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use oddsmith::{
+use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     scenario::Files,
 };

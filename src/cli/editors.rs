@@ -4,16 +4,16 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use oddsmith::{
+
+use super::{Status, arguments::Arguments, disk, output::Staged, terminal};
+use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     scenario,
 };
 
-use super::{Arguments, Status, disk, output::Staged, terminal};
-
 pub fn completions(shell: Shell) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
     terminal::print_verbatim(&String::from_utf8_lossy(&script))?;
     Ok(Status::Done)
 }

@@ -1,6 +1,8 @@
 //! `oddsmith explain`: the story of one trial of one cell, and the rules in force there.
 
-use oddsmith::{
+use super::{Status, arguments::Explain, disk::Disk, sources, terminal};
+use crate::{
+    Cancel,
     analysis::{self, CellName, Method},
     diagnostic::{Diagnostic, Kind, Result},
     explain,
@@ -9,8 +11,6 @@ use oddsmith::{
     scenario::{Scenario, Settings},
     simulate::{Seed, Thrower},
 };
-
-use super::{Status, arguments::Explain, disk::Disk, sources, terminal};
 
 /// Messages list no more of an axis's cases than this.
 const MOST_LISTED: usize = 12;
@@ -22,7 +22,8 @@ pub fn explain(Explain { file, cell: choices, seed, rules }: &Explain) -> Result
     let chosen = choose(&outline, choices)?;
     let index = outline.cell_index(&chosen.iter().map(|case| case.unwrap_or(0)).collect::<Vec<_>>());
     let name = CellName::new(&outline, index);
-    let seed = Method::new(scenario.settings(), Settings { seed: *seed, ..Settings::default() }).seed;
+    let seed =
+        Method::new(scenario.settings(), Settings { seed: *seed, ..Settings::default() }, &Cancel::default()).seed;
     let mut dice = Thrower::new(Seed::new(seed, outline.cell_labels(index)));
     let explanation = scenario.cell(index).and_then(|cell| explain::explain(&cell, |sides| dice.throw(sides)));
     let explanation = explanation.map_err(|fault| name.blame(fault))?;

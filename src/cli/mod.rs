@@ -2,29 +2,27 @@
 
 mod arguments;
 mod attachments;
+mod check;
 mod disk;
+mod dispatch;
+mod editors;
+mod explain;
 mod job;
+mod new;
 mod output;
+mod roll;
+mod rules;
+mod run;
 mod sources;
 mod summary;
 mod terminal;
+mod watch;
 
-pub mod check;
-pub mod editors;
-pub mod explain;
-pub mod new;
-pub mod roll;
-pub mod rules;
-pub mod run;
-pub mod watch;
+use std::collections::HashSet;
 
-use std::{collections::HashSet, num::NonZero, process::ExitCode};
+pub use dispatch::main;
 
-pub use arguments::{Arguments, Command};
-use oddsmith::{
-    analysis,
-    diagnostic::{Diagnostic, Kind, Result},
-};
+use crate::diagnostic::Diagnostic;
 
 /// How a command went, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,12 +31,6 @@ pub enum Status {
     /// `check` found a difference, or an expectation failed.
     Differs = 1,
     BadInput = 2,
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(status as u8)
-    }
 }
 
 /// Shows a fault, and gives the status that it calls for.
@@ -51,12 +43,4 @@ pub fn refuse(fault: &Diagnostic) -> Status {
 fn refuser() -> impl FnMut(Diagnostic) -> Status {
     let mut shown = HashSet::new();
     move |fault| if shown.insert(fault.to_string()) { refuse(&fault) } else { Status::BadInput }
-}
-
-/// Does `work` on a pool of threads, whose stacks are deeper than the main thread's.
-pub fn on_threads(threads: Option<NonZero<usize>>, work: impl FnOnce() -> Result<Status> + Send) -> Result<Status> {
-    let pool = analysis::thread_pool(threads).map_err(|error| {
-        Diagnostic::new(Kind::Limit, format!("cannot start enough threads: {error}")).fix("try `--threads 1`")
-    })?;
-    pool.install(work)
 }

@@ -6,10 +6,6 @@ use std::{
 };
 
 use clap::ValueEnum;
-use oddsmith::{
-    diagnostic::{Diagnostic, Kind, Result},
-    presentation::file_name_flaw,
-};
 
 use super::{
     Status,
@@ -17,6 +13,10 @@ use super::{
     disk::{self, NewFolders},
     output::Staged,
     sources, terminal,
+};
+use crate::{
+    diagnostic::{Diagnostic, Kind, Result},
+    presentation::file_name_flaw,
 };
 
 pub fn new(New { name, kind }: &New) -> Result<Status> {

@@ -1,12 +1,12 @@
 //! `oddsmith rules`: lists the built-in rules, or prints one as a file to save and edit.
 
 use indexmap::IndexSet;
-use oddsmith::{
+
+use super::{Status, terminal};
+use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     scenario::{self, BuiltinRules},
 };
-
-use super::{Status, terminal};
 
 /// The sections whose entries a user may set or override, and how each is introduced.
 const SECTIONS: [(&str, &str); 6] = [

@@ -2,11 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use oddsmith::{
-    diagnostic::Result,
-    report::{PAGE_FILE, escape},
-};
-
 use super::{
     Status,
     arguments::Batch,
@@ -14,8 +9,11 @@ use super::{
     output::{Gallery, Output},
     refuser,
     sources::{self, Source},
-    summary::{self, counted},
-    terminal,
+    summary, terminal,
+};
+use crate::{
+    diagnostic::Result,
+    report::{PAGE_FILE, escape, number::counted},
 };
 
 pub fn run(batch: &Batch) -> Result<Status> {
@@ -48,12 +46,11 @@ pub fn run_some(batch: &Batch, all: &[Source], wanted: impl Fn(&Source) -> bool)
 fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
     let job = Job::new(source)?;
     output.try_folder(source)?;
-    let finished = job.finish(batch)?;
-    let report = &finished.report;
+    let (scenario, (findings, report)) = (job.scenario, job.finish(batch, &source.attachments)?);
     let saved = output.save(source, &report.files, batch.charts())?;
 
-    terminal::print_heading(&escape::plain(finished.scenario.about().title.as_deref().unwrap_or(&source.stem)))?;
-    let mut notes = summary::notes(&finished);
+    terminal::print_heading(&escape::plain(scenario.about().title.as_deref().unwrap_or(&source.stem)))?;
+    let mut notes = summary::notes(scenario, &findings);
     let (folder, files) = (output.folder_of(source), counted(saved.files, "file"));
     notes.push(match saved.changed {
         0 => format!("{} is up to date ({files}).", folder.display()),
@@ -67,7 +64,7 @@ fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
     let notes: Vec<_> = notes.iter().map(|note| escape::plain(note)).collect();
     terminal::print(&format!("\n{}\n\n{}\n\n", report.terminal.trim_end(), notes.join("\n")))?;
     report.failures.iter().for_each(|failure| terminal::warn(failure));
-    Ok(finished.status())
+    Ok(if report.failures.is_empty() { Status::Done } else { Status::Differs })
 }
 
 /// Removes the output of analyses that are gone, and renews the gallery.
@@ -78,7 +75,7 @@ fn tidy(batch: &Batch, output: &Output, sources: &[Source], announce: bool) -> R
     }
     let page = batch.out.join(PAGE_FILE);
     let _lock = output.lock();
-    match output.gallery(&BTreeMap::new())? {
+    match output.gallery(BTreeMap::new())? {
         Gallery::Ours(folder, files) => {
             folder.replace(&files, None)?;
             if announce {

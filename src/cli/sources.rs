@@ -5,16 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oddsmith::{
-    diagnostic::{Diagnostic, Kind, Result},
-    report::{PAGE_FILE, attachments::Attachment},
-    scenario::{Recorder, Scenario},
-};
 use rayon::prelude::*;
 
 use super::{
     attachments,
     disk::{self, Disk},
+};
+use crate::{
+    diagnostic::{Diagnostic, Kind, Result},
+    report::{PAGE_FILE, attachments::Attachment},
+    scenario::{Recorder, Scenario},
 };
 
 /// One analysis, or one path that should have led to some.
@@ -71,7 +71,7 @@ pub fn exists(path: &Path) -> Result<()> {
     let folders = [disk::nearest_existing(path), Path::new(super::arguments::ANALYSES_FOLDER)];
     let nearby = folders.into_iter().flat_map(|folder| disk::entries(folder).unwrap_or_default());
     let nearby: BTreeMap<_, _> = nearby.filter(|path| is_analysis(path)).map(|path| (stem(&path), path)).collect();
-    Err(match oddsmith::diagnostic::closest(&stem(path), nearby.keys().map(String::as_str)) {
+    Err(match crate::diagnostic::closest(&stem(path), nearby.keys().map(String::as_str)) {
         Some(meant) => fault.fix(format!("did you mean `{}`?", nearby[meant].display())),
         None => fault.fix(START_ONE),
     })

@@ -1,37 +1,26 @@
 //! What `run` says about an analysis besides its tables.
 
-use oddsmith::{
-    analysis::Idle,
+use crate::{
+    analysis::{Findings, Idle},
     compile::Doubt,
-    report::number,
+    report::number::{self, counted},
     results::{Engine, Results},
-    scenario::{RequestKind, Trial},
+    scenario::{RequestKind, Scenario, Trial},
 };
 
-use super::job::Finished;
-
 /// Where the figures came from, and what in the analysis had no bearing on them.
-pub fn notes(finished: &Finished) -> Vec<String> {
-    let mut notes = vec![method(&finished.findings.results)];
-    let is_roll = finished.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-    notes.extend(idle(&finished.findings.idle, is_roll));
-    if !finished.findings.idle_axes.is_empty() {
-        notes.push(format!("Axes that change no figure: {}.", finished.findings.idle_axes.join(", ")));
+pub fn notes(scenario: &Scenario, findings: &Findings) -> Vec<String> {
+    let mut notes = vec![method(&findings.results)];
+    let is_roll = scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
+    notes.extend(idle(&findings.idle, is_roll));
+    if !findings.idle_axes.is_empty() {
+        notes.push(format!("Axes that change no figure: {}.", findings.idle_axes.join(", ")));
     }
-    for unused in finished.scenario.unused_columns() {
+    for unused in scenario.unused_columns() {
         notes.push(format!("Columns of `{}` that `from` did not use: {}.", unused.table, unused.columns.join(", ")));
     }
-    notes.extend(finished.findings.doubts.iter().map(doubt));
+    notes.extend(findings.doubts.iter().map(doubt));
     notes
-}
-
-/// "1 file" or "1,000 files".
-pub fn counted(count: impl ToString, noun: &str) -> String {
-    match count.to_string().as_str() {
-        "1" => format!("1 {noun}"),
-        count if noun == "analysis" => format!("{} analyses", number::grouped(count)),
-        count => format!("{} {noun}s", number::grouped(count)),
-    }
 }
 
 fn method(results: &Results) -> String {
@@ -41,7 +30,7 @@ fn method(results: &Results) -> String {
     let (Some(fewest), Some(most)) = (trials().min(), trials().max()) else {
         return format!("{cells}, solved exactly.");
     };
-    let from = if fewest == most { String::new() } else { format!("{} to ", number::grouped(&fewest.to_string())) };
+    let from = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
     let each = if results.cells.len() == 1 { "" } else { " each" };
     let trials = format!("{from}{}{each}", counted(most, "trial"));
     match answers().filter(|answer| answer.engine == Engine::Exact).count() {

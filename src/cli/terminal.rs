@@ -10,7 +10,8 @@ use std::{
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
-use oddsmith::{
+
+use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     report::escape,
 };

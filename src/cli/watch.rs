@@ -11,7 +11,6 @@ use std::{
 };
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
-use oddsmith::diagnostic::{Diagnostic, Kind, Result};
 
 use super::{
     Status,
@@ -20,6 +19,7 @@ use super::{
     sources::{self, Source},
     terminal,
 };
+use crate::diagnostic::{Diagnostic, Kind, Result};
 
 /// One save is often several events; this much quiet marks its end.
 const SETTLING: Duration = Duration::from_millis(50);

@@ -6,10 +6,10 @@
 //! roundest numbers available, so the search ends at the same neighbours whatever the axis's step. It takes about four
 //! cases for each digit.
 
-use super::Value;
+use super::Amount;
 
 /// A place on the axis, and how far the measure is above its target there, if it has a figure.
-pub type Gap = (f64, Option<Value>);
+pub type Gap = (f64, Option<Amount>);
 
 /// On an axis of decimals, neighbours are brought to within this many digits, or this power of ten.
 const DIGITS: i32 = 4;
@@ -18,7 +18,7 @@ const LEAST_POWER: i32 = -9;
 /// What the search for a break-even came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Crossing {
-    At(Value),
+    At(Amount),
     /// There is none along the axis, and the measure is nearest its target at this end, which has this number.
     Outside(Side, f64),
     Nowhere,
@@ -36,7 +36,7 @@ pub fn find(
     gaps: Vec<Gap>,
     is_whole: bool,
     usually_rises: Option<bool>,
-    gap_at: impl Fn(f64) -> Option<Value>,
+    gap_at: impl Fn(f64) -> Option<Amount>,
 ) -> Crossing {
     let mut runs = gaps.split(|(_, gap)| gap.is_none()).map(known);
     let Some(mut run) = runs.find(|run| read(run).is_some()) else {
@@ -63,32 +63,32 @@ pub fn rises(gaps: &[Gap]) -> Option<bool> {
     first.differs_from(last).then_some(last.value > first.value)
 }
 
-fn known(gaps: &[Gap]) -> Vec<(f64, Value)> {
+fn known(gaps: &[Gap]) -> Vec<(f64, Amount)> {
     gaps.iter().filter_map(|&(x, gap)| Some((x, gap?))).collect()
 }
 
-fn outside(gaps: &[(f64, Value)], rises: Option<bool>) -> Crossing {
+fn outside(gaps: &[(f64, Amount)], rises: Option<bool>) -> Crossing {
     let (Some(rises), [first, .., last]) = (rises, gaps) else { return Crossing::Nowhere };
     let is_over = first.1.value > 0.0;
     let (side, (x, end)) = if is_over == rises { (Side::Below, *first) } else { (Side::Above, *last) };
-    let is_no_nearer = |&(_, gap): &(f64, Value)| {
+    let is_no_nearer = |&(_, gap): &(f64, Amount)| {
         (gap.value > 0.0) == is_over && (gap.value.abs() >= end.value.abs() || !gap.differs_from(end))
     };
     if gaps.iter().all(is_no_nearer) { Crossing::Outside(side, x) } else { Crossing::Nowhere }
 }
 
 /// The crossing, and the later of the two neighbours around it and around each end of its interval.
-fn read(run: &[(f64, Value)]) -> Option<(Value, Vec<usize>)> {
+fn read(run: &[(f64, Amount)]) -> Option<(Amount, Vec<usize>)> {
     let is_positive = run.first()?.1.value > 0.0;
     let after = run.iter().position(|(_, gap)| gap.value == 0.0 || (gap.value > 0.0) != is_positive)?;
     let before = after.saturating_sub(1);
-    let zero_before = |end: usize, height: &dyn Fn(Value) -> f64| {
+    let zero_before = |end: usize, height: &dyn Fn(Amount) -> f64| {
         let [(x0, y0), (x1, y1)] = [run[end.saturating_sub(1)], run[end]].map(|(x, gap)| (x, height(gap)));
         let share = y0 / (y0 - y1);
         if share.is_finite() { x0 + (x1 - x0) * share.clamp(0.0, 1.0) } else { x1 }
     };
     let is_interpolated = run[after].1.value != 0.0;
-    let mut crossing = Value { value: zero_before(after, &|gap| gap.value), interval: None, is_interpolated };
+    let mut crossing = Amount { value: zero_before(after, &|gap| gap.value), interval: None, is_interpolated };
     let mut stretches = vec![after];
     if run[before..=after].iter().any(|(_, gap)| gap.interval.is_some()) {
         let is_clear = |&place: &usize| run[place].1.bounds()[0] > 0.0 || run[place].1.bounds()[1] < 0.0;
@@ -104,7 +104,7 @@ fn read(run: &[(f64, Value)]) -> Option<(Value, Vec<usize>)> {
 }
 
 /// The next case to run between two neighbours; `None` if they are close enough.
-fn between((low, one): (f64, Value), (high, other): (f64, Value), is_whole: bool) -> Option<f64> {
+fn between((low, one): (f64, Amount), (high, other): (f64, Amount), is_whole: bool) -> Option<f64> {
     let greatest = libm::log10(low.abs().max(high.abs())).floor() as i32;
     let least = if is_whole { 0 } else { (greatest + 1 - DIGITS).max(LEAST_POWER) };
     (least..=greatest).rev().find_map(|power| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Value;
+use super::Amount;
 use crate::{
     presentation::Show,
     results::{Answer, Engine, Outcome},
@@ -12,7 +12,7 @@ use crate::{
 /// The chance of each outcome of one answer.
 pub struct Distribution {
     /// Each outcome's rank among all that are shown, ascending, and its chance.
-    chances: Vec<(usize, Value)>,
+    chances: Vec<(usize, Amount)>,
     /// Before each place in `chances`, and from it on. Tails are summed from their ends to keep their digits.
     below: Vec<f64>,
     above: Vec<f64>,
@@ -25,7 +25,7 @@ impl Distribution {
     pub fn new(answer: &Answer, mut rank: impl FnMut(&Outcome) -> usize) -> Option<Self> {
         let figures = answer.figures.iter();
         let mut chances: Vec<_> = figures
-            .filter_map(|figure| Some((rank(figure.outcome.as_ref()?), Value::of(figure, answer.engine))))
+            .filter_map(|figure| Some((rank(figure.outcome.as_ref()?), Amount::of(figure, answer.engine))))
             .collect();
         chances.sort_by_key(|&(rank, _)| rank);
         chances.first()?;
@@ -37,7 +37,7 @@ impl Distribution {
     }
 
     /// The chance of an outcome within `ranks`; or of one from its start on, or up to its end.
-    pub fn chance(&self, ranks: &Range<usize>, show: Show) -> Value {
+    pub fn chance(&self, ranks: &Range<usize>, show: Show) -> Amount {
         let place = |rank: usize| self.chances.partition_point(|&(known, _)| known < rank);
         let (start, end) = (place(ranks.start), place(ranks.end));
         let (within, chance) = match show {
@@ -48,12 +48,12 @@ impl Distribution {
         let value = if within.len() == self.chances.len() { 1.0 } else { chance.min(1.0) };
         match (&self.chances[within], self.observations) {
             (&[(_, only)], _) => only,
-            (_, None) => Value::exact(value),
+            (_, None) => Amount::exact(value),
             (_, Some(of)) => {
                 // Each chance is a whole number of hits out of those.
                 let Estimate { value, low, high } =
                     interval::chance(Count { hits: (value * of as f64).round() as u64, of });
-                Value { interval: Some([low, high]), ..Value::exact(value) }
+                Amount { interval: Some([low, high]), ..Amount::exact(value) }
             }
         }
     }

@@ -1,16 +1,16 @@
 //! The stage between a run and its report: break-evens, and figures that are set against a baseline.
 
+mod amount;
 mod crossing;
 mod distribution;
-mod value;
 
+use amount::Trials;
+pub use amount::{Amount, TOLERANCE};
 use crossing::Gap;
 pub use crossing::{Crossing, Side};
 pub use distribution::Distribution;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use value::Trials;
-pub use value::{TOLERANCE, Value};
 
 use crate::{
     presentation::{BreakEven, Compare, Pin, Plan, Target, View},
@@ -68,10 +68,10 @@ impl Spot {
     }
 
     /// Sets its `own` figure against the `other` one at `base`.
-    pub fn compare(&self, own: Option<Value>, base: &Self, other: Option<Value>, compare: Compare) -> Option<Value> {
+    pub fn compare(&self, own: Option<Amount>, base: &Self, other: Option<Amount>, compare: Compare) -> Option<Amount> {
         let (own, other) = (own?, other?);
         if self == base {
-            return Value::exact(own.value).against(Value::exact(own.value), compare, Trials::Shared);
+            return Amount::exact(own.value).against(Amount::exact(own.value), compare, Trials::Shared);
         }
         own.against(other, compare, if self.cases == base.cases { Trials::Shared } else { Trials::Separate })
     }
@@ -120,7 +120,7 @@ impl<'a> Figures<'a> {
     }
 
     /// The figure that a view shows at one of its spots, unless that is a distribution.
-    pub fn shown(&self, spot: &Spot, view: &View) -> Option<Value> {
+    pub fn shown(&self, spot: &Spot, view: &View) -> Option<Amount> {
         let Some((pin, compare)) = &view.baseline else { return self.single(spot) };
         let base = spot.moved(pin);
         spot.compare(self.single(spot), &base, self.single(&base), *compare)
@@ -143,11 +143,11 @@ impl<'a> Figures<'a> {
         if cuts.iter().any(|(_, cut)| Cut::matters(cut.chance)) { cuts } else { Vec::new() }
     }
 
-    fn single(&self, spot: &Spot) -> Option<Value> {
+    fn single(&self, spot: &Spot) -> Option<Amount> {
         match self.crossing(spot) {
             Some(Crossing::At(value)) => Some(value),
             Some(_) => None,
-            None => Value::first_of(self.answer(spot)),
+            None => Amount::first_of(self.answer(spot)),
         }
     }
 
@@ -160,25 +160,25 @@ impl<'a> Figures<'a> {
         steps.map(|&(case, x)| (x, self.gap(spot, case, |spot| self.single(spot)))).collect()
     }
 
-    fn further_gap(&self, spot: &Spot, x: f64, further: &FurtherCases) -> Option<Value> {
+    fn further_gap(&self, spot: &Spot, x: f64, further: &FurtherCases) -> Option<Amount> {
         let (along, mut cells) = (self.break_even(spot).along, FxHashMap::default());
         self.gap(spot, FURTHER, |spot| {
             if spot.cases[along] != FURTHER {
                 return self.single(spot);
             }
             let answers = cells.entry(spot.cases.clone()).or_insert_with(|| further(&spot.cases, along, x));
-            Value::first_of(&answers.as_ref()?[self.plan.subjects[spot.subject].measure])
+            Amount::first_of(&answers.as_ref()?[self.plan.subjects[spot.subject].measure])
         })
     }
 
     /// How far a break-even's measure is above its target, at one case of its axis.
-    fn gap(&self, spot: &Spot, case: usize, mut figure: impl FnMut(&Spot) -> Option<Value>) -> Option<Value> {
+    fn gap(&self, spot: &Spot, case: usize, mut figure: impl FnMut(&Spot) -> Option<Amount>) -> Option<Amount> {
         let break_even = self.break_even(spot);
         let (own, base) = spot.followed(break_even, case);
         let value = figure(&own)?;
         match &break_even.target {
             Target::Figure(target) => {
-                value.against(Value::exact(target.value()), Compare::Difference, Trials::Separate)
+                value.against(Amount::exact(target.value()), Compare::Difference, Trials::Separate)
             }
             Target::Match(_) => {
                 base.and_then(|base| own.compare(Some(value), &base, figure(&base), Compare::Difference))

@@ -27,14 +27,14 @@ pub use answer::{Answer, Declined, Solution};
 pub use cost::Budget;
 
 use self::cost::Meter;
-use crate::{diagnostic::Result, model::Model};
+use crate::{cancel::Cancel, diagnostic::Result, model::Model};
 
-/// Solves each measure that fits `budget`. The result depends on nothing but the arguments.
+/// Solves each measure that fits `budget`, until cancelled. The result depends on nothing but the arguments.
 ///
 /// # Errors
 /// If a trial has any chance of reaching a fault, or of never ending.
-pub fn solve(model: &Model, budget: Budget) -> Result<Solution> {
-    let meter = Meter::new(budget, cost::simulated_operations(model));
+pub fn solve(model: &Model, budget: Budget, cancel: &Cancel) -> Result<Solution> {
+    let meter = Meter::new(budget, cost::simulated_operations(model), cancel.clone());
     match (lower::lower(model, &meter), &model.chain) {
         (Err(reason), _) => Ok(Solution::declined(model, reason)),
         (Ok(program), Some(chain)) => chain::solve(&program, chain, &meter),

@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 const FITTING_COLUMNS: usize = 12;
 
 /// The names of an analysis's other files.
-const RESERVED: [&str; 2] = ["results", "index"];
+const RESERVED: [&str; 3] = ["results", "results.derived", "index"];
 
 impl Planner<'_> {
     pub fn tables(&self, keys: &Keys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {

@@ -2,19 +2,19 @@
 
 use super::number;
 use crate::{
-    derived::{TOLERANCE, Value},
+    derived::{Amount, TOLERANCE},
     presentation::Written,
 };
 
 /// The figures that an estimate does not rule out: twice its 95% margin each way, or about four standard errors.
 /// A run makes many such comparisons, and at 95% one in twenty would be a false alarm.
-pub fn plausible(value: Value) -> [f64; 2] {
+pub fn plausible(value: Amount) -> [f64; 2] {
     let [low, high] = value.bounds().map(|end| value.value + 2.0 * (end - value.value));
     [low - 10.0 * TOLERANCE * low.abs(), high + 10.0 * TOLERANCE * high.abs()]
 }
 
 /// Whether `value` could be written so.
-pub fn agrees(value: Value, written: Written) -> bool {
+pub fn agrees(value: Amount, written: Written) -> bool {
     let [low, high] = if value.interval.is_some() { plausible(value) } else { value.bounds() };
     let rounds_to = |ends: [f64; 2], target: f64, decimals: usize| {
         let [low, high] = ends.map(|end| number::fixed(end, decimals).parse().unwrap_or(end));

@@ -1,4 +1,4 @@
-//! Keeping users' text as text, in each format.
+//! Keeping users' text as text, in each format but HTML and SVG, where maud and plotters see to it.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     if text.contains(steers) { text.replace(steers, " ").into() } else { text.into() }
 }
 
-/// Text for a Markdown table cell or paragraph.
+/// Text for a Markdown table or paragraph.
 pub fn markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in plain(text).chars() {
@@ -24,11 +24,6 @@ pub fn markdown(text: &str) -> String {
         }
     }
     escaped
-}
-
-/// Text for an HTML or SVG element, or an attribute in double quotes.
-pub fn html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// Text for a forum post. BBCode has no escape that all forums share, so a zero-width space breaks up each tag.

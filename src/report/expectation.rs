@@ -8,7 +8,7 @@ use super::{
     number, words,
 };
 use crate::{
-    derived::{Figures, Value},
+    derived::{Amount, Figures},
     diagnostic::Result,
     presentation::{Bounds, Compare, Dimension, Expectation, Show},
 };
@@ -18,7 +18,7 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
     const MOST_LISTED: usize = 20;
     let view = &expectation.view;
     let grid = Grid::new(figures, view, Purpose::Check)?;
-    let holds = |value: Value| match expectation.bounds {
+    let holds = |value: Amount| match expectation.bounds {
         Bounds::Between(least, most) => plausible(value)[1] >= least && plausible(value)[0] <= most,
         Bounds::Equal(written) => agrees(value, written),
     };
@@ -28,12 +28,11 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
     let describe = |&index: &usize| {
         let subject = &figures.plan.subjects[view.subjects[grid.subject_at(index)]];
         let place = grid.facets.iter().filter_map(|facet| {
-            let label = &facet.labels[index / facet.stride % facet.labels.len()];
+            let label = &facet.labels[facet.place_of(index)];
             match (facet.dimension, view.show) {
                 (Dimension::Axis(axis), _) => Some(format!("{} = {label}", figures.results.outline.axes[axis].name)),
-                (Dimension::Outcome, Some(Show::AtLeast)) => Some(format!("outcome at least {label}")),
-                (Dimension::Outcome, Some(Show::AtMost)) => Some(format!("outcome at most {label}")),
-                (Dimension::Outcome, _) => Some(format!("outcome = {label}")),
+                (Dimension::Outcome, Some(Show::Exactly) | None) => Some(format!("outcome = {label}")),
+                (Dimension::Outcome, Some(show)) => Some(format!("outcome {} {label}", words::shown(show))),
                 (Dimension::Measure, _) => None,
             }
         });
@@ -54,9 +53,9 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
 }
 
 /// A figure with enough digits to show on which side of a bound it lies.
-fn in_full(value: Value, is_percent: bool) -> String {
+fn in_full(value: Amount, is_percent: bool) -> String {
     let (factor, sign) = if is_percent { (100.0, "%") } else { (1.0, "") };
-    let rough = |number: f64| format!("{}{sign}", number::trimmed(&number::decimal(number * factor, 3)));
+    let rough = |number: f64| format!("{}{sign}", number::short(number * factor, 3));
     match value.interval {
         Some([low, high]) => format!("{ABOUT}{} ({} to {})", rough(value.value), rough(low), rough(high)),
         None if value.is_interpolated => format!("{ABOUT}{}, read off a line between two cases", rough(value.value)),

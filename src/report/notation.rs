@@ -2,7 +2,7 @@
 
 use super::{grid::Grid, number};
 use crate::{
-    derived::Value,
+    derived::Amount,
     presentation::{Compare, Format, Subject},
 };
 
@@ -43,7 +43,7 @@ impl Notation {
         (0..subjects.len()).map(|place| notations[group(place)]).collect()
     }
 
-    fn new(grid: &Grid, subject: &Subject, values: &[Value], medium: Medium) -> Self {
+    fn new(grid: &Grid, subject: &Subject, values: &[Amount], medium: Medium) -> Self {
         let compare = grid.view.baseline.as_ref().map(|&(_, compare)| compare);
         let natural =
             if subject.is_chance() && compare != Some(Compare::Ratio) { Format::Percent } else { Format::Decimal };
@@ -73,8 +73,8 @@ impl Notation {
     }
 
     /// Enough decimals to tell the figures apart, and none that are noise or that every figure leaves at zero.
-    fn fitting_decimals(&self, values: &[Value], subject: &Subject, medium: Medium) -> usize {
-        let most = |of: fn(&Value) -> f64| {
+    fn fitting_decimals(&self, values: &[Amount], subject: &Subject, medium: Medium) -> usize {
+        let most = |of: fn(&Amount) -> f64| {
             values.iter().map(of).filter(|it| it.is_finite()).fold(0.0, f64::max) * self.factor()
         };
         let (largest, margin) = (most(|it| it.value.abs()), most(|it| it.margin()));
@@ -125,7 +125,7 @@ impl Notation {
     }
 
     fn with_commas(&self, text: String) -> String {
-        if self.format == Format::OneIn { text } else { number::grouped(&text) }
+        if self.format == Format::OneIn { text } else { number::grouped(text) }
     }
 
     /// What follows a bare figure to say what it is.
@@ -138,7 +138,7 @@ impl Notation {
     }
 
     /// A figure as a table's reader sees it.
-    pub fn text(&self, figure: Value) -> String {
+    pub fn text(&self, figure: Amount) -> String {
         let mark = if figure.is_exact() { "" } else { ABOUT };
         match figure.interval {
             None => format!("{mark}{}{}", self.with_commas(self.bare(figure.value)), self.unit()),
@@ -157,7 +157,7 @@ impl Notation {
     }
 
     /// A figure's interval, if it has one, with the decimals that tell its ends apart.
-    pub fn interval(&self, value: Value) -> Option<String> {
+    pub fn interval(&self, value: Amount) -> Option<String> {
         let ends = value.interval?;
         let texts = |more: usize| ends.map(|end| Self { decimals: self.decimals + more, ..*self }.estimate(end));
         Some((0..2).map(texts).find(|[low, high]| low != high).unwrap_or_else(|| texts(2)).join(" to "))
@@ -171,7 +171,7 @@ impl Notation {
     }
 
     /// `<1%` or `>99%`, for a chance that would round to never or always without being known to be so.
-    fn past_rounding(&self, chance: Value) -> Option<String> {
+    fn past_rounding(&self, chance: Amount) -> Option<String> {
         let unit = libm::exp10(-(self.decimals as f64)) / self.factor();
         let ([low, high], reach) = (chance.bounds(), |doubt: f64| (doubt / unit).ceil() * unit);
         match chance.value {
@@ -187,7 +187,7 @@ impl Notation {
     }
 
     /// A figure as a chart prints it: short, and with a true minus sign.
-    pub fn label(&self, value: Value) -> String {
+    pub fn label(&self, value: Amount) -> String {
         let is_tiny = self.decimals == 6;
         let text = self.past_rounding(value).filter(|_| !is_tiny).unwrap_or_else(|| {
             let is_long = is_tiny || self.is_chance || value.value.abs() >= 1e16;

@@ -1,5 +1,7 @@
 //! Figures as text. Halves round up, and no rounding turns "possible" into "never" or "always".
 
+use crate::{results::Outcome, statistics::to_float};
+
 /// The digits to which an exact figure is trusted.
 const SIGNIFICANT: usize = 12;
 /// Past this many decimals, a figure is easier to read with an exponent.
@@ -16,6 +18,15 @@ pub fn full(value: f64) -> String {
     }
     let rounded = trusted(value);
     if (1e-5..1e16).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
+}
+
+/// An outcome as `results.csv` has it.
+pub fn outcome_text(outcome: &Outcome) -> String {
+    match outcome {
+        Outcome::Number(number) if number.is_integer() => number.numer().to_string(),
+        Outcome::Number(number) => full(to_float(*number)),
+        Outcome::Word { text, .. } => text.to_string(),
+    }
 }
 
 /// `value` without the error that floating-point sums leave in its last digits.
@@ -71,7 +82,7 @@ pub fn one_in(chance: f64, decimals: Option<usize>) -> String {
         _ if times < 1.5 && trusted(times) > 1.0 && fixed(times, decimals.unwrap_or(2)).parse() == Ok(1.0) => {
             format!("1 in 1{}", decimal(times - 1.0, 0).strip_prefix('0').unwrap_or(".00000001"))
         }
-        Some(decimals) => format!("1 in {}", grouped(&fixed(times, decimals))),
+        Some(decimals) => format!("1 in {}", grouped(fixed(times, decimals))),
         None => {
             let decimals = usize::from(times < 100.0) + usize::from(times < 10.0);
             format!("1 in {}", grouped(trimmed(&fixed(times, decimals))))
@@ -79,11 +90,25 @@ pub fn one_in(chance: f64, decimals: Option<usize>) -> String {
     }
 }
 
-/// A written number with a comma between its thousands.
-pub fn grouped(number: &str) -> String {
-    let start = number.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
-    let end = number[start..].find(|c: char| !c.is_ascii_digit()).map_or(number.len(), |length| start + length);
-    let mut text = number.to_owned();
+/// "1 file" or "1,000 files".
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    match grouped(count).as_str() {
+        "1" => format!("1 {noun}"),
+        count if noun == "analysis" => format!("{count} analyses"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// `value` to at most so many decimals, or to as many more as show that it is not zero.
+pub fn short(value: f64, decimals: usize) -> String {
+    trimmed(&decimal(value, decimals)).into()
+}
+
+/// A number with a comma between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let mut text = number.to_string();
+    let start = text.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+    let end = text[start..].find(|c: char| !c.is_ascii_digit()).map_or(text.len(), |length| start + length);
     for place in (start + 1..end).rev().skip(2).step_by(3) {
         text.insert(place, ',');
     }

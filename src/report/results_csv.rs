@@ -1,28 +1,29 @@
-//! `results.csv`: writing it, and reading it back.
+//! The files that hold every figure in full: writing them, and reading them back.
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::{
+    File,
     csv_file::{Csv, unguarded},
-    number,
+    grid::{Grid, MOST_OUTCOMES, Purpose},
+    number::{self, outcome_text},
+    words,
 };
-use crate::results::{Engine, Estimate, Figure, Outcome, Results};
+use crate::{
+    derived::Figures,
+    presentation::{Compare, Dimension, Show, Subject},
+    results::{Engine, Estimate, Figure, Results},
+};
 
-/// The name of the file that holds every figure.
+/// The name of the file that holds every measured figure.
 pub const RESULTS_FILE: &str = "results.csv";
+/// The name of the file, with the same columns, that holds the break-evens and the figures set against a baseline.
+pub const DERIVED_FILE: &str = "results.derived.csv";
 
 /// The columns that follow the axes.
 const COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
 
-/// An outcome as tables show it.
-pub fn outcome_text(outcome: &Outcome) -> String {
-    match outcome {
-        Outcome::Number(number) if number.is_integer() => number.numer().to_string(),
-        Outcome::Number(number) => number::full(*number.numer() as f64 / *number.denom() as f64),
-        Outcome::Word { text, .. } => text.to_string(),
-    }
-}
-
-/// The contents of `results.csv`.
-pub fn write_results(results: &Results) -> Vec<u8> {
+pub fn write_results(results: &Results) -> File {
     let outline = &results.outline;
     let mut csv = Csv::for_programs(outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
     for (index, answers) in results.cells.iter().enumerate() {
@@ -40,7 +41,54 @@ pub fn write_results(results: &Results) -> Vec<u8> {
             }
         }
     }
-    csv.into_bytes()
+    File { name: RESULTS_FILE.into(), bytes: csv.into_bytes() }
+}
+
+/// Each derived figure that the plan shows, if it shows any, and the names of those that are differences of chances.
+pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
+    let (axes, subjects) = (&figures.results.outline.axes, &figures.plan.subjects);
+    let (mut rows, mut chances) = (IndexMap::new(), IndexSet::new());
+    let views =
+        figures.plan.views().filter(|it| it.baseline.is_some() || subjects[it.subjects[0]].break_even().is_some());
+    // A view that names an unknown outcome is refused where it is shown.
+    for grid in views.filter_map(|view| Grid::new(figures, view, Purpose::List(MOST_OUTCOMES)).ok()) {
+        let against = grid.view.baseline.as_ref().map(|(pin, compare)| {
+            let cases =
+                pin.cases.iter().map(|&(axis, case)| format!("{} = {}", axes[axis].name, axes[axis].labels[case]));
+            let base: Vec<_> = pin.subject.map(|base| subjects[base].name.clone()).into_iter().chain(cases).collect();
+            format!(
+                " ({} {})",
+                if *compare == Compare::Ratio { "ratio to" } else { "difference from" },
+                base.join(", ")
+            )
+        });
+        let name = |subject: &Subject| format!("{}{}", subject.name, against.as_deref().unwrap_or_default());
+        let is_difference = matches!(grid.view.baseline, Some((_, Compare::Difference)));
+        chances.extend(grid.subjects().filter(|subject| is_difference && subject.is_chance()).map(name));
+        for (index, &amount) in grid.values.iter().enumerate() {
+            let mut labels = vec![String::new(); axes.len() + 2];
+            for facet in &grid.facets {
+                let (place, kept) = (facet.place_of(index), grid.view.kept(facet.dimension));
+                let (column, label) = match (facet.dimension, grid.view.show) {
+                    (Dimension::Axis(axis), _) => (axis, axes[axis].labels[kept[place]].clone()),
+                    (Dimension::Measure, _) => (axes.len(), name(&subjects[kept[place]])),
+                    (_, Some(Show::Exactly) | None) => (axes.len() + 1, facet.labels[place].clone()),
+                    (_, Some(show)) => (axes.len() + 1, format!("{} {}", words::shown(show), facet.labels[place])),
+                };
+                labels[column] = label;
+            }
+            rows.insert(labels, amount);
+        }
+    }
+    let mut csv = Csv::for_programs(axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
+    for (labels, amount) in &rows {
+        let (value, engine) = amount.map(|it| (number::full(it.value), words::engine(it))).unwrap_or_default();
+        let estimate = amount.and_then(|it| it.interval.map(|[low, high]| [it.value, low, high].map(number::full)));
+        let [estimate, low, high] = estimate.unwrap_or_default();
+        csv.row(labels, [&value, engine, &estimate, &low, &high, ""]);
+    }
+    let file = (!rows.is_empty()).then(|| File { name: DERIVED_FILE.into(), bytes: csv.into_bytes() });
+    (file, chances.into_iter().collect())
 }
 
 fn figure_fields(figure: &Figure) -> [String; 5] {
@@ -50,7 +98,7 @@ fn figure_fields(figure: &Figure) -> [String; 5] {
     [outcome, number::full(figure.value), estimate, low, high]
 }
 
-/// A `results.csv` that has been read back.
+/// A file of figures that has been read back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedResults {
     /// The name of each axis.
@@ -58,7 +106,7 @@ pub struct SavedResults {
     pub rows: Vec<SavedRow>,
 }
 
-/// One row of a `results.csv`, its text as it was before being guarded from spreadsheets.
+/// One of its rows, its text as it was before being guarded from spreadsheets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedRow {
     /// Its case on each axis.
@@ -68,11 +116,11 @@ pub struct SavedRow {
     pub outcome: String,
     /// `None` if the measure's condition never held.
     pub value: Option<f64>,
-    pub engine: Engine,
+    /// `None` unless the value was simulated.
     pub estimate: Option<Estimate>,
 }
 
-/// Reads what [`write_results`] wrote; `None` if the bytes are anything else.
+/// Reads either file; `None` if the bytes are anything else.
 pub fn read_results(bytes: &[u8]) -> Option<SavedResults> {
     let mut reader = csv::Reader::from_reader(bytes);
     let headers: Vec<String> = reader.headers().ok()?.iter().map(unguarded).collect();
@@ -92,14 +140,11 @@ fn read_row(record: &csv::StringRecord) -> Option<SavedRow> {
         measure: unguarded(measure),
         outcome: unguarded(outcome),
         value: if value.is_empty() { None } else { Some(value.parse().ok()?) },
-        engine: match engine {
-            "exact" => Engine::Exact,
-            "simulated" => Engine::Simulated,
-            _ => return None,
-        },
-        estimate: match estimate {
-            "" => None,
-            _ => Some(Estimate { value: estimate.parse().ok()?, low: low.parse().ok()?, high: high.parse().ok()? }),
+        estimate: match engine {
+            "simulated" if !estimate.is_empty() => {
+                Some(Estimate { value: estimate.parse().ok()?, low: low.parse().ok()?, high: high.parse().ok()? })
+            }
+            _ => None,
         },
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
-    derived::{Side, Value},
+    derived::{Amount, Side},
     presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence},
     results::Limit,
 };
@@ -24,6 +24,15 @@ pub fn some_listed(mut items: Vec<String>, most: usize) -> String {
         items.push(format!("{rest} more"));
     }
     listed(&items)
+}
+
+/// Which chance of an outcome is shown.
+pub fn shown(show: Show) -> &'static str {
+    match show {
+        Show::Exactly => "exactly",
+        Show::AtLeast => "at least",
+        Show::AtMost => "at most",
+    }
 }
 
 /// What the figures are, such as "Chance to hit". It is empty for a mixture.
@@ -99,9 +108,9 @@ fn pinned(grid: &Grid, pin: &Pin) -> String {
 pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<String> {
     let estimates = || grid.values.iter().flatten().filter(|value| value.interval.is_some());
     estimates().next()?;
-    let [fewest, most] = grid.trials()?.map(|trials| number::grouped(&trials.to_string()));
+    let [fewest, most] = grid.trials()?.map(number::grouped);
     let trials = if fewest == most { most } else { format!("{fewest} to {most}") };
-    let margin = estimates().copied().map(Value::margin).fold(0.0, f64::max);
+    let margin = estimates().copied().map(Amount::margin).fold(0.0, f64::max);
     let has_one_unit = notations.len() == 1 || grid.subjects().all(Subject::is_chance);
     let within = if has_one_unit && margin > 0.0 && margin.is_finite() {
         format!("; 95% margin at most {}", notations[0].margin(margin))
@@ -113,7 +122,7 @@ pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<Stri
 }
 
 /// What a CSV file's `engine` column says of a figure.
-pub fn engine(value: Value) -> &'static str {
+pub fn engine(value: Amount) -> &'static str {
     match value.interval {
         Some(_) => "simulated",
         None if value.is_interpolated => "interpolated",
@@ -167,17 +176,16 @@ fn limits(grid: &Grid) -> Vec<Limit> {
 }
 
 fn length(limit: Limit) -> String {
-    let (count, unit) = match limit {
-        Limit::Rounds(count) => (count, "round"),
-        Limit::Steps(count) => (count, "step"),
-    };
-    format!("{} {unit}{}", number::grouped(&count.to_string()), if count == 1 { "" } else { "s" })
+    match limit {
+        Limit::Rounds(count) => number::counted(count, "round"),
+        Limit::Steps(count) => number::counted(count, "step"),
+    }
 }
 
 /// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
 pub fn empty(grid: &Grid, index: usize) -> String {
     let Some(&(side, end)) = grid.outside.get(&index) else { return "–".into() };
-    format!("{}{}", if side == Side::Below { '<' } else { '>' }, number::grouped(&number::full(end)))
+    format!("{}{}", if side == Side::Below { '<' } else { '>' }, number::grouped(number::full(end)))
 }
 
 /// Says what `<1` and `>64` mean, if a break-even lies outside its axis.
@@ -196,7 +204,7 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
         let varied = grid.facets.iter().filter(|facet| facet.labels.len() > 1);
         let name: Vec<_> = varied.map(|facet| facet.named(index)).collect();
         let side = if side == Side::Below { "below" } else { "above" };
-        sides.entry(format!("{side} {}", number::grouped(&number::full(end)))).or_default().push(name.join(" / "));
+        sides.entry(format!("{side} {}", number::grouped(number::full(end)))).or_default().push(name.join(" / "));
     }
     let each = sides.into_iter().map(|(side, names)| match &names[..] {
         [name] if name.is_empty() => side,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use num_rational::Rational64;
+use serde::{Serialize, Serializer};
 
 pub use crate::statistics::Estimate;
 use crate::statistics::{Count, interval, to_float};
@@ -11,8 +12,9 @@ use crate::statistics::{Count, interval, to_float};
 pub const UNFINISHED: &str = "unfinished";
 
 /// Every figure of an analysis.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Results {
+    /// Its `axes`, each with a `name` and `labels`, and its `measures`, each with a `name`.
     pub outline: Outline,
     /// For each cell, the last axis changing fastest: its answer to each measure.
     pub cells: Vec<Vec<Answer>>,
@@ -20,8 +22,57 @@ pub struct Results {
     pub cuts: Vec<Option<Cut>>,
 }
 
+impl Results {
+    /// The answer to a measure in the cell that has these `labels`, one for each axis in order.
+    pub fn answer(&self, labels: &[&str], measure: &str) -> Option<&Answer> {
+        let Outline { axes, measures } = &self.outline;
+        let case = |(axis, label): (&Axis, &&str)| axis.labels.iter().position(|own| own == label);
+        let cases: Vec<_> = axes.iter().zip(labels).map(case).collect::<Option<_>>()?;
+        let measure = measures.iter().position(|own| own.name == measure)?;
+        (labels.len() == axes.len()).then(|| &self.cells[self.outline.cell_index(&cases)][measure])
+    }
+}
+
+/// The odds of one dice expression.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Roll {
+    /// As it was given.
+    pub expression: String,
+    /// How it was read, in plain words.
+    pub reading: String,
+    /// One cell. It measures `outcome`, and `mean`, `deviation` and `median` of a number or `chance` of a condition.
+    pub results: Results,
+    #[serde(skip)]
+    pub(crate) reach: Reach,
+}
+
+/// How far a roll's outcomes go past those that are listed, as they can if its dice explode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Listed,
+    Within([i64; 2]),
+    Unknown,
+}
+
+impl Roll {
+    /// The answer to one of its measures.
+    pub fn answer(&self, measure: &str) -> Option<&Answer> {
+        self.results.answer(&[], measure)
+    }
+
+    /// The chance of each outcome.
+    pub fn outcomes(&self) -> &Answer {
+        &self.results.cells[0][0]
+    }
+
+    /// The trials, if those chances are estimates.
+    pub fn simulated_trials(&self) -> Option<u64> {
+        self.outcomes().trials.filter(|_| self.outcomes().engine == Engine::Simulated)
+    }
+}
+
 /// How often a `limit` cuts a cell's trials short.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Cut {
     pub limit: Limit,
     pub chance: f64,
@@ -35,14 +86,15 @@ impl Cut {
 }
 
 /// The length at which a fight, or a repeat with `until`, is stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Limit {
     Rounds(u64),
     Steps(u64),
 }
 
 /// What an analysis varies and measures, which is known before any dice are rolled.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Outline {
     pub axes: Vec<Axis>,
     pub measures: Vec<Measure>,
@@ -66,7 +118,7 @@ impl Outline {
 }
 
 /// Something that an analysis varies.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Axis {
     pub name: String,
     /// The label of each case; there is at least one.
@@ -91,14 +143,15 @@ pub fn label_number(label: &str) -> Option<f64> {
 }
 
 /// Something that an analysis measures.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Measure {
     pub name: String,
     pub kind: MeasureKind,
 }
 
 /// The function that a measure is written with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum MeasureKind {
     Chance,
     Mean,
@@ -109,7 +162,7 @@ pub enum MeasureKind {
 }
 
 /// One cell's answer to one measure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Answer {
     /// Where the figures' values came from.
     pub engine: Engine,
@@ -122,6 +175,20 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// Its one figure; `None` for a distribution, or if the measure's condition never held.
+    pub fn figure(&self) -> Option<&Figure> {
+        self.figures.first().filter(|figure| figure.outcome.is_none())
+    }
+
+    /// A distribution's figure for the outcome with this label, such as `7`, `1/3` or `rain`, if that is listed.
+    pub fn outcome(&self, label: &str) -> Option<&Figure> {
+        let number = label_number(label);
+        self.figures.iter().find(|figure| match &figure.outcome {
+            Some(Outcome::Word { text, .. }) => **text == *label,
+            outcome => number.is_some() && outcome.as_ref().and_then(Outcome::number) == number,
+        })
+    }
+
     /// A chance that has no condition, from either engine or both.
     pub(crate) fn chance(exact: Option<f64>, count: Option<Count>) -> Self {
         let (estimate, trials) = (count.map(interval::chance), count.map(|count| count.of));
@@ -132,29 +199,36 @@ impl Answer {
 }
 
 /// The two ways of finding a figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Engine {
+    /// Worked out, to twelve digits.
     Exact,
+    /// Estimated from trials.
     Simulated,
 }
 
 /// One row of `results.csv`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Figure {
     /// For a distribution, the outcome whose chance this is.
     pub outcome: Option<Outcome>,
     /// The exact figure where there is one, else the estimate.
     pub value: f64,
+    /// What the simulator found, if it ran.
     pub estimate: Option<Estimate>,
 }
 
 /// One value of what a distribution measures.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
+    /// A whole number or a fraction.
     Number(Rational64),
-    /// A word, or `false` or `true`, with its place in the table or list that it comes from.
+    /// A word, or `false` or `true`.
     Word {
+        /// Its place in the table or list that it comes from.
         place: usize,
+        /// The word itself.
         text: Arc<str>,
     },
 }
@@ -165,6 +239,17 @@ impl Outcome {
         match self {
             Self::Number(number) => Some(to_float(*number)),
             Self::Word { .. } => None,
+        }
+    }
+}
+
+/// As a plain number or string.
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) if number.is_integer() => serializer.serialize_i64(number.to_integer()),
+            Self::Number(number) => serializer.serialize_f64(to_float(*number)),
+            Self::Word { text, .. } => serializer.serialize_str(text),
         }
     }
 }

@@ -38,7 +38,7 @@ pub use files::{Files, Recorder};
 pub use further::FurtherCase;
 pub use requests::{Request, RequestKind};
 pub use schema::json_schema;
-pub use settings::{About, Engine, Settings};
+pub use settings::{About, Engines, Settings};
 pub use table::{Content, Entry, Key, Miss, Table};
 
 use crate::{

@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::{
-    About, Engine, Settings,
+    About, Engines, Settings,
     attributes::WORD_ATTRIBUTE_KEYS,
     case::CAST_SECTIONS,
     columns::COLUMN_KEYS,
@@ -83,7 +83,7 @@ fn settings() -> Keys {
             ("How many trials to simulate for each cell.", count(1)),
             ("Instead of trials: run until every chance's 95% interval is within this.", precision),
             ("Chooses the simulator's dice.", count(0)),
-            ("Which engines answer.", choice(&Engine::CHOICES)),
+            ("Which engines answer.", choice(&Engines::CHOICES)),
         ],
     )
 }

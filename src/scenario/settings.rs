@@ -22,12 +22,12 @@ pub struct Settings {
     /// The half-width that every chance's 95% interval must reach; between 0 and 1.
     pub precision: Option<f64>,
     pub seed: Option<u64>,
-    pub engine: Option<Engine>,
+    pub engine: Option<Engines>,
 }
 
 /// Which engines answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Engine {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engines {
     /// Simulate, and also solve exactly where that is cheap
     #[default]
     Both,
@@ -62,7 +62,7 @@ impl Settings {
             "trials" => self.trials = Some(trials(item)?),
             "precision" => self.precision = Some(precision(item)?),
             "seed" => self.seed = Some(item.count(0, 42)?),
-            "engine" => self.engine = Some(item.choice(&Engine::CHOICES)?),
+            "engine" => self.engine = Some(item.choice(&Engines::CHOICES)?),
             _ => return Ok(false),
         }
         if self.trials.is_some() && self.precision.is_some() {
@@ -73,7 +73,7 @@ impl Settings {
     }
 }
 
-impl Engine {
+impl Engines {
     pub(super) const CHOICES: [(&str, Self); 3] =
         [("both", Self::Both), ("simulate", Self::Simulate), ("exact", Self::Exact)];
 }

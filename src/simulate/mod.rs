@@ -25,6 +25,7 @@ pub use simulation::Simulation;
 use tally::Findings;
 
 use crate::{
+    cancel::Cancel,
     diagnostic::Result,
     model::{Model, interpret},
 };
@@ -49,11 +50,11 @@ pub enum Effort {
     Precision(f64),
 }
 
-/// Simulates a model on the current rayon pool.
+/// Simulates a model on the current rayon pool. It fails once cancelled.
 ///
 /// `progress` hears, from any thread, each further share of the work that is done; the shares add up to 1.
-pub fn run(model: &Model, plan: &Plan, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulation> {
-    run_with(model, plan, Assumptions::default(), Cpu::detect(), progress)
+pub fn run(model: &Model, plan: &Plan, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulation> {
+    run_with(model, plan, Assumptions::default(), Cpu::detect(), cancel, progress)
 }
 
 fn run_with(
@@ -61,6 +62,7 @@ fn run_with(
     plan: &Plan,
     assumptions: Assumptions,
     cpu: Cpu,
+    cancel: &Cancel,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Simulation> {
     if cost::worst_step(model) > lockstep::SUSPICIOUS_WORK {
@@ -73,7 +75,8 @@ fn run_with(
     let scheduler = Scheduler::new(model, assumptions, cpu, first);
     let extend = |so_far: Findings, trials: u64, share: f64| {
         let seed = plan.seed.with(so_far.trials);
-        let findings = scheduler.run(so_far, trials, seed, &|done| progress(share * done as f64 / trials as f64))?;
+        let findings =
+            scheduler.run(so_far, trials, seed, cancel, &|done| progress(share * done as f64 / trials as f64))?;
         Ok(Simulation::new(model, findings))
     };
     let Effort::Precision(precision) = plan.effort else { return extend(Findings::new(model), first, 1.0) };

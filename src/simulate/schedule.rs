@@ -23,7 +23,7 @@ use super::{
     random::Seed,
     tally::Findings,
 };
-use crate::{diagnostic::Result, model::Model};
+use crate::{cancel::Cancel, diagnostic::Result, model::Model};
 
 /// Runs trials of one model.
 pub struct Scheduler<'a> {
@@ -54,7 +54,14 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Adds `trials` more trials to `so_far`. `progress` hears the size of each block that is done.
-    pub fn run(&self, so_far: Findings, trials: u64, seed: Seed, progress: &(dyn Fn(u64) + Sync)) -> Result<Findings> {
+    pub fn run(
+        &self,
+        so_far: Findings,
+        trials: u64,
+        seed: Seed,
+        cancel: &Cancel,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Findings> {
         let size = cost::block(self.model, trials);
         let blocks = trials.div_ceil(size);
         let merger = Mutex::new(Merger { so_far: Ok(so_far), merged: 0, early: BTreeMap::new() });
@@ -63,7 +70,8 @@ impl<'a> Scheduler<'a> {
         let work = |_| {
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             for number in numbers.take_while(|&number| number < end.load(Relaxed)) {
-                let (trials, is_abandoned) = (size.min(trials - number * size), || number >= end.load(Relaxed));
+                let trials = size.min(trials - number * size);
+                let is_abandoned = || number >= end.load(Relaxed) || cancel.is_cancelled();
                 let Some(outcome) = self.block(trials, seed.with(number), &is_abandoned) else { return };
                 if outcome.is_err() {
                     end.fetch_min(number, Relaxed);
@@ -79,6 +87,7 @@ impl<'a> Scheduler<'a> {
         } else {
             work(0);
         }
+        cancel.check()?;
         merger.into_inner().expect("no thread has panicked").so_far
     }
 

@@ -16,7 +16,14 @@ fn outcome(analysis: &str, effort: Effort, assumptions: Assumptions, cpu: Cpu, t
         let cell = scenario.cell(0).unwrap();
         let effects = cell.effects.iter().map(|effect| &effect.name.span).collect();
         let model = compile(&cell, Options::Audited(&effects)).unwrap().model;
-        match run_with(&model, &Plan { effort, seed: Seed::new(7, ["a"]) }, assumptions, cpu, &|_| ()) {
+        match run_with(
+            &model,
+            &Plan { effort, seed: Seed::new(7, ["a"]) },
+            assumptions,
+            cpu,
+            &Default::default(),
+            &|_| (),
+        ) {
             Ok(simulation) => {
                 let figures: Vec<_> = (0..model.measures.len()).map(|measure| simulation.figure(measure)).collect();
                 let fired: Vec<_> = (0..model.marks).map(|mark| simulation.fired(mark)).collect();

@@ -1,6 +1,6 @@
 //! Following the advice in a refusal gives the meaning that it names. Expected figures are counted by brute force.
 
-use oddsmith::{diagnostic::Excerpt, syntax::parse_expression};
+use oddsmith::internals::{diagnostic::Excerpt, syntax::parse_expression};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::support::{Project, refusal_of, results_of};

@@ -105,6 +105,28 @@ fn noise_is_told_apart_from_change() {
 }
 
 #[test]
+fn break_evens_and_figures_against_a_baseline_are_reported() {
+    let analysis = "vary.bonus = '0..10'\nvary.die = [20, 10]\nmeasure.hit = 'chance(d(die) + bonus >= 14)'\n\
+        [break_even.even]\nmeasure = 'hit'\nalong = 'bonus'\nreaches = '50%'\n\
+        [[table]]\nmeasure = 'even'\n[[chart]]\nbaseline = { die = 20 }\nonly = { bonus = 5 }";
+    let project = Project::new().with("analyses/a.toml", analysis);
+    let quickly = |command| project.oddsmith(&[command, "--engine", "exact", "--no-charts"]);
+    quickly("run").succeeded();
+    quickly("check").succeeded();
+    project.write("analyses/a.toml", analysis.replace(">= 14", ">= 15"));
+    // Needing 11 on a d20 or 6 on a d10 is even. With +5, 20% less 60% becomes 10% less 55%.
+    let said = quickly("check").with_status(1).stdout;
+    let lines: Vec<_> = said.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    for line in [
+        "3 → 4 +1 even where die = 20",
+        "8 → 9 +1 even where die = 10",
+        "-40% → -45% -5 hit (difference from die = 20) where bonus = 5, die = 10",
+    ] {
+        assert!(lines.iter().any(|own| own == line), "{line} in {said}");
+    }
+}
+
+#[test]
 fn other_flags_are_named_as_a_cause() {
     let outcome = after_a_run(&["--no-charts"]).oddsmith(&["check", "--no-charts", "--trials", "500"]).with_status(1);
     outcome.says("with no figure changed").says("other --trials");

@@ -1,6 +1,6 @@
 //! How expressions are read, and what is refused with which rewrite.
 
-use oddsmith::{
+use oddsmith::internals::{
     diagnostic::{Excerpt, Kind, Result},
     syntax::{Expr, Word, describe, parse_expression},
 };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use oddsmith::scenario::{Recorder, Scenario};
+use oddsmith::internals::scenario::{Recorder, Scenario};
 
 use crate::support::{Project, refusal_of, results_of};
 

@@ -14,6 +14,7 @@ mod fights;
 mod following;
 mod layers;
 #[cfg(target_os = "linux")]
+mod library;
 mod limits;
 mod meaning;
 mod notes;

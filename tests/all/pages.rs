@@ -61,3 +61,18 @@ fn a_huge_table_is_named_but_not_shown() {
     project.write("t.csv", table(6));
     project.oddsmith(&["check", "a.toml", "--no-charts", "--engine", "exact"]).with_status(1).says("t.csv: changed");
 }
+
+#[test]
+fn the_gallery_is_made_from_each_pages_data_which_stays_text() {
+    let project = Project::new().with("a.toml", "title = 'First'\nmeasure.m = 'mean(d6)'").with("secret.svg", "secret");
+    project.write("b.toml", "measure.m = 'mean(d8)'");
+    project.oddsmith(&["run", "a.toml", "--engine", "exact"]).succeeded();
+    project.write("output/a/index.html", "Not read");
+    let data = project.read("output/a/index.json").replace("\"First\"", "\"<b>First\"");
+    project.write("output/a/index.json", data.replacen("\"name\":\"m\"", "\"name\":\"../../secret\"", 1));
+    project.results_of("b.toml", EXACTLY);
+    let gallery = project.read("output/index.html");
+    assert!(gallery.contains("<h2>&lt;b&gt;First</h2>") && gallery.contains("<td>3.5</td>"));
+    // "secret" in base 64.
+    assert!(gallery.contains("secret.svg") && !gallery.contains("c2VjcmV0"));
+}

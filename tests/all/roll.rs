@@ -60,7 +60,7 @@ fn a_range_is_not_cut_short_silently() {
     roll(&["d6!"]).succeeded().says("Mean 4.2,").says("range 1 and up").says("or more");
     roll(&["-d6!"]).succeeded().says("range -1 and down");
     roll(&["20d6rr1"]).succeeded().says("range 40 to 120");
-    roll(&["d6 / 3"]).succeeded().says("range 1/3 to 2,");
+    roll(&["d6 / 3"]).succeeded().says("range 0.3333 to 2,");
     roll(&["1000d6"]).succeeded().says("Solved exactly").says("Mean 3500").says("1000 to 6000");
 }
 
@@ -68,7 +68,22 @@ fn a_range_is_not_cut_short_silently() {
 fn a_wide_distribution_is_grouped_and_loses_nothing() {
     assert_eq!(rows(&roll(&["d%"]).succeeded()).len(), 100);
     let rows = rows(&roll(&["d1000 - 1"]).succeeded());
-    assert_eq!((rows.len(), &*rows[1]), (20, "50 to 99 5.00% 95.00% 10.00%"));
+    assert_eq!((rows.len(), &*rows[1]), (50, "20 to 39 2.00% 98.00% 4.00%"));
+}
+
+#[test]
+fn outcomes_are_written_and_grouped_as_in_a_table() {
+    // 152 numbers are the product of two from 1 to 20.
+    for (expression, count) in [("d4/3", 4), ("d20*d20", 152), ("d1000", 50)] {
+        let project = Project::new().with("a.toml", format!("measure.m = 'distribution({expression})'"));
+        project.results_of("a.toml", &["--engine", "exact"]);
+        let table = project.read("output/a/m.md");
+        let tabled =
+            table.lines().filter(|line| line.ends_with("% |")).map(|line| line.split('|').nth(1).unwrap().trim());
+        let rolled = rows(&roll(&[expression]).succeeded());
+        let rolled: Vec<_> = rolled.iter().map(|row| row.rsplitn(4, ' ').last().unwrap()).collect();
+        assert_eq!((rolled.len(), rolled), (count, tabled.collect()));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tables as people type them and spreadsheets save them.
 
-use oddsmith::{
+use oddsmith::internals::{
     diagnostic::Excerpt,
     scenario::{Key, Miss, Table},
 };

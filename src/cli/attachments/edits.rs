@@ -3,14 +3,14 @@
 use std::{collections::HashSet, fmt};
 
 use indexmap::{IndexMap, IndexSet};
-use oddsmith::{
-    presentation,
-    report::attachments::{Attachment, Role},
-};
 use toml::Value;
 
 use super::built_in;
-use crate::cli::disk;
+use crate::{
+    cli::disk,
+    presentation,
+    report::attachments::{Attachment, Role},
+};
 
 /// One key, row or file that is not what it was.
 pub struct Edit {
@@ -135,7 +135,7 @@ fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Rows are paired by their first cell.
+/// Rows are paired by their first field.
 fn between_rows(old: &str, new: &str) -> Vec<String> {
     let [old, new] =
         [old, new].map(|text| text.lines().map(squeezed).filter(|row| !row.is_empty()).collect::<Vec<_>>());
@@ -143,10 +143,10 @@ fn between_rows(old: &str, new: &str) -> Vec<String> {
         let other: HashSet<_> = other.iter().collect();
         one.iter().filter(|row| !other.contains(row)).cloned().collect::<Vec<_>>()
     };
-    let first_cell = |row: &str| row.split([',', ';', '|']).next().unwrap_or(row).to_owned();
+    let first_field = |row: &str| row.split([',', ';', '|']).next().unwrap_or(row).to_owned();
     let mut gone: IndexMap<_, Vec<_>> = IndexMap::new();
-    only_in(&old, &new).into_iter().for_each(|row| gone.entry(first_cell(&row)).or_default().push(row));
-    let describe = |row: String| match gone.get_mut(&first_cell(&row)).and_then(Vec::pop) {
+    only_in(&old, &new).into_iter().for_each(|row| gone.entry(first_field(&row)).or_default().push(row));
+    let describe = |row: String| match gone.get_mut(&first_field(&row)).and_then(Vec::pop) {
         Some(was) => format!("the row \"{was}\" is now \"{row}\""),
         None => format!("the row \"{row}\" is new"),
     };

@@ -9,12 +9,12 @@ use std::{
 };
 
 pub use edits::{Edit, edits};
-use oddsmith::{
+
+use super::disk::Disk;
+use crate::{
     report::attachments::Attachment,
     scenario::{BuiltinFiles, Files, Recorder, Scenario},
 };
-
-use super::disk::Disk;
 
 /// The files among `asked_for` that an analysis read, by name, without itself and without mere copies of built-in rules.
 pub fn needed_by(analysis: &Path, asked_for: &BTreeSet<PathBuf>) -> Vec<Attachment> {

@@ -1,11 +1,11 @@
-//! Which figures differ between two versions of a `results.csv`.
+//! Which figures differ between two versions of a file of them.
 
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use oddsmith::{
+
+use crate::{
     report::{SavedResults, SavedRow},
-    results::Engine,
     statistics::{self, Estimate},
 };
 
@@ -16,8 +16,8 @@ const FALSE_ALARM: f64 = 0.01;
 #[derive(Debug, PartialEq)]
 pub struct Change {
     pub name: FigureName,
-    pub old: Value,
-    pub new: Value,
+    pub old: Saved,
+    pub new: Saved,
     /// Whether other dice alone could have moved it so far.
     pub is_noise: bool,
 }
@@ -32,7 +32,7 @@ pub struct FigureName {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
+pub enum Saved {
     /// The file has no such cell or measure.
     Absent,
     /// The measure's condition never held.
@@ -44,7 +44,7 @@ impl Change {
     /// How far the figure moved, if it is a number in both versions.
     pub fn difference(&self) -> Option<f64> {
         match (self.old, self.new) {
-            (Value::Number(old), Value::Number(new)) => Some(new - old),
+            (Saved::Number(old), Saved::Number(new)) => Some(new - old),
             _ => None,
         }
     }
@@ -57,7 +57,7 @@ pub fn changes(old: &SavedResults, new: &SavedResults) -> Vec<Change> {
     let comparisons = names.len();
     let change = |name: &FigureName| {
         let mut change = Change { name: name.clone(), old: old.value(name), new: new.value(name), is_noise: false };
-        if let (Value::Number(was), Value::Number(is)) = (change.old, change.new) {
+        if let (Saved::Number(was), Saved::Number(is)) = (change.old, change.new) {
             let (was, is) = (old.estimate(name, was), new.estimate(name, is));
             change.is_noise = statistics::could_be_luck(was, is, comparisons, FALSE_ALARM);
         }
@@ -81,6 +81,8 @@ impl<'a> Version<'a> {
     fn new(results: &'a SavedResults, axis_order: &[String]) -> Self {
         let name = |row: &SavedRow| {
             let mut cell: Vec<_> = results.axes.iter().cloned().zip(row.labels.iter().cloned()).collect();
+            // A break-even has no case on the axis that it runs along.
+            cell.retain(|(_, label)| !label.is_empty());
             cell.sort_by_key(|(axis, _)| axis_order.iter().position(|known| known == axis));
             FigureName { cell, measure: row.measure.clone(), outcome: row.outcome.clone() }
         };
@@ -89,21 +91,20 @@ impl<'a> Version<'a> {
         Self { rows, distributions }
     }
 
-    fn value(&self, name: &FigureName) -> Value {
+    fn value(&self, name: &FigureName) -> Saved {
         match self.rows.get(name) {
-            Some(row) => row.value.map_or(Value::Empty, Value::Number),
+            Some(row) => row.value.map_or(Saved::Empty, Saved::Number),
             // A distribution leaves out the outcomes that never came up.
             None if distribution_of(name).is_some_and(|whole| self.distributions.contains(&whole)) => {
-                Value::Number(0.0)
+                Saved::Number(0.0)
             }
-            None => Value::Absent,
+            None => Saved::Absent,
         }
     }
 
     /// The figure that has this `value`, with its interval if it was simulated.
     fn estimate(&self, name: &FigureName, value: f64) -> Estimate {
-        let simulated = self.rows.get(name).filter(|row| row.engine == Engine::Simulated);
-        simulated.and_then(|row| row.estimate).unwrap_or(Estimate { value, low: value, high: value })
+        self.rows.get(name).and_then(|row| row.estimate).unwrap_or(Estimate { value, low: value, high: value })
     }
 }
 

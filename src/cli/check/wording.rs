@@ -1,16 +1,17 @@
 //! What `check` prints, for a terminal or for a pull request.
 
-use oddsmith::{
-    analysis::CellName,
-    report::{escape, number},
-    results::MeasureKind,
-};
-
 use super::{
-    Tally, Trouble, Verdict,
-    figures::{Change, Value},
+    figures::{Change, Saved},
+    verdict::{Totals, Trouble, Verdict},
 };
-use crate::cli::{arguments::Batch, summary::counted};
+use crate::{
+    analysis::CellName,
+    cli::arguments::Batch,
+    report::{
+        escape,
+        number::{self, counted},
+    },
+};
 
 /// GitHub drops a step's summary if it is over 1 MiB.
 const MOST_MARKDOWN_BYTES: usize = 900_000;
@@ -109,7 +110,7 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
     }
     for (trouble, names) in &verdict.files {
         let trouble = match trouble {
-            Trouble::Stale if verdict.changes.is_empty() && !verdict.measures.is_empty() => {
+            Trouble::Stale if verdict.changes.is_empty() && verdict.chances.is_some() => {
                 "Stale, with no figure changed"
             }
             Trouble::Stale => "Stale",
@@ -129,28 +130,28 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
     text + "\n"
 }
 
-pub fn conclusion(tally: &Tally, batch: &Batch, style: Style) -> String {
+pub fn conclusion(totals: &Totals, batch: &Batch, style: Style) -> String {
     let mut sentences = Vec::new();
-    if tally.unprinted > 0 {
+    if totals.unprinted > 0 {
         sentences
-            .push(format!("There is no room for {}: see `oddsmith check`.", counted(tally.unprinted, "more folder")));
+            .push(format!("There is no room for {}: see `oddsmith check`.", counted(totals.unprinted, "more folder")));
     }
-    if !tally.unworkable.is_empty() {
-        let paths: Vec<_> = tally.unworkable.iter().map(|path| path.display().to_string()).collect();
+    if !totals.unworkable.is_empty() {
+        let paths: Vec<_> = totals.unworkable.iter().map(|path| path.display().to_string()).collect();
         sentences.push(format!("Could not be checked: {}.", style.text(&paths.join(", "))));
     }
-    if tally.failed_expectation {
+    if totals.failed_expectation {
         sentences.push("An expectation failed.".into());
     }
-    if tally.out_of_date {
+    if totals.out_of_date {
         let run = if batch.is_default() { "`oddsmith run`" } else { "`oddsmith run`, with the same paths and flags," };
-        sentences.push(if tally.blocked {
+        sentences.push(if totals.blocked {
             format!("The output is out of date: move or delete what is in the way, and only then can {run} renew it.")
         } else {
             format!("The output is out of date: {run} renews it.")
         });
-    } else if tally.analyses > tally.unworkable.len() {
-        let checked = counted(tally.analyses - tally.unworkable.len(), "analysis");
+    } else if totals.analyses > totals.unworkable.len() {
+        let checked = counted(totals.analyses - totals.unworkable.len(), "analysis");
         sentences.push(format!("The output of {checked} is up to date."));
     }
     sentences.join("\n")
@@ -166,19 +167,18 @@ struct Row {
 impl Row {
     fn new(change: &Change, verdict: &Verdict) -> Self {
         let Change { name, old, new, .. } = change;
-        let kind = verdict.measures.iter().find(|measure| measure.name == name.measure).map(|measure| measure.kind);
-        let is_chance = matches!(kind, Some(MeasureKind::Chance | MeasureKind::Distribution));
+        let is_chance = verdict.chances.iter().flatten().any(|chance| *chance == name.measure);
         let (scale, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
         // Enough for two digits of the difference.
         let needed = change.difference().map_or(0.0, |by| 1.0 - libm::log10((by * scale).abs()).floor());
         let digits = |figure: f64| match needed as usize {
-            needed @ ..=8 => number::trimmed(&number::decimal(figure * scale, needed.max(2))).to_owned(),
+            needed @ ..=8 => number::short(figure * scale, needed.max(2)),
             _ => number::full(figure * scale),
         };
-        let show = |value: &Value| match value {
-            Value::Absent => "none".into(),
-            Value::Empty => "empty".into(),
-            Value::Number(figure) => digits(*figure) + unit,
+        let show = |value: &Saved| match value {
+            Saved::Absent => "none".into(),
+            Saved::Empty => "empty".into(),
+            Saved::Number(figure) => digits(*figure) + unit,
         };
         let signed = |by: f64| format!("{}{}", if by > 0.0 { "+" } else { "" }, digits(by));
         let mut words = name.measure.clone();

@@ -10,18 +10,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use oddsmith::{
-    diagnostic::{Diagnostic, Kind, Result},
-    report::{
-        File, PAGE_FILE,
-        attachments::{self, Attachment},
-    },
-};
 use rayon::prelude::*;
 use tempfile::TempPath;
 
 use super::{content, manifest::Manifest, origin::Origin};
-use crate::cli::disk::{self, NewFolders, OrFault};
+use crate::{
+    cli::disk::{self, NewFolders, OrFault},
+    diagnostic::{Diagnostic, Kind, Result},
+    report::{File, PAGE_FILE, SavedPage, attachments::Attachment},
+};
 
 const TEMPORARY_PREFIX: &str = ".oddsmith-unfinished-";
 
@@ -60,13 +57,16 @@ impl Folder {
         is_file.then(|| fs::read(&path).or_fault("read", &path)).transpose()
     }
 
-    pub fn lists(&self, name: &str) -> bool {
-        self.manifest.names().contains(name)
+    /// The saved page, if there is one.
+    pub fn page(&self) -> Result<Option<SavedPage>> {
+        // Anyone can edit a page's data, and the charts that it names must not lead out of the folder.
+        let may_read = |name: &str| name == PAGE_FILE || self.manifest.names().contains(name);
+        SavedPage::read(|name| if may_read(name) { self.read(name) } else { Ok(None) })
     }
 
     /// The files that the saved page carries.
     pub fn attachments(&self) -> Result<Vec<Attachment>> {
-        Ok(attachments::detach(&self.read(PAGE_FILE)?.unwrap_or_default()).0)
+        Ok(self.page()?.map(SavedPage::attachments).unwrap_or_default())
     }
 
     pub fn standings(&self, files: &[File]) -> Result<Vec<Standing>> {

@@ -13,10 +13,6 @@ use std::{
 };
 
 pub use folder::{Folder, Staged, Standing};
-use oddsmith::{
-    diagnostic::Result,
-    report::{self, Charts, File, PAGE_FILE},
-};
 use origin::{Origin, Origins};
 pub use owner::Rival;
 
@@ -24,6 +20,10 @@ use super::{
     attachments,
     disk::{self, NewFolders, OrFault},
     sources::Source,
+};
+use crate::{
+    diagnostic::Result,
+    report::{self, Charts, File, PAGE_DATA_FILE, PAGE_FILE, SavedPage},
 };
 
 pub struct Output<'a> {
@@ -137,21 +137,15 @@ impl<'a> Output<'a> {
     }
 
     /// The gallery of the pages on the disk, except that the folders in `newer` have the page given there, or none.
-    pub fn gallery(&self, newer: &BTreeMap<PathBuf, Option<Vec<u8>>>) -> Result<Gallery> {
-        let mut pages = newer.clone();
+    pub fn gallery(&self, newer: BTreeMap<PathBuf, Option<SavedPage>>) -> Result<Gallery> {
+        let mut pages = newer;
         for folder in self.folders(|_| true)? {
             if !pages.contains_key(folder.path()) && folder.manifest.names().contains(PAGE_FILE) {
-                pages.insert(folder.path().into(), folder.read(PAGE_FILE)?);
+                pages.insert(folder.path().into(), folder.page()?);
             }
         }
-        let as_text = |(path, page): (&PathBuf, &Option<Vec<u8>>)| {
-            let page = String::from_utf8_lossy(page.as_ref()?).replace("\r\n", "\n");
-            Some((path.file_name()?.to_string_lossy().into_owned(), page))
-        };
-        let pages: Vec<_> = pages.iter().filter_map(as_text).collect();
-        let text = report::gallery(pages.iter().map(|(name, page)| (name.as_str(), page.as_str())));
-        let (root, files) =
-            (Folder::open(self.root.into())?, vec![File { name: PAGE_FILE.into(), bytes: text.into() }]);
+        let named = pages.iter().filter_map(|(path, page)| Some((path.file_name()?.to_string_lossy(), page.as_ref()?)));
+        let (root, files) = (Folder::open(self.root.into())?, vec![report::gallery(named)]);
         // An analysis's own folder, given as `--out`, has a page that is no gallery.
         if root.manifest.names().len() > 1 {
             return Ok(Gallery::Taken);
@@ -172,18 +166,22 @@ impl<'a> Output<'a> {
     }
 }
 
+pub fn is_page(name: &str) -> bool {
+    name == PAGE_FILE || name == PAGE_DATA_FILE
+}
+
 pub fn is_picture(name: &str) -> bool {
     ["png", "svg"].iter().any(|ending| disk::has_extension(name.as_ref(), ending))
 }
 
 /// `files`, which lack charts, with the saved `pictures` and their page, if nothing that those show has changed.
 fn with_pictures(folder: &Folder, source: &Source, files: &[File], pictures: &[String]) -> Result<Option<Vec<File>>> {
-    let mut files: Vec<_> = files.iter().filter(|file| file.name != PAGE_FILE).cloned().collect();
+    let mut files: Vec<_> = files.iter().filter(|file| !is_page(&file.name)).cloned().collect();
     let figures_hold = folder.standings(&files)?.iter().all(|standing| matches!(standing, Standing::Alike(_)));
     if !figures_hold || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {
         return Ok(None);
     }
-    for name in pictures.iter().map(String::as_str).chain([PAGE_FILE]) {
+    for name in pictures.iter().map(String::as_str).chain([PAGE_FILE, PAGE_DATA_FILE]) {
         files.extend(folder.read(name)?.map(|bytes| File { name: name.into(), bytes }));
     }
     Ok(Some(files))

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use oddsmith::diagnostic::{Diagnostic, Kind, Result};
-
 use super::{
     Folder,
     origin::{Origin, Origins},
 };
-use crate::cli::{attachments, disk, sources::Source};
+use crate::{
+    cli::{attachments, disk, sources::Source},
+    diagnostic::{Diagnostic, Kind, Result},
+};
 
 /// Another analysis, whose output a folder holds.
 pub enum Rival {

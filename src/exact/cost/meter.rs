@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::price::Work;
 use crate::{
+    cancel::Cancel,
     exact::answer::Declined,
     limits,
     model::{Model, Op, Statement, walk},
@@ -53,15 +54,16 @@ pub struct Meter {
     spent: Cell<u64>,
     /// The value of `spent` at which the present attempt must stop.
     limit: Cell<u64>,
+    cancel: Cancel,
 }
 
 impl Meter {
     /// For a model that takes the simulator this many `operations` a trial.
-    pub fn new(budget: Budget, operations: u64) -> Self {
+    pub fn new(budget: Budget, operations: u64, cancel: Cancel) -> Self {
         let earned = budget.trials.saturating_mul(operations) / SIMULATED_PER_UNIT;
         let work = earned.saturating_mul(FORECAST_PER_EARNED).clamp(budget.work, limits::EXACT_WORK_ALONE);
         let allowance = Cell::new(budget.allowance.saturating_add(earned).clamp(LEAST_ALLOWANCE, work));
-        Self { budget: Budget { work, ..budget }, limit: allowance.clone(), allowance, spent: Cell::new(0) }
+        Self { budget: Budget { work, ..budget }, limit: allowance.clone(), allowance, spent: Cell::new(0), cancel }
     }
 
     /// Starts an attempt, with the allowance to spend.
@@ -90,10 +92,14 @@ impl Meter {
         self.afford(work).map(|()| self.spent.update(|spent| spent + work.0))
     }
 
-    /// Declines if `work`, which is still to be paid for, will not fit.
+    /// Declines if `work`, which is still to be paid for, will not fit or is no longer wanted.
     #[inline]
     pub fn afford(&self, work: Work) -> Result<(), Declined> {
-        if work.0 > self.limit.get() - self.spent.get() { Err(Declined::Work) } else { Ok(()) }
+        if work.0 > self.limit.get() - self.spent.get() || self.cancel.is_cancelled() {
+            Err(Declined::Work)
+        } else {
+            Ok(())
+        }
     }
 
     /// Declines if this many states may not be held at once.

@@ -31,7 +31,7 @@ fn walk(top: usize, start: usize, reward: Option<f64>, moves: impl Fn(usize) -> 
 }
 
 fn moments(graph: &Graph, position: usize) -> Option<Moments> {
-    Some(absorb(graph, 3, |state| state, &Meter::new(Budget::ALONE, 0)).unwrap()?[at(position)])
+    Some(absorb(graph, 3, |state| state, &Meter::new(Budget::ALONE, 0, Default::default())).unwrap()?[at(position)])
 }
 
 #[track_caller]
@@ -75,7 +75,7 @@ fn a_component_with_no_way_out_matters_only_if_it_is_reached() {
 #[test]
 fn a_fair_walk_on_two_states_halves_with_each_step() {
     let (mut graph, meter) =
-        (walk(3, 1, None, |here| [(here - 1, 0.5), (here + 1, 0.5)]), Meter::new(Budget::ALONE, 0));
+        (walk(3, 1, None, |here| [(here - 1, 0.5), (here + 1, 0.5)]), Meter::new(Budget::ALONE, 0, Default::default()));
     let mut transient = Transient::start(&mut graph, 3, &meter).unwrap();
     for (end, chance) in [(0, 0.5), (3, 0.25), (0, 0.125)] {
         transient.step(&mut graph).unwrap();

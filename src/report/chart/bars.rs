@@ -10,7 +10,7 @@ use super::{
     text::Font,
 };
 use crate::{
-    derived::Value,
+    derived::Amount,
     presentation::{ChartKind, Dimension},
 };
 
@@ -33,7 +33,7 @@ struct Bar {
     along: f64,
     /// The figure at which it starts.
     base: f64,
-    value: Option<Value>,
+    value: Option<Amount>,
 }
 
 impl<'a> Bars<'a> {
@@ -42,7 +42,7 @@ impl<'a> Bars<'a> {
         let (is_stacked, ruler) = (content.kind == ChartKind::Stacked, Ruler::slots(&content.x));
         let labels = ruler.across(width);
         let is_cramped =
-            labels.is_turned() || labels.lines() > 2 || width / ((content.x.len() * content.series.len()) as f64) < 8.0;
+            labels.is_turned || labels.lines() > 2 || width / ((content.x.len() * content.series.len()) as f64) < 8.0;
         let is_fitting = match (ruler.is_words(), is_stacked) {
             (true, _) => is_stacked || is_cramped || content.series.len() == 1,
             (false, true) => content.x.len() <= 12,

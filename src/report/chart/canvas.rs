@@ -48,6 +48,27 @@ impl Stroke {
     }
 }
 
+/// How one series is drawn.
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub stroke: Stroke,
+    /// Shapes tell series apart where colour cannot.
+    pub shape: usize,
+}
+
+impl Pen {
+    pub fn mark(self, canvas: &mut Canvas, (x, y): Point) {
+        let outline: &[Point] = match self.shape % 5 {
+            0 => return canvas.dot((x, y), 3.25, self.stroke.colour),
+            1 => &[(-3.0, -3.0), (3.0, -3.0), (3.0, 3.0), (-3.0, 3.0)],
+            2 => &[(0.0, -4.5), (4.25, 3.25), (-4.25, 3.25)],
+            3 => &[(0.0, -4.25), (4.25, 0.0), (0.0, 4.25), (-4.25, 0.0)],
+            _ => &[(0.0, 4.5), (4.25, -3.25), (-4.25, -3.25)],
+        };
+        canvas.area(outline.iter().map(|(right, down)| (x + right, y + down)).collect(), self.stroke.colour, 1.0);
+    }
+}
+
 enum Shape {
     Block(Rect, Colour),
     Line(Vec<Point>, Stroke),
@@ -152,7 +173,7 @@ impl Canvas {
              stroke-linejoin=\"round\">\n<title>{}</title>\n{body}",
             size[0],
             size[1],
-            escape::html(&escape::plain(alt))
+            maud::html!((escape::plain(alt))).0
         )
     }
 }

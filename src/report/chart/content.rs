@@ -11,7 +11,7 @@ use super::{
     theme::{Colour, MOST_SERIES, Palette},
 };
 use crate::{
-    derived::{Figures, Value},
+    derived::{Amount, Figures},
     diagnostic::Result,
     presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look},
     report::{
@@ -25,7 +25,7 @@ use crate::{
 const MOST_PANELS: usize = 16;
 /// Categories that each need a label.
 const MOST_LABELLED: usize = 120;
-/// Bars, points or cells in all, past which there are fewer categories.
+/// Bars, points or tiles in all, past which there are fewer categories.
 const MOST_MARKS: usize = 12_000;
 
 pub struct Content<'a> {
@@ -51,7 +51,7 @@ pub struct Panel {
     /// Empty for a chart's only panel.
     pub title: String,
     /// For each series, its figure at each `x`.
-    pub values: Vec<Vec<Option<Value>>>,
+    pub values: Vec<Vec<Option<Amount>>>,
     /// Its place in the grid, to which those of a series and an `x` are added.
     offset: usize,
     pub notation: Notation,
@@ -148,7 +148,7 @@ impl<'a> Content<'a> {
     }
 
     /// A figure as it is printed on the chart, with or without its `%`.
-    pub fn figure(&self, panel: &Panel, value: Value, has_sign: bool) -> String {
+    pub fn figure(&self, panel: &Panel, value: Amount, has_sign: bool) -> String {
         let text = panel.notation.label(value);
         let is_marked = self.is_mixed && !value.is_exact() && !text.starts_with(['<', '>']);
         format!("{}{}", if is_marked { ABOUT } else { "" }, if has_sign { &text } else { text.trim_end_matches('%') })
@@ -186,7 +186,7 @@ impl<'a> Content<'a> {
     }
 
     /// The figures that a panel's marks reach.
-    fn reached(&self, values: &[Vec<Option<Value>>]) -> Vec<f64> {
+    fn reached(&self, values: &[Vec<Option<Amount>>]) -> Vec<f64> {
         let all = values.iter().flatten().flatten();
         match self.kind {
             ChartKind::Heatmap => all.map(|value| value.value).collect(),

@@ -11,9 +11,9 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::{derived::Value, presentation::Compare};
+use crate::{derived::Amount, presentation::Compare};
 
-/// The shades between the lowest and the highest. Neighbouring cells of one shade are drawn as one.
+/// The shades between the lowest and the highest. Neighbouring tiles of one shade are drawn as one.
 const STEPS: f64 = 40.0;
 
 pub struct Heatmap<'a> {
@@ -67,22 +67,22 @@ impl Heatmap<'_> {
             if shading.middle == Some(end) {
                 tick_label(end, &panel.notation)
             } else {
-                panel.notation.label(Value::exact(end))
+                panel.notation.label(Amount::exact(end))
             }
         };
         Legend::ramp(title, colours.collect(), shading.ends.map(label), width)
     }
 
-    /// The font in which every cell's figure fits, and whether with its `%`; failing that, the smallest if labels are asked for.
-    fn label_style(&self, cell: Rect) -> Option<(Font, bool)> {
+    /// The font in which every tile's figure fits, and whether with its `%`; failing that, the smallest if labels are asked for.
+    fn label_style(&self, tile: Rect) -> Option<(Font, bool)> {
         const STYLES: [(f64, bool); 6] =
             [(12.0, true), (11.0, true), (10.0, true), (11.0, false), (10.0, false), (9.0, false)];
         let is_wanted = self.content.look.value_labels;
-        if is_wanted == Some(false) || cell.height() < 11.0 || cell.width() < 11.0 {
+        if is_wanted == Some(false) || tile.height() < 11.0 || tile.width() < 11.0 {
             return None;
         }
         let fits = |&(size, has_sign): &(f64, bool)| {
-            size * self.content.widest_label(has_sign) <= cell.width() - 4.0 && size <= cell.height() - 2.0
+            size * self.content.widest_label(has_sign) <= tile.width() - 4.0 && size <= tile.height() - 2.0
         };
         let style = STYLES.into_iter().find(fits).or(is_wanted.and(STYLES.last().copied()));
         style.map(|(size, has_sign)| (Font::regular(size), has_sign))
@@ -130,31 +130,31 @@ impl Plot for Heatmap<'_> {
         }
         let shading = Shading::new(self.content, panel);
         let (rows, columns) = (self.content.series.len() as f64, self.content.x.len() as f64);
-        let cells = |row: usize, from: usize, to: usize| {
+        let tiles = |row: usize, from: usize, to: usize| {
             let corner =
                 |column: usize, row: usize| (plot.across(column as f64 / columns), plot.down(row as f64 / rows));
             Rect::between(corner(from, row), corner(to, row + 1))
         };
-        let has_seams = cells(0, 0, 1).width().min(cells(0, 0, 1).height()) >= 10.0;
-        let style = self.label_style(cells(0, 0, 1));
+        let has_seams = tiles(0, 0, 1).width().min(tiles(0, 0, 1).height()) >= 10.0;
+        let style = self.label_style(tiles(0, 0, 1));
         for (row, values) in panel.values.iter().enumerate() {
             let shade =
-                |value: &Option<Value>| value.map(|value| shading.colour(self.content, shading.place(value.value)));
+                |value: &Option<Amount>| value.map(|value| shading.colour(self.content, shading.place(value.value)));
             let shades: Vec<_> = values.iter().map(shade).collect();
             let mut from = 0;
             for run in shades.chunk_by(|a, b| a == b && !has_seams) {
                 let seam = if has_seams { -0.5 } else { 0.0 };
                 run[0]
                     .into_iter()
-                    .for_each(|colour| canvas.block(cells(row, from, from + run.len()).grown(seam, seam), colour));
+                    .for_each(|colour| canvas.block(tiles(row, from, from + run.len()).grown(seam, seam), colour));
                 from += run.len();
             }
             let Some((font, has_sign)) = style else { continue };
             for (column, shade) in shades.into_iter().enumerate() {
-                let (text, cell) = (self.content.label(panel, [row, column], has_sign), cells(row, column, column + 1));
+                let (text, tile) = (self.content.label(panel, [row, column], has_sign), tiles(row, column, column + 1));
                 let colour = shade.map_or(canvas.palette.soft, |shade| canvas.palette.ink_on(shade));
-                if font.width(&text) <= cell.width() - 2.0 {
-                    canvas.text(&text, cell.centre(), Anchor::Middle, font, colour);
+                if font.width(&text) <= tile.width() - 2.0 {
+                    canvas.text(&text, tile.centre(), Anchor::Middle, font, colour);
                 }
             }
         }

@@ -1,10 +1,9 @@
 //! The key to a chart's colours, which has its own rows above the data.
 
 use super::{
-    canvas::{Anchor, Canvas, Stroke},
+    canvas::{Anchor, Canvas, Pen, Stroke},
     content::Content,
     geometry::{Point, Rect},
-    lines::Pen,
     text::Font,
     theme::Colour,
 };

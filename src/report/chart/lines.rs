@@ -1,7 +1,7 @@
 //! Lines, named at their ends where there is room and otherwise in a legend.
 
 use super::{
-    canvas::{Anchor, Canvas, Stroke},
+    canvas::{Anchor, Canvas, Pen, Stroke},
     content::{Content, Panel},
     geometry::{Point, Rect},
     legend::{Legend, Swatch},
@@ -10,7 +10,7 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::derived::Value;
+use crate::derived::Amount;
 
 /// Past this many points a line has no markers, and past this many in a panel, no labels unless they are asked for.
 const MOST_MARKED: usize = 24;
@@ -23,27 +23,6 @@ pub struct Lines<'a> {
     places: Vec<(usize, f64)>,
     /// The lines of each series' name; empty if there is a legend instead.
     names: Vec<Vec<String>>,
-}
-
-/// How one series is drawn.
-#[derive(Clone, Copy)]
-pub struct Pen {
-    pub stroke: Stroke,
-    /// Shapes tell series apart where colour cannot.
-    shape: usize,
-}
-
-impl Pen {
-    pub fn mark(self, canvas: &mut Canvas, (x, y): Point) {
-        let outline: &[Point] = match self.shape % 5 {
-            0 => return canvas.dot((x, y), 3.25, self.stroke.colour),
-            1 => &[(-3.0, -3.0), (3.0, -3.0), (3.0, 3.0), (-3.0, 3.0)],
-            2 => &[(0.0, -4.5), (4.25, 3.25), (-4.25, 3.25)],
-            3 => &[(0.0, -4.25), (4.25, 0.0), (0.0, 4.25), (-4.25, 0.0)],
-            _ => &[(0.0, 4.5), (4.25, -3.25), (-4.25, -3.25)],
-        };
-        canvas.area(outline.iter().map(|(right, down)| (x + right, y + down)).collect(), self.stroke.colour, 1.0);
-    }
 }
 
 impl<'a> Lines<'a> {
@@ -83,7 +62,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The unbroken runs of a series: how far along each figure is, and the figure.
-    fn runs(&self, row: &[Option<Value>], field: Field) -> Vec<Vec<(f64, Value)>> {
+    fn runs(&self, row: &[Option<Amount>], field: Field) -> Vec<Vec<(f64, Amount)>> {
         let figure = |&(x, place): &(usize, f64)| {
             row[x].filter(|it| field.scale.has(it.value)).map(|it| (place * field.length(), it))
         };
@@ -148,7 +127,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Puts each figure above or below its point, clear of every line and label.
-    fn draw_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, runs: &[(usize, Vec<(f64, Value)>)]) {
+    fn draw_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, runs: &[(usize, Vec<(f64, Amount)>)]) {
         let (font, is_wanted) = (Font::SMALL, self.content.look.value_labels);
         let count: usize = runs.iter().map(|(_, run)| run.len()).sum();
         if !is_wanted.unwrap_or(count <= MOST_MARKED && self.content.panels.len() == 1) || count > 50 * MOST_MARKED {
@@ -188,7 +167,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Shades a run's intervals, if they are wide enough to see.
-fn draw_band(canvas: &mut Canvas, field: Field, run: &[(f64, Value)], colour: Colour) {
+fn draw_band(canvas: &mut Canvas, field: Field, run: &[(f64, Amount)], colour: Colour) {
     if !run.iter().any(|(_, value)| field.shows_doubt(value)) {
         return;
     }
@@ -239,7 +218,7 @@ impl Plot for Lines<'_> {
         field.reference(self.content, panel).into_iter().for_each(|(ends, stroke)| canvas.rule(ends, stroke));
         runs.iter().for_each(|(series, run)| draw_band(canvas, field, run, self.content.colours[*series]));
         self.draw_names(canvas, panel, plot);
-        let points = |run: &[(f64, Value)]| {
+        let points = |run: &[(f64, Amount)]| {
             run.iter().map(|(along, value)| field.point(*along, value.value)).collect::<Vec<_>>()
         };
         for (place, (series, run)) in runs.iter().enumerate().filter(|(_, (_, run))| run.len() > 1) {

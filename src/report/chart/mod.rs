@@ -14,6 +14,7 @@ mod legend;
 mod lines;
 mod panels;
 mod plot;
+#[cfg(feature = "png")]
 mod raster;
 mod ruler;
 mod scale;
@@ -30,9 +31,10 @@ use legend::Swatch;
 use lines::Lines;
 use panels::Panels;
 use plot::{Plot, reference_stroke};
+use serde::{Deserialize, Serialize};
 use text::Font;
 
-use super::About;
+use super::{About, File};
 use crate::{
     derived::Figures,
     diagnostic::Result,
@@ -45,8 +47,11 @@ const TALLEST: f64 = 6000.0;
 const MARGIN: f64 = 20.0;
 
 /// A finished chart.
+#[derive(Serialize, Deserialize)]
 pub struct Drawing {
     pub name: String,
+    /// It is saved as a file of its own.
+    #[serde(skip)]
     pub svg: String,
     /// As displayed.
     pub size: [u32; 2],
@@ -54,8 +59,17 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn png(&self) -> Vec<u8> {
-        raster::png(&self.svg, self.size)
+    /// The endings of the formats that it comes in.
+    pub const FORMATS: &[&str] = if cfg!(feature = "png") { &["png", "svg"] } else { &["svg"] };
+
+    /// Its file in one of those formats.
+    pub fn file(&self, format: &str) -> File {
+        let bytes = match format {
+            #[cfg(feature = "png")]
+            "png" => raster::png(&self.svg, self.size),
+            _ => self.svg.clone().into_bytes(),
+        };
+        File::new(&self.name, format, bytes)
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Panels<'a> {
     plot_width: f64,
     headings: Vec<Vec<String>>,
     /// Each panel's left edge, and the labels of its bottom edge.
-    edges: Vec<(Ruler, Labels, bool)>,
+    edges: Vec<(Ruler, Labels)>,
 }
 
 /// How many panels stand side by side.
@@ -73,8 +73,7 @@ impl<'a> Panels<'a> {
             .iter()
             .map(|panel| Font::HEADING.wrap(&panel.title, plot_width + margins.right, 3))
             .collect();
-        let edges =
-            rulers.into_iter().map(|[left, bottom]| (left, bottom.across(plot_width), bottom.is_words())).collect();
+        let edges = rulers.into_iter().map(|[left, bottom]| (left, bottom.across(plot_width))).collect();
         Self { content, plot, columns, label_room, gutters, margins, plot_width, headings, edges }
     }
 
@@ -100,13 +99,13 @@ impl<'a> Panels<'a> {
     /// The height in each row that is above its plots, and that is below them.
     fn trim(&self) -> [f64; 2] {
         let heading = self.headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.leading();
-        let labels = self.edges.iter().map(|(_, labels, _)| labels.height()).fold(0.0, f64::max);
+        let labels = self.edges.iter().map(|(_, labels)| labels.height()).fold(0.0, f64::max);
         [heading + self.margins.top, self.margins.bottom + GAP + labels]
     }
 
     /// The least height of them all, and their best.
     pub fn heights(&self) -> [f64; 2] {
-        let (left, _, _) = &self.edges[0];
+        let (left, _) = &self.edges[0];
         let slot = left.down(0.0, self.label_room).height() + 2.0;
         let for_words = if left.is_words() { left.places().len() as f64 * slot } else { 0.0 };
         let [least, best] = self.plot.heights(self.plot_width);
@@ -116,21 +115,16 @@ impl<'a> Panels<'a> {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let (pitch, [above, below]) = ((area.height() + ROW_GAP) / self.rows(), self.trim());
-        for (place, (panel, (side, bottom, are_words))) in self.content.panels.iter().zip(&self.edges).enumerate() {
+        for (place, (panel, (side, bottom))) in self.content.panels.iter().zip(&self.edges).enumerate() {
             let column = place % self.columns;
             let (left, top) = (area.left + self.plot_left(column), area.top + (place / self.columns) as f64 * pitch);
             let plot =
                 Rect { left, top: top + above, right: left + self.plot_width, bottom: top + pitch - ROW_GAP - below };
             canvas.paragraph(&self.headings[place], (left, top), Anchor::Start, Font::HEADING, canvas.palette.ink);
             if column == 0 || self.gutters[1] > 0.0 {
-                side.down(plot.height(), self.label_room).draw_down(
-                    canvas,
-                    plot,
-                    left - self.margins.left - GAP,
-                    side.is_words(),
-                );
+                side.down(plot.height(), self.label_room).draw_down(canvas, plot, left - self.margins.left - GAP);
             }
-            bottom.draw_across(canvas, plot, plot.bottom + self.margins.bottom + GAP, *are_words);
+            bottom.draw_across(canvas, plot, plot.bottom + self.margins.bottom + GAP);
             self.plot.draw(canvas, panel, plot);
             if self.content.is_empty() && self.content.kind == ChartKind::Line {
                 canvas.label("No figures", Rect::around(plot.centre(), 70.0, 14.0), Font::LABEL, canvas.palette.soft);

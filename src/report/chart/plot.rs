@@ -9,7 +9,7 @@ use super::{
     scale::Scale,
     theme::Palette,
 };
-use crate::derived::Value;
+use crate::derived::Amount;
 
 /// The least width at which a plot is easy to read.
 pub const NARROWEST: f64 = 115.0;
@@ -85,7 +85,7 @@ impl Field<'_> {
     }
 
     /// Whether a figure's interval is long enough to be seen as one, rather than as a smudge.
-    pub fn shows_doubt(&self, value: &Value) -> bool {
+    pub fn shows_doubt(&self, value: &Amount) -> bool {
         let [low, high] = value.bounds().map(|end| self.point(0.0, end));
         (low.0 - high.0).abs() + (low.1 - high.1).abs() >= 4.5
     }

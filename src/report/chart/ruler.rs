@@ -36,7 +36,8 @@ enum Nature {
 pub struct Labels {
     marks: Vec<(f64, Vec<String>)>,
     font: Font,
-    is_turned: bool,
+    pub is_turned: bool,
+    are_words: bool,
 }
 
 impl Ruler {
@@ -111,7 +112,12 @@ impl Ruler {
             let wrap = |(place, text): &(f64, String)| {
                 Some((*place, font.wrap_whole(text, slot - 6.0).filter(|it| it.len() <= MOST_LINES)?))
             };
-            Some(Labels { marks: self.marks.iter().map(wrap).collect::<Option<_>>()?, font, is_turned: false })
+            Some(Labels {
+                marks: self.marks.iter().map(wrap).collect::<Option<_>>()?,
+                font,
+                is_turned: false,
+                are_words: true,
+            })
         });
         level.unwrap_or_else(|| {
             let font = Font::SMALL;
@@ -120,6 +126,7 @@ impl Ruler {
                 marks: marks.map(|(place, text)| (*place, font.wrap(text, LONGEST_TURNED, 1))).collect(),
                 font,
                 is_turned: true,
+                are_words: true,
             }
         })
     }
@@ -130,7 +137,7 @@ impl Ruler {
         if self.is_words() {
             let lines = if self.marks.len() > 12 { 2 } else { MOST_LINES };
             let marks = self.marks.iter().map(|(place, text)| (*place, font.wrap(text, room, lines)));
-            return Labels { marks: marks.collect(), font, is_turned: false };
+            return Labels { marks: marks.collect(), font, is_turned: false, are_words: true };
         }
         let mut labels = self.thinned(height, |_| font.leading());
         labels.marks.iter_mut().for_each(|(_, lines)| *lines = font.wrap(&lines[0], room, 1));
@@ -165,7 +172,7 @@ impl Ruler {
                 .or_else(|| (1..=12).rev().find_map(|parts| fit(self.round_marks(run, parts)))),
             _ => (1..=self.marks.len()).find_map(|stride| fit(every(stride))),
         };
-        Labels { marks: marks.unwrap_or_default(), font: Font::LABEL, is_turned: false }
+        Labels { marks: marks.unwrap_or_default(), font: Font::LABEL, is_turned: false, are_words: false }
     }
 
     fn round_marks(&self, [first, last, least_step]: [f64; 3], parts: usize) -> Vec<(f64, String)> {
@@ -180,10 +187,6 @@ impl Ruler {
 }
 
 impl Labels {
-    pub fn is_turned(&self) -> bool {
-        self.is_turned
-    }
-
     pub fn lines(&self) -> usize {
         self.marks.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0)
     }
@@ -197,8 +200,8 @@ impl Labels {
     }
 
     /// Draws them under `plot`, from `top` down.
-    pub fn draw_across(&self, canvas: &mut Canvas, plot: Rect, top: f64, are_words: bool) {
-        let colour = if are_words { canvas.palette.ink } else { canvas.palette.soft };
+    pub fn draw_across(&self, canvas: &mut Canvas, plot: Rect, top: f64) {
+        let colour = if self.are_words { canvas.palette.ink } else { canvas.palette.soft };
         for (place, lines) in &self.marks {
             let at = (plot.across(*place), top);
             if self.is_turned {
@@ -210,8 +213,8 @@ impl Labels {
     }
 
     /// Draws them beside `plot`, ending at `right`.
-    pub fn draw_down(&self, canvas: &mut Canvas, plot: Rect, right: f64, are_words: bool) {
-        let colour = if are_words { canvas.palette.ink } else { canvas.palette.soft };
+    pub fn draw_down(&self, canvas: &mut Canvas, plot: Rect, right: f64) {
+        let colour = if self.are_words { canvas.palette.ink } else { canvas.palette.soft };
         for (place, lines) in &self.marks {
             let top = plot.down(*place) - lines.len() as f64 * self.font.leading() / 2.0;
             canvas.paragraph(lines, (right, top), Anchor::End, self.font, colour);

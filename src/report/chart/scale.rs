@@ -87,5 +87,5 @@ pub fn tick_label(tick: f64, notation: &Notation) -> String {
 pub fn round_number(value: f64) -> String {
     let value = number::trusted(value);
     let is_long = value != 0.0 && !(1e-5..1e10).contains(&value.abs());
-    if is_long { format!("{value:e}") } else { number::grouped(&number::full(value)) }.replace('-', "−")
+    if is_long { format!("{value:e}") } else { number::grouped(number::full(value)) }.replace('-', "−")
 }

@@ -2,7 +2,17 @@
 
 use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+use skrifa::{
+    FontRef,
+    charmap::Charmap,
+    raw::{
+        TableProvider,
+        tables::{
+            hmtx::Hmtx,
+            kern::{Subtable0, SubtableKind},
+        },
+    },
+};
 use unicode_width::UnicodeWidthChar;
 
 use crate::report::escape;
@@ -11,17 +21,21 @@ use crate::report::escape;
 pub const FACES: [fn() -> &'static [u8]; 2] = [dejavu::sans_condensed::regular, dejavu::sans_condensed::bold];
 pub const FAMILY: &str = "DejaVu Sans Condensed";
 
-/// The font's units in an em, and from its lowest point to its highest, which is what plotters calls its size.
+/// The font's units in an em.
 const EM_UNITS: f64 = 2048.0;
-const HEIGHT_UNITS: f64 = 2384.0;
 /// No label or caption has room for more characters than this.
 const LONGEST: usize = 1000;
 
-static MEASURES: LazyLock<[FontDesc<'static>; 2]> = LazyLock::new(|| {
-    [(FACES[0], FontStyle::Normal), (FACES[1], FontStyle::Bold)].map(|(face, style)| {
-        assert!(register_font(FAMILY, style, face()).is_ok(), "the built-in font is sound");
-        FontDesc::new(FontFamily::Name(FAMILY), HEIGHT_UNITS, style)
-    })
+/// For each face: its glyphs, their widths, and the kerning of their pairs.
+static METRICS: LazyLock<[(Charmap, Hmtx, Subtable0); 2]> = LazyLock::new(|| {
+    let read = |face| {
+        let font = FontRef::new(face).ok()?;
+        let SubtableKind::Format0(pairs) = font.kern().ok()?.subtables().next()?.ok()?.kind().ok()? else {
+            return None;
+        };
+        Some((Charmap::new(&font), font.hmtx().ok()?, pairs))
+    };
+    FACES.map(|face| read(face()).expect("the built-in font is sound"))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +66,12 @@ impl Font {
 
     /// The width of `text`, with room to spare where the fonts that a browser may use instead are wider.
     pub fn width(self, text: &str) -> f64 {
-        let units = MEASURES[usize::from(self.is_bold)].box_size(text).map_or(0, |(width, _)| width);
+        let (glyphs, widths, pairs) = &METRICS[usize::from(self.is_bold)];
+        let (mut units, mut previous) = (0, None);
+        for glyph in text.chars().map(|c| glyphs.map(c).unwrap_or_default()) {
+            let kerning = previous.replace(glyph).and_then(|previous| pairs.kerning(previous, glyph));
+            units += i32::from(widths.advance(glyph).unwrap_or(0)) + kerning.unwrap_or(0);
+        }
         let allowance = |c: char| match c {
             _ if c.width() == Some(2) => 0.6,
             _ if c.is_uppercase() || c == '%' => 0.09,

@@ -1,12 +1,60 @@
-//! The headings along one side of a table or chart.
+//! The dimensions of a grid, and the headings along one side of a table or chart.
 
-use super::Facet;
+use super::outcomes::Buckets;
 use crate::{
-    derived::Value,
-    presentation::{Dimension, LABEL_JOINT, Sort},
+    derived::Amount,
+    presentation::{Dimension, LABEL_JOINT, Plan, Sort, View, spaced},
     report::number,
     results::label_number,
 };
+
+/// One dimension of a grid.
+pub struct Facet {
+    pub dimension: Dimension,
+    pub title: String,
+    pub labels: Vec<String>,
+    pub numbers: Option<Vec<f64>>,
+    identities: Vec<usize>,
+    /// How far apart in the grid its neighbouring cases are.
+    pub stride: usize,
+}
+
+impl Facet {
+    /// Which of its labels the figure at a place in the grid has.
+    pub fn place_of(&self, index: usize) -> usize {
+        index / self.stride % self.labels.len()
+    }
+
+    /// The label of the figure at a place in the grid, as it reads with no heading over it.
+    pub fn named(&self, index: usize) -> String {
+        named(&self.title, &self.labels[self.place_of(index)])
+    }
+
+    pub fn new(plan: &Plan, view: &View, dimension: Dimension, buckets: &Buckets) -> Self {
+        let kept = view.kept(dimension);
+        let in_order = |count: usize| (0..count).collect();
+        let (title, labels, numbers, identities) = match dimension {
+            Dimension::Axis(axis) => {
+                let all = &plan.case_titles[axis];
+                let labels: Vec<_> = kept.iter().map(|&case| all[case].clone()).collect();
+                let numbers = labels.iter().map(|label| label_number(label)).collect();
+                (plan.axis_titles[axis].clone(), labels, numbers, kept.to_vec())
+            }
+            Dimension::Measure => {
+                let subjects = kept.iter().map(|&subject| &plan.subjects[subject]);
+                let labels = subjects.map(|it| if it.is_chance() { it.title.clone() } else { it.quantity.clone() });
+                ("Measure".into(), labels.collect(), None, in_order(kept.len()))
+            }
+            Dimension::Outcome => {
+                let title = if let [subject] = view.subjects[..] { &plan.subjects[subject].title } else { "Outcome" };
+                let labels = spaced(&buckets.list.iter().map(|bucket| bucket.label.clone()).collect::<Vec<_>>());
+                let numbers = buckets.list.iter().map(|bucket| bucket.number).collect();
+                (title.into(), labels, numbers, in_order(buckets.list.len()))
+            }
+        };
+        Self { dimension, title, labels, numbers, identities, stride: 0 }
+    }
+}
 
 /// Each combination of the cases of some dimensions. With no dimensions there is one, which has no label.
 #[derive(Clone, Debug)]
@@ -78,7 +126,7 @@ impl Band {
     }
 
     /// Orders the entries by a figure of each; those with none go last.
-    pub fn sort(&mut self, sort: Sort, figure: impl Fn(&Entry) -> Option<Value>) {
+    pub fn sort(&mut self, sort: Sort, figure: impl Fn(&Entry) -> Option<Amount>) {
         let way = if sort == Sort::Ascending { 1.0 } else { -1.0 };
         let key = |entry: &Entry| figure(entry).map_or(f64::INFINITY, |figure| way * figure.value);
         self.entries.sort_by(|a, b| key(a).total_cmp(&key(b)));
@@ -93,7 +141,7 @@ impl Band {
         }
         let (stride, which) = if self.numbers().is_some() { (count.div_ceil(most), "") } else { (1, "the first ") };
         self.entries = std::mem::take(&mut self.entries).into_iter().step_by(stride).take(most).collect();
-        let [kept, count] = [self.len(), count].map(|count| number::grouped(&count.to_string()));
+        let [kept, count] = [self.len(), count].map(number::grouped);
         Some(format!("{}: {which}{kept} of {count} cases are drawn.", self.title()))
     }
 }
@@ -102,7 +150,7 @@ fn is_bare(label: &str) -> bool {
     label_number(label).is_some() || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
 }
 
-pub fn named(title: &str, label: &str) -> String {
+fn named(title: &str, label: &str) -> String {
     match label {
         _ if label_number(label).is_some() => format!("{title} {label}"),
         _ if is_bare(label) => format!("{title}: {label}"),

@@ -5,15 +5,15 @@ mod outcomes;
 
 use std::collections::BTreeMap;
 
-pub use band::{Band, Entry};
-use outcomes::{Buckets, Outcomes};
-pub use outcomes::{MOST_OUTCOMES, Purpose};
+pub use band::{Band, Entry, Facet};
+use outcomes::Buckets;
+pub use outcomes::{Bucket, MOST_OUTCOMES, Outcomes, Purpose};
 
 use crate::{
-    derived::{Crossing, Distribution, Figures, Side, Spot, Value},
+    derived::{Amount, Crossing, Figures, Side, Spot},
     diagnostic::Result,
-    presentation::{Dimension, Plan, Show, Subject, View, spaced},
-    results::{Cut, Engine, label_number},
+    presentation::{Dimension, Show, Subject, View},
+    results::{Cut, Engine},
 };
 
 /// Outcomes are grouped rather than let a grid grow past this, or past ten times this where `only` lists them.
@@ -25,24 +25,13 @@ pub struct Grid<'a> {
     pub view: &'a View,
     /// One for each of the view's dimensions, the last changing fastest.
     pub facets: Vec<Facet>,
-    pub values: Vec<Option<Value>>,
+    pub values: Vec<Option<Amount>>,
     /// For each break-even that lies outside its axis, by its place in `values`: on which side, and of what number.
     pub outside: BTreeMap<usize, (Side, f64)>,
     /// The cases of each cell that has a limit, and what that does; none unless it matters.
     pub cuts: Vec<(Vec<usize>, Cut)>,
     /// What a reader should be told about how outcomes were grouped.
     pub notes: Vec<String>,
-}
-
-/// One dimension of a grid.
-pub struct Facet {
-    pub dimension: Dimension,
-    pub title: String,
-    pub labels: Vec<String>,
-    pub numbers: Option<Vec<f64>>,
-    identities: Vec<usize>,
-    /// How far apart in the grid its neighbouring cases are.
-    pub stride: usize,
 }
 
 impl<'a> Grid<'a> {
@@ -90,7 +79,7 @@ impl<'a> Grid<'a> {
 
     /// The place among the view's subjects of the one that a figure belongs to.
     pub fn subject_at(&self, index: usize) -> usize {
-        index / self.facet(Dimension::Measure).stride % self.view.subjects.len()
+        self.facet(Dimension::Measure).place_of(index)
     }
 
     /// The fewest and most trials behind any of the analysis's estimates.
@@ -105,49 +94,15 @@ impl<'a> Grid<'a> {
     }
 }
 
-impl Facet {
-    /// The label of the figure at a place in the grid, as it reads with no heading over it.
-    pub fn named(&self, index: usize) -> String {
-        band::named(&self.title, &self.labels[index / self.stride % self.labels.len()])
-    }
-
-    fn new(plan: &Plan, view: &View, dimension: Dimension, buckets: &Buckets) -> Self {
-        let kept = view.kept(dimension);
-        let in_order = |count: usize| (0..count).collect();
-        let (title, labels, numbers, identities) = match dimension {
-            Dimension::Axis(axis) => {
-                let all = &plan.case_titles[axis];
-                let labels: Vec<_> = kept.iter().map(|&case| all[case].clone()).collect();
-                let numbers = labels.iter().map(|label| label_number(label)).collect();
-                (plan.axis_titles[axis].clone(), labels, numbers, kept.to_vec())
-            }
-            Dimension::Measure => {
-                let subjects = kept.iter().map(|&subject| &plan.subjects[subject]);
-                let labels = subjects.map(|it| if it.is_chance() { it.title.clone() } else { it.quantity.clone() });
-                ("Measure".into(), labels.collect(), None, in_order(kept.len()))
-            }
-            Dimension::Outcome => {
-                let title = if let [subject] = view.subjects[..] { &plan.subjects[subject].title } else { "Outcome" };
-                let labels = spaced(&buckets.list.iter().map(|bucket| bucket.label.clone()).collect::<Vec<_>>());
-                let numbers = buckets.list.iter().map(|bucket| bucket.number).collect();
-                (title.into(), labels, numbers, in_order(buckets.list.len()))
-            }
-        };
-        Self { dimension, title, labels, numbers, identities, stride: 0 }
-    }
-}
-
 fn distributions(
     figures: &Figures,
     view: &View,
     show: Show,
     purpose: Purpose,
-) -> Result<(Vec<Option<Value>>, Buckets)> {
+) -> Result<(Vec<Option<Amount>>, Buckets)> {
     let all = Spot::all_with_bases(view);
     let (spots, bases) = all.split_at(if view.baseline.is_some() { all.len() / 2 } else { all.len() });
-    let answers = || all.iter().map(|spot| figures.answer(spot));
-    let outcomes = Outcomes::of(answers());
-    let distributions: Vec<_> = answers().map(|answer| Distribution::new(answer, outcomes.ranker())).collect();
+    let outcomes = Outcomes::of(all.iter().map(|spot| figures.answer(spot)));
     let affordable = (MOST_FIGURES * if view.outcomes.is_some() { 10 } else { 1 } / spots.len()).max(12);
     let most = match purpose {
         Purpose::Check => usize::MAX,
@@ -157,15 +112,15 @@ fn distributions(
     };
     let mut buckets = match &view.outcomes {
         Some((labels, span)) => outcomes.chosen(labels, span, show, purpose, most)?,
-        None => outcomes.fitting(&distributions.iter().flatten().collect::<Vec<_>>(), show, purpose, most),
+        None => outcomes.fitting(show, purpose, most),
     };
     if buckets.list.is_empty() {
-        buckets.list.push(outcomes::Bucket { label: String::new(), number: None, ranks: 0..0 });
+        buckets.list.push(Bucket { label: String::new(), number: None, ranks: 0..0 });
     }
     let mut values = Vec::with_capacity(spots.len() * buckets.list.len());
     for (place, spot) in spots.iter().enumerate() {
         values.extend(buckets.list.iter().map(|bucket| {
-            let chance = |place: usize| distributions[place].as_ref().map(|it| it.chance(&bucket.ranks, show));
+            let chance = |place: usize| outcomes.chance(place, bucket, show);
             match view.baseline {
                 Some((_, compare)) => spot.compare(chance(place), &bases[place], chance(spots.len() + place), compare),
                 None => chance(place),

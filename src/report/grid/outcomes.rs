@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    derived::Distribution,
+    derived::{Amount, Distribution},
     diagnostic::{Result, Span},
     presentation::{Show, find, range_of, unknown},
-    report::{number, outcome_text},
+    report::number::{self, outcome_text},
     results::{Answer, Outcome, label_number},
 };
 
@@ -35,8 +35,8 @@ pub struct Outcomes {
     all: Vec<Outcome>,
     /// The value of each, if all are numbers.
     numbers: Option<Vec<f64>>,
-    /// Otherwise the rank of each text, since a word may have different places in different cells' tables.
-    words: FxHashMap<String, usize>,
+    /// Each answer's, unless its condition never held.
+    distributions: Vec<Option<Distribution>>,
 }
 
 /// A run of outcomes that is shown as one.
@@ -55,12 +55,13 @@ pub struct Buckets {
 }
 
 impl Outcomes {
-    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer>) -> Self {
-        let mut all: Vec<_> = answers.flat_map(|answer| &answer.figures).flat_map(|figure| &figure.outcome).collect();
+    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer> + Clone) -> Self {
+        let mut all: Vec<_> = answers.clone().flat_map(|answer| &answer.figures).flat_map(|it| &it.outcome).collect();
         all.sort();
         all.dedup();
         let mut all: Vec<_> = all.into_iter().cloned().collect();
         let numbers: Option<Vec<_>> = all.iter().map(Outcome::number).collect();
+        // A word may have different places in different cells' tables, so it is ranked by its text.
         let mut words = FxHashMap::default();
         if numbers.is_none() {
             all.retain(|outcome| {
@@ -68,21 +69,28 @@ impl Outcomes {
                 *words.entry(outcome_text(outcome)).or_insert(rank) == rank
             });
         }
-        Self { all, numbers, words }
-    }
-
-    /// Finds ranks, most quickly when asked for them in order.
-    pub fn ranker(&self) -> impl FnMut(&Outcome) -> usize {
         let mut next = 0;
-        move |outcome| {
-            let rank = match self.numbers {
-                Some(_) if self.all.get(next) == Some(outcome) => next,
-                Some(_) => self.all.partition_point(|known| known < outcome),
-                None => self.words[&outcome_text(outcome)],
+        let mut rank = |outcome: &Outcome| {
+            let rank = match numbers {
+                Some(_) if all.get(next) == Some(outcome) => next,
+                Some(_) => all.partition_point(|known| known < outcome),
+                None => words[&outcome_text(outcome)],
             };
             next = rank + 1;
             rank
-        }
+        };
+        let distributions = answers.map(|answer| Distribution::new(answer, &mut rank)).collect();
+        Self { all, numbers, distributions }
+    }
+
+    /// Each outcome, in a bucket of its own.
+    pub fn each(&self) -> impl Iterator<Item = (&Outcome, Bucket)> {
+        self.all.iter().enumerate().map(|(rank, outcome)| (outcome, self.single(rank)))
+    }
+
+    /// The chance of a bucket in the answer at this `place`.
+    pub fn chance(&self, place: usize, bucket: &Bucket, show: Show) -> Option<Amount> {
+        self.distributions[place].as_ref().map(|distribution| distribution.chance(&bucket.ranks, show))
     }
 
     /// The outcomes that `only` names, in at most `most` buckets.
@@ -139,7 +147,7 @@ impl Outcomes {
     }
 
     /// All the outcomes, in at most `most` buckets.
-    pub fn fitting(&self, distributions: &[&Distribution], show: Show, purpose: Purpose, most: usize) -> Buckets {
+    pub fn fitting(&self, show: Show, purpose: Purpose, most: usize) -> Buckets {
         let count = self.all.len();
         let Some(numbers) = self.numbers.as_ref().filter(|numbers| !numbers.is_empty() && purpose != Purpose::Check)
         else {
@@ -153,7 +161,7 @@ impl Outcomes {
             Purpose::List(_) if count > most => (if most < RANGES { 1e-2 } else { 1e-6 }, 2),
             _ => (1e-6, 25),
         };
-        let bodies = distributions.iter().map(|distribution| distribution.body(rare));
+        let bodies = self.distributions.iter().flatten().map(|distribution| distribution.body(rare));
         let body = bodies.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..count);
         let is_long = |from: usize, to: usize| {
             to - from >= shortest_tail && numbers[to] - numbers[from] > (numbers[count - 1] - numbers[0]) / 20.0
@@ -166,7 +174,7 @@ impl Outcomes {
             let cuts: Vec<_> = ends
                 .iter()
                 .filter(|end| end.0)
-                .map(|(_, side, rank)| format!("{side} {}", number::grouped(&self.text(*rank))))
+                .map(|(_, side, rank)| format!("{side} {}", number::grouped(self.text(*rank))))
                 .collect();
             if !cuts.is_empty() {
                 let each = if cuts.len() > 1 { " each" } else { "" };
@@ -208,7 +216,7 @@ impl Outcomes {
         }
     }
 
-    fn single(&self, rank: usize) -> Bucket {
+    pub fn single(&self, rank: usize) -> Bucket {
         Bucket { label: self.text(rank), number: None, ranks: rank..rank + 1 }
     }
 
@@ -248,7 +256,7 @@ impl Outcomes {
         };
         let is_grouped = width > 1.0 && show == Show::Exactly;
         let note = is_grouped
-            .then(|| format!("Outcomes are grouped in ranges of {}.", number::grouped(&number::full(width * step))));
+            .then(|| format!("Outcomes are grouped in ranges of {}.", number::grouped(number::full(width * step))));
         let count = ((places + shift) / width).ceil() as usize;
         Buckets { list: (0..count).map(bucket).collect(), notes: note.into_iter().collect() }
     }

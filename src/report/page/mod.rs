@@ -1,150 +1,195 @@
 //! An analysis's page, and the gallery that joins such pages.
 //!
-//! The gallery is made from the pages themselves, so that it stays right when only one analysis is run again.
+//! A page is saved as data too, so that the gallery can show the analyses that are not run again.
 
-pub mod attachments;
+mod format_1;
+
+use std::borrow::Cow;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use maud::{Markup, PreEscaped, html};
+use serde::{Deserialize, Serialize};
 
-use super::{About, RESULTS_FILE, chart::Drawing, escape, table::Table};
+use super::{About, File, RESULTS_FILE, attachments::Attachment, chart::Drawing, escape::plain, table::Table};
 
-/// Marks the part of a page that goes into the gallery. Users' text cannot hold these, since it is escaped.
-const OPEN: &str = "<article data-oddsmith>";
-const CLOSE: &str = "</article>";
-const GENERATOR: &str = "<meta name=\"generator\" content=\"oddsmith\">";
-/// Starts each link to a file of the analysis.
-const OWN_FILE: &str = "href=\"./";
+/// The name of the gallery in the output folder, and of each analysis's own page in its folder.
+pub const PAGE_FILE: &str = "index.html";
+/// The name of the data beside an analysis's own page.
+pub const PAGE_DATA_FILE: &str = "index.json";
+
+/// What an analysis's page shows. Every later version must be able to read what this one saves.
+#[derive(Serialize, Deserialize)]
+pub struct Page {
+    title: String,
+    paragraphs: Vec<String>,
+    source: Option<String>,
+    failures: Vec<String>,
+    charts: Vec<Drawing>,
+    tables: Vec<Excerpt>,
+    attachments: Vec<Attachment>,
+}
 
 /// As much of a table as a page shows.
-const ROWS: usize = 100;
-const COLUMNS: usize = 30;
-
-/// A table, and its cells that differ from a published one.
-pub struct Tabled {
-    pub table: Table,
-    pub differences: Option<Table>,
+#[derive(Serialize, Deserialize)]
+pub struct Excerpt {
+    table: Table,
+    /// Its Markdown and BBCode, unless it is cut short.
+    copies: Option<[String; 2]>,
+    /// Whether it lists the differences from a published table.
+    is_comparison: bool,
 }
 
-/// The page of one analysis.
-pub fn page(about: &About, charts: &[Drawing], tables: &[Tabled], failures: &[String]) -> String {
-    let title = text(about.title.unwrap_or(about.stem));
-    let description = about.description.unwrap_or_default().replace("\r\n", "\n");
-    let paragraphs = description.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty());
-    let mut body: String = paragraphs.map(|paragraph| format!("<p>{}</p>\n", text(paragraph.trim()))).collect();
-    body.extend(about.source.map(|source| format!("<p class=\"source\">Source: {}</p>\n", text(source))));
-    if !failures.is_empty() {
-        let items: String =
-            failures.iter().map(|line| format!("<li>Expectation failed: {}</li>\n", text(line))).collect();
-        body += &format!("<ul class=\"failures\">\n{items}</ul>\n");
+impl Excerpt {
+    pub fn new(table: &Table, is_comparison: bool) -> Self {
+        const ROWS: usize = 100;
+        const COLUMNS: usize = 30;
+        let cut = table.cut_to(ROWS, COLUMNS);
+        let copies = (cut.is_none() && !is_comparison).then(|| [table.markdown(), table.bbcode()]);
+        Self { table: cut.unwrap_or_else(|| table.clone()), copies, is_comparison }
     }
-    body.extend(charts.iter().map(figure));
-    for Tabled { table, differences } in tables {
-        body += &table_to_copy(table);
-        body.extend(differences.iter().map(published));
-    }
-    let made_by: String = about.attachments.iter().map(attachments::Attachment::markup).collect();
-    let results = link(RESULTS_FILE, RESULTS_FILE);
-    document(
-        &title,
-        &format!(
-            "<main>\n{OPEN}\n<h2>{title}</h2>\n{body}{made_by}<p class=\"files\">Every figure: {results}</p>\n{CLOSE}\n</main>"
-        ),
-    )
 }
 
-/// Joins analyses' own pages, each given with its folder's name, into the gallery. Other pages are passed over.
-pub fn gallery<'a>(pages: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let mut pages: Vec<_> = pages.into_iter().collect();
-    pages.sort();
-    let (mut contents, mut articles) = (String::new(), String::new());
-    for (folder, page) in pages {
-        let Some((title, article)) = between(page, "<title>", "</title>").zip(between(page, OPEN, CLOSE)) else {
-            continue;
+impl Page {
+    pub fn new(about: &About, charts: Vec<Drawing>, tables: Vec<Excerpt>, failures: Vec<String>) -> Self {
+        let description = about.description.unwrap_or_default().replace("\r\n", "\n");
+        let paragraphs = description.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
+        let (title, source) = (about.title.unwrap_or(about.stem).into(), about.source.map(String::from));
+        let (paragraphs, attachments) = (paragraphs.map(String::from).collect(), about.attachments.into());
+        Self { title, paragraphs, source, failures, charts, tables, attachments }
+    }
+
+    /// The page, and its data.
+    pub fn files(&self) -> [File; 2] {
+        let body = html! { main { "\n" article data-oddsmith { (self.article("./")) } "\n" } };
+        let data = serde_json::to_string(self).expect("it is plain data") + "\n";
+        [document(&self.title, body), File { name: PAGE_DATA_FILE.into(), bytes: data.into() }]
+    }
+
+    /// `folder` leads to the analysis's files.
+    fn article(&self, folder: &str) -> Markup {
+        let href = |stem: &str, ending: &str| format!("{folder}{}.{ending}", address(stem));
+        let links = |stem: &str, formats: &[&str]| {
+            html! {
+                @for (place, &ending) in formats.iter().enumerate() {
+                    @if place > 0 { " · " }
+                    a href=(href(stem, ending)) {
+                        @match ending { "md" => "Markdown", "bbcode" => "BBCode", _ => (ending.to_uppercase()) }
+                    }
+                }
+            }
         };
-        let folder = address(folder);
-        let article = article.replace("\r\n", "\n").replace(OWN_FILE, &format!("{OWN_FILE}{folder}/"));
-        contents += &format!("<li><a href=\"#{folder}\">{title}</a></li>\n");
-        articles += &format!("<article id=\"{folder}\">{article}{CLOSE}\n");
+        html! { "\n"
+            h2 { (plain(&self.title)) } "\n"
+            @for paragraph in &self.paragraphs { p { (plain(paragraph)) } "\n" }
+            @if let Some(source) = &self.source { p.source { "Source: " (plain(source)) } "\n" }
+            @if !self.failures.is_empty() {
+                ul.failures { "\n" @for line in &self.failures { li { "Expectation failed: " (plain(line)) } "\n" } } "\n"
+            }
+            @for Drawing { name, svg, size: [width, height], alt } in &self.charts {
+                figure {
+                    a href=(href(name, Drawing::FORMATS[0])) {
+                        img alt=(plain(alt)) width=(width) height=(height)
+                            src={ "data:image/svg+xml;base64," (BASE64_STANDARD.encode(svg)) };
+                    } "\n"
+                    figcaption { (links(name, Drawing::FORMATS)) }
+                } "\n"
+            }
+            @for Excerpt { table, copies, is_comparison } in &self.tables {
+                div.table.published[*is_comparison] {
+                    div.scroll { "\n"
+                        @if *is_comparison && table.rows.is_empty() {
+                            p { (plain(&table.title)) ". " (plain(&table.notes.concat())) }
+                        } @else { (table.markup()) }
+                    } "\n"
+                    p.files {
+                        @if let Some([markdown, bbcode]) = copies {
+                            button value=(markdown) { "Copy Markdown" } "\n"
+                            button value="" { "Copy HTML" } "\n"
+                            button value=(bbcode) { "Copy BBCode" } " "
+                        } @else if !is_comparison { (links(&table.name, &["md", "html", "bbcode"])) " · " }
+                        (links(&table.name, &["csv"]))
+                    }
+                } "\n"
+            }
+            @for Attachment { role, name, text } in &self.attachments {
+                details { summary { (role.label()) ": " (name) } "\n" pre { (text) } "\n" } "\n"
+            }
+            p.files { "Every figure: " a href={ (folder) (RESULTS_FILE) } { (RESULTS_FILE) } } "\n"
+        }
     }
-    document("The odds", &format!("<h1>The odds</h1>\n<nav><ol>\n{contents}</ol></nav>\n<main>\n{articles}</main>"))
+}
+
+/// An analysis's page, read back.
+pub enum SavedPage {
+    Data(Page),
+    Format1(String),
+}
+
+impl SavedPage {
+    /// `read` gives the bytes of a file in the analysis's folder, if there is one.
+    pub fn read<E>(read: impl Fn(&str) -> Result<Option<Vec<u8>>, E>) -> Result<Option<Self>, E> {
+        let text = |name: &str| Ok(read(name)?.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n")));
+        let Some(mut page) = text(PAGE_DATA_FILE)?.and_then(|data| serde_json::from_str::<Page>(&data).ok()) else {
+            return Ok(text(PAGE_FILE)?.map(Self::Format1));
+        };
+        for chart in &mut page.charts {
+            chart.svg = text(&format!("{}.svg", chart.name))?.unwrap_or_default();
+        }
+        Ok(Some(Self::Data(page)))
+    }
+
+    pub fn attachments(self) -> Vec<Attachment> {
+        match self {
+            Self::Data(page) => page.attachments,
+            Self::Format1(page) => format_1::attachments(&page),
+        }
+    }
+}
+
+/// Joins analyses' pages, each given with its folder's name, into the gallery.
+pub fn gallery<'a>(pages: impl Iterator<Item = (Cow<'a, str>, &'a SavedPage)>) -> File {
+    let entry = |(folder, page): (Cow<str>, &SavedPage)| {
+        let folder = address(&folder);
+        let [title, article] = match page {
+            SavedPage::Data(page) => [html!((plain(&page.title))), page.article(&format!("./{folder}/"))],
+            SavedPage::Format1(page) => format_1::article(page, &folder)?.map(PreEscaped),
+        };
+        Some((folder, title, article))
+    };
+    let entries: Vec<_> = pages.filter_map(entry).collect();
+    let body = html! {
+        h1 { "The odds" } "\n"
+        nav { ol { "\n" @for (folder, title, _) in &entries { li { a href={ "#" (folder) } { (title) } } "\n" } } } "\n"
+        main { "\n" @for (folder, _, contents) in &entries { article id=(folder) { (contents) } "\n" } }
+    };
+    document("The odds", body)
 }
 
 /// Whether a page is one that [`gallery`] made.
 pub fn is_gallery(page: &[u8]) -> bool {
     let page = String::from_utf8_lossy(page);
-    page.contains(GENERATOR) && !page.contains(OPEN)
+    page.contains("<meta name=\"generator\" content=\"oddsmith\">") && format_1::article(&page, "").is_none()
 }
 
-fn document(title: &str, body: &str) -> String {
-    let (style, script) = (include_str!("style.css"), include_str!("copy.js"));
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         {GENERATOR}\n<title>{title}</title>\n<link rel=\"icon\" href=\"data:,\">\n\
-         <style>\n{style}</style>\n{body}\n<script>\n{script}</script>\n</html>\n"
-    )
-}
-
-fn figure(chart: &Drawing) -> String {
-    let [png, svg] = ["png", "svg"].map(|ending| format!("{}.{ending}", chart.name));
-    let ([width, height], alt, data) = (chart.size, text(&chart.alt), BASE64_STANDARD.encode(&chart.svg));
-    format!(
-        "<figure><a {OWN_FILE}{}\"><img alt=\"{alt}\" width=\"{width}\" height=\"{height}\" \
-         src=\"data:image/svg+xml;base64,{data}\"></a>\n<figcaption>{} · {}</figcaption></figure>\n",
-        address(&png),
-        link(&png, "PNG"),
-        link(&svg, "SVG")
-    )
-}
-
-fn table_to_copy(table: &Table) -> String {
-    let file = |ending: &str, label: &str| link(&format!("{}.{ending}", table.name), label);
-    let (markup, ways) = match table.cut_to(ROWS, COLUMNS) {
-        Some(cut) => (
-            cut.html_markup(),
-            [file("md", "Markdown"), file("html", "HTML"), file("bbcode", "BBCode")].join(" · ") + " ·",
-        ),
-        None => {
-            let copies = [("Markdown", table.markdown()), ("HTML", String::new()), ("BBCode", table.bbcode())];
-            let buttons =
-                copies.map(|(label, copy)| format!("<button value=\"{}\">Copy {label}</button>", escape::html(&copy)));
-            (table.html_markup(), buttons.join("\n"))
-        }
+fn document(title: &str, body: Markup) -> File {
+    let page = html! {
+        (PreEscaped("<!doctype html>\n"))
+        html lang="en" { "\n"
+            meta charset="utf-8"; "\n"
+            meta name="viewport" content="width=device-width, initial-scale=1"; "\n"
+            meta name="generator" content="oddsmith"; "\n"
+            title { (plain(title)) } "\n"
+            link rel="icon" href="data:,"; "\n"
+            style { "\n" (PreEscaped(include_str!("style.css"))) } "\n"
+            (body) "\n"
+            script { "\n" (PreEscaped(include_str!("copy.js"))) } "\n"
+        } "\n"
     };
-    format!(
-        "<div class=\"table\"><div class=\"scroll\">\n{markup}</div>\n<p class=\"files\">{ways} {}</p></div>\n",
-        file("csv", "CSV")
-    )
-}
-
-fn published(differences: &Table) -> String {
-    let markup = match differences.cut_to(ROWS, COLUMNS) {
-        _ if differences.rows.is_empty() => {
-            format!("<p>{}. {}</p>", text(&differences.title), text(&differences.notes.concat()))
-        }
-        Some(cut) => cut.html_markup(),
-        None => differences.html_markup(),
-    };
-    let file = link(&format!("{}.csv", differences.name), "CSV");
-    format!(
-        "<div class=\"table published\"><div class=\"scroll\">\n{markup}</div>\n<p class=\"files\">{file}</p></div>\n"
-    )
-}
-
-fn link(file: &str, label: &str) -> String {
-    format!("<a {OWN_FILE}{}\">{label}</a>", address(file))
+    File { name: PAGE_FILE.into(), bytes: page.0.into() }
 }
 
 /// A file's name as part of an address.
 fn address(name: &str) -> String {
     let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
     name.bytes().map(|byte| if is_safe(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
-}
-
-fn text(text: &str) -> String {
-    escape::html(&escape::plain(text))
-}
-
-fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
-    Some(text.split_once(open)?.1.split_once(close)?.0)
 }

@@ -1,6 +1,7 @@
 //! A table in each format that people read.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, TableStyle, Width};
+use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::Table;
@@ -15,9 +16,8 @@ impl Table {
         let width = self.label_columns + columns;
         let cuts = [(rows, self.rows.len(), "rows"), (columns, self.header.len() - self.label_columns, "columns")];
         let cuts = cuts.into_iter().filter(|(kept, count, _)| kept < count);
-        let cuts: Vec<_> = cuts
-            .map(|(kept, count, what)| format!("{kept} of {} {what}", number::grouped(&count.to_string())))
-            .collect();
+        let cuts: Vec<_> =
+            cuts.map(|(kept, count, what)| format!("{kept} of {} {what}", number::grouped(count))).collect();
         let cut = |row: &Vec<String>| row.iter().take(width).cloned().collect();
         let note = format!("These are {}; {}.csv has them all.", cuts.join(" and "), self.name);
         (!cuts.is_empty()).then(|| Self {
@@ -70,26 +70,29 @@ impl Table {
     /// A fragment to paste into a page. Entities stand for all that is not ASCII, so that no encoding need be declared.
     pub fn html(&self) -> String {
         let ascii = |c: char| if c.is_ascii() { c.to_string() } else { format!("&#{};", u32::from(c)) };
-        let markup = self.html_markup();
+        let markup = self.markup().0;
         if markup.is_ascii() { markup } else { markup.chars().map(ascii).collect() }
     }
 
-    pub fn html_markup(&self) -> String {
-        let text = |text: &str| escape::html(&escape::plain(text));
-        let line = |row: &[String], figure_tag: &str| {
-            let cells = row.iter().enumerate().map(|(column, cell)| match column < self.label_columns {
-                true => format!("<th align=\"left\">{}</th>", text(cell)),
-                false => format!("<{figure_tag}>{}</{figure_tag}>", text(cell)),
-            });
-            format!("<tr>{}</tr>\n", cells.collect::<String>())
+    pub fn markup(&self) -> Markup {
+        let line = |row: &[String], is_header: bool| {
+            html! {
+                tr { @for (column, text) in row.iter().map(|text| escape::plain(text)).enumerate() {
+                    @if column < self.label_columns { th align="left" { (text) } }
+                    @else if is_header { th { (text) } }
+                    @else { td { (text) } }
+                } } "\n"
+            }
         };
-        let caption = around("<caption>", &text(&self.title), "</caption>\n");
-        let (header, notes) =
-            (line(&self.header, "th"), around("<p><small>", &text(&self.notes.join(" ")), "</small></p>\n"));
-        let rows: String = self.rows.iter().map(|row| line(row, "td")).collect();
-        format!(
-            "<table style=\"text-align:right\">\n{caption}<thead>\n{header}</thead>\n<tbody>\n{rows}</tbody>\n</table>\n{notes}"
-        )
+        let notes = self.notes.join(" ");
+        html! {
+            table style="text-align:right" { "\n"
+                @if !self.title.is_empty() { caption { (escape::plain(&self.title)) } "\n" }
+                thead { "\n" (line(&self.header, true)) } "\n"
+                tbody { "\n" @for row in &self.rows { (line(row, false)) } } "\n"
+            } "\n"
+            @if !notes.is_empty() { p { small { (escape::plain(&notes)) } } "\n" }
+        }
     }
 
     /// Lined up in a `[code]` block, since many forums have no tags for tables.
@@ -98,12 +101,12 @@ impl Table {
         let width = |column: usize| rows().map(|row| escape::plain(&row[column]).width()).max().unwrap_or(0);
         let widths: Vec<_> = (0..self.header.len()).map(|column| width(column).min(WIDEST_LABEL.into())).collect();
         let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&widths).enumerate().map(|(column, (text, width))| {
+            let fields = row.iter().zip(&widths).enumerate().map(|(column, (text, width))| {
                 let (padding, text) =
                     (" ".repeat(width.saturating_sub(escape::plain(text).width())), escape::bbcode(text));
                 if column < self.label_columns { text + &padding } else { padding + &text }
             });
-            cells.collect::<Vec<_>>().join("  ") + "\n"
+            fields.collect::<Vec<_>>().join("  ") + "\n"
         };
         let (header, rule) = (line(&self.header), line(&widths.iter().map(|&width| "-".repeat(width)).collect()));
         let rows: String = self.rows.iter().map(line).collect();

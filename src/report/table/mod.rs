@@ -4,6 +4,7 @@ mod formats;
 mod published;
 
 pub use published::compare_with_published;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Csv, File,
@@ -18,7 +19,7 @@ use crate::{
 };
 
 /// A table as readers see it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Table {
     /// The name of its CSV file, without the ending.
     pub name: String,
@@ -84,7 +85,7 @@ impl Pivot<'_> {
             }
         };
         header.extend(self.columns.entries.iter().map(heading));
-        let cell = |index: usize| {
+        let field = |index: usize| {
             let (notation, value) = (self.notation(index), self.grid.values[index]);
             let Some(value) = value else { return words::empty(&self.grid, index) };
             match self.plan.intervals.then(|| notation.interval(value)).flatten() {
@@ -93,8 +94,8 @@ impl Pivot<'_> {
             }
         };
         let row = |row: &Entry| {
-            let cells = self.columns.entries.iter().map(|column| cell(row.offset + column.offset));
-            row.labels.iter().cloned().chain(cells).collect()
+            let fields = self.columns.entries.iter().map(|column| field(row.offset + column.offset));
+            row.labels.iter().cloned().chain(fields).collect()
         };
         Table {
             name: self.plan.name.clone(),

@@ -1,4 +1,4 @@
-//! The cells in which a published table differs from the figures.
+//! The figures in which a published table differs from the figures.
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ use crate::{
     syntax::Word,
 };
 
-/// The differing cells, as a table whose title counts them and as a CSV file.
+/// The differing figures, as a table whose title counts them and as a CSV file.
 pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &Published) -> Result<(Table, File)> {
     let grid = Grid::new(figures, &plan.view, Purpose::Check)?;
     let notations = Notation::for_grid(&grid, Medium::Table);
@@ -53,8 +53,7 @@ pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &P
     }
     let title = match rows.len() {
         0 => format!("The published table agrees in every cell ({compared} compared)"),
-        1 => format!("The published table differs in 1 cell of {compared}"),
-        count => format!("The published table differs in {count} cells of {compared}"),
+        count => format!("The published table differs in {} of {compared}", number::counted(count, "cell")),
     };
     let name = format!("{}{DIFFERENCES}", plan.name);
     let file = File::new(&name, "csv", csv.into_bytes());

@@ -1,6 +1,6 @@
 //! Repeats and fights whose answers are derived by hand.
 
-use oddsmith::{
+use oddsmith::internals::{
     exact::{Budget, Declined},
     model::Figure,
 };

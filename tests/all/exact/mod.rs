@@ -5,7 +5,7 @@ mod generate;
 mod properties;
 mod rolls;
 
-use oddsmith::{
+use oddsmith::internals::{
     compile::{Options, compile},
     diagnostic::Result,
     exact::{self, Answer, Budget, Solution},
@@ -28,6 +28,7 @@ fn solve(rules: &str, measures: &[&str], budget: Budget) -> Result<Solution> {
     exact::solve(
         &model_of(&analysis(rules, measures), Options::Optimised).unwrap_or_else(|fault| panic!("{fault}")),
         budget,
+        &Default::default(),
     )
 }
 

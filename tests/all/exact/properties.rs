@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use num_rational::Rational64;
-use oddsmith::{
+use oddsmith::internals::{
     compile::Options,
     exact::{self, Answer, Budget, Declined},
     model::{Figure, Model, Op, Statement, walk},
@@ -85,7 +85,8 @@ fn check(rules: &str, value: &str, expected: &Expected, seed: u64) -> bool {
     let measures = ["distribution", "mean", "sd", "median"].map(|statistic| format!("{statistic}({value})"));
     let text = analysis(rules, &measures.each_ref().map(String::as_str));
     for options in [Options::Optimised, Options::Plain] {
-        let solved = model_of(&text, options).and_then(|model| Ok((exact::solve(&model, Budget::ALONE)?, model)));
+        let solved = model_of(&text, options)
+            .and_then(|model| Ok((exact::solve(&model, Budget::ALONE, &Default::default())?, model)));
         let (solution, model) = match solved {
             Ok(solved) => solved,
             Err(fault) => {
@@ -108,7 +109,7 @@ fn check(rules: &str, value: &str, expected: &Expected, seed: u64) -> bool {
         }
         expected.assert(&figures, &text);
         let plan = Plan { effort: Effort::Trials(4_000), seed: Seed::new(seed, [""]) };
-        let simulation = simulate::run(&model, &plan, &|_| ()).unwrap();
+        let simulation = simulate::run(&model, &plan, &Default::default(), &|_| ()).unwrap();
         for (measure, figure) in figures.iter().enumerate() {
             assert!(
                 !simulation.contradicts(measure, figure, 1e-9),

@@ -1,6 +1,6 @@
 //! Rolls whose answers are known in closed form.
 
-use oddsmith::{
+use oddsmith::internals::{
     exact::{Budget, Declined},
     model::Figure,
 };

@@ -1,6 +1,6 @@
 //! How figures are written.
 
-use oddsmith::report::number::{decimal, fixed, full, grouped, one_in, percent};
+use oddsmith::internals::report::number::{decimal, fixed, full, grouped, one_in, percent};
 
 #[test]
 fn halves_go_up_even_where_binary_falls_short() {

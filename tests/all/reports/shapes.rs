@@ -1,6 +1,6 @@
 //! Results of any shape and size are shown without fail, and legibly.
 
-use oddsmith::{
+use oddsmith::internals::{
     derived::Figures,
     diagnostic::Source,
     presentation::Presentation,

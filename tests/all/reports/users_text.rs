@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use oddsmith::report::read_results;
+use oddsmith::internals::report::read_results;
 
 use super::{ROLLS, charts::texts, run, run_beside, saved};
 use crate::support::Project;

@@ -1,6 +1,6 @@
 //! Each operator in each width of lane, and values too large or too fine for a float.
 
-use oddsmith::model::Figure;
+use oddsmith::internals::model::Figure;
 
 use super::{assert_near, measuring, model_of, simulate, single};
 

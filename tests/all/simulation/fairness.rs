@@ -1,6 +1,6 @@
 //! Goodness of fit, for each way in which dice are drawn.
 
-use oddsmith::{
+use oddsmith::internals::{
     model::Figure,
     simulate::{Seed, Thrower},
 };

@@ -1,6 +1,6 @@
 //! Intervals must hold the true figure for about 95% of seeds, without being needlessly wide.
 
-use oddsmith::{
+use oddsmith::internals::{
     model::Figure,
     simulate::{Effort, Plan, Seed, run},
 };
@@ -105,7 +105,8 @@ fn a_precision_is_reached_without_many_spare_trials() {
     {
         let reported = std::sync::Mutex::new(0.0);
         let plan = Plan { effort: Effort::Precision(precision), seed: Seed::new(1, ["cell"]) };
-        let simulation = run(&measuring(measure), &plan, &|share| *reported.lock().unwrap() += share).unwrap();
+        let simulation =
+            run(&measuring(measure), &plan, &Default::default(), &|share| *reported.lock().unwrap() += share).unwrap();
         let estimate = single(&simulation, 0);
         assert!(estimate.high - estimate.value <= precision && estimate.value - estimate.low <= precision);
         assert!((simulation.trials() as f64) < 1.15 * needed, "{} trials", simulation.trials());

@@ -6,7 +6,7 @@ mod intervals;
 mod pinned;
 mod verdicts;
 
-use oddsmith::{
+use oddsmith::internals::{
     compile::{Options, compile},
     model::{Figure, Model},
     scenario::Scenario,
@@ -25,7 +25,7 @@ fn measuring(measure: &str) -> Model {
 
 fn simulate(model: &Model, trials: u64, seed: u64) -> Simulation {
     let plan = Plan { effort: Effort::Trials(trials), seed: Seed::new(seed, ["cell"]) };
-    simulate::run(model, &plan, &|_| ()).unwrap_or_else(|error| panic!("{error}"))
+    simulate::run(model, &plan, &Default::default(), &|_| ()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]

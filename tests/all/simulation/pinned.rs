@@ -1,7 +1,7 @@
 //! Users commit their output, so a seed must give the same figures on every machine. These were printed by this
 //! version: if a change to the simulator moves them, say so in the changelog.
 
-use oddsmith::simulate::Seed;
+use oddsmith::internals::simulate::Seed;
 
 use super::{measuring, model_of, simulate, single};
 

@@ -1,7 +1,7 @@
 //! The test of an exact figure against the trials must seldom reject a true one, and must reject a wrong one.
 
 use num_rational::Rational64;
-use oddsmith::model::Figure::{self, Distribution, Single, Undefined};
+use oddsmith::internals::model::Figure::{self, Distribution, Single, Undefined};
 
 use super::{measuring, simulate};
 

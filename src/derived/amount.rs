@@ -10,7 +10,7 @@ pub const TOLERANCE: f64 = 1e-12;
 
 /// A figure, and how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Value {
+pub struct Amount {
     pub value: f64,
     /// For an estimate, its 95% interval.
     pub interval: Option<[f64; 2]>,
@@ -25,7 +25,7 @@ pub enum Trials {
     Separate,
 }
 
-impl Value {
+impl Amount {
     pub fn exact(value: f64) -> Self {
         Self { value, interval: None, is_interpolated: false }
     }
