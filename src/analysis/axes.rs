@@ -1,6 +1,6 @@
 //! Finding the axes that change no figure, which is most often a slip.
 
-use super::{Analysis, prepare};
+use super::Analysis;
 use crate::{
     model::Model,
     results::{Answer, Engine, Figure, Results},
@@ -30,9 +30,9 @@ impl Analysis<'_> {
         if one.iter().chain(other).all(|answer| answer.engine == Engine::Exact) {
             return one.iter().zip(other).all(|(one, other)| same_figures(one, other));
         }
-        let [Ok(one), Ok(other)] = cells.map(|index| prepare(self.scenario, index)) else { return false };
+        let [Ok(one), Ok(other)] = cells.map(|index| self.compile(index)) else { return false };
         // One program can stand for different words.
-        same_program(&one.compiled.model, &other.compiled.model) && one.compiled.readings == other.compiled.readings
+        same_program(&one.model, &other.model) && one.readings == other.readings
     }
 }
 

@@ -13,6 +13,7 @@ mod unfinished;
 
 use std::{
     collections::BTreeSet,
+    mem::take,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -30,8 +31,8 @@ use crate::{
     diagnostic::Diagnostic,
     limits,
     presentation::Plan,
-    results::{self, Answer, Limit, MeasureKind, Outline, Results},
-    scenario::{Cell, Scenario, Settings},
+    results::{self, Limit, MeasureKind, Outline, Results},
+    scenario::{Scenario, Settings},
     syntax::Statistic,
 };
 
@@ -46,11 +47,12 @@ const MODEL_OVERHEAD: usize = 16;
 /// A scenario whose every cell is known to compile.
 #[derive(Debug)]
 pub struct Analysis<'a> {
-    scenario: &'a Scenario,
+    pub(crate) scenario: &'a Scenario,
     cancel: Cancel,
     outline: Outline,
     plan: Plan,
-    kept: Vec<Option<Box<Prepared>>>,
+    kept: Vec<Option<Box<Compiled>>>,
+    limits: Vec<Option<Limit>>,
     requests: Requests<'a>,
     /// For each cell.
     uses: Vec<Vec<(usize, Use)>>,
@@ -68,13 +70,6 @@ pub struct Findings {
     /// The axes that change no figure.
     pub(crate) idle_axes: Vec<String>,
     method: Method,
-}
-
-/// One compiled cell.
-#[derive(Debug)]
-struct Prepared {
-    compiled: Compiled,
-    limit: Option<Limit>,
 }
 
 impl<'a> Analysis<'a> {
@@ -96,20 +91,19 @@ impl<'a> Analysis<'a> {
         let cells = parallel::try_map(scenario.cell_count(), |index| {
             unless_cancelled(cancel, Ok(()))?;
             let in_cell = |fault| Error::in_cell(&outline, index, fault);
-            let merged = scenario.cell(index).map_err(in_cell)?;
-            let mut cell = Prepared::new(&merged).map_err(in_cell)?;
-            let uses = requests.uses(index, &merged, &std::mem::take(&mut cell.compiled.usage));
-            let doubts = std::mem::take(&mut cell.compiled.doubts);
-            let mut comparisons = std::mem::take(&mut cell.compiled.word_comparisons);
+            let cell = scenario.cell(index).map_err(in_cell)?;
+            let mut compiled = compile::compile(&cell, Options::Optimised).map_err(in_cell)?;
+            let uses = requests.uses(index, &cell, &take(&mut compiled.usage));
+            let (doubts, mut comparisons) = (take(&mut compiled.doubts), take(&mut compiled.word_comparisons));
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
-            let size = cell.compiled.model.registers.len() + MODEL_OVERHEAD;
-            let fits = spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS;
-            Ok::<_, Error>((fits.then(|| Box::new(cell)), comparisons.into_boxed_slice(), uses, doubts))
+            let size = compiled.model.registers.len() + MODEL_OVERHEAD;
+            let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
+            Ok::<_, Error>((kept, cut::limit_of(&cell), comparisons.into_boxed_slice(), uses, doubts))
         })?;
-        let (kept, comparisons, uses, doubts): (_, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
+        let (kept, limits, comparisons, uses, doubts): (_, _, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
         let (plan, doubts) = (scenario.presentation().plan(&outline)?, doubts.into_iter().flatten().collect());
-        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, requests, uses, doubts })
+        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, limits, requests, uses, doubts })
     }
 
     /// Answers every measure in every cell. What is set in `overrides` takes the place of the analysis's own settings.
@@ -129,23 +123,24 @@ impl<'a> Analysis<'a> {
     }
 
     fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {
-        let count = self.kept.len();
-        let figures = AtomicUsize::new(0);
+        let (count, measures, figures) = (self.kept.len(), &self.outline.measures, AtomicUsize::new(0));
+        let false_alarm = FALSE_ALARM / (count * measures.len()) as f64;
         let cells = parallel::try_map(count, |index| {
-            let compiled_again;
-            let cell = match &self.kept[index] {
-                Some(kept) => kept,
-                None => {
-                    compiled_again = prepare(self.scenario, index).map_err(|fault| self.fault(index, fault))?;
-                    &compiled_again
-                }
+            let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
+            let gather = |cell: &Compiled| {
+                method.gather(&cell.model, &labels, count, &progress).map(|it| (it.answers(&cell.readings), it))
             };
-            let (answers, unfinished) = self.answer(index, cell, method, &|share| progress(share / count as f64))?;
+            let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
+            let (answers, evidence) = gathered.map_err(|fault| Error::in_cell(&self.outline, index, fault))?;
+            if let Some(disputed) = (0..measures.len()).find(|&measure| evidence.disagrees(measure, false_alarm)) {
+                let cell = CellName::new(&self.outline, index);
+                return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.clone() });
+            }
             let added = answers.iter().map(|answer| answer.figures.len()).sum();
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
                 return Err(Error::TooManyFigures);
             }
-            Ok((answers, unfinished))
+            Ok((answers, Unfinished::new(self.limits[index], &evidence)))
         })?;
         let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
         let mut results = Results { outline: self.outline.clone(), cells, cuts: Vec::new() };
@@ -153,39 +148,9 @@ impl<'a> Analysis<'a> {
         Ok(results)
     }
 
-    /// One cell's answer to each measure, and how often it was cut short.
-    fn answer(
-        &self,
-        index: usize,
-        cell: &Prepared,
-        method: &Method,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<(Vec<Answer>, Unfinished), Error> {
-        let (cells, measures) = (self.kept.len(), &self.outline.measures);
-        let evidence = method
-            .gather(&cell.compiled.model, &self.outline.cell_labels(index), cells, progress)
-            .map_err(|fault| self.fault(index, fault))?;
-        let false_alarm = FALSE_ALARM / (cells * measures.len()) as f64;
-        if let Some(disputed) = (0..measures.len()).find(|&measure| evidence.disagrees(measure, false_alarm)) {
-            let cell = CellName::new(&self.outline, index);
-            return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.clone() });
-        }
-        Ok((evidence.answers(&cell.compiled.readings), Unfinished::new(cell.limit, &evidence)))
+    fn compile(&self, index: usize) -> Result<Compiled, Diagnostic> {
+        compile::compile(&self.scenario.cell(index)?, Options::Optimised)
     }
-
-    fn fault(&self, index: usize, fault: Diagnostic) -> Error {
-        Error::in_cell(&self.outline, index, fault)
-    }
-}
-
-impl Prepared {
-    fn new(cell: &Cell) -> Result<Self, Diagnostic> {
-        Ok(Self { compiled: compile::compile(cell, Options::Optimised)?, limit: cut::limit_of(cell) })
-    }
-}
-
-fn prepare(scenario: &Scenario, index: usize) -> Result<Prepared, Diagnostic> {
-    Prepared::new(&scenario.cell(index)?)
 }
 
 /// What a scenario varies and measures.

@@ -2,7 +2,7 @@
 //!
 //! Both engines keep count as they go. It is no part of the model, so it cannot change a cell's dice or its budget.
 
-use super::{Analysis, Error, Method, cut::Unfinished, parallel, prepare};
+use super::{Analysis, Error, Method, cut::Unfinished, parallel};
 use crate::{
     compile::{self, Options},
     diagnostic::{Excerpt, Result},
@@ -46,7 +46,7 @@ impl Analysis<'_> {
         if exact.is_some() || known.count.is_some() {
             return Ok(Answer::chance(exact, known.count));
         }
-        let (model, labels) = (prepare(self.scenario, index)?.compiled.model, self.outline.cell_labels(index));
+        let (model, labels) = (self.compile(index)?.model, self.outline.cell_labels(index));
         let evidence = Method { engine: Engines::Simulate, ..method.clone() }.gather(&model, &labels, 1, &|_| ())?;
         Ok(Answer::chance(None, Unfinished::new(known.limit, &evidence).count))
     }

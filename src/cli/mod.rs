@@ -7,7 +7,6 @@ mod disk;
 mod dispatch;
 mod editors;
 mod explain;
-mod job;
 mod new;
 mod output;
 mod roll;

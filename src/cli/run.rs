@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::{
     Status,
     arguments::Batch,
-    job::Job,
     output::{Gallery, Output},
     refuser,
     sources::{self, Source},
@@ -44,9 +43,9 @@ pub fn run_some(batch: &Batch, all: &[Source], wanted: impl Fn(&Source) -> bool)
 }
 
 fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
-    let job = Job::new(source)?;
+    let analysis = source.compile()?;
     output.try_folder(source)?;
-    let (scenario, (findings, report)) = (job.scenario, job.finish(batch, &source.attachments)?);
+    let (scenario, (findings, report)) = (analysis.scenario, source.run(&analysis, batch, &source.attachments)?);
     let saved = output.save(source, &report.files, batch.charts())?;
 
     terminal::print_heading(&escape::plain(scenario.about().title.as_deref().unwrap_or(&source.stem)))?;

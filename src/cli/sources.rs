@@ -1,4 +1,4 @@
-//! Finding and loading the analyses that a command was given.
+//! Finding, loading and running the analyses that a command was given.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,10 +8,13 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
+    arguments::{ANALYSES_FOLDER, Batch},
     attachments,
     disk::{self, Disk},
+    terminal,
 };
 use crate::{
+    Analysis, Findings, Report,
     diagnostic::{Diagnostic, Kind, Result},
     report::{PAGE_FILE, attachments::Attachment},
     scenario::{Recorder, Scenario},
@@ -68,7 +71,7 @@ pub fn exists(path: &Path) -> Result<()> {
         return Ok(());
     }
     let fault = Diagnostic::new(Kind::Unreadable, format!("there is no file or folder `{}`", path.display()));
-    let folders = [disk::nearest_existing(path), Path::new(super::arguments::ANALYSES_FOLDER)];
+    let folders = [disk::nearest_existing(path), Path::new(ANALYSES_FOLDER)];
     let nearby = folders.into_iter().flat_map(|folder| disk::entries(folder).unwrap_or_default());
     let nearby: BTreeMap<_, _> = nearby.filter(|path| is_analysis(path)).map(|path| (stem(&path), path)).collect();
     Err(match crate::diagnostic::closest(&stem(path), nearby.keys().map(String::as_str)) {
@@ -84,6 +87,18 @@ pub fn stem(path: &Path) -> String {
 }
 
 impl Source {
+    /// Makes every check that needs no dice.
+    pub fn compile(&self) -> Result<Analysis<'_>> {
+        Ok(Analysis::new(self.scenario.as_ref().map_err(Diagnostic::clone)?)?)
+    }
+
+    /// Runs its `analysis`, and makes a report whose page carries `carried`.
+    pub fn run(&self, analysis: &Analysis, batch: &Batch, carried: &[Attachment]) -> Result<(Findings, Report)> {
+        let findings = terminal::with_progress(&self.stem, |progress| analysis.run(batch.settings.into(), progress))?;
+        let report = analysis.report_with(&findings, &self.stem, carried, batch.charts())?;
+        Ok((findings, report))
+    }
+
     fn load(path: PathBuf, found: Result<()>) -> Self {
         let stem = stem(&path);
         let files = Recorder::new(&Disk);
@@ -113,14 +128,9 @@ fn drop_rules_files(sources: &mut Vec<Source>) {
     if sources.iter().all(|source| source.scenario.is_ok()) {
         return;
     }
-    let read_by = |source: &Source| {
-        source
-            .inputs
-            .iter()
-            .filter(|&input| *input != source.path)
-            .map(|input| disk::resolved(input))
-            .collect::<Vec<_>>()
-    };
+    fn read_by(source: &Source) -> impl Iterator<Item = PathBuf> {
+        source.inputs.iter().filter(|&input| *input != source.path).map(|input| disk::resolved(input))
+    }
     // Only a file that nothing reads can excuse another, or files that list each other would vanish with their error.
     let read: BTreeSet<_> = sources.iter().flat_map(read_by).collect();
     let readers = sources.iter().filter(|source| !read.contains(&disk::resolved(&source.path)));

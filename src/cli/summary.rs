@@ -26,13 +26,10 @@ pub fn notes(scenario: &Scenario, findings: &Findings) -> Vec<String> {
 fn method(results: &Results) -> String {
     let answers = || results.cells.iter().flatten();
     let cells = counted(results.cells.len(), "cell");
-    let trials = || answers().filter_map(|answer| answer.trials);
-    let (Some(fewest), Some(most)) = (trials().min(), trials().max()) else {
+    let Some(trials) = number::fewest_to_most(answers().filter_map(|answer| answer.trials)) else {
         return format!("{cells}, solved exactly.");
     };
-    let from = if fewest == most { String::new() } else { format!("{} to ", number::grouped(fewest)) };
-    let each = if results.cells.len() == 1 { "" } else { " each" };
-    let trials = format!("{from}{}{each}", counted(most, "trial"));
+    let trials = counted(trials, "trial") + if results.cells.len() == 1 { "" } else { " each" };
     match answers().filter(|answer| answer.engine == Engine::Exact).count() {
         0 => format!("{cells}, estimated from {trials}."),
         exact if exact == answers().count() => format!("{cells}, solved exactly and confirmed by {trials}."),

@@ -2,7 +2,7 @@
 
 use crate::{
     presentation::Compare,
-    results::{Answer, Engine, Figure},
+    results::{Answer, Engine, Estimate, Figure},
 };
 
 /// Exact figures that differ by less than this share of their size are equal.
@@ -53,6 +53,11 @@ impl Amount {
     /// The ends of its interval; for an exact figure, itself twice.
     pub fn bounds(self) -> [f64; 2] {
         self.interval.unwrap_or([self.value; 2])
+    }
+
+    /// An exact figure is an estimate with no width.
+    pub fn estimate(self) -> Estimate {
+        Estimate { value: self.value, low: self.bounds()[0], high: self.bounds()[1] }
     }
 
     /// The further that its interval reaches from it.

@@ -2,7 +2,7 @@
 
 use super::{
     agreement::{agrees, plausible},
-    escape,
+    around, escape,
     grid::{Grid, Purpose},
     notation::ABOUT,
     number, words,
@@ -36,8 +36,7 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
                 (Dimension::Measure, _) => None,
             }
         });
-        let place: Vec<_> = place.collect();
-        let place = if place.is_empty() { String::new() } else { format!(" ({})", place.join(", ")) };
+        let place = around(" (", &place.collect::<Vec<_>>().join(", "), ")");
         let is_percent = subject.is_chance() && !matches!(view.baseline, Some((_, Compare::Ratio)));
         let empty = || match grid.outside.contains_key(&index) {
             true => format!("outside its axis ({})", words::empty(&grid, index)),

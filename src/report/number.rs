@@ -99,6 +99,12 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
     }
 }
 
+/// "1,000" or "1,000 to 2,500", for some counts; `None` if there are none.
+pub fn fewest_to_most(counts: impl Iterator<Item = u64> + Clone) -> Option<String> {
+    let [fewest, most] = [counts.clone().min()?, counts.max()?].map(grouped);
+    Some(if fewest == most { most } else { format!("{fewest} to {most}") })
+}
+
 /// `value` to at most so many decimals, or to as many more as show that it is not zero.
 pub fn short(value: f64, decimals: usize) -> String {
     trimmed(&decimal(value, decimals)).into()

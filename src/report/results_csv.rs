@@ -10,9 +10,9 @@ use super::{
     words,
 };
 use crate::{
-    derived::Figures,
+    derived::{Amount, Figures},
     presentation::{Compare, Dimension, Show, Subject},
-    results::{Engine, Estimate, Figure, Results},
+    results::{Engine, Estimate, Results},
 };
 
 /// The name of the file that holds every measured figure.
@@ -24,20 +24,16 @@ pub const DERIVED_FILE: &str = "results.derived.csv";
 const COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
 
 pub fn write_results(results: &Results) -> File {
-    let outline = &results.outline;
-    let mut csv = Csv::for_programs(outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
+    let (outline, mut csv) = (&results.outline, start(results));
     for (index, answers) in results.cells.iter().enumerate() {
         let labels = outline.cell_labels(index);
         for (measure, answer) in outline.measures.iter().zip(answers) {
-            let engine = match answer.engine {
-                Engine::Exact => "exact",
-                Engine::Simulated => "simulated",
-            };
-            let trials = answer.trials.map(|trials| trials.to_string()).unwrap_or_default();
+            let engine = if answer.engine == Engine::Exact { "exact" } else { "simulated" };
             for figure in answer.figures.iter().map(Some).chain(answer.figures.is_empty().then_some(None)) {
-                let [outcome, value, estimate, low, high] = figure.map(figure_fields).unwrap_or_default();
-                let labels = labels.iter().copied().chain([&*measure.name, &outcome]);
-                csv.row(labels, [&value, engine, &estimate, &low, &high, &trials]);
+                let outcome = figure.and_then(|it| it.outcome.as_ref()).map(outcome_text).unwrap_or_default();
+                let fields =
+                    fields(figure.map(|it| it.value), engine, figure.and_then(|it| it.estimate), answer.trials);
+                csv.row(labels.iter().copied().chain([&*measure.name, &outcome]), fields);
             }
         }
     }
@@ -80,71 +76,48 @@ pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
             rows.insert(labels, amount);
         }
     }
-    let mut csv = Csv::for_programs(axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS));
-    for (labels, amount) in &rows {
-        let (value, engine) = amount.map(|it| (number::full(it.value), words::engine(it))).unwrap_or_default();
-        let estimate = amount.and_then(|it| it.interval.map(|[low, high]| [it.value, low, high].map(number::full)));
-        let [estimate, low, high] = estimate.unwrap_or_default();
-        csv.row(labels, [&value, engine, &estimate, &low, &high, ""]);
+    let mut csv = start(figures.results);
+    for (labels, it) in &rows {
+        let estimate = it.filter(|it| it.interval.is_some()).map(Amount::estimate);
+        csv.row(labels, fields(it.map(|it| it.value), it.map_or("", words::engine), estimate, None));
     }
     let file = (!rows.is_empty()).then(|| File { name: DERIVED_FILE.into(), bytes: csv.into_bytes() });
     (file, chances.into_iter().collect())
 }
 
-fn figure_fields(figure: &Figure) -> [String; 5] {
-    let outcome = figure.outcome.as_ref().map(outcome_text).unwrap_or_default();
-    let estimate = figure.estimate.map(|estimate| [estimate.value, estimate.low, estimate.high].map(number::full));
-    let [estimate, low, high] = estimate.unwrap_or_default();
-    [outcome, number::full(figure.value), estimate, low, high]
+fn start(results: &Results) -> Csv {
+    Csv::for_programs(results.outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS))
 }
 
-/// A file of figures that has been read back.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SavedResults {
-    /// The name of each axis.
-    pub axes: Vec<String>,
-    pub rows: Vec<SavedRow>,
+fn fields(value: Option<f64>, engine: &str, estimate: Option<Estimate>, trials: Option<u64>) -> [String; 6] {
+    let [estimate, low, high] = estimate.map(|it| [it.value, it.low, it.high].map(number::full)).unwrap_or_default();
+    let trials = trials.map(|trials| trials.to_string()).unwrap_or_default();
+    [value.map(number::full).unwrap_or_default(), engine.into(), estimate, low, high, trials]
 }
 
-/// One of its rows, its text as it was before being guarded from spreadsheets.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SavedRow {
-    /// Its case on each axis.
-    pub labels: Vec<String>,
+/// What a saved figure is of, its text as it was before being guarded from spreadsheets.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FigureName {
+    /// Each axis and its case. A break-even has none on the axis that it runs along.
+    pub cases: Vec<(String, String)>,
     pub measure: String,
     /// Empty unless the measure is a distribution.
     pub outcome: String,
-    /// `None` if the measure's condition never held.
-    pub value: Option<f64>,
-    /// `None` unless the value was simulated.
-    pub estimate: Option<Estimate>,
 }
 
-/// Reads either file; `None` if the bytes are anything else.
-pub fn read_results(bytes: &[u8]) -> Option<SavedResults> {
+/// Reads either file's rows, in which a figure may be empty; `None` if the bytes are anything else.
+pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Option<Amount>)>> {
     let mut reader = csv::Reader::from_reader(bytes);
     let headers: Vec<String> = reader.headers().ok()?.iter().map(unguarded).collect();
-    let (axes, columns) = headers.split_last_chunk::<{ COLUMNS.len() }>()?;
-    if *columns != COLUMNS {
-        return None;
-    }
-    let rows = reader.records().map(|record| read_row(&record.ok()?)).collect::<Option<_>>()?;
-    Some(SavedResults { axes: axes.to_vec(), rows })
-}
-
-fn read_row(record: &csv::StringRecord) -> Option<SavedRow> {
-    let fields: Vec<&str> = record.iter().collect();
-    let (labels, &[measure, outcome, value, engine, estimate, low, high, _trials]) = fields.split_last_chunk()?;
-    Some(SavedRow {
-        labels: labels.iter().copied().map(unguarded).collect(),
-        measure: unguarded(measure),
-        outcome: unguarded(outcome),
-        value: if value.is_empty() { None } else { Some(value.parse().ok()?) },
-        estimate: match engine {
-            "simulated" if !estimate.is_empty() => {
-                Some(Estimate { value: estimate.parse().ok()?, low: low.parse().ok()?, high: high.parse().ok()? })
-            }
-            _ => None,
-        },
-    })
+    let (axes, _) = headers.split_last_chunk().filter(|(_, columns)| **columns == COLUMNS)?;
+    let row = |record: csv::StringRecord| {
+        let fields: Vec<&str> = record.iter().collect();
+        let (labels, &[measure, outcome, value, engine, _estimate, low, high, _trials]) = fields.split_last_chunk()?;
+        let cases = axes.iter().cloned().zip(labels.iter().copied().map(unguarded)).filter(|it| !it.1.is_empty());
+        let name = FigureName { cases: cases.collect(), measure: unguarded(measure), outcome: unguarded(outcome) };
+        let interval = low.parse().ok().zip(high.parse().ok()).filter(|_| engine == "simulated").map(Into::into);
+        let value = (!value.is_empty()).then(|| value.parse()).transpose().ok()?;
+        Some((name, value.map(|value| Amount { interval, ..Amount::exact(value) })))
+    };
+    reader.records().map(|record| row(record.ok()?)).collect()
 }

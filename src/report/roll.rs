@@ -1,11 +1,9 @@
 //! What `oddsmith roll` shows. Outcomes are written, grouped and charted as those of any distribution.
 
-use comfy_table::{CellAlignment, Table, presets};
-
 use super::{
-    About, Csv, File, chart, escape,
+    About, Csv, File, chart,
     grid::{Bucket, MOST_OUTCOMES, Outcomes, Purpose},
-    number, words,
+    number, table, words,
 };
 use crate::{
     derived::{Amount, Figures},
@@ -182,14 +180,12 @@ fn percent(chance: f64) -> String {
 }
 
 fn row(name: &str, fields: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    let plain = |text: &str| escape::plain(text).into_owned();
-    [plain(name)].into_iter().chain(fields.into_iter().map(|field| plain(field.as_ref()))).collect()
+    [name.into()].into_iter().chain(fields.into_iter().map(|field| field.as_ref().into())).collect()
 }
 
 /// Columns aligned to the right, with no rules between them.
 fn aligned(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
-    table.column_iter_mut().for_each(|column| column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right));
-    table.lines().map(|line| line + "\n").collect()
+    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
+    let widths: Vec<_> = table::widths(&rows).collect();
+    rows.iter().map(|row| format!("  {}\n", table::padded(row, &widths, 0))).collect()
 }

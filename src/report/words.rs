@@ -6,8 +6,13 @@ use super::{grid::Grid, notation::Notation, number};
 use crate::{
     derived::{Amount, Side},
     presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence},
-    results::Limit,
+    results::{Engine, Limit},
 };
+
+/// `text` between two marks, or nothing if it is empty.
+pub fn around(open: &str, text: &str, close: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{open}{text}{close}") }
+}
 
 /// "a, b and c"
 pub fn listed(items: &[String]) -> String {
@@ -108,16 +113,14 @@ fn pinned(grid: &Grid, pin: &Pin) -> String {
 pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<String> {
     let estimates = || grid.values.iter().flatten().filter(|value| value.interval.is_some());
     estimates().next()?;
-    let [fewest, most] = grid.trials()?.map(number::grouped);
-    let trials = if fewest == most { most } else { format!("{fewest} to {most}") };
+    let answers = |engine| grid.figures.results.cells.iter().flatten().filter(move |answer| answer.engine == engine);
+    let trials = |engine| number::fewest_to_most(answers(engine).filter_map(|answer| answer.trials));
+    // A break-even's further cases may be estimates although all the listed ones are exact.
+    let trials = trials(Engine::Simulated).or_else(|| trials(Engine::Exact))?;
     let margin = estimates().copied().map(Amount::margin).fold(0.0, f64::max);
     let has_one_unit = notations.len() == 1 || grid.subjects().all(Subject::is_chance);
-    let within = if has_one_unit && margin > 0.0 && margin.is_finite() {
-        format!("; 95% margin at most {}", notations[0].margin(margin))
-    } else {
-        String::new()
-    };
-
+    let margin = (has_one_unit && margin > 0.0 && margin.is_finite()).then(|| notations[0].margin(margin));
+    let within = around("; 95% margin at most ", &margin.unwrap_or_default(), "");
     Some(format!("{lead} from {trials} simulated trials each{within}."))
 }
 

@@ -13,7 +13,6 @@ use super::{
     Status,
     arguments::{Batch, Check},
     attachments,
-    job::Job,
     output::{Gallery, Output},
     refuser,
     sources::{self, Source},
@@ -62,13 +61,13 @@ pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
 
 /// The verdict on one analysis, and its new page.
 fn check_one(batch: &Batch, output: &Output, source: &Source) -> Result<(Verdict, Option<SavedPage>)> {
-    let job = Job::new(source)?;
+    let analysis = source.compile()?;
     let folder = output.open(source)?;
     let saved = folder.attachments()?;
     let edits = (!saved.is_empty()).then(|| attachments::edits(&saved, &source.attachments));
     // A page is as good as new if only remarks differ.
     let carried = if edits.as_ref().is_some_and(Vec::is_empty) { &saved } else { &source.attachments };
-    let (_, report) = job.finish(batch, carried)?;
+    let (_, report) = source.run(&analysis, batch, carried)?;
     let mut verdict = Verdict { edits, ..Verdict::of_files(&folder, &report.files)? };
     if batch.charts() == Charts::Skip {
         verdict.pass_over_pictures();

@@ -67,7 +67,7 @@ impl Verdict {
                 && let Some(old) = report::read_results(&saved)
                 && let Some(new) = report::read_results(&file.bytes)
             {
-                verdict.changes.extend(figures::changes(&old, &new));
+                verdict.changes.extend(figures::changes(&[old, new]));
                 verdict.other_dice = verdict.changes.is_empty();
             }
         }

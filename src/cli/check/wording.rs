@@ -1,14 +1,14 @@
 //! What `check` prints, for a terminal or for a pull request.
 
 use super::{
-    figures::{Change, Saved},
+    figures::Change,
     verdict::{Totals, Trouble, Verdict},
 };
 use crate::{
     analysis::CellName,
     cli::arguments::Batch,
     report::{
-        escape,
+        around, escape,
         number::{self, counted},
     },
 };
@@ -64,16 +64,15 @@ impl Style {
     }
 
     /// A table of changes. In Markdown, a `folded` one is hidden until its caption is clicked.
-    fn changes(self, caption: &str, rows: &[Row], folded: bool) -> String {
+    fn changes(self, caption: &str, rows: &[[String; 4]], folded: bool) -> String {
         if self == Self::Plain {
-            let widest = |field: fn(&Row) -> &String| rows.iter().map(|row| field(row).len()).max().unwrap_or(0);
-            let (olds, news, steps) = (widest(|row| &row.old), widest(|row| &row.new), widest(|row| &row.by));
-            let line = |Row { name, old, new, by }: &Row| {
+            let [olds, news, steps] = [1, 2, 3].map(|field| rows.iter().map(|row| row[field].len()).max().unwrap_or(0));
+            let line = |[name, old, new, by]: &[String; 4]| {
                 format!("    {old:>olds$} → {new:<news$}  {by:>steps$}  {}\n", self.text(name))
             };
             return format!("  {caption}:\n{}", rows.iter().map(line).collect::<String>());
         }
-        let line = |Row { name, old, new, by }: &Row| format!("| {} | {old} → {new} | {by} |\n", self.text(name));
+        let line = |[name, old, new, by]: &[String; 4]| format!("| {} | {old} → {new} | {by} |\n", self.text(name));
         let mut lines: String = rows.iter().take(self.most_entries()).map(line).collect();
         if rows.len() > self.most_entries() {
             let others = counted(rows.len() - self.most_entries(), "more figure");
@@ -92,7 +91,7 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
     let mut text = style.heading(&verdict.folder.display().to_string());
     for is_noise in [false, true] {
         let changes = verdict.changes.iter().filter(|change| change.is_noise == is_noise);
-        let rows: Vec<_> = changes.map(|change| Row::new(change, verdict)).collect();
+        let rows: Vec<_> = changes.map(|change| row(change, verdict)).collect();
         if !rows.is_empty() {
             let how = if is_noise { "moved within simulation noise" } else { "changed" };
             text += &style.changes(&format!("{} {how}", counted(rows.len(), "figure")), &rows, is_noise);
@@ -157,37 +156,19 @@ pub fn conclusion(totals: &Totals, batch: &Batch, style: Style) -> String {
     sentences.join("\n")
 }
 
-struct Row {
-    name: String,
-    old: String,
-    new: String,
-    by: String,
-}
-
-impl Row {
-    fn new(change: &Change, verdict: &Verdict) -> Self {
-        let Change { name, old, new, .. } = change;
-        let is_chance = verdict.chances.iter().flatten().any(|chance| *chance == name.measure);
-        let (scale, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
-        // Enough for two digits of the difference.
-        let needed = change.difference().map_or(0.0, |by| 1.0 - libm::log10((by * scale).abs()).floor());
-        let digits = |figure: f64| match needed as usize {
-            needed @ ..=8 => number::short(figure * scale, needed.max(2)),
-            _ => number::full(figure * scale),
-        };
-        let show = |value: &Saved| match value {
-            Saved::Absent => "none".into(),
-            Saved::Empty => "empty".into(),
-            Saved::Number(figure) => digits(*figure) + unit,
-        };
-        let signed = |by: f64| format!("{}{}", if by > 0.0 { "+" } else { "" }, digits(by));
-        let mut words = name.measure.clone();
-        if !name.outcome.is_empty() {
-            words += &format!(" = {}", name.outcome);
-        }
-        if !name.cell.is_empty() {
-            words += &format!(" where {}", CellName(name.cell.clone()));
-        }
-        Self { name: words, old: show(old), new: show(new), by: change.difference().map(signed).unwrap_or_default() }
-    }
+/// A change's name, old figure, new figure and difference.
+fn row(Change { name, values, difference, .. }: &Change, verdict: &Verdict) -> [String; 4] {
+    let is_chance = verdict.chances.iter().flatten().any(|chance| *chance == name.measure);
+    let (scale, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
+    // Enough for two digits of the difference.
+    let digits = |figure: f64| match difference.map_or(0.0, |by| 1.0 - libm::log10((by * scale).abs()).floor()) as usize
+    {
+        needed @ ..=8 => number::short(figure * scale, needed.max(2)),
+        _ => number::full(figure * scale),
+    };
+    let [old, new] =
+        values.map(|saved| saved.map_or("none".into(), |it| it.map_or("empty".into(), |it| digits(it) + unit)));
+    let by = difference.map(|by| format!("{}{}", if by > 0.0 { "+" } else { "" }, digits(by))).unwrap_or_default();
+    let (outcome, cell) = (around(" = ", &name.outcome, ""), CellName(name.cases.clone()).to_string());
+    [format!("{}{outcome}{}", name.measure, around(" where ", &cell, "")), old, new, by]
 }

@@ -3,7 +3,7 @@
 use super::content::Content;
 use crate::{
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
-    report::{About, grid::Band, words},
+    report::{About, around, grid::Band, words},
 };
 
 pub struct Captions {
@@ -71,11 +71,8 @@ fn quantity(content: &Content) -> String {
     };
     let log = if content.panels[0].scale.is_log { "log scale" } else { "" };
     let text = [&quantity, how, log].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-    text.chars()
-        .take(usize::from(quantity.is_empty()))
-        .flat_map(char::to_uppercase)
-        .chain(text.chars().skip(usize::from(quantity.is_empty())))
-        .collect()
+    let raised = usize::from(quantity.is_empty());
+    text.chars().take(raised).flat_map(char::to_uppercase).chain(text.chars().skip(raised)).collect()
 }
 
 fn foot(content: &Content, source: Option<String>) -> String {
@@ -123,7 +120,7 @@ fn alt(content: &Content, title: &str, heading: &str) -> String {
             figures.iter().min_by(|a, b| (way * a.0.value).total_cmp(&(way * b.0.value)))?;
         let names = [content.x.named(x), content.series.named(series), panel.title.clone()];
         let names: Vec<_> = names.into_iter().filter(|name| !name.is_empty()).collect();
-        let place = if names.is_empty() { String::new() } else { format!(" ({})", names.join(", ")) };
+        let place = around(" (", &names.join(", "), ")");
         Some(format!("{}{place}", panel.notation.text(value)))
     };
     let range = match describe(1.0).zip(describe(-1.0)) {

@@ -23,6 +23,17 @@ struct Entry {
     text: String,
 }
 
+impl Entry {
+    fn new(swatch: Swatch, text: &str, width: f64) -> Self {
+        Self { place: (0.0, 0), text: FONT.wrap(text, width - swatch.room(), 1).concat(), swatch }
+    }
+
+    /// Its width, and the gap after it.
+    fn room(&self) -> f64 {
+        self.swatch.room() + FONT.width(&self.text) + SPACING
+    }
+}
+
 pub enum Swatch {
     /// For a heading.
     Absent,
@@ -57,25 +68,15 @@ impl Legend {
         let has_heading = band.needs_title() && band.titles.len() == 1;
         let label = |entry: &grid::Entry| if has_heading { entry.label() } else { band.named(entry) };
         let heading = has_heading.then(|| (Swatch::Absent, band.title()));
-        let entries = heading
-            .into_iter()
-            .chain(band.entries.iter().enumerate().map(|(series, entry)| (swatch(series), label(entry))));
+        let named = band.entries.iter().enumerate().map(|(series, entry)| (swatch(series), label(entry)));
         let entries: Vec<_> =
-            entries.map(|(swatch, text)| (FONT.wrap(&text, width - swatch.room(), 1).concat(), swatch)).collect();
-        let widths: Vec<_> = entries.iter().map(|(text, swatch)| swatch.room() + FONT.width(text) + SPACING).collect();
-        let is_in_columns = !has_heading && widths.iter().sum::<f64>() > width + SPACING;
-        let column = if is_in_columns { widths.iter().copied().fold(0.0, f64::max) } else { 0.0 };
-        let mut next = (0.0, 0);
-        let place = |((text, swatch), own): ((String, Swatch), f64)| {
-            let room = own.max(column);
-            if next.0 > 0.0 && next.0 + room > width + SPACING {
-                next = (0.0, next.1 + 1);
-            }
-            let place = next;
-            next.0 += room;
-            Entry { place, swatch, text }
-        };
-        Self(entries.into_iter().zip(widths).map(place).collect())
+            heading.into_iter().chain(named).map(|(swatch, text)| Entry::new(swatch, &text, width)).collect();
+        let widths = || entries.iter().map(Entry::room);
+        let is_in_columns = !has_heading && widths().sum::<f64>() > width + SPACING;
+        let column = if is_in_columns { widths().fold(0.0, f64::max) } else { 0.0 };
+        let mut legend = Self::default();
+        entries.into_iter().for_each(|entry| legend.place(entry, column, width));
+        legend
     }
 
     /// A heat map's shades, between the figures at their ends.
@@ -85,23 +86,21 @@ impl Legend {
         let after_title = if title.is_empty() { 0.0 } else { FONT.width(&title) + SPACING };
         let start =
             if after_title + labels + length > width && after_title > 0.0 { (0.0, 1) } else { (after_title, 0) };
-        let ramp = Entry {
-            place: (start.0 + FONT.width(&low) + 6.0, start.1),
-            swatch: Swatch::Ramp(colours, length),
-            text: high,
-        };
-        let plain = |place, text| Entry { place, swatch: Swatch::Absent, text };
-        Self(vec![plain((0.0, 0), title), plain(start, low), ramp])
+        let ramp = ((start.0 + FONT.width(&low) + 6.0, start.1), Swatch::Ramp(colours, length), high);
+        let entries = [((0.0, 0), Swatch::Absent, title), (start, Swatch::Absent, low), ramp];
+        Self(entries.map(|(place, swatch, text)| Entry { place, swatch, text }).into())
     }
 
     /// Adds an entry after the others.
     pub fn add(&mut self, swatch: Swatch, text: &str, width: f64) {
-        let text = FONT.wrap(text, width - swatch.room(), 1).concat();
-        let after = |last: &Entry| (last.place.0 + last.swatch.room() + FONT.width(&last.text) + SPACING, last.place.1);
-        let (left, row) = self.0.last().map_or((0.0, 0), after);
-        let place =
-            if left > 0.0 && left + swatch.room() + FONT.width(&text) > width { (0.0, row + 1) } else { (left, row) };
-        self.0.push(Entry { place, swatch, text });
+        self.place(Entry::new(swatch, text, width), 0.0, width);
+    }
+
+    /// Every entry takes at least the room of a `column`.
+    fn place(&mut self, entry: Entry, column: f64, width: f64) {
+        let (left, row) = self.0.last().map_or((0.0, 0), |last| (last.place.0 + last.room().max(column), last.place.1));
+        let is_over = left > 0.0 && left + entry.room().max(column) > width + SPACING;
+        self.0.push(Entry { place: if is_over { (0.0, row + 1) } else { (left, row) }, ..entry });
     }
 
     pub fn height(&self) -> f64 {
@@ -123,17 +122,13 @@ impl Legend {
                 }
                 Swatch::Ramp(colours, length) => {
                     let edge = |step: usize| length * step as f64 / colours.len() as f64;
-                    colours
-                        .iter()
-                        .enumerate()
-                        .for_each(|(step, colour)| canvas.block(block(edge(step), edge(step + 1)), *colour));
+                    for (step, &colour) in colours.iter().enumerate() {
+                        canvas.block(block(edge(step), edge(step + 1)), colour);
+                    }
                 }
             }
-            let colour = if matches!(swatch, Swatch::Absent | Swatch::Ramp(..)) {
-                canvas.palette.soft
-            } else {
-                canvas.palette.ink
-            };
+            let is_soft = matches!(swatch, Swatch::Absent | Swatch::Ramp(..));
+            let colour = if is_soft { canvas.palette.soft } else { canvas.palette.ink };
             canvas.text(text, (x + swatch.room(), y), Anchor::Start, FONT, colour);
         }
     }

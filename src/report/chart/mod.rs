@@ -131,13 +131,8 @@ fn lay_out(content: &Content, captions: &Captions, width: f64, height: Option<f6
         return None;
     }
     panels.draw(&mut canvas, Rect { left: MARGIN, top, right: width - MARGIN, bottom });
-    canvas.paragraph(
-        &bottom_label,
-        (MARGIN + panels.middle(), bottom + 6.0),
-        Anchor::Middle,
-        Font::LABEL,
-        palette.soft,
-    );
+    let middle = (MARGIN + panels.middle(), bottom + 6.0);
+    canvas.paragraph(&bottom_label, middle, Anchor::Middle, Font::LABEL, palette.soft);
     canvas.paragraph(&foot, (MARGIN, bottom + label_height + 12.0), Anchor::Start, Font::SMALL, palette.soft);
     Some((canvas, height))
 }

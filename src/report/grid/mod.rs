@@ -13,7 +13,7 @@ use crate::{
     derived::{Amount, Crossing, Figures, Side, Spot},
     diagnostic::Result,
     presentation::{Dimension, Show, Subject, View},
-    results::{Cut, Engine},
+    results::Cut,
 };
 
 /// Outcomes are grouped rather than let a grid grow past this, or past ten times this where `only` lists them.
@@ -80,17 +80,6 @@ impl<'a> Grid<'a> {
     /// The place among the view's subjects of the one that a figure belongs to.
     pub fn subject_at(&self, index: usize) -> usize {
         self.facet(Dimension::Measure).place_of(index)
-    }
-
-    /// The fewest and most trials behind any of the analysis's estimates.
-    pub fn trials(&self) -> Option<[u64; 2]> {
-        let trials = |engine| {
-            let answers = self.figures.results.cells.iter().flatten().filter(|answer| answer.engine == engine);
-            let trials = answers.filter_map(|answer| answer.trials);
-            trials.clone().min().zip(trials.max()).map(Into::into)
-        };
-        // A break-even's further cases may be estimates although all the listed ones are exact.
-        trials(Engine::Simulated).or_else(|| trials(Engine::Exact))
     }
 }
 

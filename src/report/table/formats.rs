@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::Table;
-use crate::report::{escape, number};
+use crate::report::{around, escape, number};
 
 /// In text that is lined up with spaces, a longer label does not widen its column.
 const WIDEST_LABEL: u16 = 50;
@@ -42,14 +42,12 @@ impl Table {
         let plain = |row: &[String]| row.iter().map(|text| escape::plain(text).into_owned()).collect::<Vec<_>>();
         let mut table = comfy_table::Table::new();
         table.load_style(STYLE).set_header(plain(&shown.header)).add_rows(shown.rows.iter().map(|row| plain(row)));
-        table
-            .column_iter_mut()
-            .skip(shown.label_columns)
-            .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
-        let labels = table.column_iter_mut().take(shown.label_columns);
-        labels.for_each(|column| {
-            column.set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(WIDEST_LABEL)));
-        });
+        for (place, column) in table.column_iter_mut().enumerate() {
+            match place < shown.label_columns {
+                true => _ = column.set_constraint(ColumnConstraint::UpperBoundary(Width::Fixed(WIDEST_LABEL))),
+                false => column.set_cell_alignment(CellAlignment::Right),
+            }
+        }
         let lines = if shown.rows.is_empty() { String::new() } else { table.trim_fmt() };
         let notes = plain(&shown.notes).join("\n");
         let parts = [&escape::plain(&shown.title)[..], &lines, &notes];
@@ -97,17 +95,9 @@ impl Table {
 
     /// Lined up in a `[code]` block, since many forums have no tags for tables.
     pub fn bbcode(&self) -> String {
-        let rows = || [&self.header].into_iter().chain(&self.rows);
-        let width = |column: usize| rows().map(|row| escape::plain(&row[column]).width()).max().unwrap_or(0);
-        let widths: Vec<_> = (0..self.header.len()).map(|column| width(column).min(WIDEST_LABEL.into())).collect();
-        let line = |row: &Vec<String>| {
-            let fields = row.iter().zip(&widths).enumerate().map(|(column, (text, width))| {
-                let (padding, text) =
-                    (" ".repeat(width.saturating_sub(escape::plain(text).width())), escape::bbcode(text));
-                if column < self.label_columns { text + &padding } else { padding + &text }
-            });
-            fields.collect::<Vec<_>>().join("  ") + "\n"
-        };
+        let rows: Vec<_> = [&self.header].into_iter().chain(&self.rows).collect();
+        let widths: Vec<_> = widths(&rows).map(|width| width.min(WIDEST_LABEL.into())).collect();
+        let line = |row: &Vec<String>| escape::bbcode(&padded(row, &widths, self.label_columns)) + "\n";
         let (header, rule) = (line(&self.header), line(&widths.iter().map(|&width| "-".repeat(width)).collect()));
         let rows: String = self.rows.iter().map(line).collect();
         let title = around("[b]", &escape::bbcode(&self.title), "[/b]\n");
@@ -116,7 +106,17 @@ impl Table {
     }
 }
 
-/// `text` between two marks, or nothing if it is empty.
-fn around(open: &str, text: &str, close: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("{open}{text}{close}") }
+/// The width of each column's widest field.
+pub fn widths(rows: &[impl AsRef<[String]>]) -> impl Iterator<Item = usize> {
+    let width = |column: usize| rows.iter().map(|row| escape::plain(&row.as_ref()[column]).width()).max().unwrap_or(0);
+    (0..rows[0].as_ref().len()).map(width)
+}
+
+/// A row whose fields fill their `widths`: the first `labels` from the left, and the others from the right.
+pub fn padded(row: &[String], widths: &[usize], labels: usize) -> String {
+    let fields = row.iter().map(|text| escape::plain(text)).zip(widths).enumerate().map(|(column, (text, width))| {
+        let padding = " ".repeat(width.saturating_sub(text.width()));
+        if column < labels { format!("{text}{padding}") } else { padding + &text }
+    });
+    fields.collect::<Vec<_>>().join("  ")
 }

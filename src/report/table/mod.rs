@@ -3,6 +3,7 @@
 mod formats;
 mod published;
 
+pub use formats::{padded, widths};
 pub use published::compare_with_published;
 use serde::{Deserialize, Serialize};
 

@@ -20,7 +20,7 @@ fn awkward_labels_come_out_as_themselves() {
     let read = |file: &str| project.read(&format!("output/{file}"));
 
     let results = read_results(read("a/results.csv").as_bytes()).unwrap();
-    assert_eq!(results.rows.iter().map(|row| &row.labels[0]).collect::<Vec<_>>(), LABELS);
+    assert_eq!(results.iter().map(|(name, _)| &name.cases[0].1).collect::<Vec<_>>(), LABELS);
     let drawn: Vec<_> = texts(&read("a/m.svg")).into_iter().map(|(text, _)| text).collect();
     for label in LABELS {
         assert!(outcome.stdout.contains(label) && drawn.iter().any(|text| text == label), "{label}");
@@ -53,7 +53,7 @@ fn labels_that_a_spreadsheet_would_run_or_alter_are_guarded() {
     }
     // Only a file that is not all ASCII needs a byte order mark.
     assert!(results.starts_with("case,") && table.starts_with("\u{feff}Case,"));
-    let labels = |csv: &str| read_results(csv.as_bytes()).unwrap().rows.into_iter().map(|row| row.labels.concat());
+    let labels = |csv: &str| read_results(csv.as_bytes()).unwrap().into_iter().map(|(name, _)| name.cases[0].1.clone());
     assert!(labels(&results).take(guarded.len()).eq(guarded));
     assert!(labels(&results).eq(labels(&results.replace("'+1,", "+1,").replace("'1/2", "1/2"))));
 
