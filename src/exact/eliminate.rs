@@ -89,7 +89,7 @@ impl<'a> Eliminator<'a> {
     fn compute(&mut self, reg: Reg) -> Attempt<()> {
         match &self.program[reg].kind {
             NodeKind::Op(op) => self.set(reg, op.evaluate(|operand| self.value(operand)).unwrap_or_default()),
-            NodeKind::Check { condition, fault, values } if self.value(*condition) != 0 => {
+            NodeKind::Check { condition, fault, values, .. } if self.value(*condition) != 0 => {
                 let values: Vec<i64> = values.iter().map(|&value| self.value(value)).collect();
                 return Err(self.program.fault(*fault, &values));
             }

@@ -9,7 +9,9 @@ use super::{
     cost::{Meter, price},
     program::{ALWAYS, Action, Node, NodeKind, Program},
 };
-use crate::model::{Binary, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId};
+use crate::model::{
+    Binary, FaultKind, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId,
+};
 
 /// The most passes of a loop that is unrolled.
 const UNROLLED: i64 = 16;
@@ -20,7 +22,7 @@ pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Decl
     }
     meter.grant(price::LOWERING.units(), 1.0);
     let (nodes, first_slots, start, stop, step, checks, measures) = Default::default();
-    let variables = model.variables.clone().into();
+    let variables = model.variables.clone();
     let program = Program { model, nodes, variables, first_slots, start, stop, done: ALWAYS, step, checks, measures };
     let values = index_vec![Operand::Const(0); model.registers.len()];
     let mut lowering = Lowering { program, meter, values, actions: Vec::new(), guard: ALWAYS, in_plan: false };
@@ -87,14 +89,10 @@ impl Lowering<'_> {
     /// The value of `op`, which the model knows to lie `within` a range.
     fn compute(&mut self, op: Op, within: Range) -> Operand {
         let program = &self.program;
-        let mut constant = true;
-        op.operands(|operand| constant &= operand.constant().is_some());
-        if let Some(value) = constant.then(|| op.evaluate(|operand| operand.constant().unwrap_or(0))).flatten() {
-            return Operand::Const(value);
+        if let Some(value) = op.folded().or_else(|| op.identity(|operand| program.range(operand))) {
+            return value;
         }
         let range = match op {
-            Op::Select(Operand::Const(condition), a, b) => return if condition != 0 { a } else { b },
-            Op::Binary(Binary::And, ALWAYS, other) | Op::Binary(Binary::And, other, ALWAYS) => return other,
             // Its bounds would take a scan of the table.
             Op::Lookup(..) => within,
             _ => op.range(|o| program.range(o), |id| program.variables[id].range, within).clamp(within),
@@ -145,8 +143,14 @@ impl Lowering<'_> {
                 let (guard, condition) = (self.guard, self.value(condition));
                 let values = values.iter().map(|&value| self.value(value)).collect();
                 let condition = self.binary(Binary::And, guard, condition);
+                let count = match self.program.model.faults[fault].kind {
+                    FaultKind::CountOverflow(count) => self.values[count].reg(),
+                    FaultKind::Ordinary => None,
+                };
                 if self.program.range(condition) != Range::only(0) {
-                    self.unguarded(|this| this.push(NodeKind::Check { condition, fault, values }, Range::only(0)));
+                    self.unguarded(|this| {
+                        this.push(NodeKind::Check { condition, fault, count, values }, Range::only(0))
+                    });
                 }
             }
             Statement::Mark(_) | Statement::Note { .. } => {}
@@ -240,7 +244,7 @@ impl Lowering<'_> {
                 self.when(runs, body)
             });
         }
-        let passes_done = Variable { len: 1, range: Range::new(0, passes.high), lifetime: Lifetime::Phase };
+        let passes_done = Variable::new(1, Range::new(0, passes.high), Lifetime::Phase);
         let (pass, zero) = (self.program.variables.push(passes_done), Operand::Const(0));
         self.store(pass, zero, zero);
         let goes_on = |this: &mut Self| {

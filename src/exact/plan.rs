@@ -90,11 +90,9 @@ impl JoinPlan {
         Self { inputs: program.inputs(members, outputs), fixed, joins: planner.joins }
     }
 
-    /// The conditions of its checks.
-    pub fn checked(&self, program: &Program) -> impl Iterator<Item = Operand> {
-        self.joins
-            .iter()
-            .filter_map(|join| if let Lead::Compute(reg) = join.lead { program[reg].checked() } else { None })
+    /// The nodes that it computes one at a time, which include all its checks.
+    pub fn computed(&self) -> impl Iterator<Item = Reg> {
+        self.joins.iter().filter_map(|join| if let Lead::Compute(reg) = join.lead { Some(reg) } else { None })
     }
 }
 

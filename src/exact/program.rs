@@ -11,21 +11,6 @@ use index_vec::{Idx, IndexVec};
 use super::answer::Halt;
 use crate::model::{FaultId, Fold, Lifetime, Model, Op, Operand, Range, Reg, Variable, VariableId};
 
-macro_rules! index {
-    ($($name:ident),*) => {$(
-        impl Idx for $name {
-            fn from_usize(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-index!(Reg, VariableId);
-
 pub const ALWAYS: Operand = Operand::Const(1);
 
 /// Where a chain keeps a value: the nodes come first, then each element of each variable, then the count of steps, a
@@ -77,6 +62,8 @@ pub enum NodeKind {
     Check {
         condition: Operand,
         fault: FaultId,
+        /// The count, if the fault is that [it overflows](crate::model::FaultKind::CountOverflow).
+        count: Option<Reg>,
         values: Vec<Operand>,
     },
 }
@@ -171,7 +158,7 @@ impl Program<'_> {
 
     /// What stops the run when a check fails with these values.
     pub fn fault(&self, fault: FaultId, values: &[i64]) -> Halt {
-        Halt::Fault(self.model.faults[fault.0 as usize].describe(values))
+        Halt::Fault(self.model.faults[fault].describe(values))
     }
 
     pub fn steps_slot(&self) -> Slot {

@@ -1,8 +1,9 @@
 //! One trial at a time, as plainly as possible: the reference for the engines, and the narrator's source.
 
+use index_vec::{IndexVec, index_vec};
 use num_rational::Rational64;
 
-use super::{Model, Op, Operand, Reg, Statement};
+use super::{Model, Op, Operand, Reg, Statement, VariableId};
 use crate::{diagnostic::Result, limits};
 
 /// Supplies a trial's dice and hears what happens in it.
@@ -25,7 +26,7 @@ pub fn interpret(model: &Model, observer: &mut impl Observer) -> Result<Observat
     if let Some(chain) = &model.chain {
         trial.run(&chain.start)?;
     }
-    resume(model, trial.variables, 0, observer)
+    resume(model, trial.variables.raw, 0, observer)
 }
 
 /// Runs the rest of a trial that has started, and has these `variables` after this many `steps`.
@@ -60,19 +61,20 @@ pub fn resume(
 struct Trial<'a, O> {
     model: &'a Model,
     observer: &'a mut O,
-    registers: Vec<i64>,
-    variables: Vec<Vec<i64>>,
+    registers: IndexVec<Reg, i64>,
+    variables: IndexVec<VariableId, Vec<i64>>,
     steps: u64,
     work: u64,
 }
 
 impl<'a, O: Observer> Trial<'a, O> {
     fn new(model: &'a Model, variables: Vec<Vec<i64>>, steps: u64, observer: &'a mut O) -> Self {
-        Self { model, observer, registers: vec![0; model.registers.len()], variables, steps, work: 0 }
+        let (registers, variables) = (index_vec![0; model.registers.len()], variables.into());
+        Self { model, observer, registers, variables, steps, work: 0 }
     }
 
     fn value(&self, operand: Operand) -> i64 {
-        operand.value(&self.registers)
+        operand.value(&self.registers.raw)
     }
 
     fn values(&self, operands: &[Operand]) -> Vec<i64> {
@@ -89,39 +91,38 @@ impl<'a, O: Observer> Trial<'a, O> {
 
     fn execute(&mut self, statement: &Statement) -> Result<()> {
         match statement {
-            Statement::Let(reg, op) => self.registers[reg.0 as usize] = self.compute(*reg, op),
+            Statement::Let(reg, op) => self.registers[*reg] = self.compute(*reg, op),
             Statement::Store { variable, index, value } => {
                 let index = self.value(*index) as usize;
-                self.variables[variable.0 as usize][index] = self.value(*value);
+                self.variables[*variable][index] = self.value(*value);
             }
             Statement::When { condition, body } if self.value(*condition) != 0 => self.run(body)?,
             Statement::For { counter, first, count, body } => {
                 for pass in 0..self.value(*count) {
-                    self.registers[counter.0 as usize] = first + pass;
+                    self.registers[*counter] = first + pass;
                     self.run(body)?;
                 }
             }
             Statement::While { flag, body } => {
-                while self.variables[flag.0 as usize][0] != 0 {
+                while self.variables[*flag][0] != 0 {
                     self.run(body)?;
                 }
             }
             Statement::Times { count, body, folds } => {
-                folds.iter().for_each(|fold| self.registers[fold.result.0 as usize] = 0);
+                folds.iter().for_each(|fold| self.registers[fold.result] = 0);
                 for _ in 0..self.value(*count) {
                     self.run(body)?;
                     for fold in folds {
-                        let slot = fold.result.0 as usize;
-                        self.registers[slot] = fold.reduction.apply(self.registers[slot], self.value(fold.term));
+                        let so_far = self.registers[fold.result];
+                        self.registers[fold.result] = fold.reduction.apply(so_far, self.value(fold.term));
                     }
                 }
             }
             Statement::Sort { variable, within } => {
-                self.variables[variable.0 as usize][within.start as usize..within.end as usize]
-                    .sort_by(|a, b| b.cmp(a));
+                self.variables[*variable][within.start as usize..within.end as usize].sort_by(|a, b| b.cmp(a));
             }
             Statement::Fail { condition, fault, values } if self.value(*condition) != 0 => {
-                return Err(self.model.faults[fault.0 as usize].describe(&self.values(values)));
+                return Err(self.model.faults[*fault].describe(&self.values(values)));
             }
             Statement::Note { note, values } => self.observer.note(*note, &self.values(values)),
             Statement::When { .. } | Statement::Fail { .. } | Statement::Mark(_) => {}
@@ -138,9 +139,9 @@ impl<'a, O: Observer> Trial<'a, O> {
                 self.observer.rolled(reg, &dice);
                 result
             }
-            Op::Load(variable, index) => super::lookup(&self.variables[variable.0 as usize], self.value(*index)),
+            Op::Load(variable, index) => super::lookup(&self.variables[*variable], self.value(*index)),
             Op::Nth { variable, within, equal, rank } => {
-                let (elements, equal) = (&self.variables[variable.0 as usize], self.value(*equal));
+                let (elements, equal) = (&self.variables[*variable], self.value(*equal));
                 let mut matches = within.clone().filter(|&index| elements[index as usize] == equal);
                 matches.nth((self.value(*rank).max(1) - 1) as usize).unwrap_or(within.start).into()
             }

@@ -5,23 +5,30 @@
 //! values between phases. No operation can fail or panic, whatever its operands: errors are explicit
 //! [`Statement::Fail`]s, so an engine may compute values that a trial does not use.
 
+mod accumulator;
+mod fault;
 mod figure;
+mod identity;
 mod interpret;
 mod op;
 mod pool;
 mod range;
 mod statement;
+mod variable;
 mod verify;
 
-use std::{fmt, sync::Arc};
-
+pub use accumulator::declare_accumulators;
+pub use fault::{Fault, FaultId, FaultKind};
 pub use figure::Figure;
+pub use identity::Identity;
+use index_vec::{Idx, IndexVec};
 pub use interpret::{Observation, Observer, interpret, resume};
 use num_rational::Rational64;
 pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;
 pub use statement::{Block, Fold, Reduction, Statement, walk};
+pub use variable::{Family, Lifetime, Membership, Variable, VariableId};
 pub use verify::{Flaw, verify};
 
 use crate::{
@@ -29,12 +36,29 @@ use crate::{
     limits,
 };
 
+macro_rules! index {
+    ($($name:ident),*) => {$(
+        impl Idx for $name {
+            fn from_usize(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+index!(Reg, VariableId, FaultId);
+
 #[derive(Clone, Debug, Default)]
 pub struct Model {
-    /// The values that each register can hold, by [`Reg`].
-    pub registers: Vec<Range>,
-    pub variables: Vec<Variable>,
-    pub faults: Vec<Fault>,
+    /// The values that each register can hold.
+    pub registers: IndexVec<Reg, Range>,
+    pub variables: IndexVec<VariableId, Variable>,
+    /// In the order of their members, each of which is in one.
+    pub families: Vec<Family>,
+    pub faults: IndexVec<FaultId, Fault>,
     /// How many different [`Statement::Mark`]s there may be.
     pub marks: usize,
     /// `None` for a roll, which has no variables.
@@ -74,51 +98,6 @@ impl Chain {
             .at(&self.span)
             .fix("use `engine = \"exact\"`, which follows a trial however long it is")
             .fix("or, to ask only about the first so many, set a `limit`: means then count no further than that")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct VariableId(pub u32);
-
-/// An array of changing values; most have one element.
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub len: u32,
-    /// Holds every value stored. It is wide where a rule can add or subtract again and again.
-    pub range: Range,
-    pub lifetime: Lifetime,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lifetime {
-    /// Part of the state between steps.
-    Trial,
-    /// Scratch: a phase stores to an element before it uses that element's value.
-    Phase,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FaultId(pub u32);
-
-type Describe = dyn Fn(&[i64]) -> Diagnostic + Send + Sync;
-
-/// An error that a trial may reach. Its message is built only then, from the values at hand.
-#[derive(Clone)]
-pub struct Fault(Arc<Describe>);
-
-impl Fault {
-    pub fn new(describe: impl Fn(&[i64]) -> Diagnostic + Send + Sync + 'static) -> Self {
-        Self(Arc::new(describe))
-    }
-
-    pub fn describe(&self, values: &[i64]) -> Diagnostic {
-        (self.0)(values)
-    }
-}
-
-impl fmt::Debug for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Fault")
     }
 }
 
@@ -168,6 +147,6 @@ impl Model {
 
     /// The values that an operand can hold.
     pub fn range(&self, operand: Operand) -> Range {
-        operand.range(&self.registers)
+        operand.range(&self.registers.raw)
     }
 }

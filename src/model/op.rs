@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use index_vec::Idx;
 use num_integer::Integer;
 
 use super::{Pool, Range, VariableId};
@@ -36,7 +37,7 @@ impl Operand {
     pub fn value(self, registers: &[i64]) -> i64 {
         match self {
             Self::Const(value) => value,
-            Self::Reg(reg) => registers[reg.0 as usize],
+            Self::Reg(reg) => registers[reg.index()],
         }
     }
 
@@ -44,7 +45,7 @@ impl Operand {
     pub fn range(self, registers: &[Range]) -> Range {
         match self {
             Self::Const(value) => Range::only(value),
-            Self::Reg(reg) => registers[reg.0 as usize],
+            Self::Reg(reg) => registers[reg.index()],
         }
     }
 }

@@ -41,6 +41,11 @@ impl Range {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
+    /// Whether it has no bound worth the name, like that of a count which grows with every step.
+    pub fn is_unbounded(self) -> bool {
+        self.size() > 1 << 32
+    }
+
     pub fn contains(self, value: i64) -> bool {
         self.low <= value && value <= self.high
     }

@@ -4,7 +4,9 @@
 //! One pass in program order does: every register is set once, before it is read and within reach, and some store
 //! can have filled an element before it is loaded.
 
-use super::{Block, Lifetime, Model, Op, Operand, Range, Reg, Statement, VariableId};
+use index_vec::{IndexVec, index_vec};
+
+use super::{Block, Lifetime, Membership, Model, Op, Operand, Range, Reg, Statement, VariableId};
 
 /// A way in which a model is malformed. It is a fault in the compiler, never in the user's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,13 +19,16 @@ pub enum Flaw {
     Unstored(VariableId),
     #[error("{0:?} is stored where nothing may change")]
     MisplacedStore(VariableId),
+    #[error("{0:?} does not fit the families")]
+    Misdeclared(VariableId),
 }
 
 /// The first flaw in a model, if it has any.
 pub fn verify(model: &Model) -> Result<(), Flaw> {
+    memberships(model)?;
     let mut verifier = Verifier {
         model,
-        registers: vec![Register::Unset; model.registers.len()],
+        registers: index_vec![Register::Unset; model.registers.len()],
         in_reach: Vec::new(),
         stored: model.variables.iter().map(|variable| vec![false; variable.len as usize]).collect(),
     };
@@ -34,6 +39,17 @@ pub fn verify(model: &Model) -> Result<(), Flaw> {
     }
     let measured: Vec<_> = model.measures.iter().flat_map(|it| [it.numerator, it.denominator, it.given]).collect();
     verifier.phase(&model.finish, Stores::Forbidden, &measured)
+}
+
+fn memberships(model: &Model) -> Result<(), Flaw> {
+    let (members, mut has_presence) = (model.families.iter().map(|family| family.members.len()).sum(), false);
+    for (id, variable) in model.variables.iter_enumerated().filter(|(_, variable)| variable.membership.is_some()) {
+        let is_second = variable.membership == Some(Membership::Presence) && std::mem::replace(&mut has_presence, true);
+        if is_second || variable.len as usize != usize::max(members, 1) {
+            return Err(Flaw::Misdeclared(id));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,11 +68,11 @@ enum Stores {
 
 struct Verifier<'a> {
     model: &'a Model,
-    registers: Vec<Register>,
+    registers: IndexVec<Reg, Register>,
     /// In the order in which they were set.
     in_reach: Vec<Reg>,
     /// For each element of each variable, whether a store so far can have reached it.
-    stored: Vec<Vec<bool>>,
+    stored: IndexVec<VariableId, Vec<bool>>,
 }
 
 impl Verifier<'_> {
@@ -123,14 +139,14 @@ impl Verifier<'_> {
 
     fn read(&self, operand: Operand) -> Result<(), Flaw> {
         match operand {
-            Operand::Reg(reg) if self.registers[reg.0 as usize] != Register::InReach => Err(Flaw::Unset(reg)),
+            Operand::Reg(reg) if self.registers[reg] != Register::InReach => Err(Flaw::Unset(reg)),
             _ => Ok(()),
         }
     }
 
     fn set(&mut self, reg: Reg) -> Result<(), Flaw> {
         self.in_reach.push(reg);
-        match std::mem::replace(&mut self.registers[reg.0 as usize], Register::InReach) {
+        match std::mem::replace(&mut self.registers[reg], Register::InReach) {
             Register::Unset => Ok(()),
             _ => Err(Flaw::SetTwice(reg)),
         }
@@ -138,12 +154,12 @@ impl Verifier<'_> {
 
     fn end_registers(&mut self, kept: usize) {
         for reg in self.in_reach.drain(kept..) {
-            self.registers[reg.0 as usize] = Register::Ended;
+            self.registers[reg] = Register::Ended;
         }
     }
 
     fn elements(&mut self, variable: VariableId, indices: Range) -> &mut [bool] {
-        let elements = &mut self.stored[variable.0 as usize];
+        let elements = &mut self.stored[variable];
         let Range { low, high } = indices.clamp(Range::new(0, elements.len() as i64 - 1));
         &mut elements[low as usize..=high as usize]
     }
@@ -162,8 +178,8 @@ mod tests {
     fn verified(start: Block, step: Block) -> Result<(), Flaw> {
         let span = Span::new(&Source::new("", ""), 0..0);
         verify(&Model {
-            registers: vec![Range::TRUTH; 2],
-            variables: vec![Variable { len: 2, range: Range::TRUTH, lifetime: Lifetime::Trial }],
+            registers: index_vec![Range::TRUTH; 2],
+            variables: index_vec![Variable::new(2, Range::TRUTH, Lifetime::Trial)],
             chain: Some(Chain { start, stop: vec![], done: Const(0), step, limit: Some(1), span }),
             ..Model::default()
         })

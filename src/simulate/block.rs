@@ -62,9 +62,7 @@ impl TrialBlock<'_> {
     pub fn phase(&self, phase: &Phase, frame: &mut Frame) -> Result<u64, Interruption> {
         match phase.code.run(frame) {
             Ok(()) => Ok(phase.work + frame.work),
-            Err(Halt::Fault(fault)) => {
-                Err(Interruption::Failed(self.model.faults[fault.0 as usize].describe(&frame.reported)))
-            }
+            Err(Halt::Fault(fault)) => Err(Interruption::Failed(self.model.faults[fault].describe(&frame.reported))),
             Err(Halt::TooMuchWork) => Err(Interruption::Failed(self.model.too_much_work())),
             Err(Halt::Outgrown(source)) => Err(Interruption::Outgrown(source)),
         }

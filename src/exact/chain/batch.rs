@@ -9,9 +9,6 @@ use crate::{
     model::{Chain, Operand},
 };
 
-/// A variable with more values than this has no bound worth the name.
-const UNBOUNDED: u64 = 1 << 32;
-
 pub struct Batch<'a> {
     pub program: &'a Program<'a>,
     pub chain: &'a Chain,
@@ -24,7 +21,7 @@ pub struct Batch<'a> {
     pub forgetting: Forgetting,
     /// Whether the ending has an element without bounds that has no say in when the trial ends.
     pub is_unbounded: bool,
-    /// Such an element, if the questions need only its mean and deviation, so that it may serve as the edges' reward.
+    /// Such an element of an accumulator, if the questions need only its mean and deviation: it may be the edges' reward.
     pub reward: Option<Slot>,
 }
 
@@ -53,12 +50,16 @@ impl<'a> Batch<'a> {
         checks: Vec<Operand>,
     ) -> Self {
         let checked = Finish::new(program, &checks, &[]);
-        let is_unbounded = |&slot: &Slot| !core.elements[slot] && program.variable_at(slot).range.size() > UNBOUNDED;
+        let is_unbounded = |&slot: &Slot| !core.elements[slot] && program.variable_at(slot).range.is_unbounded();
         let reward = question.as_ref().and_then(|question| {
             let is_timed = chain.limit.is_some() || checked.reads_steps || question.finish.reads_steps;
             let suits =
                 |&slot: &Slot| checked.elements().all(|other| other != slot) && question.is_linear(program, slot);
-            question.finish.elements().filter(is_unbounded).find(|slot| !is_timed && suits(slot))
+            question
+                .finish
+                .elements()
+                .filter(is_unbounded)
+                .find(|slot| !is_timed && program.variable_at(*slot).is_accumulator && suits(slot))
         });
         let mut ending: Vec<Slot> =
             question.iter().flat_map(|q| q.finish.elements()).chain(checked.elements()).collect();

@@ -50,7 +50,8 @@ impl Finish {
 
     /// Whether these `ranges` show that none of its checks can fail.
     pub fn cannot_fail(&self, program: &Program, ranges: &Ranges) -> bool {
-        self.plan.checked(program).all(|condition| condition.range(&ranges.raw) == Range::only(0))
+        let mut conditions = self.plan.computed().filter_map(|reg| program[reg].checked());
+        conditions.all(|condition| condition.range(&ranges.raw) == Range::only(0))
     }
 }
 

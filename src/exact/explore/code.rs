@@ -8,7 +8,7 @@ use crate::{
     exact::{
         markov::Stage,
         plan::JoinPlan,
-        program::{Program, Slot},
+        program::{NodeKind, Program, Slot},
     },
     model::{Op, Operand, Reg},
 };
@@ -73,13 +73,18 @@ pub struct Code {
 }
 
 impl Code {
-    /// The values by which an instruction changes the state, or the course of the trial.
+    /// The values by which an instruction changes the state, or the course of the trial. The overflow of a count is
+    /// left out, since the count is checked only where it also decides something else or is measured.
     pub fn decides_by(&self, program: &Program, instruction: &Instruction) -> Vec<Operand> {
+        let condition = |reg: Reg| match program[reg].kind {
+            NodeKind::Check { condition, count: None, .. } => Some(condition),
+            _ => None,
+        };
         match *instruction {
             Instruction::Store(_, operands) => operands.into(),
             Instruction::Skip { condition, .. } => vec![condition],
-            Instruction::Check(reg) => program[reg].checked().into_iter().collect(),
-            Instruction::Draw(draw) => self.draws[draw].plan.checked(program).collect(),
+            Instruction::Check(reg) => condition(reg).into_iter().collect(),
+            Instruction::Draw(draw) => self.draws[draw].plan.computed().filter_map(condition).collect(),
             _ => Vec::new(),
         }
     }

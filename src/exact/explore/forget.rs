@@ -1,6 +1,6 @@
-//! Forgetting the values of members that have left, so that hit points of -3 and of -5 make one state.
+//! Forgetting the fields of absent members, so that hit points of -3 and of -5 make one state.
 //!
-//! Rules may still read them, so this is checked as it is used. A forgotten value is replaced by poison, which spreads
+//! Rules may still read them, and a member may return, so this is checked as it is used. A forgotten value is replaced by poison, which spreads
 //! through whatever is computed from it. If poison ever decides anything, the chain is solved again with that variable
 //! remembered.
 
@@ -14,9 +14,9 @@ use crate::{
     exact::{
         answer::{Attempt, Halt},
         markov::Stage,
-        program::{NodeKind, Program, Slot},
+        program::{Program, Slot},
     },
-    model::{Binary, Lifetime, Op, Operand, Range, Statement, VariableId, walk},
+    model::{Binary, Membership, Op, Operand, Variable, VariableId},
 };
 
 /// The poison of the first variable. A true value that is mistaken for poison only causes a second try.
@@ -24,7 +24,7 @@ const FIRST_POISON: i64 = i64::MIN + 0x0dd5_3117_0000_0000;
 /// Between two members, forgetting is worth the risk only for a variable with more values than this.
 const FEW_VALUES: u64 = 64;
 
-/// Variables whose elements are taken not to matter once the same element of `presence` is 0.
+/// Fields whose elements are taken not to matter while the same element of `presence` is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Forgetting {
     presence: Option<VariableId>,
@@ -32,35 +32,16 @@ pub struct Forgetting {
 }
 
 impl Forgetting {
-    /// Takes for `presence` the most often read array of truth values that steps only ever clear.
+    /// Forgets every field that is worth it, unless the `ending` reads it.
     pub fn new(program: &Program, ending: &[Slot]) -> Self {
-        let model = program.model;
-        let kept =
-            (0..).map(VariableId).zip(&model.variables).filter(|(_, v)| v.lifetime == Lifetime::Trial && v.len > 1);
-        let mut reads: Vec<Option<usize>> =
-            model.variables.iter().map(|v| v.range.within(Range::TRUTH).then_some(0)).collect();
-        walk(model.chain.as_ref().map_or(&[], |chain| &chain.step), &mut |statement| match statement {
-            Statement::Store { variable, value, .. } if *value != Operand::Const(0) => reads[variable.index()] = None,
-            _ => {}
-        });
-        for node in &program.nodes {
-            if let NodeKind::Op(op) = &node.kind
-                && let Some(Some(count)) = op.variable().and_then(|variable| reads.get_mut(variable.index()))
-            {
-                *count += 1;
-            }
-        }
-        let flags = kept.clone().filter(|(id, _)| reads[id.index()].is_some());
-        let Some((presence, flags)) = flags.max_by_key(|(id, _)| reads[id.index()]) else { return Self::default() };
-        let alike =
-            kept.filter(|&(id, v)| id != presence && v.len == flags.len && (v.len > 2 || v.range.size() > FEW_VALUES));
-        Self {
-            presence: Some(presence),
-            variables: alike
-                .map(|(id, _)| id)
-                .filter(|&id| !ending.iter().any(|slot| program.slots(id).contains(slot)))
-                .collect(),
-        }
+        let presence = program.variables.position(|variable| variable.membership == Some(Membership::Presence));
+        let is_forgettable = |&(id, field): &(VariableId, &Variable)| {
+            field.membership == Some(Membership::Field)
+                && (field.len > 2 || field.range.size() > FEW_VALUES)
+                && !ending.iter().any(|slot| program.slots(id).contains(slot))
+        };
+        let fields = program.variables.iter_enumerated().filter(|_| presence.is_some()).filter(is_forgettable);
+        Self { presence, variables: fields.map(|(id, _)| id).collect() }
     }
 
     pub fn is_within(&self, other: &Self) -> bool {

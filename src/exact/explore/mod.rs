@@ -4,10 +4,9 @@
 //! state is a stage and the values that are live there (`liveness`), packed by a `layout`. The `explorer` finds a
 //! state's edges by running the code down all `paths` from it.
 //!
-//! Three reductions keep the states few: `forget` drops the values of members that have left, `accumulate` moves a
-//! running total onto the edges, and `cycle` lets the count of steps go round.
+//! Three reductions keep the states few: `forget` drops the values of absent members, `reward` moves an
+//! accumulator onto the edges, and `cycle` lets the count of steps go round.
 
-mod accumulate;
 mod code;
 mod cycle;
 mod explorer;
@@ -15,13 +14,14 @@ mod forget;
 mod layout;
 mod liveness;
 mod paths;
+mod reward;
 mod schedule;
 mod slice;
 mod survey;
 
-pub use accumulate::can_be_reward;
 pub use explorer::Explorer;
 pub use forget::Forgetting;
+pub use reward::can_be_reward;
 pub use schedule::schedule;
 pub use slice::Slice;
 pub use survey::{survey, walk};

@@ -239,7 +239,7 @@ impl<'a> Paths<'a> {
     fn check(&self, reg: Reg) -> Attempt<()> {
         let program = self.eliminator.program;
         match &program[reg].kind {
-            NodeKind::Check { condition, fault, values } if self.known(*condition)? != 0 => {
+            NodeKind::Check { condition, fault, values, .. } if self.known(*condition)? != 0 => {
                 let values: Vec<i64> = values.iter().map(|&value| self.known(value)).collect::<Attempt<_>>()?;
                 Err(program.fault(*fault, &values))
             }

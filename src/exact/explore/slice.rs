@@ -1,17 +1,18 @@
 //! The part of a chain that bears on some elements of its final state (a backward slice, in Weiser's sense).
 //!
 //! It starts from those elements, the test for the end and the checks, and grows by a backward pass over the program
-//! until no further element is needed.
+//! until nothing further is needed.
 
 use fixedbitset::FixedBitSet;
 use index_vec::Idx;
 
 use crate::{
     exact::program::{Action, NodeKind, Program, Slot},
-    model::{Binary, Op, Operand, Range, Reg},
+    model::{Operand, Reg},
 };
 
 /// What can affect the wanted elements, whether the trial ends, or whether it fails.
+#[derive(Clone, PartialEq)]
 pub struct Slice {
     /// By slot.
     pub elements: FixedBitSet,
@@ -25,9 +26,9 @@ impl Slice {
         slice.elements.extend(wanted.iter().copied().chain([program.steps_slot()]));
         slice.need(program.done);
         loop {
-            let before = slice.elements.clone();
+            let before = slice.clone();
             [&program.step, &program.stop, &program.start].into_iter().for_each(|block| slice.widen(program, block));
-            if slice.elements == before {
+            if slice == before {
                 return slice;
             }
         }
@@ -52,11 +53,10 @@ impl Slice {
         self.nodes.extend(operand.reg().map(|reg| reg.index()));
     }
 
-    /// Every check is needed but one for the overflow of a count that nothing else needs. It would take billions of
-    /// steps, and looking for it would make every chain with a count endless.
+    /// Every check is needed but one for the overflow of a count that nothing else needs: looking for that would make
+    /// every chain with a count endless.
     fn must_check(&self, program: &Program, reg: Reg) -> bool {
-        let is_needed = |count| self.elements.contains_any_in_range(program.slots_read(count));
-        program[reg].checked().is_some_and(|condition| overflowing_count(program, condition).is_none_or(is_needed))
+        matches!(program[reg].kind, NodeKind::Check { count, .. } if count.is_none_or(|count| self.has(count)))
     }
 
     /// Adds what the kept actions of a block need, last first.
@@ -81,23 +81,5 @@ impl Slice {
                 _ => {}
             }
         }
-    }
-}
-
-/// If `condition` holds only where a small change to a stored value overflows, the load of that value.
-pub fn overflowing_count(program: &Program, mut condition: Operand) -> Option<Reg> {
-    const SMALL: Range = Range::new(-(1 << 32), 1 << 32);
-    let mut overflows = false;
-    loop {
-        condition = match (&program[condition.reg()?].kind, overflows) {
-            (&NodeKind::Op(Op::Binary(Binary::And, _, inner)), false) => inner,
-            (&NodeKind::Op(Op::Binary(Binary::AddOverflows | Binary::SubtractOverflows, a, b)), false)
-            | (&NodeKind::Op(Op::Binary(Binary::Add | Binary::Subtract, a, b)), true) => {
-                overflows = true;
-                [(a, b), (b, a)].into_iter().find(|&(_, change)| program.range(change).within(SMALL))?.0
-            }
-            (NodeKind::Op(Op::Load(..)), true) => return condition.reg(),
-            _ => return None,
-        };
     }
 }

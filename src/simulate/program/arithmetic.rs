@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builder::{Builder, Comparison, Vector};
 use crate::{
-    model::{self, Binary, Range},
+    model::{self, Binary, Identity, Range},
     simulate::{
         lanes::{Lane, Width, by_index_width, by_width},
         machine::arithmetic::{self as kernels, FLOAT_DIVISION},
@@ -13,22 +13,6 @@ use crate::{
 
 fn widest(ranges: impl IntoIterator<Item = Range>) -> Width {
     ranges.into_iter().map(Width::of).fold(Width::I8, Width::max)
-}
-
-/// The operand that is the result, if the ranges decide it.
-fn identity(op: Binary, a: Vector, b: Vector) -> Option<Vector> {
-    let is = |value: Vector, constant| value.range.constant() == Some(constant);
-    match op {
-        Binary::Add | Binary::Subtract | Binary::Or if is(b, 0) => Some(a),
-        Binary::Add | Binary::Or if is(a, 0) => Some(b),
-        Binary::Multiply | Binary::Divide | Binary::And if is(b, 1) => Some(a),
-        Binary::Multiply | Binary::And if is(a, 1) => Some(b),
-        Binary::Min | Binary::Max if a.range.high <= b.range.low => Some(if op == Binary::Min { a } else { b }),
-        Binary::Min | Binary::Max if b.range.high <= a.range.low => Some(if op == Binary::Min { b } else { a }),
-        Binary::NotEqual if is(b, 0) && a.range == Range::TRUTH => Some(a),
-        Binary::Equal if is(b, 1) && a.range == Range::TRUTH => Some(a),
-        _ => None,
-    }
 }
 
 impl Builder {
@@ -48,8 +32,11 @@ impl Builder {
         if let Some(constant) = range.constant() {
             return self.constant(constant);
         }
-        if let Some(operand) = identity(op, a, b) {
-            return self.narrow(operand, range);
+        match op.identity(a.range, b.range, a.slot == b.slot) {
+            Some(Identity::Left) => return self.narrow(a, range),
+            Some(Identity::Right) => return self.narrow(b, range),
+            Some(Identity::Const(value)) => return self.constant(value),
+            None => {}
         }
         if a.slot.scalar && b.slot.scalar {
             return self.scalar([a, b], range, move |[a, b]| op.apply(a, b));

@@ -3,6 +3,7 @@
 //! Every column is written by one instruction, apart from arrays. Each vector carries its range, which decides its width;
 //! one with a single possible value is a constant, and needs no instruction.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -98,7 +99,7 @@ pub struct Builder {
     pub mask: Vector,
     pub comparisons: FxHashMap<Slot, Comparison>,
     /// What each of the model's registers holds; `None` where the code that would give it can never run.
-    pub registers: Vec<Option<Vector>>,
+    pub registers: IndexVec<Reg, Option<Vector>>,
     /// The stock of draws for each number of sides, and for each again where lanes may be packed.
     pub stocks: FxHashMap<(i64, bool), usize>,
     pub is_packed: bool,
@@ -114,7 +115,7 @@ impl Builder {
         let mask = Vector { slot: Slot { index: 0, scalar: false }, range: Range::TRUTH, confined: Some(0) };
         let (instructions, comparisons, stocks, constants, derived) = Default::default();
         let storage = vec![Storage::Columns { width: Width::I8, len: 1 }];
-        let (registers, is_packed, open) = (vec![None; registers], false, vec![true]);
+        let (registers, is_packed, open) = (index_vec![None; registers], false, vec![true]);
         Self {
             cpu,
             lanes,
@@ -161,12 +162,12 @@ impl Builder {
     pub fn operand(&mut self, operand: Operand) -> Vector {
         match operand {
             Operand::Const(value) => self.constant(value),
-            Operand::Reg(reg) => self.registers[reg.0 as usize].unwrap_or_else(|| self.constant(0)),
+            Operand::Reg(reg) => self.registers[reg].unwrap_or_else(|| self.constant(0)),
         }
     }
 
     pub fn define(&mut self, reg: Reg, value: Vector, model: &Model) {
-        self.registers[reg.0 as usize] = Some(self.narrow(value, model.range(Operand::Reg(reg))));
+        self.registers[reg] = Some(self.narrow(value, model.range(Operand::Reg(reg))));
     }
 
     /// A slot's value, or a constant if `range` leaves no choice.

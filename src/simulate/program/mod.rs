@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     limits,
-    model::{Binary, Chain, Model, Range, VariableId},
+    model::{Binary, Chain, Model, Range},
 };
 
 /// The code of one phase.
@@ -63,8 +63,9 @@ pub struct Program {
 impl Program {
     pub fn new(model: &Model, assumptions: Assumptions, cpu: Cpu, lanes: usize) -> Self {
         let mut builder = Builder::new(cpu, lanes, model.registers.len());
-        let variables = (0..).map(VariableId).zip(&model.variables);
-        let variables: Vec<_> = variables
+        let variables = model
+            .variables
+            .iter_enumerated()
             .map(|(id, variable)| builder.new_array(variable.len as usize, assumptions.variable(id, variable.range)))
             .collect();
         let most_steps = model.chain.as_ref().map_or(0, |chain| chain.limit.unwrap_or(limits::SIMULATED_STEPS));
@@ -94,7 +95,7 @@ impl Program {
         phases[3] = builder.take_phase();
         work[3] = cost::straight(model, &model.finish) + 3 * model.measures.len() as u64;
 
-        let (variables, stocks) = (lowering.variables, builder.stocks.len());
+        let (variables, stocks) = (lowering.variables.raw, builder.stocks.len());
         let mut linker = Linker::new(builder, lasting);
         let [start, stop, step, finish] = std::array::from_fn(|phase| Phase {
             code: linker.link(std::mem::take(&mut phases[phase])),

@@ -63,27 +63,27 @@ impl Builder {
             let plan = packing::plan(builder.cpu, [list, count, mask], cost.min(32) as usize);
             builder.emit(Kind::Effect(Some(list), plan), &[mask]);
 
-            let outside: Vec<_> = inputs.iter().map(|&reg| builder.registers[reg.0 as usize]).collect();
+            let outside: Vec<_> = inputs.iter().map(|&reg| builder.registers[reg]).collect();
             inputs.iter().for_each(|&reg| builder.relocate(reg, [list, count], false));
             let packed_mask = builder.new_column(Width::I8);
             builder.emit(Kind::Effect(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
             builder.scoped(Vector { slot: packed_mask, ..builder.mask }, lower);
             builder.emit(Kind::Effect(None, packing::leave(before)), &[]);
             results.iter().for_each(|&reg| builder.relocate(reg, [list, count], true));
-            inputs.iter().zip(outside).for_each(|(&reg, value)| builder.registers[reg.0 as usize] = value);
+            inputs.iter().zip(outside).for_each(|(&reg, value)| builder.registers[reg] = value);
         });
         for reg in results {
             let value = self.operand(Operand::Reg(reg));
-            self.registers[reg.0 as usize] = Some(self.select(any_dice, value, zero));
+            self.registers[reg] = Some(self.select(any_dice, value, zero));
         }
         self.is_packed = was_packed;
     }
 
     fn relocate(&mut self, reg: Reg, [list, count]: [Slot; 2], spreading: bool) {
-        let Some(value) = self.registers[reg.0 as usize].filter(|value| !value.slot.scalar) else { return };
+        let Some(value) = self.registers[reg].filter(|value| !value.slot.scalar) else { return };
         let width = self.width(value.slot);
         let slots = [self.new_column(width), value.slot, list, count];
         let kernel = by_width!(width, T => packing::relocate::<T>(slots, spreading));
-        self.registers[reg.0 as usize] = Some(self.compute(&slots, value.range, kernel));
+        self.registers[reg] = Some(self.compute(&slots, value.range, kernel));
     }
 }

@@ -1,12 +1,14 @@
 //! A model's statements as instructions.
 
+use index_vec::IndexVec;
+
 use super::{
     builder::{Array, Builder, Kind, Vector},
     packing::Packable,
     pool::Roller,
 };
 use crate::{
-    model::{Binary, Fold, Measure, Model, Op, Operand, Range, Reduction, Reg, Statement, Statistic},
+    model::{Binary, Fold, Measure, Model, Op, Operand, Range, Reduction, Reg, Statement, Statistic, VariableId},
     simulate::{
         assume::{Assumptions, Unbounded},
         cost,
@@ -20,7 +22,7 @@ use crate::{
 pub struct Lowering<'a> {
     pub model: &'a Model,
     pub assumptions: &'a Assumptions,
-    pub variables: Vec<Array>,
+    pub variables: IndexVec<VariableId, Array>,
     pub steps: Array,
     /// The model itself says that most lanes may be idle here.
     pub may_be_sparse: bool,
@@ -47,8 +49,7 @@ impl Lowering<'_> {
                 builder.define(reg, value, self.model);
             }
             Statement::Store { variable, index, value } => {
-                let (array, sound) =
-                    (self.variables[variable.0 as usize], self.model.variables[variable.0 as usize].range);
+                let (array, sound) = (self.variables[variable], self.model.variables[variable].range);
                 let (index, value) = (builder.operand(index), builder.operand(value));
                 if !value.range.clamp(sound).within(array.range) {
                     builder.guard(value, array.range, Unbounded::Variable(variable));
@@ -67,7 +68,7 @@ impl Lowering<'_> {
                 });
             }
             Statement::While { flag, ref body } => {
-                let flag = self.variables[flag.0 as usize];
+                let flag = self.variables[flag];
                 let raised = |builder: &mut Builder, _| {
                     let flag = builder.load_first(flag);
                     builder.binary_with(Binary::NotEqual, flag, 0)
@@ -77,7 +78,7 @@ impl Lowering<'_> {
             }
             Statement::Times { count, ref body, ref folds } => self.times(builder, count, body, folds),
             Statement::Sort { variable, ref within } => {
-                builder.sort(self.variables[variable.0 as usize], within.start as usize..within.end as usize);
+                builder.sort(self.variables[variable], within.start as usize..within.end as usize);
             }
             Statement::Fail { condition, fault, ref values } => {
                 let condition = builder.operand(condition);
@@ -140,16 +141,11 @@ impl Lowering<'_> {
             Op::Roll(ref pool) => Roller::new(self.model, self.assumptions, builder, reg, pool).roll(builder),
             Op::Load(variable, index) => {
                 let index = builder.operand(index);
-                builder.load(self.variables[variable.0 as usize], index)
+                builder.load(self.variables[variable], index)
             }
             Op::Nth { variable, ref within, equal, rank } => {
                 let [equal, rank] = [equal, rank].map(|operand| builder.operand(operand));
-                builder.nth(
-                    self.variables[variable.0 as usize],
-                    within.start as usize..within.end as usize,
-                    equal,
-                    rank,
-                )
+                builder.nth(self.variables[variable], within.start as usize..within.end as usize, equal, rank)
             }
             Op::Steps => builder.load_first(self.steps),
         }

@@ -1,0 +1,54 @@
+//! The errors that a trial may reach.
+
+use std::{fmt, sync::Arc};
+
+use super::{Binary, Operand, Range, Reg};
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FaultId(pub u32);
+
+type Describe = dyn Fn(&[i64]) -> Diagnostic + Send + Sync;
+
+/// An error whose message is built only when a trial reaches it, from the values at hand.
+#[derive(Clone)]
+pub struct Fault {
+    pub kind: FaultKind,
+    describe: Arc<Describe>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// It must be looked for, whatever is measured.
+    Ordinary,
+    /// A small change overflows the unbounded count in this register. That takes billions of steps, so it need not be
+    /// looked for where nothing else reads the count.
+    CountOverflow(Reg),
+}
+
+impl FaultKind {
+    /// The kind of the fault that `op` overflows.
+    pub fn of_overflow(op: Binary, a: Operand, b: Operand, range: impl Fn(Operand) -> Range) -> Self {
+        const SMALL: Range = Range::new(-(1 << 32), 1 << 32);
+        let (count, change) = if range(a).is_unbounded() { (a, b) } else { (b, a) };
+        let is_small_change = matches!(op, Binary::Add | Binary::Subtract) && range(change).within(SMALL);
+        let count = count.reg().filter(|_| is_small_change && range(count).is_unbounded());
+        count.map_or(Self::Ordinary, Self::CountOverflow)
+    }
+}
+
+impl Fault {
+    pub fn new(describe: impl Fn(&[i64]) -> Diagnostic + Send + Sync + 'static) -> Self {
+        Self { kind: FaultKind::Ordinary, describe: Arc::new(describe) }
+    }
+
+    pub fn describe(&self, values: &[i64]) -> Diagnostic {
+        (self.describe)(values)
+    }
+}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind.fmt(f)
+    }
+}

@@ -1,0 +1,55 @@
+//! The state of a trial, and what the compiler declares about it so that no engine need guess.
+
+use std::ops;
+
+use super::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct VariableId(pub u32);
+
+/// An array of changing values; most have one element.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub len: u32,
+    /// Holds every value stored. It is wide where a rule can add or subtract again and again.
+    pub range: Range,
+    pub lifetime: Lifetime,
+    pub membership: Option<Membership>,
+    /// Each element is given one starting value of 0 or more, and after that is only added to, by amounts of 0 or more
+    /// that are not computed from the variable.
+    pub is_accumulator: bool,
+}
+
+impl Variable {
+    /// One about which nothing is declared.
+    pub fn new(len: u32, range: Range, lifetime: Lifetime) -> Self {
+        Self { len, range, lifetime, membership: None, is_accumulator: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifetime {
+    /// Part of the state between steps.
+    Trial,
+    /// Scratch: a phase stores to an element before it uses that element's value.
+    Phase,
+}
+
+/// What a variable with one element for each member says of that member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Membership {
+    /// 1 while it takes part. It may leave and return, and a new member may take its index. At most one variable.
+    Presence,
+    /// One of its own values. They seldom matter while it is absent, but may still be read and changed. A new member's
+    /// are best stored after its presence, since an engine may take a second try to learn that they matter sooner.
+    Field,
+}
+
+/// Members that follow the same rules, and whose fields start from the same distribution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Family {
+    /// Their indices in the presence and the fields.
+    pub members: ops::Range<u32>,
+    /// Their order is known to bear on no measure, so it matters only how many of them have each set of values.
+    pub is_exchangeable: bool,
+}
