@@ -24,7 +24,7 @@ use self::{facts::Facts, lower::Lowerer, script::Script};
 use crate::{
     diagnostic::{Result, Span},
     limits,
-    model::{Model, Op, Statement, verify},
+    model::{Model, Op, Statement, declare_accumulators, verify},
     scenario::Cell,
 };
 
@@ -70,6 +70,7 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
     if matches!(options, Options::Optimised | Options::Audited(_)) {
         optimise::optimise(&mut compiled.model);
     }
+    declare_accumulators(&mut compiled.model);
     refuse_hopeless(&compiled.model)?;
     Ok(compiled)
 }
@@ -77,7 +78,7 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
 /// Reports at once what every trial would run into.
 fn refuse_hopeless(model: &Model) -> Result<()> {
     let opening = model.chain.as_ref().map_or(&model.finish, |chain| &chain.start);
-    lower::certain_failure(opening, &model.faults)?;
+    lower::certain_failure(opening, &model.faults.raw)?;
     let phases = model.chain.iter().flat_map(|chain| [&chain.start, &chain.step]).chain([&model.finish]);
     if phases.map(|block| least_work(block, model)).any(|work| work > limits::TRIAL_WORK) {
         return Err(model.too_much_work());

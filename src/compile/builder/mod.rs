@@ -98,7 +98,7 @@ impl Builder {
     }
 
     pub fn variable(&mut self, len: u32, range: Range, lifetime: Lifetime) -> VariableId {
-        self.variables.push(Variable { len: len.max(1), range, lifetime });
+        self.variables.push(Variable::new(len.max(1), range, lifetime));
         VariableId(self.variables.len() as u32 - 1)
     }
 
@@ -160,10 +160,8 @@ impl Builder {
     /// Writes an operation that depends only on its operands, or on the number of steps.
     pub fn compute(&mut self, op: Op) -> Operand {
         let op = self.with_known_truths(op);
-        let mut constant = true;
-        op.operands(|operand| constant &= operand.constant().is_some());
-        if let Some(value) = constant.then(|| op.evaluate(|operand| self.range(operand).low)).flatten() {
-            return Operand::Const(value);
+        if let Some(value) = op.folded() {
+            return value;
         }
         let range = self.result_range(&op);
         if let Some(value) = range.constant().filter(|_| self.simplify) {

@@ -7,7 +7,7 @@ use super::Lowerer;
 use crate::{
     compile::value::Number,
     diagnostic::{Diagnostic, Result, Span},
-    model::{Binary, Operand, Operand::Const},
+    model::{Binary, FaultKind, Operand, Operand::Const},
     syntax::Arithmetic,
 };
 
@@ -87,7 +87,9 @@ impl Lowerer<'_> {
         };
         if let Some(test) = test {
             let overflows = self.code.binary(test, a, b);
+            let (fault, kind) = (self.traps.faults.len(), FaultKind::of_overflow(op, a, b, |x| self.code.range(x)));
             self.trap_overflow(overflows, span);
+            self.traps.faults[fault..].iter_mut().for_each(|fault| fault.kind = kind);
         }
         self.code.binary(op, a, b)
     }

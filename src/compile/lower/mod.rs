@@ -46,16 +46,17 @@ use super::{
     Compiled, Options,
     builder::Builder,
     facts::{Facts, Slot},
-    roster::Roster,
+    roster::{Group, Roster},
     slips::Slips,
     trial::Phases,
     usage::Usage,
-    value::Who,
+    value::{Tier, Who},
 };
 use crate::{
     diagnostic::{Result, Span},
-    model::{Model, Range},
-    scenario::{Cell, Trial},
+    model::{Family, Membership, Model, Range},
+    scenario::{Cell, Each, Trial, Trigger},
+    syntax::FightFunction,
 };
 
 pub struct Lowerer<'a> {
@@ -132,18 +133,43 @@ impl<'a> Lowerer<'a> {
 
     /// Ends a pass whose facts stand.
     pub fn finish(self, phases: Phases) -> Result<Compiled> {
+        let families = self.families();
         let doubts = if self.watched.is_none() { self.slips.check(self.cell, &self.facts)? } else { Vec::new() };
-        let ((registers, variables), (measures, readings)) =
-            (self.code.into_parts(), phases.measures.into_iter().unzip());
-        let (faults, marks) = (self.traps.faults, self.watched.map_or(0, IndexSet::len));
+        let (measures, readings) = phases.measures.into_iter().unzip();
+        let (registers, mut variables) = self.code.into_parts();
+        for (&slot, storage) in self.storage.iter().filter(|(slot, _)| slot.tier() == Tier::Member) {
+            let membership = if slot == Slot::Standing { Membership::Presence } else { Membership::Field };
+            storage.variable.iter().for_each(|id| variables[id.0 as usize].membership = Some(membership));
+            storage.originals.iter().for_each(|(id, _)| variables[id.0 as usize].membership = Some(Membership::Field));
+        }
+        let (registers, variables, faults) = (registers.into(), variables.into(), self.traps.faults.into());
+        let (marks, chain, finish) = (self.watched.map_or(0, IndexSet::len), phases.chain, phases.finish);
         Ok(Compiled {
-            model: Model { registers, variables, faults, marks, chain: phases.chain, finish: phases.finish, measures },
+            model: Model { registers, variables, families, faults, marks, chain, finish, measures },
             readings,
             word_comparisons: self.word_comparisons,
             script: self.narration.map(|narration| narration.script).unwrap_or_default(),
             usage: self.usage,
             doubts,
         })
+    }
+
+    /// One for each group. Their order can show through `place`, and through whatever is done member by member.
+    fn families(&self) -> Vec<Family> {
+        let goes_by_member =
+            |on| matches!(on, Trigger::Out | Trigger::RoundStart(Each::Combatant) | Trigger::RoundEnd(Each::Combatant));
+        let is_ordered = self.facts.place_is_read
+            || self.cell.definitions.contains_key(FightFunction::Initiative.name())
+            || self.cell.effects.iter().any(|effect| goes_by_member(effect.on));
+        let family = |group: &Group| {
+            let turns_are_alike =
+                || self.roster.groups_on(group.side).len() == 1 && !self.facts.turns_differ[group.side];
+            Family {
+                members: group.members.clone(),
+                is_exchangeable: group.members.len() < 2 || (turns_are_alike() && !is_ordered),
+            }
+        };
+        self.roster.groups.iter().map(family).collect()
     }
 
     fn in_fight(&self) -> bool {

@@ -14,7 +14,7 @@ pub fn variables(model: &mut Model) {
         });
     };
     phases(model).for_each(|block| visit(block, &mut renumber));
-    model.variables = kept;
+    model.variables = kept.into();
 }
 
 fn visit(block: &mut Block, renumber: &mut impl FnMut(&mut VariableId)) {

@@ -1,6 +1,7 @@
 //! The exact engine, against enumeration and against answers derived by hand.
 
 mod chains;
+mod declarations;
 mod generate;
 mod properties;
 mod rolls;
