@@ -1,7 +1,8 @@
 //! Monte Carlo and exact odds for tabletop rules.
 //!
 //! Load a [`Scenario`], compile it as an [`Analysis`], and run that for [`Results`] and a [`Report`] of tables and charts.
-//! The library reads only the [`Files`] that it is handed, and never prints.
+//! The library reads only the [`Files`] that it is handed, and never prints. Only for a PNG with letters that its own
+//! font lacks does it look at the machine's fonts.
 //!
 //! ```
 //! use oddsmith::{Analysis, Scenario, Settings};

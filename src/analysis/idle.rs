@@ -53,7 +53,7 @@ pub(super) struct Requests<'a> {
 
 /// What is known of one request.
 #[derive(Default)]
-struct Record {
+struct Sightings {
     /// The cases of the cells that have it, and of those in which it matters. `None` stands for all cells.
     present: FxHashSet<Option<(usize, usize)>>,
     matters: FxHashSet<Option<(usize, usize)>>,
@@ -104,31 +104,31 @@ impl<'a> Requests<'a> {
 
     /// The requests that make no difference, given each cell's [`Self::uses`], in no more trials than `method` has.
     pub fn idle(&self, uses: &[Vec<(usize, Use)>], method: &Method) -> Vec<Idle> {
-        let mut records: Vec<_> = self.all.iter().map(|_| Record::default()).collect();
+        let mut sightings: Vec<_> = self.all.iter().map(|_| Sightings::default()).collect();
         for (index, uses) in uses.iter().enumerate() {
             for &(id, used) in uses {
-                records[id].present.extend(self.places(id, index));
-                records[id].matters.extend(self.places(id, index).filter(|_| used == Use::Certain));
+                sightings[id].present.extend(self.places(id, index));
+                sightings[id].matters.extend(self.places(id, index).filter(|_| used == Use::Certain));
             }
         }
         let mut looks =
             LOOKS.map(|most| most.min(method.trials()).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
         looks.dedup();
         for trials in looks {
-            records.iter_mut().for_each(|record| record.trials = None);
+            sightings.iter_mut().for_each(|seen| seen.trials = None);
             for (index, uses) in uses.iter().enumerate() {
-                let is_open = |id: usize| self.places(id, index).any(|place| !records[id].matters.contains(&place));
+                let is_open = |id: usize| self.places(id, index).any(|place| !sightings[id].matters.contains(&place));
                 let open: Vec<_> =
                     uses.iter().filter(|&&(id, used)| used == Use::Possible && is_open(id)).map(|it| it.0).collect();
                 // A cell that cannot be watched is given the benefit of the doubt.
                 let mattered = self.watch(index, &open, trials, method).unwrap_or_else(|_| open.clone());
-                open.iter().filter(|id| !mattered.contains(id)).for_each(|&id| records[id].trials = Some(trials));
-                mattered.into_iter().for_each(|id| records[id].matters.extend(self.places(id, index)));
+                open.iter().filter(|id| !mattered.contains(id)).for_each(|&id| sightings[id].trials = Some(trials));
+                mattered.into_iter().for_each(|id| sightings[id].matters.extend(self.places(id, index)));
             }
         }
-        let verdicts = self.all.iter().zip(&records);
+        let verdicts = self.all.iter().zip(&sightings);
         let idle: Vec<_> =
-            verdicts.filter_map(|(request, record)| Some((request, self.verdict(request, record)?))).collect();
+            verdicts.filter_map(|(request, seen)| Some((request, self.verdict(request, seen)?))).collect();
         // A whole file is named in place of its parts.
         let is_file = |request: &Request| matches!(request.kind, RequestKind::RulesFile { .. });
         let files = idle.iter().filter(|(request, idle)| is_file(request) && idle.cases.is_none());
@@ -167,8 +167,8 @@ impl<'a> Requests<'a> {
         Ok(open.iter().copied().filter(|&id| parts(id).any(fired)).collect())
     }
 
-    fn verdict(&self, Request { kind, name, .. }: &Request, record: &Record) -> Option<Idle> {
-        let is_idle = |place| record.present.contains(&place) && !record.matters.contains(&place);
+    fn verdict(&self, Request { kind, name, .. }: &Request, seen: &Sightings) -> Option<Idle> {
+        let is_idle = |place| seen.present.contains(&place) && !seen.matters.contains(&place);
         let idle_cases = |(place, axis): (usize, &crate::scenario::Axis)| {
             let idle = axis.labels.iter().enumerate().filter(|&(case, _)| is_idle(Some((place, case))));
             let labels: Vec<_> = idle.map(|(_, label)| label.clone()).collect();
@@ -176,6 +176,6 @@ impl<'a> Requests<'a> {
         };
         let mut axes = self.scenario.axes().iter().enumerate().filter(|(_, axis)| axis.labels.len() <= MOST_CASES);
         let cases = if is_idle(None) { None } else { Some(axes.find_map(idle_cases)?) };
-        Some(Idle { kind: *kind, name: name.clone(), cases, trials: record.trials })
+        Some(Idle { kind: *kind, name: name.clone(), cases, trials: seen.trials })
     }
 }

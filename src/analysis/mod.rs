@@ -2,7 +2,6 @@
 
 mod answer;
 mod axes;
-mod cut;
 mod error;
 mod idle;
 mod method;
@@ -17,13 +16,13 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use cut::Unfinished;
 use error::unless_cancelled;
 pub use error::{CellName, Error};
 pub use idle::Idle;
 use idle::{Requests, Use};
 pub use method::Method;
 pub use parallel::on_threads;
+use unfinished::Unfinished;
 
 use crate::{
     cancel::Cancel,
@@ -98,7 +97,7 @@ impl<'a> Analysis<'a> {
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = compiled.model.registers.len() + MODEL_OVERHEAD;
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
-            Ok::<_, Error>((kept, cut::limit_of(&cell), comparisons.into_boxed_slice(), uses, doubts))
+            Ok::<_, Error>((kept, unfinished::limit_of(&cell), comparisons.into_boxed_slice(), uses, doubts))
         })?;
         let (kept, limits, comparisons, uses, doubts): (_, _, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;

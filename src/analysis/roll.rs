@@ -5,7 +5,7 @@ use crate::{
     cancel::Cancel,
     compile::{self, Options, Reading},
     model::{self, Model, Op, Statement},
-    results::{Reach, Roll},
+    results::{Roll, Unlisted},
     scenario::{Scenario, Settings},
     syntax::{self, Statistic},
 };
@@ -36,11 +36,11 @@ impl Roll {
         let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
         let results = Analysis::cancellable(&scenario, cancel)?.run_by(method, progress)?.results;
         let reading = syntax::describe(&bare.measures()[0].expr.value);
-        Ok(Self { expression: expression.into(), reading, results, reach: reach(&compiled.model) })
+        Ok(Self { expression: expression.into(), reading, results, unlisted: unlisted(&compiled.model) })
     }
 }
 
-fn reach(model: &Model) -> Reach {
+fn unlisted(model: &Model) -> Unlisted {
     let mut explodes = false;
     model::walk(&model.finish, &mut |statement| {
         explodes |= matches!(statement, Statement::Let(_, Op::Roll(pool)) if pool.die.explode.is_some());
@@ -48,8 +48,8 @@ fn reach(model: &Model) -> Reach {
     let [numerator, denominator] =
         [model.measures[0].numerator, model.measures[0].denominator].map(|it| model.range(it));
     match denominator.constant() {
-        _ if !explodes => Reach::Listed,
-        Some(1) => Reach::Within([numerator.low, numerator.high]),
-        _ => Reach::Unknown,
+        _ if !explodes => Unlisted::None,
+        Some(1) => Unlisted::Within([numerator.low, numerator.high]),
+        _ => Unlisted::Unknown,
     }
 }

@@ -50,13 +50,13 @@ To start:
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Work out analyses, and save their tables and charts
-    Run(Batch),
+    Run(Job),
     /// Give the odds of dice expressions, with no file
-    Roll(Roll),
+    Roll(Rolls),
     /// Write an analysis to start from
     New(New),
     /// Run analyses again whenever they, their rules or their tables are saved
-    Watch(Batch),
+    Watch(Job),
     /// Tell the story of one trial, die by die, and on request the rules in force
     Explain(Explain),
     /// Say which figures and files `run` would change, and write nothing
@@ -80,7 +80,7 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
-pub struct Roll {
+pub struct Rolls {
     /// Such as 4d6dl1 or "2d6 + 1 >= 7"; several are compared
     #[arg(value_name = "EXPRESSION", required = true)]
     pub expressions: Vec<String>,
@@ -94,7 +94,7 @@ pub struct Roll {
     #[arg(long, value_parser = show(), ignore_case = true)]
     pub show: Option<Show>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub settings: SettingFlags,
 }
 
 /// Reads one of some words, in any case, as what stands beside it.
@@ -162,7 +162,7 @@ pub struct Explain {
 #[derive(Debug, Args)]
 pub struct Check {
     #[command(flatten)]
-    pub batch: Batch,
+    pub job: Job,
     /// Print Markdown, for a pull request
     #[arg(long)]
     pub markdown: bool,
@@ -170,7 +170,7 @@ pub struct Check {
 
 /// Some analyses, how to work them out and where their output belongs.
 #[derive(Debug, Args)]
-pub struct Batch {
+pub struct Job {
     /// Analyses, or folders of them
     #[arg(value_name = "PATH", default_value = ANALYSES_FOLDER)]
     pub paths: Vec<PathBuf>,
@@ -178,7 +178,7 @@ pub struct Batch {
     #[arg(long, value_name = "DIR", default_value = OUTPUT_FOLDER, value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
     #[command(flatten)]
-    pub settings: Settings,
+    pub settings: SettingFlags,
     /// Leave out the pictures
     #[arg(long)]
     no_charts: bool,
@@ -188,10 +188,10 @@ pub struct Batch {
 pub const ANALYSES_FOLDER: &str = "analyses";
 const OUTPUT_FOLDER: &str = "output";
 
-impl Batch {
+impl Job {
     /// Whether a bare `oddsmith run` would do the same.
     pub fn is_default(&self) -> bool {
-        let has_settings = self.no_charts || self.settings != Settings::default();
+        let has_settings = self.no_charts || self.settings != SettingFlags::default();
         self.paths == [Path::new(ANALYSES_FOLDER)] && self.out == Path::new(OUTPUT_FOLDER) && !has_settings
     }
 
@@ -202,7 +202,7 @@ impl Batch {
 
 /// The flags that override an analysis's settings of the same name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Args)]
-pub struct Settings {
+pub struct SettingFlags {
     /// Trials for each cell, such as 50000 or 1e8 [default: 1,000,000]
     #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]
     trials: Option<u64>,
@@ -217,8 +217,8 @@ pub struct Settings {
     engine: Option<Engines>,
 }
 
-impl From<Settings> for scenario::Settings {
-    fn from(Settings { trials, precision, seed, engine }: Settings) -> Self {
+impl From<SettingFlags> for scenario::Settings {
+    fn from(SettingFlags { trials, precision, seed, engine }: SettingFlags) -> Self {
         Self { trials, precision, seed, engine }
     }
 }

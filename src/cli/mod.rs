@@ -4,7 +4,6 @@ mod arguments;
 mod attachments;
 mod check;
 mod disk;
-mod dispatch;
 mod editors;
 mod explain;
 mod new;
@@ -17,11 +16,36 @@ mod summary;
 mod terminal;
 mod watch;
 
-use std::collections::HashSet;
+use std::{collections::HashSet, process::ExitCode};
 
-pub use dispatch::main;
+use arguments::{Arguments, Command};
 
-use crate::diagnostic::Diagnostic;
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    on_threads,
+};
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let Arguments { command, threads } = Arguments::read();
+    let outcome =
+        on_threads(threads, || carry_out(&command)).unwrap_or_else(|fault| Err(fault.fix("try `--threads 1`")));
+    ExitCode::from(outcome.unwrap_or_else(|fault| refuse(&fault)) as u8)
+}
+
+fn carry_out(command: &Command) -> Result<Status> {
+    match command {
+        Command::Run(job) => run::run(job),
+        Command::Roll(roll) => roll::roll(roll),
+        Command::New(new) => new::new(new),
+        Command::Watch(job) => watch::watch(job),
+        Command::Explain(explain) => explain::explain(explain),
+        Command::Check(check) => check::check(check),
+        Command::Rules { name } => rules::rules(name.as_deref()),
+        Command::Completions { shell } => editors::completions(*shell),
+        Command::Schema { out } => editors::schema(out.as_deref()),
+    }
+}
 
 /// How a command went, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

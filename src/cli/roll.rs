@@ -1,10 +1,11 @@
 //! `oddsmith roll`: the odds of expressions typed on the command line.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use super::{
-    Status, arguments,
-    disk::{self, OrFault},
+    Status,
+    arguments::Rolls,
+    disk::{self, NewFolders},
     output::Staged,
     terminal,
 };
@@ -15,7 +16,7 @@ use crate::{
     report::{self, escape, number::counted},
 };
 
-pub fn roll(arguments::Roll { expressions, csv, chart, show, settings }: &arguments::Roll) -> Result<Status> {
+pub fn roll(Rolls { expressions, csv, chart, show, settings }: &Rolls) -> Result<Status> {
     let chart = chart.as_deref().map(|path| format_for(path).map(|format| (path, format))).transpose()?;
     let work_out = |text: &str| {
         let roll =
@@ -30,7 +31,7 @@ pub fn roll(arguments::Roll { expressions, csv, chart, show, settings }: &argume
     let rolls: Vec<_> = expressions.iter().map(|text| work_out(text.trim())).collect::<Result<_>>()?;
     if let Some((path, format)) = chart {
         let picture = report::roll::chart(&rolls, show.unwrap_or(Show::Exactly), format)?;
-        path.parent().iter().try_for_each(|folder| fs::create_dir_all(folder).or_fault("create", folder))?;
+        let _folders = path.parent().map(NewFolders::create).transpose()?;
         Staged::new(path.into(), &picture.bytes)?.commit()?;
     }
     if *csv {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{
     Status,
-    arguments::Batch,
+    arguments::Job,
     output::{Gallery, Output},
     refuser,
-    sources::{self, Source},
+    sources::{self, AnalysisFile},
     summary, terminal,
 };
 use crate::{
@@ -15,19 +15,19 @@ use crate::{
     report::{PAGE_FILE, escape, number::counted},
 };
 
-pub fn run(batch: &Batch) -> Result<Status> {
-    run_some(batch, &sources::load(&batch.paths), |_| true)
+pub fn run(job: &Job) -> Result<Status> {
+    run_some(job, &sources::load(&job.paths), |_| true)
 }
 
 /// Runs each that is `wanted`, whatever becomes of the others, and then puts the output folder as a whole in order.
-pub fn run_some(batch: &Batch, all: &[Source], wanted: impl Fn(&Source) -> bool) -> Result<Status> {
+pub fn run_some(job: &Job, all: &[AnalysisFile], wanted: impl Fn(&AnalysisFile) -> bool) -> Result<Status> {
     let sources: Vec<_> = all.iter().filter(|source| wanted(source)).collect();
-    let output = Output::new(&batch.out);
+    let output = Output::new(&job.out);
     let mut refuse = refuser();
-    let run = |source: &&Source| run_one(batch, &output, source).unwrap_or_else(&mut refuse);
+    let run = |source: &&AnalysisFile| run_one(job, &output, source).unwrap_or_else(&mut refuse);
     let statuses: Vec<_> = sources.iter().map(run).collect();
     if statuses.iter().any(|&status| status != Status::BadInput) || statuses.is_empty() {
-        tidy(batch, &output, all, sources.len() > 1)?;
+        tidy(job, &output, all, sources.len() > 1)?;
     }
     if sources.len() > 1 {
         for (status, trouble) in [(Status::Differs, "failed an expectation"), (Status::BadInput, "could not be run")] {
@@ -42,11 +42,11 @@ pub fn run_some(batch: &Batch, all: &[Source], wanted: impl Fn(&Source) -> bool)
     Ok(statuses.into_iter().max().unwrap_or(Status::Done))
 }
 
-fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
+fn run_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<Status> {
     let analysis = source.compile()?;
     output.try_folder(source)?;
-    let (scenario, (findings, report)) = (analysis.scenario, source.run(&analysis, batch, &source.attachments)?);
-    let saved = output.save(source, &report.files, batch.charts())?;
+    let (scenario, (findings, report)) = (analysis.scenario, source.run(&analysis, job, &source.attachments)?);
+    let saved = output.save(source, &report.files, job.charts())?;
 
     terminal::print_heading(&escape::plain(scenario.about().title.as_deref().unwrap_or(&source.stem)))?;
     let mut notes = summary::notes(scenario, &findings);
@@ -67,12 +67,12 @@ fn run_one(batch: &Batch, output: &Output, source: &Source) -> Result<Status> {
 }
 
 /// Removes the output of analyses that are gone, and renews the gallery.
-fn tidy(batch: &Batch, output: &Output, sources: &[Source], announce: bool) -> Result<()> {
-    for folder in output.abandoned(&batch.paths, sources)? {
+fn tidy(job: &Job, output: &Output, sources: &[AnalysisFile], announce: bool) -> Result<()> {
+    for folder in output.abandoned(&job.paths, sources)? {
         output.remove(&folder)?;
         terminal::print(&format!("Removed the output in {}, whose analysis is gone.", folder.path().display()))?;
     }
-    let page = batch.out.join(PAGE_FILE);
+    let page = job.out.join(PAGE_FILE);
     let _lock = output.lock();
     match output.gallery(BTreeMap::new())? {
         Gallery::Ours(folder, files) => {

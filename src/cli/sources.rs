@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    arguments::{ANALYSES_FOLDER, Batch},
+    arguments::{ANALYSES_FOLDER, Job},
     attachments,
     disk::{self, Disk},
     terminal,
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// One analysis, or one path that should have led to some.
-pub struct Source {
+pub struct AnalysisFile {
     pub path: PathBuf,
     /// The name of its output folder.
     pub stem: String,
@@ -33,11 +33,11 @@ pub struct Source {
 }
 
 /// Loads each file, and the `.toml` files directly in each folder. A fault in one is kept with it.
-pub fn load(paths: &[PathBuf]) -> Vec<Source> {
+pub fn load(paths: &[PathBuf]) -> Vec<AnalysisFile> {
     let mut seen = BTreeSet::new();
     let mut found: Vec<_> = paths.iter().flat_map(|path| find(path)).collect();
     found.retain(|(path, _)| seen.insert((disk::resolved(path), stem(path))));
-    let mut sources: Vec<_> = found.into_par_iter().map(|(path, found)| Source::load(path, found)).collect();
+    let mut sources: Vec<_> = found.into_par_iter().map(|(path, found)| AnalysisFile::load(path, found)).collect();
     drop_rules_files(&mut sources);
     refuse_namesakes(&mut sources);
     sources
@@ -86,16 +86,16 @@ pub fn stem(path: &Path) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
-impl Source {
+impl AnalysisFile {
     /// Makes every check that needs no dice.
     pub fn compile(&self) -> Result<Analysis<'_>> {
         Ok(Analysis::new(self.scenario.as_ref().map_err(Diagnostic::clone)?)?)
     }
 
     /// Runs its `analysis`, and makes a report whose page carries `carried`.
-    pub fn run(&self, analysis: &Analysis, batch: &Batch, carried: &[Attachment]) -> Result<(Findings, Report)> {
-        let findings = terminal::with_progress(&self.stem, |progress| analysis.run(batch.settings.into(), progress))?;
-        let report = analysis.report_with(&findings, &self.stem, carried, batch.charts())?;
+    pub fn run(&self, analysis: &Analysis, job: &Job, carried: &[Attachment]) -> Result<(Findings, Report)> {
+        let findings = terminal::with_progress(&self.stem, |progress| analysis.run(job.settings.into(), progress))?;
+        let report = analysis.report_with(&findings, &self.stem, carried, job.charts())?;
         Ok((findings, report))
     }
 
@@ -124,11 +124,11 @@ pub fn names_a_folder(stem: &str, path: &Path) -> Result<()> {
 }
 
 /// A file that an analysis reads its rules from is not itself a faulty analysis.
-fn drop_rules_files(sources: &mut Vec<Source>) {
+fn drop_rules_files(sources: &mut Vec<AnalysisFile>) {
     if sources.iter().all(|source| source.scenario.is_ok()) {
         return;
     }
-    fn read_by(source: &Source) -> impl Iterator<Item = PathBuf> {
+    fn read_by(source: &AnalysisFile) -> impl Iterator<Item = PathBuf> {
         source.inputs.iter().filter(|&input| *input != source.path).map(|input| disk::resolved(input))
     }
     // Only a file that nothing reads can excuse another, or files that list each other would vanish with their error.
@@ -139,7 +139,7 @@ fn drop_rules_files(sources: &mut Vec<Source>) {
 }
 
 /// Case is ignored, as it is by the disks of Windows and macOS.
-fn refuse_namesakes(sources: &mut [Source]) {
+fn refuse_namesakes(sources: &mut [AnalysisFile]) {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for source in sources.iter_mut().filter(|source| source.path.is_file()) {
         by_name.entry(source.stem.to_lowercase()).or_default().push(source);

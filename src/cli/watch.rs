@@ -14,9 +14,9 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher, event
 
 use super::{
     Status,
-    arguments::Batch,
+    arguments::Job,
     disk, refuse, run,
-    sources::{self, Source},
+    sources::{self, AnalysisFile},
     terminal,
 };
 use crate::diagnostic::{Diagnostic, Kind, Result};
@@ -27,8 +27,8 @@ const SETTLING: Duration = Duration::from_millis(50);
 /// Some editors take a file away while they save it. One that is gone for this long is really gone.
 const ABSENCE: Duration = Duration::from_secs(3);
 
-pub fn watch(batch: &Batch) -> Result<Status> {
-    batch.paths.iter().try_for_each(|path| sources::exists(path))?;
+pub fn watch(job: &Job) -> Result<Status> {
+    job.paths.iter().try_for_each(|path| sources::exists(path))?;
     let (sender, events) = mpsc::channel();
     let watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
     let mut watched = Watched { watcher, folders: BTreeSet::new() };
@@ -37,9 +37,9 @@ pub fn watch(batch: &Batch) -> Result<Status> {
     let mut present = Vec::new();
     loop {
         await_return(&mut present);
-        let sources = sources::load(&batch.paths);
+        let sources = sources::load(&job.paths);
         let inputs: BTreeSet<_> = sources.iter().flat_map(spellings).collect();
-        let folders: BTreeSet<_> = batch.paths.iter().map(|path| disk::resolved(path)).collect();
+        let folders: BTreeSet<_> = job.paths.iter().map(|path| disk::resolved(path)).collect();
         let holders = inputs
             .iter()
             .filter_map(|input| input.parent())
@@ -50,12 +50,12 @@ pub fn watch(batch: &Batch) -> Result<Status> {
         }
         present = inputs.iter().filter(|path| path.exists()).cloned().collect();
 
-        let is_affected = |source: &Source| {
+        let is_affected = |source: &AnalysisFile| {
             let touched = spellings(source).any(|input| changed.iter().any(|path| input.starts_with(path)));
             // Renaming one analysis can end another's clash with it.
             touched || changed.iter().any(|path| sources::stem(path).eq_ignore_ascii_case(&source.stem))
         };
-        if let Err(fault) = run::run_some(batch, &sources, is_affected) {
+        if let Err(fault) = run::run_some(job, &sources, is_affected) {
             refuse(&fault);
         }
         terminal::print_heading("Watching for changes. Press Ctrl-C to stop.")?;
@@ -129,7 +129,7 @@ fn next_changes(events: &Receiver<notify::Result<Event>>, matters: impl Fn(&Path
 }
 
 /// The paths under which a change to an input may be reported: its own and, if it is a link, its target's.
-fn spellings(source: &Source) -> impl Iterator<Item = PathBuf> {
+fn spellings(source: &AnalysisFile) -> impl Iterator<Item = PathBuf> {
     source.inputs.iter().flat_map(|path| [disk::resolved_folder(path), disk::resolved(path)])
 }
 

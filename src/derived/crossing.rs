@@ -20,13 +20,13 @@ const LEAST_POWER: i32 = -9;
 pub enum Crossing {
     At(Amount),
     /// There is none along the axis, and the measure is nearest its target at this end, which has this number.
-    Outside(Side, f64),
+    Outside(Beyond, f64),
     Nowhere,
 }
 
-/// An end of an axis.
+/// Past which end of an axis something lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum Beyond {
     Below,
     Above,
 }
@@ -70,7 +70,7 @@ fn known(gaps: &[Gap]) -> Vec<(f64, Amount)> {
 fn outside(gaps: &[(f64, Amount)], rises: Option<bool>) -> Crossing {
     let (Some(rises), [first, .., last]) = (rises, gaps) else { return Crossing::Nowhere };
     let is_over = first.1.value > 0.0;
-    let (side, (x, end)) = if is_over == rises { (Side::Below, *first) } else { (Side::Above, *last) };
+    let (side, (x, end)) = if is_over == rises { (Beyond::Below, *first) } else { (Beyond::Above, *last) };
     let is_no_nearer = |&(_, gap): &(f64, Amount)| {
         (gap.value > 0.0) == is_over && (gap.value.abs() >= end.value.abs() || !gap.differs_from(end))
     };

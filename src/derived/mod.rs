@@ -7,7 +7,7 @@ mod distribution;
 use amount::Trials;
 pub use amount::{Amount, TOLERANCE};
 use crossing::Gap;
-pub use crossing::{Crossing, Side};
+pub use crossing::{Beyond, Crossing};
 pub use distribution::Distribution;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -10,21 +10,22 @@ const MOST_BYTES: usize = 1 << 20;
 /// An analysis, or a rules file or table that it reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attachment {
-    pub role: Role,
+    #[serde(rename = "role")]
+    pub kind: AttachmentKind,
     /// Its path from the analysis's folder.
     pub name: String,
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
+pub enum AttachmentKind {
     Analysis,
     Needed,
     /// The text is only a size and a checksum.
     TooLarge,
 }
 
-impl Role {
+impl AttachmentKind {
     pub(super) fn label(self) -> &'static str {
         match self {
             Self::Analysis => "The analysis",
@@ -36,20 +37,20 @@ impl Role {
 
 impl Attachment {
     pub fn analysis(stem: &str, text: &str) -> Self {
-        Self::new(Role::Analysis, &format!("{stem}.toml"), text)
+        Self::new(AttachmentKind::Analysis, &format!("{stem}.toml"), text)
     }
 
     pub fn needed(name: &str, text: &str) -> Self {
-        let whole = Self::new(Role::Needed, name, text);
+        let whole = Self::new(AttachmentKind::Needed, name, text);
         if whole.text.len() <= MOST_BYTES {
             return whole;
         }
         let (size, sum) = (whole.text.len(), crc32fast::hash(whole.text.as_bytes()));
-        Self { role: Role::TooLarge, text: format!("{size} bytes, with the checksum {sum:08x}"), ..whole }
+        Self { kind: AttachmentKind::TooLarge, text: format!("{size} bytes, with the checksum {sum:08x}"), ..whole }
     }
 
-    fn new(role: Role, name: &str, text: &str) -> Self {
+    fn new(kind: AttachmentKind, name: &str, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Self { role, name: escape::plain(name).into(), text: text.strip_suffix('\n').unwrap_or(&text).into() }
+        Self { kind, name: escape::plain(name).into(), text: text.strip_suffix('\n').unwrap_or(&text).into() }
     }
 }

@@ -6,7 +6,7 @@ use super::{
     About, File,
     chart::{self, Drawing},
     expectation,
-    page::{Excerpt, Page},
+    page::{Page, ShownTable},
     results_csv::{write_derived, write_results},
     table::{self, Table},
 };
@@ -52,7 +52,7 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
         blocks.push(format!("Expectations met: {met} of {}\n", broken.len()));
     }
     let excerpts = tables.iter().flat_map(|pair| pair.iter().zip([false, true]));
-    let excerpts = excerpts.map(|(table, is_comparison)| Excerpt::new(table, is_comparison)).collect();
+    let excerpts = excerpts.map(|(table, is_comparison)| ShownTable::new(table, is_comparison)).collect();
     let page = Page::new(about, drawings, excerpts, broken.concat());
     let files = [measured].into_iter().chain(derived).chain(table_files).chain(chart_files).chain(page.files());
     chances.extend(plan.subjects.iter().filter(|subject| subject.is_chance()).map(|subject| subject.name.clone()));

@@ -28,7 +28,7 @@ pub fn write_results(results: &Results) -> File {
     for (index, answers) in results.cells.iter().enumerate() {
         let labels = outline.cell_labels(index);
         for (measure, answer) in outline.measures.iter().zip(answers) {
-            let engine = if answer.engine == Engine::Exact { "exact" } else { "simulated" };
+            let engine = answer.engine.word();
             for figure in answer.figures.iter().map(Some).chain(answer.figures.is_empty().then_some(None)) {
                 let outcome = figure.and_then(|it| it.outcome.as_ref()).map(outcome_text).unwrap_or_default();
                 let fields =
@@ -115,7 +115,8 @@ pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Option<Amount>)>> {
         let (labels, &[measure, outcome, value, engine, _estimate, low, high, _trials]) = fields.split_last_chunk()?;
         let cases = axes.iter().cloned().zip(labels.iter().copied().map(unguarded)).filter(|it| !it.1.is_empty());
         let name = FigureName { cases: cases.collect(), measure: unguarded(measure), outcome: unguarded(outcome) };
-        let interval = low.parse().ok().zip(high.parse().ok()).filter(|_| engine == "simulated").map(Into::into);
+        let interval =
+            low.parse().ok().zip(high.parse().ok()).filter(|_| engine == Engine::Simulated.word()).map(Into::into);
         let value = (!value.is_empty()).then(|| value.parse()).transpose().ok()?;
         Some((name, value.map(|value| Amount { interval, ..Amount::exact(value) })))
     };

@@ -9,7 +9,7 @@ use crate::{
     derived::{Amount, Figures},
     diagnostic::{Diagnostic, Kind, Result},
     presentation::{Plan, Show, spaced},
-    results::{Answer, Axis, Outcome, Outline, Reach, Results, Roll},
+    results::{Answer, Axis, Outcome, Outline, Results, Roll, Unlisted},
 };
 
 const DECIMALS: usize = 2;
@@ -58,7 +58,7 @@ pub fn csv(rolls: &[Roll]) -> Vec<u8> {
     let mut csv = Csv::for_programs(["expression", "outcome", "exactly", "at_least", "at_most", "engine"]);
     for roll in rolls {
         let outcomes = Outcomes::of([roll.outcomes()].into_iter());
-        let engine = if roll.simulated_trials().is_some() { "simulated" } else { "exact" };
+        let engine = roll.outcomes().engine.word();
         for (outcome, bucket) in outcomes.each() {
             let chances = SHOWS.map(|show| number::full(chance_of(&outcomes, 0, &bucket, show)));
             csv.row(
@@ -128,17 +128,17 @@ fn summary(roll: &Roll) -> Option<[String; 4]> {
     Some([figure("mean")?, figure("deviation")?, range(roll), figure("median")?])
 }
 
-/// An exact distribution follows an explosion only until its outcomes are vanishingly rare. From there on, the roll's
-/// reach says how far it goes.
+/// An exact distribution follows an explosion only until its outcomes are vanishingly rare. From there on, only
+/// its bounds say how far the roll goes.
 fn range(roll: &Roll) -> String {
     const VANISHING: f64 = 1e-9;
     let (figures, outcomes) = (&roll.outcomes().figures, Outcomes::of([roll.outcomes()].into_iter()));
     let (Some(low), Some(high)) = (figures.first(), figures.last()) else { return "empty".into() };
     let listed = format!("{} to {}", outcomes.single(0).label, outcomes.single(figures.len() - 1).label);
-    let (bounds, least, most) = match (roll.reach, &low.outcome, &high.outcome) {
+    let (bounds, least, most) = match (roll.unlisted, &low.outcome, &high.outcome) {
         _ if roll.simulated_trials().is_some() => return format!("{listed} in the trials"),
-        (reach, ..) if reach == Reach::Listed || low.value.min(high.value) >= VANISHING => return listed,
-        (Reach::Within(bounds), Some(Outcome::Number(least)), Some(Outcome::Number(most))) => {
+        (unlisted, ..) if unlisted == Unlisted::None || low.value.min(high.value) >= VANISHING => return listed,
+        (Unlisted::Within(bounds), Some(Outcome::Number(least)), Some(Outcome::Number(most))) => {
             (bounds, least.to_integer(), most.to_integer())
         }
         _ => return format!("{listed} and beyond"),

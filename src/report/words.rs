@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
-    derived::{Amount, Side},
+    derived::{Amount, Beyond},
     presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence},
     results::{Engine, Limit},
 };
@@ -127,9 +127,9 @@ pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<Stri
 /// What a CSV file's `engine` column says of a figure.
 pub fn engine(value: Amount) -> &'static str {
     match value.interval {
-        Some(_) => "simulated",
+        Some(_) => Engine::Simulated.word(),
         None if value.is_interpolated => "interpolated",
-        None => "exact",
+        None => Engine::Exact.word(),
     }
 }
 
@@ -188,7 +188,7 @@ fn length(limit: Limit) -> String {
 /// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
 pub fn empty(grid: &Grid, index: usize) -> String {
     let Some(&(side, end)) = grid.outside.get(&index) else { return "–".into() };
-    format!("{}{}", if side == Side::Below { '<' } else { '>' }, number::grouped(number::full(end)))
+    format!("{}{}", if side == Beyond::Below { '<' } else { '>' }, number::grouped(number::full(end)))
 }
 
 /// Says what `<1` and `>64` mean, if a break-even lies outside its axis.
@@ -206,7 +206,7 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
     for (&index, &(side, end)) in &grid.outside {
         let varied = grid.facets.iter().filter(|facet| facet.labels.len() > 1);
         let name: Vec<_> = varied.map(|facet| facet.named(index)).collect();
-        let side = if side == Side::Below { "below" } else { "above" };
+        let side = if side == Beyond::Below { "below" } else { "above" };
         sides.entry(format!("{side} {}", number::grouped(number::full(end)))).or_default().push(name.join(" / "));
     }
     let each = sides.into_iter().map(|(side, names)| match &names[..] {

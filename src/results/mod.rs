@@ -43,13 +43,13 @@ pub struct Roll {
     /// One cell. It measures `outcome`, and `mean`, `deviation` and `median` of a number or `chance` of a condition.
     pub results: Results,
     #[serde(skip)]
-    pub(crate) reach: Reach,
+    pub(crate) unlisted: Unlisted,
 }
 
-/// How far a roll's outcomes go past those that are listed, as they can if its dice explode.
+/// The outcomes that a roll has past those that are listed, as it can if its dice explode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
-    Listed,
+pub(crate) enum Unlisted {
+    None,
     Within([i64; 2]),
     Unknown,
 }
@@ -206,6 +206,13 @@ pub enum Engine {
     Exact,
     /// Estimated from trials.
     Simulated,
+}
+
+impl Engine {
+    /// As the `engine` column of a CSV file has it.
+    pub(crate) fn word(self) -> &'static str {
+        if self == Self::Exact { "exact" } else { "simulated" }
+    }
 }
 
 /// One row of `results.csv`.

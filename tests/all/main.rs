@@ -13,8 +13,8 @@ mod expressions;
 mod fights;
 mod following;
 mod layers;
-#[cfg(target_os = "linux")]
 mod library;
+#[cfg(target_os = "linux")]
 mod limits;
 mod meaning;
 mod notes;

@@ -9,7 +9,7 @@ use super::built_in;
 use crate::{
     cli::disk,
     presentation,
-    report::attachments::{Attachment, Role},
+    report::attachments::{Attachment, AttachmentKind},
 };
 
 /// One key, row or file that is not what it was.
@@ -48,7 +48,7 @@ fn between_files(old: &Attachment, new: &Attachment) -> Vec<String> {
     if old == new {
         return Vec::new();
     }
-    if [old.role, new.role].contains(&Role::TooLarge) {
+    if [old.kind, new.kind].contains(&AttachmentKind::TooLarge) {
         return vec!["changed".into()];
     }
     match disk::has_extension(new.name.as_ref(), "toml").then(|| keys(&old.text).zip(keys(&new.text))).flatten() {
@@ -57,11 +57,11 @@ fn between_files(old: &Attachment, new: &Attachment) -> Vec<String> {
     }
 }
 
-type Keys = IndexMap<String, Value>;
+type Flattened = IndexMap<String, Value>;
 
 /// Every value of a TOML file, under its whole dotted key.
-fn keys(text: &str) -> Option<Keys> {
-    fn gather(key: String, value: Value, keys: &mut Keys) {
+fn keys(text: &str) -> Option<Flattened> {
+    fn gather(key: String, value: Value, keys: &mut Flattened) {
         match value {
             Value::Table(table) if !table.is_empty() => {
                 table.into_iter().for_each(|(inner, value)| gather(format!("{key}.{inner}"), value, keys));
@@ -72,12 +72,12 @@ fn keys(text: &str) -> Option<Keys> {
             value => drop(keys.insert(key, value)),
         }
     }
-    let mut keys = Keys::new();
+    let mut keys = Flattened::new();
     text.parse::<toml::Table>().ok()?.into_iter().for_each(|(key, value)| gather(key, value, &mut keys));
     Some(keys)
 }
 
-fn between_keys(old: &Keys, new: &Keys) -> Vec<String> {
+fn between_keys(old: &Flattened, new: &Flattened) -> Vec<String> {
     let mut differences = Vec::new();
     for (key, value) in new {
         match (old.get(key), value) {

@@ -10,7 +10,7 @@ use crate::{derived::Amount, report::FigureName, statistics};
 const FALSE_ALARM: f64 = 0.01;
 
 /// A figure that is not what it was.
-pub struct Change {
+pub struct ChangedFigure {
     pub name: FigureName,
     /// In the old version and the new: `None` if it has no such figure, and `Some(None)` if that is empty.
     pub values: [Option<Option<f64>>; 2],
@@ -21,7 +21,7 @@ pub struct Change {
 }
 
 /// The changes from the old version to the new, largest first, and then the figures that came or went.
-pub fn changes(versions: &[Vec<(FigureName, Option<Amount>)>; 2]) -> Vec<Change> {
+pub fn changes(versions: &[Vec<(FigureName, Option<Amount>)>; 2]) -> Vec<ChangedFigure> {
     let (mut figures, mut distributions) = (IndexMap::new(), HashSet::new());
     for (version, rows) in versions.iter().enumerate().rev() {
         for (name, amount) in rows {
@@ -43,7 +43,7 @@ pub fn changes(versions: &[Vec<(FigureName, Option<Amount>)>; 2]) -> Vec<Change>
             let both = old.flatten().zip(new.flatten()).map(|(old, new)| (old.estimate(), new.estimate()));
             let is_noise =
                 both.is_some_and(|(old, new)| statistics::could_be_luck(old, new, figures.len(), FALSE_ALARM));
-            changes.push(Change {
+            changes.push(ChangedFigure {
                 name: name.clone(),
                 values,
                 difference: both.map(|(old, new)| new.value - old.value),
@@ -52,7 +52,8 @@ pub fn changes(versions: &[Vec<(FigureName, Option<Amount>)>; 2]) -> Vec<Change>
         }
     }
     // To ten digits, so that equal changes keep the order of the file.
-    let size = |change: &Change| change.difference.map(|by| format!("{:.9e}", by.abs()).parse().unwrap_or(0.0_f64));
+    let size =
+        |change: &ChangedFigure| change.difference.map(|by| format!("{:.9e}", by.abs()).parse().unwrap_or(0.0_f64));
     changes.sort_by_cached_key(|change| std::cmp::Reverse(size(change).map(f64::to_bits)));
     changes
 }

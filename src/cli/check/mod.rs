@@ -11,11 +11,11 @@ use wording::Style;
 
 use super::{
     Status,
-    arguments::{Batch, Check},
+    arguments::{Check, Job},
     attachments,
     output::{Gallery, Output},
     refuser,
-    sources::{self, Source},
+    sources::{self, AnalysisFile},
     terminal,
 };
 use crate::{
@@ -23,13 +23,13 @@ use crate::{
     report::{Charts, SavedPage},
 };
 
-pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
+pub fn check(Check { job, markdown }: &Check) -> Result<Status> {
     let style = if *markdown { Style::Markdown } else { Style::Plain };
-    let (output, sources) = (Output::new(&batch.out), sources::load(&batch.paths));
+    let (output, sources) = (Output::new(&job.out), sources::load(&job.paths));
     let mut totals = Totals { analyses: sources.len(), ..Totals::default() };
     let (mut pages, mut refuse) = (BTreeMap::new(), refuser());
     for source in &sources {
-        match check_one(batch, &output, source) {
+        match check_one(job, &output, source) {
             Ok((verdict, page)) => {
                 totals.show(&verdict, style)?;
                 if verdict.refusal.is_none() {
@@ -42,34 +42,34 @@ pub fn check(Check { batch, markdown }: &Check) -> Result<Status> {
             }
         }
     }
-    for folder in output.abandoned(&batch.paths, &sources)? {
+    for folder in output.abandoned(&job.paths, &sources)? {
         totals.show(&Verdict::of_files(&folder, &[])?, style)?;
         pages.insert(folder.path().into(), None);
     }
     if totals.unworkable.len() < sources.len() {
         // Without charts the new pages cannot be made, but a gallery that `run` no longer renews can still be found.
-        let has_pages = batch.charts() == Charts::Draw;
+        let has_pages = job.charts() == Charts::Draw;
         match output.gallery(if has_pages { pages } else { BTreeMap::new() })? {
             Gallery::Ours(folder, files) if has_pages => totals.show(&Verdict::of_files(&folder, &files)?, style)?,
             Gallery::Unlisted(folder, files) => totals.show(&Verdict::of_files(&folder, &files)?, style)?,
             Gallery::Ours(..) | Gallery::Taken => {}
         }
     }
-    terminal::print(&wording::conclusion(&totals, batch, style))?;
+    terminal::print(&wording::conclusion(&totals, job, style))?;
     Ok(totals.status())
 }
 
 /// The verdict on one analysis, and its new page.
-fn check_one(batch: &Batch, output: &Output, source: &Source) -> Result<(Verdict, Option<SavedPage>)> {
+fn check_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<(Verdict, Option<SavedPage>)> {
     let analysis = source.compile()?;
     let folder = output.open(source)?;
     let saved = folder.attachments()?;
     let edits = (!saved.is_empty()).then(|| attachments::edits(&saved, &source.attachments));
     // A page is as good as new if only remarks differ.
     let carried = if edits.as_ref().is_some_and(Vec::is_empty) { &saved } else { &source.attachments };
-    let (_, report) = source.run(&analysis, batch, carried)?;
+    let (_, report) = source.run(&analysis, job, carried)?;
     let mut verdict = Verdict { edits, ..Verdict::of_files(&folder, &report.files)? };
-    if batch.charts() == Charts::Skip {
+    if job.charts() == Charts::Skip {
         verdict.pass_over_pictures();
     }
     if !verdict.files.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use super::figures::{self, Change};
+use super::figures::{self, ChangedFigure};
 use crate::{
     cli::{
         attachments::Edit,
@@ -18,7 +18,7 @@ pub struct Verdict {
     pub folder: PathBuf,
     /// Which figures are percentages; `None` unless the folder is an analysis's.
     pub chances: Option<Vec<String>>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ChangedFigure>,
     /// How the analysis and its files differ from those on the saved page; `None` if there is no such page.
     pub edits: Option<Vec<Edit>>,
     /// Why `run` would refuse to replace the folder as a whole.

@@ -1,12 +1,12 @@
 //! What `check` prints, for a terminal or for a pull request.
 
 use super::{
-    figures::Change,
+    figures::ChangedFigure,
     verdict::{Totals, Trouble, Verdict},
 };
 use crate::{
     analysis::CellName,
-    cli::arguments::Batch,
+    cli::arguments::Job,
     report::{
         around, escape,
         number::{self, counted},
@@ -129,7 +129,7 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
     text + "\n"
 }
 
-pub fn conclusion(totals: &Totals, batch: &Batch, style: Style) -> String {
+pub fn conclusion(totals: &Totals, job: &Job, style: Style) -> String {
     let mut sentences = Vec::new();
     if totals.unprinted > 0 {
         sentences
@@ -143,7 +143,7 @@ pub fn conclusion(totals: &Totals, batch: &Batch, style: Style) -> String {
         sentences.push("An expectation failed.".into());
     }
     if totals.out_of_date {
-        let run = if batch.is_default() { "`oddsmith run`" } else { "`oddsmith run`, with the same paths and flags," };
+        let run = if job.is_default() { "`oddsmith run`" } else { "`oddsmith run`, with the same paths and flags," };
         sentences.push(if totals.blocked {
             format!("The output is out of date: move or delete what is in the way, and only then can {run} renew it.")
         } else {
@@ -157,7 +157,7 @@ pub fn conclusion(totals: &Totals, batch: &Batch, style: Style) -> String {
 }
 
 /// A change's name, old figure, new figure and difference.
-fn row(Change { name, values, difference, .. }: &Change, verdict: &Verdict) -> [String; 4] {
+fn row(ChangedFigure { name, values, difference, .. }: &ChangedFigure, verdict: &Verdict) -> [String; 4] {
     let is_chance = verdict.chances.iter().flatten().any(|chance| *chance == name.measure);
     let (scale, unit) = if is_chance { (100.0, "%") } else { (1.0, "") };
     // Enough for two digits of the difference.

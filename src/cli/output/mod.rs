@@ -19,7 +19,7 @@ pub use owner::Rival;
 use super::{
     attachments,
     disk::{self, NewFolders, OrFault},
-    sources::Source,
+    sources::AnalysisFile,
 };
 use crate::{
     diagnostic::Result,
@@ -54,12 +54,12 @@ impl<'a> Output<'a> {
         Self { root, origins: Origins::new(root) }
     }
 
-    pub fn folder_of(&self, source: &Source) -> PathBuf {
+    pub fn folder_of(&self, source: &AnalysisFile) -> PathBuf {
         self.root.join(&source.stem)
     }
 
     /// Opens an analysis's folder, which need not exist yet.
-    pub fn open(&self, source: &Source) -> Result<Folder> {
+    pub fn open(&self, source: &AnalysisFile) -> Result<Folder> {
         let path = self.folder_of(source);
         if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_dir()) {
             return Err(folder::in_the_way(&path));
@@ -68,7 +68,7 @@ impl<'a> Output<'a> {
     }
 
     /// Finds out before the slow work whether an analysis's output can be saved. It leaves nothing behind.
-    pub fn try_folder(&self, source: &Source) -> Result<()> {
+    pub fn try_folder(&self, source: &AnalysisFile) -> Result<()> {
         let folder = self.claim(source)?;
         let existing = disk::nearest_existing(folder.path());
         if !existing.is_dir() {
@@ -78,7 +78,7 @@ impl<'a> Output<'a> {
     }
 
     /// Replaces an analysis's output.
-    pub fn save(&self, source: &Source, files: &[File], charts: Charts) -> Result<Saved> {
+    pub fn save(&self, source: &AnalysisFile, files: &[File], charts: Charts) -> Result<Saved> {
         let _folders = NewFolders::create(self.root)?;
         let _lock = self.lock();
         let folder = self.claim(source)?;
@@ -92,7 +92,7 @@ impl<'a> Output<'a> {
     }
 
     /// Opens an analysis's folder, unless it may hold the output of another.
-    fn claim(&self, source: &Source) -> Result<Folder> {
+    fn claim(&self, source: &AnalysisFile) -> Result<Folder> {
         let folder = self.open(source)?;
         match self.rival(&folder, source)? {
             None => Ok(folder),
@@ -101,7 +101,7 @@ impl<'a> Output<'a> {
     }
 
     /// Any other analysis with a right to the name of `source`'s folder, and where its output is.
-    pub fn rival(&self, folder: &Folder, source: &Source) -> Result<Option<(Rival, PathBuf)>> {
+    pub fn rival(&self, folder: &Folder, source: &AnalysisFile) -> Result<Option<(Rival, PathBuf)>> {
         if let Some(rival) = owner::rival(&self.origins, folder, source)? {
             return Ok(Some((rival, folder.path().into())));
         }
@@ -121,7 +121,7 @@ impl<'a> Output<'a> {
     }
 
     /// The folders whose analysis lay in one of the folders among `paths`, and is gone. `sources` were there just now.
-    pub fn abandoned(&self, paths: &[PathBuf], sources: &[Source]) -> Result<Vec<Folder>> {
+    pub fn abandoned(&self, paths: &[PathBuf], sources: &[AnalysisFile]) -> Result<Vec<Folder>> {
         let present: BTreeSet<_> = sources.iter().map(|source| source.stem.as_str()).collect();
         let mut folders = self.folders(|name| !present.contains(name))?;
         folders.retain(|folder| {
@@ -175,7 +175,12 @@ pub fn is_picture(name: &str) -> bool {
 }
 
 /// `files`, which lack charts, with the saved `pictures` and their page, if nothing that those show has changed.
-fn with_pictures(folder: &Folder, source: &Source, files: &[File], pictures: &[String]) -> Result<Option<Vec<File>>> {
+fn with_pictures(
+    folder: &Folder,
+    source: &AnalysisFile,
+    files: &[File],
+    pictures: &[String],
+) -> Result<Option<Vec<File>>> {
     let mut files: Vec<_> = files.iter().filter(|file| !is_page(&file.name)).cloned().collect();
     let figures_hold = folder.standings(&files)?.iter().all(|standing| matches!(standing, Standing::Alike(_)));
     if !figures_hold || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {

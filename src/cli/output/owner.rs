@@ -7,7 +7,7 @@ use super::{
     origin::{Origin, Origins},
 };
 use crate::{
-    cli::{attachments, disk, sources::Source},
+    cli::{attachments, disk, sources::AnalysisFile},
     diagnostic::{Diagnostic, Kind, Result},
 };
 
@@ -19,7 +19,7 @@ pub enum Rival {
 }
 
 /// Whose the folder is, unless it is certainly `source`'s or nobody's.
-pub fn rival(origins: &Origins, folder: &Folder, source: &Source) -> Result<Option<Rival>> {
+pub fn rival(origins: &Origins, folder: &Folder, source: &AnalysisFile) -> Result<Option<Rival>> {
     let origin = folder.manifest.origin.as_ref();
     if folder.manifest.names().is_empty() || origin == Some(&origins.name(&source.path)) {
         return Ok(None);
@@ -33,7 +33,7 @@ pub fn rival(origins: &Origins, folder: &Folder, source: &Source) -> Result<Opti
 }
 
 /// Whether the saved page shows this very analysis.
-fn has_moved(folder: &Folder, source: &Source) -> Result<bool> {
+fn has_moved(folder: &Folder, source: &AnalysisFile) -> Result<bool> {
     let saved = folder.attachments()?;
     // A page of format 1 carries only the analysis itself.
     let is_complete = matches!(folder.manifest.origin, Some(Origin::Route(_)));
@@ -42,7 +42,7 @@ fn has_moved(folder: &Folder, source: &Source) -> Result<bool> {
 }
 
 impl Rival {
-    pub fn refusal(&self, source: &Source, folder: &Path) -> Diagnostic {
+    pub fn refusal(&self, source: &AnalysisFile, folder: &Path) -> Diagnostic {
         let (own, folder) = (source.path.display(), folder.display());
         match self {
             Self::At(owner) => {

@@ -5,7 +5,7 @@ use super::{
     content::{Content, Panel},
     geometry::Rect,
     legend::{Legend, Swatch},
-    plot::{Field, Plot, upright_height},
+    plot::{Plot, PlotArea, upright_height},
     ruler::Ruler,
     text::Font,
 };
@@ -109,7 +109,7 @@ impl<'a> Bars<'a> {
         styles.into_iter().find(|&(_, _, size)| size <= room).map(|(size, has_sign, _)| (Font::regular(size), has_sign))
     }
 
-    fn draw_end_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, bars: &[Bar]) {
+    fn draw_end_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar]) {
         let breadth = self.breadth(field.length());
         let style = self.label_style(breadth, field.length() / self.content.x.len() as f64);
         let is_wanted = self.content.look.value_labels;
@@ -141,7 +141,7 @@ impl<'a> Bars<'a> {
     }
 
     /// Labels each part of a stack that has room inside it.
-    fn draw_inner_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, bars: &[Bar]) {
+    fn draw_inner_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar]) {
         let (breadth, font) = (self.breadth(field.length()), Font::SMALL);
         let reference =
             field.reference(self.content, panel).map(|([from, to], _)| Rect::between(from, to).grown(2.0, 2.0));
@@ -173,7 +173,7 @@ impl<'a> Bars<'a> {
 }
 
 /// Where a bar lies, unless its figure is empty or zero.
-fn shape(bar: &Bar, field: Field, breadth: f64) -> Option<Rect> {
+fn shape(bar: &Bar, field: PlotArea, breadth: f64) -> Option<Rect> {
     let value = bar.value.filter(|value| value.value != 0.0)?.value;
     Some(Rect::between(
         field.point(bar.along - breadth / 2.0, bar.base),
@@ -222,7 +222,7 @@ impl Plot for Bars<'_> {
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        let field = Field { plot, scale: &panel.scale, is_horizontal: self.is_horizontal };
+        let field = PlotArea { plot, scale: &panel.scale, is_horizontal: self.is_horizontal };
         let (bars, breadth) = (self.bars(panel, field.length()), self.breadth(field.length()));
         let seam = if self.abreast() > 1.0 && breadth > 6.0 { 1.0 } else { 0.0 };
         field.draw_rules(canvas);

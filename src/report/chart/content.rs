@@ -15,7 +15,7 @@ use crate::{
     diagnostic::Result,
     presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look},
     report::{
-        grid::{Band, Entry, Grid, Purpose},
+        grid::{Band, BandEntry, Grid, Purpose},
         notation::{ABOUT, Medium, Notation},
         words,
     },
@@ -162,7 +162,7 @@ impl<'a> Content<'a> {
         let entries = &self.panel_band.entries;
         let cuts: Vec<_> =
             entries.iter().map(|entry| (self.grid.subject_at(entry.offset), cut(entry.offset))).collect();
-        let panel = |(entry, (subject, values)): (&Entry, &(usize, Vec<_>))| {
+        let panel = |(entry, (subject, values)): (&BandEntry, &(usize, Vec<_>))| {
             let sharing = cuts.iter().filter(|(other, _)| other == subject);
             let reached: Vec<_> = sharing.flat_map(|(_, values)| self.reached(values)).collect();
             // Measures that share a panel share its scale, so they take the notation with the most digits.

@@ -5,7 +5,7 @@ use super::{
     content::{Content, Panel},
     geometry::{Point, Rect},
     legend::{Legend, Swatch},
-    plot::{Field, Plot, upright_height},
+    plot::{Plot, PlotArea, upright_height},
     ruler::Ruler,
     text::Font,
     theme::Colour,
@@ -62,7 +62,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The unbroken runs of a series: how far along each figure is, and the figure.
-    fn runs(&self, row: &[Option<Amount>], field: Field) -> Vec<Vec<(f64, Amount)>> {
+    fn runs(&self, row: &[Option<Amount>], field: PlotArea) -> Vec<Vec<(f64, Amount)>> {
         let figure = |&(x, place): &(usize, f64)| {
             row[x].filter(|it| field.scale.has(it.value)).map(|it| (place * field.length(), it))
         };
@@ -127,7 +127,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Puts each figure above or below its point, clear of every line and label.
-    fn draw_labels(&self, canvas: &mut Canvas, panel: &Panel, field: Field, runs: &[(usize, Vec<(f64, Amount)>)]) {
+    fn draw_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, runs: &[(usize, Vec<(f64, Amount)>)]) {
         let (font, is_wanted) = (Font::SMALL, self.content.look.value_labels);
         let count: usize = runs.iter().map(|(_, run)| run.len()).sum();
         if !is_wanted.unwrap_or(count <= MOST_MARKED && self.content.panels.len() == 1) || count > 50 * MOST_MARKED {
@@ -167,7 +167,7 @@ impl<'a> Lines<'a> {
 }
 
 /// Shades a run's intervals, if they are wide enough to see.
-fn draw_band(canvas: &mut Canvas, field: Field, run: &[(f64, Amount)], colour: Colour) {
+fn draw_band(canvas: &mut Canvas, field: PlotArea, run: &[(f64, Amount)], colour: Colour) {
     if !run.iter().any(|(_, value)| field.shows_doubt(value)) {
         return;
     }
@@ -209,7 +209,7 @@ impl Plot for Lines<'_> {
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        let field = Field { plot, scale: &panel.scale, is_horizontal: false };
+        let field = PlotArea { plot, scale: &panel.scale, is_horizontal: false };
         let rows = panel.values.iter().enumerate();
         let runs: Vec<_> =
             rows.flat_map(|(series, row)| self.runs(row, field).into_iter().map(move |run| (series, run))).collect();

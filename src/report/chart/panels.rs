@@ -5,7 +5,7 @@ use super::{
     content::Content,
     geometry::Rect,
     plot::{NARROWEST, Plot},
-    ruler::{GAP, Labels, OVERHANG, Ruler},
+    ruler::{FittedLabels, GAP, OVERHANG, Ruler},
     text::Font,
 };
 
@@ -28,7 +28,7 @@ pub struct Panels<'a> {
     plot_width: f64,
     headings: Vec<Vec<String>>,
     /// Each panel's left edge, and the labels of its bottom edge.
-    edges: Vec<(Ruler, Labels)>,
+    edges: Vec<(Ruler, FittedLabels)>,
 }
 
 /// How many panels stand side by side.

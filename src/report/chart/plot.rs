@@ -38,14 +38,14 @@ pub trait Plot {
 
 /// A plot with figures along one edge and cases along the other.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct PlotArea<'a> {
     pub plot: Rect,
     pub scale: &'a Scale,
     /// Whether figures grow to the right instead of upwards.
     pub is_horizontal: bool,
 }
 
-impl Field<'_> {
+impl PlotArea<'_> {
     /// The place of a figure, `along` pixels from the start of the cases.
     pub fn point(&self, along: f64, value: f64) -> Point {
         let share = self.scale.share(value);

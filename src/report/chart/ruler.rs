@@ -19,10 +19,10 @@ const LONGEST_TURNED: f64 = 130.0;
 /// What an edge of a plot stands for. Places along it run from 0 to 1, rightwards or downwards.
 pub struct Ruler {
     marks: Vec<(f64, String)>,
-    nature: Nature,
+    marking: Marking,
 }
 
-enum Nature {
+enum Marking {
     Words,
     /// The ticks of a scale, which has margins for them.
     Ticks,
@@ -33,7 +33,7 @@ enum Nature {
 }
 
 /// Labels that fit.
-pub struct Labels {
+pub struct FittedLabels {
     marks: Vec<(f64, Vec<String>)>,
     font: Font,
     pub is_turned: bool,
@@ -46,7 +46,7 @@ impl Ruler {
         let place = |tick: f64| if is_upright { 1.0 - scale.share(tick) } else { scale.share(tick) };
         Self {
             marks: scale.ticks.iter().map(|(tick, label)| (place(*tick), label.clone())).collect(),
-            nature: Nature::Ticks,
+            marking: Marking::Ticks,
         }
     }
 
@@ -58,27 +58,27 @@ impl Ruler {
             .iter()
             .enumerate()
             .map(|(place, entry)| ((place as f64 + 0.5) / band.len() as f64, label(entry)));
-        let nature = match band.numbers() {
+        let marking = match band.numbers() {
             Some(numbers) if numbers.len() > 1 => {
                 let step = numbers[1] - numbers[0];
                 let is_even =
                     step != 0.0 && numbers.windows(2).all(|pair| (pair[1] - pair[0] - step).abs() < 1e-6 * step.abs());
                 if is_even {
-                    Nature::Run([numbers[0], numbers[numbers.len() - 1], step.abs()])
+                    Marking::Run([numbers[0], numbers[numbers.len() - 1], step.abs()])
                 } else {
-                    Nature::Figures
+                    Marking::Figures
                 }
             }
-            _ => Nature::Words,
+            _ => Marking::Words,
         };
 
-        Self { marks: marks.collect(), nature }
+        Self { marks: marks.collect(), marking }
     }
 
     /// A band's entries spaced by their numbers, unless they have none or grow so fast that most would be crushed together.
     pub fn spaced(band: &Band) -> Self {
         let mut ruler = Self::slots(band);
-        let (Nature::Figures, Some(numbers)) = (&ruler.nature, band.numbers()) else { return ruler };
+        let (Marking::Figures, Some(numbers)) = (&ruler.marking, band.numbers()) else { return ruler };
         let [low, high] = extent(&numbers);
         let crushed = numbers.iter().filter(|&&number| number - low < (high - low) / 12.0).count();
         if high > low && (high - low).is_finite() && crushed * 2 < numbers.len().max(3) {
@@ -89,7 +89,7 @@ impl Ruler {
                 .zip(&numbers)
                 .for_each(|(mark, number)| mark.0 = margin + (1.0 - 2.0 * margin) * (number - low) / (high - low));
             let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
-            ruler.nature = Nature::Run([numbers[0], numbers[numbers.len() - 1], f64::from(u8::from(is_whole))]);
+            ruler.marking = Marking::Run([numbers[0], numbers[numbers.len() - 1], f64::from(u8::from(is_whole))]);
         }
         ruler
     }
@@ -99,11 +99,11 @@ impl Ruler {
     }
 
     pub fn is_words(&self) -> bool {
-        matches!(self.nature, Nature::Words)
+        matches!(self.marking, Marking::Words)
     }
 
     /// Labels for the bottom edge of a plot so wide.
-    pub fn across(&self, width: f64) -> Labels {
+    pub fn across(&self, width: f64) -> FittedLabels {
         if !self.is_words() {
             return self.thinned(width, |text| Font::LABEL.width(text) + 9.0);
         }
@@ -112,7 +112,7 @@ impl Ruler {
             let wrap = |(place, text): &(f64, String)| {
                 Some((*place, font.wrap_whole(text, slot - 6.0).filter(|it| it.len() <= MOST_LINES)?))
             };
-            Some(Labels {
+            Some(FittedLabels {
                 marks: self.marks.iter().map(wrap).collect::<Option<_>>()?,
                 font,
                 is_turned: false,
@@ -122,7 +122,7 @@ impl Ruler {
         level.unwrap_or_else(|| {
             let font = Font::SMALL;
             let marks = self.marks.iter().step_by((font.leading() / slot).ceil() as usize);
-            Labels {
+            FittedLabels {
                 marks: marks.map(|(place, text)| (*place, font.wrap(text, LONGEST_TURNED, 1))).collect(),
                 font,
                 is_turned: true,
@@ -132,12 +132,12 @@ impl Ruler {
     }
 
     /// Labels, no wider than `room`, for the left edge of a plot so high. A plot has room for all its words.
-    pub fn down(&self, height: f64, room: f64) -> Labels {
+    pub fn down(&self, height: f64, room: f64) -> FittedLabels {
         let font = Font::LABEL;
         if self.is_words() {
             let lines = if self.marks.len() > 12 { 2 } else { MOST_LINES };
             let marks = self.marks.iter().map(|(place, text)| (*place, font.wrap(text, room, lines)));
-            return Labels { marks: marks.collect(), font, is_turned: false, are_words: true };
+            return FittedLabels { marks: marks.collect(), font, is_turned: false, are_words: true };
         }
         let mut labels = self.thinned(height, |_| font.leading());
         labels.marks.iter_mut().for_each(|(_, lines)| *lines = font.wrap(&lines[0], room, 1));
@@ -151,10 +151,10 @@ impl Ruler {
     }
 
     /// All the marks if they fit; else round numbers, or every second or third mark and so on.
-    fn thinned(&self, length: f64, size: impl Fn(&str) -> f64) -> Labels {
+    fn thinned(&self, length: f64, size: impl Fn(&str) -> f64) -> FittedLabels {
         let sized = |(place, text): (f64, String)| (place, size(&text), text);
         let is_inside = |&(place, size, _): &(f64, f64, String)| {
-            matches!(self.nature, Nature::Ticks) || (place.min(1.0 - place) * length + OVERHANG + 4.0 >= size / 2.0)
+            matches!(self.marking, Marking::Ticks) || (place.min(1.0 - place) * length + OVERHANG + 4.0 >= size / 2.0)
         };
         let fit = |marks: Vec<(f64, String)>| {
             let mut marks: Vec<_> = marks.into_iter().map(sized).filter(is_inside).collect();
@@ -165,14 +165,14 @@ impl Ruler {
         };
         let every = |stride: usize| self.marks.iter().step_by(stride).cloned().collect();
         let is_few = self.marks.len() <= 30 && self.marks.iter().all(|(_, text)| !text.contains(' '));
-        let marks = match self.nature {
-            Nature::Run(run) => is_few
+        let marks = match self.marking {
+            Marking::Run(run) => is_few
                 .then(|| fit(every(1)))
                 .flatten()
                 .or_else(|| (1..=12).rev().find_map(|parts| fit(self.round_marks(run, parts)))),
             _ => (1..=self.marks.len()).find_map(|stride| fit(every(stride))),
         };
-        Labels { marks: marks.unwrap_or_default(), font: Font::LABEL, is_turned: false, are_words: false }
+        FittedLabels { marks: marks.unwrap_or_default(), font: Font::LABEL, is_turned: false, are_words: false }
     }
 
     fn round_marks(&self, [first, last, least_step]: [f64; 3], parts: usize) -> Vec<(f64, String)> {
@@ -186,7 +186,7 @@ impl Ruler {
     }
 }
 
-impl Labels {
+impl FittedLabels {
     pub fn lines(&self) -> usize {
         self.marks.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0)
     }

@@ -61,11 +61,11 @@ impl Facet {
 pub struct Band {
     pub dimensions: Vec<Dimension>,
     pub titles: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BandEntry>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Entry {
+pub struct BandEntry {
     pub labels: Vec<String>,
     /// Adding the offsets of one entry from each band gives a figure's place in the grid.
     pub offset: usize,
@@ -75,7 +75,7 @@ pub struct Entry {
     pub identity: usize,
 }
 
-impl Entry {
+impl BandEntry {
     pub fn label(&self) -> String {
         self.labels.join(LABEL_JOINT)
     }
@@ -83,9 +83,9 @@ impl Entry {
 
 impl Band {
     pub fn of(facets: &[&Facet]) -> Self {
-        let mut entries = vec![Entry::default()];
+        let mut entries = vec![BandEntry::default()];
         for facet in facets {
-            let extend = |entry: &Entry, place: usize| Entry {
+            let extend = |entry: &BandEntry, place: usize| BandEntry {
                 labels: entry.labels.iter().chain([&facet.labels[place]]).cloned().collect(),
                 offset: entry.offset + place * facet.stride,
                 number: facet.numbers.as_ref().filter(|_| facets.len() == 1).map(|numbers| numbers[place]),
@@ -120,15 +120,15 @@ impl Band {
     }
 
     /// An entry's label as it reads with no heading over it: "Level 3", but "Plate".
-    pub fn named(&self, entry: &Entry) -> String {
+    pub fn named(&self, entry: &BandEntry) -> String {
         let named: Vec<_> = self.titles.iter().zip(&entry.labels).map(|(title, label)| named(title, label)).collect();
         named.join(", ")
     }
 
     /// Orders the entries by a figure of each; those with none go last.
-    pub fn sort(&mut self, sort: Sort, figure: impl Fn(&Entry) -> Option<Amount>) {
+    pub fn sort(&mut self, sort: Sort, figure: impl Fn(&BandEntry) -> Option<Amount>) {
         let way = if sort == Sort::Ascending { 1.0 } else { -1.0 };
-        let key = |entry: &Entry| figure(entry).map_or(f64::INFINITY, |figure| way * figure.value);
+        let key = |entry: &BandEntry| figure(entry).map_or(f64::INFINITY, |figure| way * figure.value);
         self.entries.sort_by(|a, b| key(a).total_cmp(&key(b)));
         self.entries.iter_mut().for_each(|entry| entry.number = None);
     }

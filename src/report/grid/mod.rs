@@ -5,12 +5,12 @@ mod outcomes;
 
 use std::collections::BTreeMap;
 
-pub use band::{Band, Entry, Facet};
+pub use band::{Band, BandEntry, Facet};
 use outcomes::Buckets;
 pub use outcomes::{Bucket, MOST_OUTCOMES, Outcomes, Purpose};
 
 use crate::{
-    derived::{Amount, Crossing, Figures, Side, Spot},
+    derived::{Amount, Beyond, Crossing, Figures, Spot},
     diagnostic::Result,
     presentation::{Dimension, Show, Subject, View},
     results::Cut,
@@ -27,7 +27,7 @@ pub struct Grid<'a> {
     pub facets: Vec<Facet>,
     pub values: Vec<Option<Amount>>,
     /// For each break-even that lies outside its axis, by its place in `values`: on which side, and of what number.
-    pub outside: BTreeMap<usize, (Side, f64)>,
+    pub outside: BTreeMap<usize, (Beyond, f64)>,
     /// The cases of each cell that has a limit, and what that does; none unless it matters.
     pub cuts: Vec<(Vec<usize>, Cut)>,
     /// What a reader should be told about how outcomes were grouped.

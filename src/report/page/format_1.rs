@@ -1,6 +1,6 @@
 //! Pages of format 1, which were saved without their data, so that only their markup tells what they show.
 
-use crate::report::attachments::{Attachment, Role};
+use crate::report::attachments::{Attachment, AttachmentKind};
 
 /// A page's title and article as markup, with its links leading into `folder`.
 pub fn article(page: &str, folder: &str) -> Option<[String; 2]> {
@@ -14,8 +14,10 @@ pub fn attachments(page: &str) -> Vec<Attachment> {
         |text: &str| text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&");
     let parse = |markup: &str| {
         let (label, name) = markup.split_once("</summary>")?.0.split_once(": ")?;
-        let role = [Role::Analysis, Role::Needed, Role::TooLarge].into_iter().find(|role| role.label() == label)?;
-        Some(Attachment { role, name: unescaped(name), text: unescaped(between(markup, "<pre>", "</pre>")?) })
+        let kind = [AttachmentKind::Analysis, AttachmentKind::Needed, AttachmentKind::TooLarge]
+            .into_iter()
+            .find(|kind| kind.label() == label)?;
+        Some(Attachment { kind, name: unescaped(name), text: unescaped(between(markup, "<pre>", "</pre>")?) })
     };
     page.split("<details><summary>").skip(1).filter_map(parse).collect()
 }

@@ -25,13 +25,13 @@ pub struct Page {
     source: Option<String>,
     failures: Vec<String>,
     charts: Vec<Drawing>,
-    tables: Vec<Excerpt>,
+    tables: Vec<ShownTable>,
     attachments: Vec<Attachment>,
 }
 
 /// As much of a table as a page shows.
 #[derive(Serialize, Deserialize)]
-pub struct Excerpt {
+pub struct ShownTable {
     table: Table,
     /// Its Markdown and BBCode, unless it is cut short.
     copies: Option<[String; 2]>,
@@ -39,7 +39,7 @@ pub struct Excerpt {
     is_comparison: bool,
 }
 
-impl Excerpt {
+impl ShownTable {
     pub fn new(table: &Table, is_comparison: bool) -> Self {
         const ROWS: usize = 100;
         const COLUMNS: usize = 30;
@@ -50,7 +50,7 @@ impl Excerpt {
 }
 
 impl Page {
-    pub fn new(about: &About, charts: Vec<Drawing>, tables: Vec<Excerpt>, failures: Vec<String>) -> Self {
+    pub fn new(about: &About, charts: Vec<Drawing>, tables: Vec<ShownTable>, failures: Vec<String>) -> Self {
         let description = about.description.unwrap_or_default().replace("\r\n", "\n");
         let paragraphs = description.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty());
         let (title, source) = (about.title.unwrap_or(about.stem).into(), about.source.map(String::from));
@@ -94,7 +94,7 @@ impl Page {
                     figcaption { (links(name, Drawing::FORMATS)) }
                 } "\n"
             }
-            @for Excerpt { table, copies, is_comparison } in &self.tables {
+            @for ShownTable { table, copies, is_comparison } in &self.tables {
                 div.table.published[*is_comparison] {
                     div.scroll { "\n"
                         @if *is_comparison && table.rows.is_empty() {
@@ -111,8 +111,8 @@ impl Page {
                     }
                 } "\n"
             }
-            @for Attachment { role, name, text } in &self.attachments {
-                details { summary { (role.label()) ": " (name) } "\n" pre { (text) } "\n" } "\n"
+            @for Attachment { kind, name, text } in &self.attachments {
+                details { summary { (kind.label()) ": " (name) } "\n" pre { (text) } "\n" } "\n"
             }
             p.files { "Every figure: " a href={ (folder) (RESULTS_FILE) } { (RESULTS_FILE) } } "\n"
         }

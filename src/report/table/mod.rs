@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Csv, File,
-    grid::{Band, Entry, Grid, MOST_OUTCOMES, Purpose},
+    grid::{Band, BandEntry, Grid, MOST_OUTCOMES, Purpose},
     notation::{ABOUT, Medium, Notation},
     words,
 };
@@ -59,7 +59,7 @@ pub fn tabulate(figures: &Figures, plan: &TablePlan) -> Result<(Table, Vec<File>
 }
 
 impl Pivot<'_> {
-    fn column_heading(&self, column: &Entry) -> String {
+    fn column_heading(&self, column: &BandEntry) -> String {
         match words::quantity(&self.grid) {
             _ if !column.labels.is_empty() => column.label(),
             _ if self.plan.rows.contains(&Dimension::Measure) && self.grid.view.show.is_none() => "Value".into(),
@@ -78,7 +78,7 @@ impl Pivot<'_> {
             Some(corner) if is_bare => *corner = format!("{corner} ↓ {} →", self.columns.title()),
             _ => {}
         }
-        let heading = |column: &Entry| {
+        let heading = |column: &BandEntry| {
             if is_bare && self.rows.titles.is_empty() {
                 self.columns.named(column)
             } else {
@@ -94,7 +94,7 @@ impl Pivot<'_> {
                 None => notation.text(value),
             }
         };
-        let row = |row: &Entry| {
+        let row = |row: &BandEntry| {
             let fields = self.columns.entries.iter().map(|column| field(row.offset + column.offset));
             row.labels.iter().cloned().chain(fields).collect()
         };
