@@ -5,6 +5,7 @@ mod axes;
 mod error;
 mod idle;
 mod method;
+mod notes;
 mod parallel;
 mod report;
 mod roll;
@@ -18,7 +19,6 @@ use std::{
 
 use error::unless_cancelled;
 pub use error::{CellName, Error};
-pub use idle::Idle;
 use idle::{Requests, Use};
 pub use method::Method;
 pub use parallel::on_threads;
@@ -63,11 +63,8 @@ pub struct Analysis<'a> {
 pub struct Findings {
     /// Every figure.
     pub results: Results,
-    /// What the user asked for that made no difference.
-    pub(crate) idle: Vec<Idle>,
-    pub(crate) doubts: BTreeSet<Doubt>,
-    /// The axes that change no figure.
-    pub(crate) idle_axes: Vec<String>,
+    /// Sentences for the author: where the figures came from, what had no bearing on them, and what may be a slip.
+    pub notes: Vec<String>,
     method: Method,
 }
 
@@ -112,13 +109,10 @@ impl<'a> Analysis<'a> {
     /// # Errors
     /// The fault in the earliest cell whose trials reach one.
     pub fn run(&self, overrides: Settings, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
-        self.run_by(Method::new(self.scenario.settings(), overrides, &self.cancel), progress)
-    }
-
-    fn run_by(&self, method: Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
+        let method = Method::new(self.scenario.settings(), overrides, &self.cancel);
         let results = unless_cancelled(&self.cancel, self.results(&method, progress))?;
-        let (idle, idle_axes) = (self.requests.idle(&self.uses, &method), self.idle_axes(&results));
-        unless_cancelled(&self.cancel, Ok(Findings { results, idle, doubts: self.doubts.clone(), idle_axes, method }))
+        let notes = self.notes(&results, &method);
+        unless_cancelled(&self.cancel, Ok(Findings { results, notes, method }))
     }
 
     fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {

@@ -1,6 +1,6 @@
 //! One dice expression, as an analysis of one cell.
 
-use super::{Analysis, Error, Method};
+use super::{Analysis, Error, Method, error::unless_cancelled};
 use crate::{
     cancel::Cancel,
     compile::{self, Options, Reading},
@@ -34,7 +34,7 @@ impl Roll {
         }
         let scenario = Scenario::from_expression(expression, &measures)?;
         let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
-        let results = Analysis::cancellable(&scenario, cancel)?.run_by(method, progress)?.results;
+        let results = unless_cancelled(cancel, Analysis::cancellable(&scenario, cancel)?.results(&method, progress))?;
         let reading = syntax::describe(&bare.measures()[0].expr.value);
         Ok(Self { expression: expression.into(), reading, results, unlisted: unlisted(&compiled.model) })
     }

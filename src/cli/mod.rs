@@ -12,7 +12,6 @@ mod roll;
 mod rules;
 mod run;
 mod sources;
-mod summary;
 mod terminal;
 mod watch;
 

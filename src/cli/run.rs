@@ -8,7 +8,7 @@ use super::{
     output::{Gallery, Output},
     refuser,
     sources::{self, AnalysisFile},
-    summary, terminal,
+    terminal,
 };
 use crate::{
     diagnostic::Result,
@@ -49,7 +49,7 @@ fn run_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<Status> 
     let saved = output.save(source, &report.files, job.charts())?;
 
     terminal::print_heading(&escape::plain(scenario.about().title.as_deref().unwrap_or(&source.stem)))?;
-    let mut notes = summary::notes(scenario, &findings);
+    let mut notes = findings.notes;
     let (folder, files) = (output.folder_of(source), counted(saved.files, "file"));
     notes.push(match saved.changed {
         0 => format!("{} is up to date ({files}).", folder.display()),

@@ -64,3 +64,10 @@ fn a_long_cell_is_cancelled_in_either_engine() {
         assert!(matches!(outcome, Some(Err(Error::Cancelled))), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_program_is_told_what_made_no_difference() {
+    let scenario = Scenario::from_text("a.toml", "vary.n = [1, 2]\nmeasure.m = 'mean(d6 + 0 * n)'").unwrap();
+    let notes = Analysis::new(&scenario).unwrap().run(EXACTLY, &|_| ()).unwrap().notes;
+    assert_eq!(notes, ["2 cells, solved exactly.", "Axes that change no figure: n."]);
+}

@@ -1,29 +1,36 @@
-//! What `run` says about an analysis besides its tables.
+//! What a run says about an analysis besides its figures.
 
+use super::{Analysis, Method, idle::Idle};
 use crate::{
-    analysis::{Findings, Idle},
     compile::Doubt,
     report::number::{self, counted},
     results::{Engine, Results},
-    scenario::{RequestKind, Scenario, Trial},
+    scenario::{RequestKind, Trial},
 };
 
-/// Where the figures came from, and what in the analysis had no bearing on them.
-pub fn notes(scenario: &Scenario, findings: &Findings) -> Vec<String> {
-    let mut notes = vec![method(&findings.results)];
-    let is_roll = scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-    notes.extend(idle(&findings.idle, is_roll));
-    if !findings.idle_axes.is_empty() {
-        notes.push(format!("Axes that change no figure: {}.", findings.idle_axes.join(", ")));
+impl Analysis<'_> {
+    /// Where the figures came from, and what in the analysis had no bearing on them.
+    pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
+        let mut notes = vec![provenance(results)];
+        let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
+        notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll));
+        let idle_axes = self.idle_axes(results);
+        if !idle_axes.is_empty() {
+            notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
+        }
+        for unused in self.scenario.unused_columns() {
+            notes.push(format!(
+                "Columns of `{}` that `from` did not use: {}.",
+                unused.table,
+                unused.columns.join(", ")
+            ));
+        }
+        notes.extend(self.doubts.iter().map(doubt));
+        notes
     }
-    for unused in scenario.unused_columns() {
-        notes.push(format!("Columns of `{}` that `from` did not use: {}.", unused.table, unused.columns.join(", ")));
-    }
-    notes.extend(findings.doubts.iter().map(doubt));
-    notes
 }
 
-fn method(results: &Results) -> String {
+fn provenance(results: &Results) -> String {
     let answers = || results.cells.iter().flatten();
     let cells = counted(results.cells.len(), "cell");
     let Some(trials) = number::fewest_to_most(answers().filter_map(|answer| answer.trials)) else {
