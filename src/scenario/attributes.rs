@@ -6,6 +6,7 @@ use super::{
     Attribute, Named, Setting, Table,
     document::{Item, Node, Value},
     layer::distinct,
+    resolver::no_table,
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
@@ -109,7 +110,7 @@ impl Declaration {
             Some(OneOf::Keys(keys)) => {
                 let table = tables
                     .get(keys.table.text.as_str())
-                    .ok_or_else(|| no_table(&keys.table, tables.keys().copied()))?;
+                    .ok_or_else(|| no_table(&keys.table, " here", tables.keys().copied().collect()))?;
                 Some(table.words(keys.column_in(table)?).clone())
             }
         };
@@ -128,8 +129,7 @@ impl KeysOf {
     }
 
     pub fn column_in(&self, table: &Table) -> Result<usize> {
-        let Some(column) = &self.column else { return Ok(0) };
-        table.column_named(&column.text).map_err(|_| no_column(&self.table, column, &[table]))
+        self.column.as_ref().map_or(Ok(0), |column| table.column(&self.table, column))
     }
 }
 
@@ -192,27 +192,4 @@ pub(super) fn word_list(item: &Item) -> Result<Words> {
         }
     }
     if words.is_empty() { Err(wanted()) } else { Ok(Arc::new(words)) }
-}
-
-pub(super) fn no_table<'a>(name: &Ident, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let fault = Diagnostic::meaning(&name.span, format!("there is no table called `{}`", name.text));
-    let known: Vec<_> = known.into_iter().collect();
-    match known.is_empty() {
-        true => fault.fix(format!("add `{0} = \"{0}.csv\"` under [tables]", name.text)),
-        false => fault.offer(&name.text, "the tables are", known),
-    }
-}
-
-/// The fault when none of the tables called `name` has just one such column.
-pub(super) fn no_column(name: &Ident, column: &Ident, tables: &[&Table]) -> Diagnostic {
-    let table = tables[0];
-    if let Err(super::Miss::Several(one, other)) = table.column_named(&column.text) {
-        return Diagnostic::meaning(&column.span, format!("`{}` could be two columns of `{}`", column.text, name.text))
-            .labelled(table.header_span(one), "this one")
-            .labelled(table.header_span(other), "or this one")
-            .fix("give the columns different headers");
-    }
-    Diagnostic::meaning(&column.span, format!("the table `{}` has no column `{}`", name.text, column.text))
-        .labelled(table.span(), "its header")
-        .suggest(&column.text, tables.iter().flat_map(|table| table.headers()).map(Word::as_str))
 }

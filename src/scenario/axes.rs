@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Table,
-    attributes::{Given, KeysOf, no_table, word_list},
+    attributes::{Given, KeysOf, word_list},
     case::Case,
     cast::{Description, Role},
     document::{Item, Node, Value},
     layer::{Defined, Layer},
     library::{Library, Location, in_loading_order},
+    resolver::no_table,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Span},
@@ -278,7 +279,7 @@ fn words_or_rows(keys: &[Item], tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<L
         (None, Some(rows)) => {
             let keys_of = KeysOf::read(rows, key("column"))?;
             let (_, table) = (tables.iter().find(|(name, _)| name.text == keys_of.table.text))
-                .ok_or_else(|| no_table(&keys_of.table, tables.iter().map(|(name, _)| name.text.as_str())))?;
+                .ok_or_else(|| no_table(&keys_of.table, "", tables.iter().map(|(name, _)| &*name.text).collect()))?;
             let column = keys_of.column_in(table)?;
             check_cells(table.words(column).len(), &rows.node.span)?;
             table.date_fault(column).map_or(Ok(()), Err)?;

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, listed},
-    syntax::{BuiltinName, FightFunction, Ident, parse_expression, parse_signature},
+    syntax::{BuiltinName, FightFunction, Ident, call_of, parse_expression, parse_signature},
 };
 
 impl Scenario {
@@ -147,7 +147,7 @@ impl Scenario {
 /// The definitions that a fight's functions have when nothing replaces them.
 pub(super) fn fight_roots() -> Result<Vec<Definition>> {
     let root = |function: &FightFunction| {
-        let (key, body) = (usual_signature(*function), function.root()?);
+        let (key, body) = (function.signature(), function.root()?);
         let line = Excerpt::whole("built-in", &format!("\"{key}\" = \"{body}\""));
         let end = line.text().len() - 1;
         let signature = parse_signature(&line.part(1..1 + key.len()));
@@ -156,10 +156,6 @@ pub(super) fn fight_roots() -> Result<Vec<Definition>> {
         }))
     };
     FightFunction::ALL.iter().filter_map(root).collect()
-}
-
-pub(super) fn usual_signature(function: FightFunction) -> String {
-    format!("{}({})", function.name(), function.parameters().join(", "))
 }
 
 fn lineups<'a>(cases: &[&'a Case]) -> impl DoubleEndedIterator<Item = &'a Lineup> {
@@ -247,8 +243,7 @@ fn check_same_shape(later: &Definition, earlier: &Definition) -> Result<()> {
     let (kind, key) = match &earlier.parameters {
         None => ("a name".into(), name.clone()),
         Some(parameters) => {
-            let signature =
-                format!("{name}({})", parameters.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", "));
+            let signature = call_of(name, parameters);
             (format!("the function `{signature}`"), format!("\"{signature}\""))
         }
     };

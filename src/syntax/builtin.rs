@@ -1,8 +1,11 @@
 //! The names and functions that need no definition.
 
-/// Declares an enum whose variants are spelt in users' files.
+/// Declares an enum whose variants are spelt in users' files. Those after `later` came after the first release.
 macro_rules! spelt {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $spelling:literal,)* }) => {
+    ($(#[$doc:meta])* $name:ident { $($first:ident = $a:literal,)* } $(later { $($later:ident = $b:literal,)* })?) => {
+        spelt!(@all $(#[$doc])* $name { $($first = $a,)* $($($later = $b,)*)? } [$(Self::$first),*]);
+    };
+    (@all $(#[$doc:meta])* $name:ident { $($variant:ident = $spelling:literal,)* } $first:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {
@@ -26,6 +29,11 @@ macro_rules! spelt {
                 match self {
                     $(Self::$variant => $spelling,)*
                 }
+            }
+
+            /// Whether a user's own of the same name and kind takes its place in their files, rather than being an error.
+            pub fn can_be_hidden(self) -> bool {
+                !$first.contains(&self)
             }
 
             /// Every spelling.
@@ -53,15 +61,9 @@ spelt! {
         MaxRoll = "max_roll",
         Total = "total",
         Refuse = "refuse",
+    } later {
         AtStart = "at_start",
         IsSet = "is_set",
-    }
-}
-
-impl BuiltinFunction {
-    /// Whether a user's function of the same name takes its place in their own files, rather than being an error.
-    pub fn can_be_hidden(self) -> bool {
-        matches!(self, Self::AtStart | Self::IsSet)
     }
 }
 
@@ -113,6 +115,11 @@ impl FightFunction {
             Self::SideInitiative => &["s"],
             Self::CanTarget | Self::Priority => &["c", "target"],
         }
+    }
+
+    /// Its usual key, such as `out(c)`.
+    pub fn signature(self) -> String {
+        format!("{}({})", self.name(), self.parameters().join(", "))
     }
 
     /// The expression that a wrapper's `base` stands for when nothing else defines the function.

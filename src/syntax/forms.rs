@@ -24,6 +24,11 @@ pub struct Signature {
     pub parameters: Option<Vec<Ident>>,
 }
 
+/// `name(a, b)`, for a message.
+pub fn call_of(name: &str, parameters: &[Ident]) -> String {
+    format!("{name}({})", Vec::from_iter(parameters.iter().map(|parameter| parameter.text.as_str())).join(", "))
+}
+
 /// Reads a value.
 pub fn parse_expression(excerpt: &Excerpt) -> Result<Expr> {
     let mut parser = Parser::new(excerpt);

@@ -25,7 +25,7 @@ pub use builtin::{BuiltinAttribute, BuiltinFunction, BuiltinName, FightFunction}
 pub use characters::{is_blank, is_invisible, is_minus};
 pub use describe::describe;
 pub use forms::{
-    STATISTICS, Signature, parse_expression, parse_measure, parse_name, parse_row_choice, parse_signature,
+    STATISTICS, Signature, call_of, parse_expression, parse_measure, parse_name, parse_row_choice, parse_signature,
 };
 pub use number::decimal;
 pub use range::Range;

@@ -3,19 +3,19 @@
 use super::Vocabulary;
 use crate::{
     diagnostic::{Diagnostic, Result},
-    scenario::{Assignment, Scenario},
+    scenario::{Assignment, Names, Noun, Owner, Scenario},
     syntax::{BuiltinAttribute, ExprKind},
 };
 
 pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
     let attribute = assignment.name.text.as_str();
-    let is_for_combatants =
-        vocabulary.attributes.contains_key(attribute) && !vocabulary.side_attributes.contains_key(attribute);
+    let is_for_combatants = vocabulary.has(Noun::Attribute(Owner::Combatant), attribute)
+        && !vocabulary.has(Noun::Attribute(Owner::Side), attribute);
     let Some(owner) = assignment.owner.as_ref().filter(|_| is_for_combatants && scenario.has_fight()) else {
         return Ok(());
     };
-    let rosters = || scenario.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides);
-    let any_side = vocabulary.sides.last().copied().unwrap_or("SIDE");
+    let sides = vocabulary.all(Noun::Side);
+    let any_side = sides.last().copied().unwrap_or("SIDE");
     let of_side = || {
         let cause = format!("`{}` is a side, but `{attribute}` belongs to each combatant", owner.span.text());
         Diagnostic::meaning(&owner.span, cause)
@@ -25,8 +25,8 @@ pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabula
             Some(BuiltinAttribute::Side | BuiltinAttribute::Enemy) => (of_side(), any_side),
             _ => return Ok(()),
         },
-        ExprKind::Name(name) if vocabulary.combatants.contains(name.as_str()) => {
-            let members = rosters().flat_map(|side| side.members.iter().map(move |member| (side, member)));
+        ExprKind::Name(name) if vocabulary.has(Noun::Combatant, name) => {
+            let members = scenario.lineups().flat_map(|side| side.members.iter().map(move |member| (side, member)));
             let mut headcounts = members.filter(|(_, (member, _))| member.text == *name).peekable();
             let Some(&(side, _)) = headcounts.peek() else { return Ok(()) };
             let is_several = |kind: &ExprKind| matches!(kind, ExprKind::Number(count) if *count > 1.into());
@@ -36,12 +36,11 @@ pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabula
             let cause = format!("the fight has more than one `{name}`, so the name does not say who is meant");
             (Diagnostic::meaning(&owner.span, cause), side.name.text.as_str())
         }
-        ExprKind::Name(name) if vocabulary.sides.contains(name.as_str()) => (of_side(), name.as_str()),
+        ExprKind::Name(name) if vocabulary.has(Noun::Side, name) => (of_side(), name.as_str()),
         _ => match vocabulary.check_part(owner, &[]) {
             Ok(()) => return Ok(()),
             Err(unknown) => {
-                let known = vocabulary.combatants.iter().chain(&vocabulary.sides).copied();
-                let known = known.chain(["attacker", "defender", "self"]);
+                let known = [&vocabulary.all(Noun::Combatant)[..], &sides, &["attacker", "defender", "self"]].concat();
                 (Diagnostic::meaning(&owner.span, unknown.cause()).suggest(owner.span.text(), known), any_side)
             }
         },

@@ -8,18 +8,16 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Scenario, cast::Role, trial::Roster},
+    scenario::{Names, Noun, Scenario, cast::Role, trial::Roster},
     syntax::{BuiltinName, ExprKind, Ident},
 };
 
 const STAND_INS: [BuiltinName; 2] = [BuiltinName::Attacker, BuiltinName::Defender];
 
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
-    let descriptions = || scenario.own_cases().flat_map(|case| &case.descriptions);
-    let rosters = || scenario.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides);
-    let fighters = || rosters().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str());
+    let fighters = || scenario.lineups().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str());
     let mut likes = FxHashMap::<&str, Vec<&str>>::default();
-    for described in descriptions() {
+    for described in scenario.descriptions() {
         likes.entry(&described.name.text).or_default().extend(described.like.iter().map(|like| like.text.as_str()));
     }
 
@@ -32,17 +30,17 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
         }
     }
 
-    let combatants = descriptions().filter(|described| described.role == Role::Combatant);
+    let combatants = scenario.descriptions().filter(|described| described.role == Role::Combatant);
     let idle = combatants.map(|described| &described.name);
     let idle = idle.filter(|name| !name.text.starts_with('_') && !used.contains(name.text.as_str()));
     // One that another is like comes into use with that other.
     let liked: FxHashSet<_> = likes.values().flatten().copied().collect();
     let Some(name) = idle.min_by_key(|name| liked.contains(name.text.as_str())) else { return Ok(()) };
     // Where its name is misspelt on a side or after `like`, the cell points at the misspelling.
-    let unknown = fighters().chain(liked).filter(|&other| !vocabulary.combatants.contains(other));
+    let unknown = fighters().chain(liked).filter(|&other| !vocabulary.has(Noun::Combatant, other));
     match closest(&name.text, unknown) {
         Some(_) => Ok(()),
-        None => Err(never_used(name, rosters().take(2).collect())),
+        None => Err(never_used(name, scenario.lineups().take(2).collect())),
     }
 }
 

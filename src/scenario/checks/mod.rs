@@ -12,7 +12,7 @@ mod vocabulary;
 
 use vocabulary::Vocabulary;
 
-use super::{Scenario, UnusedColumns, case::Case, layer::Layer};
+use super::{Scenario, UnusedColumns, case::Case, cast::Description, layer::Layer, trial::Roster};
 use crate::diagnostic::Result;
 
 /// Refuses the analysis's slips, and returns the columns that `from` leaves unread.
@@ -36,6 +36,15 @@ impl Scenario {
 
     pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
         self.rules.iter().map(|file| &file.layer).chain(self.own_cases().map(|case| &case.layer))
+    }
+
+    fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.own_cases().flat_map(|case| &case.descriptions)
+    }
+
+    /// Each side of each fight.
+    fn lineups(&self) -> impl Iterator<Item = &Roster> {
+        self.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides)
     }
 
     fn has_fight(&self) -> bool {

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Vocabulary, mentions::rows, vocabulary::no_attribute};
+use super::{Vocabulary, mentions::rows};
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
     scenario::{
-        Scenario, UnusedColumns,
+        Names, Noun, Owner, Scenario, UnusedColumns,
         case::{CAST_SECTIONS, Case},
         cast::{Description, Role},
         layer::RULE_SECTIONS,
@@ -29,16 +29,15 @@ pub(super) fn check_trial(scenario: &Scenario) -> Result<()> {
 
 /// Everyone who is described must exist, and have the attributes that they are given.
 pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
-    let descriptions = || scenario.own_cases().flat_map(|case| &case.descriptions);
-    let liked = descriptions().flat_map(|description| &description.like).map(|like| like.text.as_str());
+    let liked = scenario.descriptions().flat_map(|description| &description.like).map(|like| like.text.as_str());
     let liked: FxHashSet<_> = liked.collect();
-    let sides = scenario.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides);
-    let fighters: IndexSet<_> = sides.flat_map(|side| &side.members).map(|(name, _)| name.text.as_str()).collect();
-    for Description { name, role, values, .. } in descriptions() {
+    let fighters: IndexSet<_> =
+        scenario.lineups().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str()).collect();
+    for Description { name, role, values, .. } in scenario.descriptions() {
         let text = name.text.as_str();
-        let is_combatant = *role != Role::Side && vocabulary.combatants.contains(text);
+        let is_combatant = *role != Role::Side && vocabulary.has(Noun::Combatant, text);
         let is_side =
-            *role != Role::Combatant && (vocabulary.sides.contains(text) || !is_combatant && liked.contains(text));
+            *role != Role::Combatant && (vocabulary.has(Noun::Side, text) || !is_combatant && liked.contains(text));
         let is_event_role = matches!(BuiltinName::named(text), Some(BuiltinName::Attacker | BuiltinName::Defender));
         if is_event_role
             && !scenario.own.lineups.is_empty()
@@ -55,15 +54,11 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
         if !is_combatant && !is_side {
             return Err(nobody(name, *role, vocabulary));
         }
-        let declared = [(is_combatant, &vocabulary.attributes), (is_side, &vocabulary.side_attributes)];
-        let declared = || declared.into_iter().filter_map(|(applies, attributes)| applies.then_some(attributes));
+        let owners = [is_combatant.then_some(Owner::Combatant), is_side.then_some(Owner::Side)];
+        let owners = Vec::from_iter(owners.into_iter().flatten());
         for attribute in values.iter().map(|(signature, _)| &signature.name) {
-            match declared().filter(|attributes| attributes.contains_key(attribute.text.as_str())).count() {
-                0 => {
-                    let section = if is_combatant { "attributes" } else { "side_attributes" };
-                    let known = declared().flat_map(|attributes| attributes.keys().copied()).chain(["like", "from"]);
-                    return Err(no_attribute(attribute, section, known));
-                }
+            match owners.iter().filter(|&&owner| vocabulary.has(Noun::Attribute(owner), &attribute.text)).count() {
+                0 => return Err(vocabulary.no_attribute(attribute, &owners, &["like", "from"])),
                 1 => {}
                 _ => {
                     let cause = format!("`{text}` is both a combatant and a side, and both have `{}`", attribute.text);
@@ -76,7 +71,7 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
 }
 
 fn nobody(name: &Ident, role: Role, vocabulary: &Vocabulary) -> Diagnostic {
-    let (text, sides) = (name.text.as_str(), vocabulary.sides.iter().copied());
+    let (text, sides) = (name.text.as_str(), vocabulary.all(Noun::Side));
     if role == Role::Side {
         return Diagnostic::meaning(&name.span, format!("no fight has a side called `{text}`")).offer(
             text,
@@ -87,7 +82,7 @@ fn nobody(name: &Ident, role: Role, vocabulary: &Vocabulary) -> Diagnostic {
     let fault = Diagnostic::meaning(&name.span, format!("there is no combatant or side called `{text}`"));
     match closest(text, RULE_SECTIONS.into_iter().chain(CAST_SECTIONS)) {
         Some(section) => fault.fix(format!("did you mean `{section}`?")),
-        None => fault.offer(text, "the choices are", vocabulary.combatants.iter().copied().chain(sides)),
+        None => fault.offer(text, "the choices are", [vocabulary.all(Noun::Combatant), sides].concat()),
     }
 }
 
@@ -146,8 +141,8 @@ pub(super) fn unused_columns(scenario: &Scenario, vocabulary: &Vocabulary) -> Ve
     let unused = key_columns.into_iter().map(|(name, keys)| {
         let mut columns = IndexSet::new();
         for table in vocabulary.tables.get(name).into_iter().flatten() {
-            let attributes =
-                vocabulary.attributes.keys().chain(vocabulary.side_attributes.keys()).map(|&name| Ok(name));
+            let attributes = [Owner::Combatant, Owner::Side].map(|owner| vocabulary.all(Noun::Attribute(owner)));
+            let attributes = attributes.into_iter().flatten().map(Ok);
             let place = |column: Result<&str, usize>| column.map_or_else(Some, |name| table.column_named(name).ok());
             let renamed =
                 scenario.all_layers().flat_map(|layer| &layer.columns).filter_map(|rule| rule.column_in(table));

@@ -5,8 +5,8 @@ use super::{
     mentions::{Scoped, defaults, in_cast, in_layer, in_trial, rows, values},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, closest},
-    scenario::{Axis, Scenario, attributes::Given, axes::words_hint},
+    diagnostic::Result,
+    scenario::{Axis, Names, Scenario, attributes::Given, axes::words_hint},
     syntax::{ExprKind, Ident},
 };
 
@@ -25,7 +25,7 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
         for assignment in assignments {
             match assignment.owner {
                 Some(_) => vocabulary.check_attribute(&assignment.name)?,
-                None => check_state(&assignment.name, vocabulary)?,
+                None => drop(vocabulary.state_variable(&assignment.name)?),
             }
         }
     }
@@ -64,19 +64,4 @@ fn check_value(attribute: &Ident, given: &Given, vocabulary: &Vocabulary) -> Res
         )),
         _ => fault,
     })
-}
-
-fn check_state(name: &Ident, vocabulary: &Vocabulary) -> Result<()> {
-    let text = name.text.as_str();
-    if vocabulary.state.contains(text) {
-        return Ok(());
-    }
-    let fault = Diagnostic::meaning(&name.span, format!("`{text}` is not under [state], so an effect cannot set it"));
-    Err(fault.fix(match closest(text, vocabulary.state.iter().copied()) {
-        _ if vocabulary.attributes.contains_key(text) => {
-            format!("it is an attribute, so say whose, as in `set.defender.{text}`")
-        }
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!("put `{text}` and its starting value under [state]"),
-    }))
 }

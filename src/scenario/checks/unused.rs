@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Scenario, attributes::OneOf, case::Case, merge::usual_signature, slips::TOP_LEVEL},
+    scenario::{Names, Noun, Owner, Scenario, attributes::OneOf, case::Case, slips::TOP_LEVEL},
     syntax::{ExprKind, FightFunction, Ident},
 };
 
@@ -93,11 +93,14 @@ fn check_tables(scenario: &Scenario, mentioned: &Mentioned) -> Result<()> {
 fn never_used(name: &Ident, mentioned: &FxHashSet<&str>, vocabulary: &Vocabulary) -> Diagnostic {
     let text = name.text.as_str();
     let fault = Diagnostic::meaning(&name.span, format!("nothing uses `{text}`, so it would change nothing"));
-    let used =
-        vocabulary.definitions.iter().copied().chain(FightFunction::names()).filter(|name| mentioned.contains(name));
+    let used = vocabulary
+        .all(Noun::Definition)
+        .into_iter()
+        .chain(FightFunction::names())
+        .filter(|name| mentioned.contains(name));
     if TOP_LEVEL.contains(&text) {
         fault
-    } else if vocabulary.attributes.contains_key(text) {
+    } else if vocabulary.has(Noun::Attribute(Owner::Combatant), text) {
         fault.fix(format!("to set the attribute, say whose, as in `attacker.{text}`"))
     } else if let Some(meant) = closest(text, used) {
         fault.fix(format!("did you mean `{meant}`?"))
@@ -112,7 +115,7 @@ fn check_fight_functions(scenario: &Scenario) -> Result<()> {
     for definition in scenario.all_layers().flat_map(|layer| &layer.definitions).map(|defined| &defined.definition) {
         let Some(function) = FightFunction::named(&definition.name.text) else { continue };
         if definition.parameters.as_ref().map(Vec::len) != Some(function.parameters().len()) {
-            let signature = usual_signature(function);
+            let signature = function.signature();
             let fault = Diagnostic::meaning(&definition.name.span, format!("a fight calls this as `{signature}`"));
             return Err(fault.fix(format!(
                 "write its key as `\"{signature}\"`, or give it another name if it means something else"

@@ -138,6 +138,10 @@ impl Table {
         &self.columns[column].words
     }
 
+    pub fn has_word(&self, word: &Word) -> bool {
+        self.columns.iter().any(|column| column.words.contains(word))
+    }
+
     /// The number that each of a column's [`Self::words`] stands for, if every one is a single whole number.
     pub fn whole_keys(&self, column: usize) -> Option<Vec<i64>> {
         (0..self.words(column).len()).map(|text| self.keys(column).only_number(text)).collect()
