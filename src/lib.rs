@@ -44,6 +44,7 @@ mod cli;
 mod compile;
 mod derived;
 mod diagnostic;
+mod document;
 mod exact;
 mod explain;
 mod limits;
@@ -69,7 +70,7 @@ pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(analysis, compile, derived, diagnostic, exact, explain, limits, model, presentation);
+    expose!(analysis, compile, derived, diagnostic, document, exact, explain, limits, model, presentation);
     expose!(report, results, scenario, simulate, statistics, syntax);
 
     #[cfg(feature = "cli")]

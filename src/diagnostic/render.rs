@@ -1,10 +1,10 @@
 //! Messages as they appear on a terminal.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, fmt};
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Details, Span};
+use super::{Diagnostic, Span, fault::Details};
 
 /// The most characters shown of one sentence, of an underlined text, and of its line on either side.
 const SHOWN: usize = 600;
@@ -25,7 +25,22 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     text.chars().map(shown).collect()
 }
 
-pub(super) fn render(details: &Details, renderer: Renderer) -> String {
+impl Diagnostic {
+    /// The message with terminal colours. `Display` gives it plain.
+    pub fn coloured(&self) -> String {
+        render(&self.0, Renderer::styled())
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&render(&self.0, Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+fn render(details: &Details, renderer: Renderer) -> String {
     let places = details.places.iter().enumerate().map(|(n, (span, label))| {
         snippet(span, label, if n == 0 { AnnotationKind::Primary } else { AnnotationKind::Context })
     });

@@ -3,26 +3,23 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ChartKind, ChartPlan, Compare, Dimension, Keys, Landmarks, Look, Scale, Subject, Theme, View, Wording, Written,
-    file_names::FileNames,
-    keys::ChartKeys,
-    lookup::Planner,
-    values::{Amount, At},
+    ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look, OutputKeys, Scale, Subject, Theme, View, Wording,
+    Written, file_names::FileNames, keys::ChartKeys, lookup::Planner, values::Amount,
 };
-use crate::diagnostic::Result;
+use crate::{diagnostic::Result, document::At};
 
 const WIDTHS: RangeInclusive<u32> = 320..=4000;
 const HEIGHTS: RangeInclusive<u32> = 200..=4000;
 
 impl Planner<'_> {
-    pub fn charts(&self, keys: &Keys) -> Result<Vec<ChartPlan>> {
+    pub fn charts(&self, keys: &OutputKeys) -> Result<Vec<ChartPlan>> {
         let theme = keys.theme.unwrap_or_default();
         let mut names = FileNames::without(&[]);
         let mut charts = if keys.chart.is_none() { self.default_charts(theme) } else { Vec::new() };
         for keys in keys.chart.iter().flatten() {
             let mut chart = self.chart(keys, theme)?;
             if let Some(name) = &keys.name {
-                chart.name = names.claim(name, &self.span(name), false)?;
+                chart.name = names.claim(name, &name.span, false)?;
             }
             charts.push(chart);
         }
@@ -60,7 +57,7 @@ impl Planner<'_> {
     }
 
     fn chart(&self, keys: &At<ChartKeys>, theme: Theme) -> Result<ChartPlan> {
-        let view = self.view(keys, keys.choice())?;
+        let view = self.view(keys, &keys.choice)?;
         let [x, series, mut panels] = self.roles(&view, [&keys.x, &keys.series, &keys.panels])?;
         let kind = keys.kind.as_ref().map(|kind| **kind);
         let chances = view.subjects.iter().filter(|&&subject| self.plan.subjects[subject].is_chance()).count();
@@ -71,7 +68,7 @@ impl Planner<'_> {
             let is_placed = x.iter().chain(&series).any(|&dimension| dimension == Dimension::Measure);
             if is_placed || kind == Some(ChartKind::Stacked) {
                 let fix = "list only measures of one kind in `measure`, or write `panels = \"measure\"`";
-                return Err(self.fault(keys, "chances and other figures cannot share a scale").fix(fix));
+                return Err(keys.fault("chances and other figures cannot share a scale").fix(fix));
             }
             panels.push(Dimension::Measure);
         }
@@ -79,7 +76,7 @@ impl Planner<'_> {
             && (view.baseline.is_some() || view.show.is_some_and(|show| show != Default::default()))
         {
             let cause = "with `baseline` or `show`, figures are not parts of a whole, so they cannot be stacked";
-            return Err(self.fault(at, cause).fix("write `kind = \"bar\"`"));
+            return Err(at.fault(cause).fix("write `kind = \"bar\"`"));
         }
         let look = self.look(keys, &view, theme)?;
         let wording = Wording {
@@ -105,15 +102,15 @@ impl Planner<'_> {
                 WIDTHS.end(),
                 HEIGHTS.end()
             );
-            return Err(self.fault(size, cause));
+            return Err(size.fault(cause));
         }
         if let Some(scale) = keys.scale.as_ref().filter(|scale| ***scale == Scale::Log)
             && keys.kind.as_ref().is_some_and(|kind| **kind != ChartKind::Line)
         {
-            return Err(self.fault(scale, "only lines can have a log scale").fix("write `kind = \"line\"`"));
+            return Err(scale.fault("only lines can have a log scale").fix("write `kind = \"line\"`"));
         }
         if let (Some(label), None) = (&keys.reference_label, &keys.reference) {
-            return Err(self.fault(label, "there is no line for this to name").fix("add `reference` and a figure"));
+            return Err(label.fault("there is no line for this to name").fix("add `reference` and a figure"));
         }
         Ok(Look {
             value_labels: keys.value_labels,

@@ -1,16 +1,11 @@
 //! Planning expectations.
 
-use super::{
-    Bounds, Expectation,
-    keys::ExpectKeys,
-    lookup::Planner,
-    values::{Amount, At},
-};
-use crate::diagnostic::Result;
+use super::{Bounds, Expectation, keys::ExpectKeys, lookup::Planner, values::Amount};
+use crate::{diagnostic::Result, document::At};
 
 impl Planner<'_> {
     pub fn expectation(&self, keys: &At<ExpectKeys>) -> Result<Expectation> {
-        let view = self.view(keys, keys.choice())?;
+        let view = self.view(keys, &keys.choice)?;
         let of_chances = self.is_of_chances(&view);
         let value = |at: &At<Amount>| self.amount(at, at, of_chances).map(|written| written.value());
         let (bounds, wanted) = match (&keys.between, &keys.at_least, &keys.at_most, &keys.equals) {
@@ -19,7 +14,7 @@ impl Planner<'_> {
                 (Bounds::Between(low, high), format!("between {} and {}", both[0], both[1]))
             }
             (None, Some(low), Some(high), None) if value(low)? > value(high)? => {
-                return Err(self.fault(low, "`at_least` is above `at_most`, so no figure could pass"));
+                return Err(low.fault("`at_least` is above `at_most`, so no figure could pass"));
             }
             (None, Some(low), Some(high), None) => {
                 (Bounds::Between(value(low)?, value(high)?), format!("between {} and {}", **low, **high))
@@ -35,7 +30,7 @@ impl Planner<'_> {
             }
             _ => {
                 let cause = "an expectation needs one of `between`, `at_least`, `at_most` and `equals`";
-                return Err(self.fault(keys, cause).fix("for example, `between = [\"45%\", \"55%\"]`"));
+                return Err(keys.fault(cause).fix("for example, `between = [\"45%\", \"55%\"]`"));
             }
         };
         Ok(Expectation { name: keys.name.clone(), view, bounds, wanted })

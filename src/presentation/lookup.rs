@@ -1,37 +1,23 @@
 //! Finding the axes, cases and measures that keys name.
 
-use std::sync::Arc;
-
 use super::{
     Dimension, Pin, Plan, Written,
-    values::{Amount, At, Cases, Labels},
+    values::{Amount, Cases},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Source, Span, closest},
-    results::{Outline, label_number},
-    syntax::{Range, Word, is_blank},
+    diagnostic::{Diagnostic, Excerpt, Kind, Result, Span, closest},
+    document::At,
+    results::Outline,
+    syntax::{Progression, Word, is_blank, label_number},
 };
 
 /// A plan in the making, and what its keys may refer to.
 pub struct Planner<'a> {
-    pub source: &'a Arc<Source>,
     pub outline: &'a Outline,
     pub plan: Plan,
 }
 
 impl Planner<'_> {
-    pub fn span<T>(&self, at: &At<T>) -> Span {
-        Span::new(self.source, at.bytes())
-    }
-
-    pub fn fault<T>(&self, at: &At<T>, cause: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Kind::Meaning, cause).at(&self.span(at))
-    }
-
-    fn unknown<T>(&self, at: &At<T>, what: &str, typed: &str, known: &[&str]) -> Diagnostic {
-        unknown(&self.span(at), what, typed, known)
-    }
-
     pub fn dimension_name(&self, dimension: Dimension) -> &str {
         match dimension {
             Dimension::Axis(axis) => &self.outline.axes[axis].name,
@@ -50,13 +36,13 @@ impl Planner<'_> {
         let found = find(name, &names)
             .or_else(|| find(bare, &names))
             .or_else(|| only_one(last_parts.iter().map(|part| *part == bare)));
-        found.map(|place| all[place]).ok_or_else(|| self.unknown(at, "axis", name, &names))
+        found.map(|place| all[place]).ok_or_else(|| unknown(&at.span, "axis", name, &names))
     }
 
     pub fn subjects<T>(&self, at: &At<T>, names: &[String]) -> Result<Vec<usize>> {
         let known: Vec<_> = self.plan.subjects.iter().map(|subject| subject.name.as_str()).collect();
         let found =
-            names.iter().map(|name| find(name, &known).ok_or_else(|| self.unknown(at, "measure", name, &known)));
+            names.iter().map(|name| find(name, &known).ok_or_else(|| unknown(&at.span, "measure", name, &known)));
         self.distinct(at, found.collect::<Result<_>>()?)
     }
 
@@ -68,7 +54,7 @@ impl Planner<'_> {
             let found = cases_called(label, &axis.labels);
             if found.is_empty() {
                 let known: Vec<_> = axis.labels.iter().map(String::as_str).collect();
-                return Err(self.unknown(at, &format!("case of `{}`", axis.name), label, &known));
+                return Err(unknown(&at.span, &format!("case of `{}`", axis.name), label, &known));
             }
             cases.extend(found);
         }
@@ -77,23 +63,21 @@ impl Planner<'_> {
 
     fn distinct<T>(&self, at: &At<T>, places: Vec<usize>) -> Result<Vec<usize>> {
         if places.is_empty() {
-            return Err(self.fault(at, "this list is empty, so it leaves nothing to show"));
+            return Err(at.fault("this list is empty, so it leaves nothing to show"));
         }
         Ok(places.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect())
     }
 
     /// The labels that `only`, `baseline` or `matches` gives, under the dimension that each belongs to.
     pub fn labels_by_dimension(&self, at: &At<Cases>) -> Result<Vec<(Dimension, Vec<String>)>> {
-        let mut named = Vec::new();
-        flatten(at, "", &mut named);
         let mut found: Vec<(Dimension, Vec<String>)> = Vec::new();
-        for (name, labels) in named {
-            let labels = labels.texts();
+        for (name, labels) in &at.0 {
+            let labels = labels.0.clone();
             if labels.is_empty() {
-                return Err(self.fault(at, "this list is empty, so it leaves nothing to show"));
+                return Err(at.fault("this list is empty, so it leaves nothing to show"));
             }
             for label in labels {
-                let dimension = if name.is_empty() { self.owner(at, &label)? } else { self.dimension(at, &name)? };
+                let dimension = if name.is_empty() { self.owner(at, &label)? } else { self.dimension(at, name)? };
                 match found.iter_mut().find(|(known, _)| *known == dimension) {
                     Some((_, labels)) => labels.push(label),
                     None => found.push((dimension, vec![label])),
@@ -111,14 +95,14 @@ impl Planner<'_> {
             [axis] => Ok(Dimension::Axis(axis)),
             [first, second, ..] => {
                 let (first, second) = (&axes[first].name, &axes[second].name);
-                Err(self
-                    .fault(at, format!("both `{first}` and `{second}` have a case `{label}`"))
+                Err(at
+                    .fault(format!("both `{first}` and `{second}` have a case `{label}`"))
                     .fix(format!("name the axis: {{ {first} = {label:?} }}")))
             }
             [] if self.subjects(at, &[label.into()]).is_ok() => Ok(Dimension::Measure),
             [] => {
                 let known: Vec<_> = axes.iter().flat_map(|axis| &axis.labels).map(String::as_str).collect();
-                Err(self.unknown(at, "case", label, &known))
+                Err(unknown(&at.span, "case", label, &known))
             }
         }
     }
@@ -126,18 +110,18 @@ impl Planner<'_> {
     pub fn pin(&self, at: &At<Cases>) -> Result<Pin> {
         let one = |places: Vec<usize>| match places[..] {
             [place] => Ok(place),
-            _ => Err(self.fault(at, "figures can be set against only one case of an axis")),
+            _ => Err(at.fault("figures can be set against only one case of an axis")),
         };
         let mut pin = Pin::default();
         for (dimension, labels) in self.labels_by_dimension(at)? {
             match dimension {
                 Dimension::Axis(axis) => pin.cases.push((axis, one(self.cases(at, axis, &labels)?)?)),
                 Dimension::Measure => pin.subject = Some(one(self.subjects(at, &labels)?)?),
-                Dimension::Outcome => return Err(self.fault(at, "figures cannot be set against an outcome")),
+                Dimension::Outcome => return Err(at.fault("figures cannot be set against an outcome")),
             }
         }
         if pin.cases.is_empty() && pin.subject.is_none() {
-            return Err(self.fault(at, "this names no case").fix("write a case's label in quotes"));
+            return Err(at.fault("this names no case").fix("write a case's label in quotes"));
         }
         Ok(pin)
     }
@@ -151,11 +135,10 @@ impl Planner<'_> {
             }
         };
         let written = written.ok_or_else(|| {
-            self.fault(at, format!("`{amount}` is not a figure"))
-                .fix("write it as 0.45, \"45%\", \"9/20\" or \"1 in 6\"")
+            at.fault(format!("`{amount}` is not a figure")).fix("write it as 0.45, \"45%\", \"9/20\" or \"1 in 6\"")
         })?;
         if of_chances && written.value().abs() > 1.0 {
-            let fault = self.fault(at, format!("`{amount}` cannot be a chance, which runs from 0 to 1"));
+            let fault = at.fault(format!("`{amount}` cannot be a chance, which runs from 0 to 1"));
             let is_percent = matches!(written, Written::Percent(..));
             return Err(if is_percent { fault } else { fault.fix(format!("for a percentage, write \"{amount}%\"")) });
         }
@@ -166,7 +149,7 @@ impl Planner<'_> {
     pub fn amounts(&self, at: &At<[Amount; 2]>, of_chances: bool) -> Result<[f64; 2]> {
         let [low, high] = [self.amount(at, &at[0], of_chances)?.value(), self.amount(at, &at[1], of_chances)?.value()];
         if low > high {
-            return Err(self.fault(at, "the first figure is above the second").fix("put the lower one first"));
+            return Err(at.fault("the first figure is above the second").fix("put the lower one first"));
         }
         Ok([low, high])
     }
@@ -176,7 +159,7 @@ impl Planner<'_> {
 pub fn unknown(span: &Span, what: &str, typed: &str, known: &[&str]) -> Diagnostic {
     const MOST_LISTED: usize = 25;
     let fault = Diagnostic::new(Kind::Meaning, format!("there is no {what} called `{typed}`")).at(span);
-    if let Some((first, last)) = Range::misspelt(typed) {
+    if let Some((first, last)) = Progression::misspelt(typed) {
         return fault.fix(format!("for a range, write `\"{first}..{last}\"`"));
     }
     // Every small number is one slip away from every other.
@@ -213,8 +196,8 @@ pub fn loose(label: &str) -> Word {
 }
 
 /// The range that a label such as `1..6` is, if it is one.
-pub fn range_of(label: &str) -> Option<Range> {
-    Range::read(&Excerpt::whole("", label))?.ok()
+pub fn range_of(label: &str) -> Option<Progression> {
+    Progression::read(&Excerpt::whole("", label))?.ok()
 }
 
 fn cases_called(typed: &str, labels: &[String]) -> Vec<usize> {
@@ -235,16 +218,4 @@ fn cases_called(typed: &str, labels: &[String]) -> Vec<usize> {
 fn only_one(matches: impl Iterator<Item = bool>) -> Option<usize> {
     let mut places = matches.enumerate().filter(|&(_, matches)| matches).map(|(place, _)| place);
     places.next().filter(|_| places.next().is_none())
-}
-
-/// Rejoins dotted axis names, which TOML reads as tables within tables.
-fn flatten<'a>(cases: &'a Cases, path: &str, named: &mut Vec<(String, &'a Labels)>) {
-    match cases {
-        Cases::Bare(labels) => named.push((path.to_owned(), labels)),
-        Cases::ByAxis(axes) => {
-            for (name, cases) in axes {
-                flatten(cases, &if path.is_empty() { name.clone() } else { format!("{path}.{name}") }, named);
-            }
-        }
-    }
 }

@@ -153,13 +153,13 @@ pub struct Published {
 #[derive(Clone, Debug)]
 pub struct PrintedFigure {
     /// Its place on each of the table's `rows` and `columns`.
-    pub place: Vec<(Dimension, Place)>,
+    pub place: Vec<(Dimension, Position)>,
     pub text: String,
     pub written: Written,
 }
 
 #[derive(Clone, Debug)]
-pub enum Place {
+pub enum Position {
     /// A place among the cases or subjects that the view keeps.
     Kept(usize),
     Outcome(String),

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Dimension, Format, Place, PrintedFigure, Published, TablePlan, View, Written,
+    Dimension, Format, Position, PrintedFigure, Published, TablePlan, View, Written,
     lookup::{Planner, loose},
-    values::At,
 };
 use crate::{
     diagnostic::{Result, Span},
+    document::At,
     syntax::Word,
 };
 
@@ -19,12 +19,12 @@ pub const LABEL_JOINT: &str = " / ";
 #[derive(Clone, Debug)]
 pub struct Printed {
     /// The header and then each row, all of one length.
-    pub rows: Vec<Vec<PrintedCell>>,
+    pub rows: Vec<Vec<PrintedEntry>>,
 }
 
-/// One cell of a published table.
+/// One entry of a published table.
 #[derive(Clone, Debug)]
-pub struct PrintedCell {
+pub struct PrintedEntry {
     /// Its text with every digit kept (`12.0%`), and a decimal comma turned to a point.
     pub text: String,
     pub span: Span,
@@ -38,10 +38,10 @@ struct Index {
 }
 
 impl Index {
-    fn place(&self, label: &str) -> Option<(Dimension, Place)> {
+    fn place(&self, label: &str) -> Option<(Dimension, Position)> {
         let place = match self.dimension {
-            Dimension::Outcome => Place::Outcome(label.into()),
-            _ => Place::Kept(*self.exact.get(label).or_else(|| self.loose.get(&loose(label)))?),
+            Dimension::Outcome => Position::Outcome(label.into()),
+            _ => Position::Kept(*self.exact.get(label).or_else(|| self.loose.get(&loose(label)))?),
         };
         Some((self.dimension, place))
     }
@@ -71,11 +71,11 @@ impl Planner<'_> {
                 if names.is_empty() { "nothing".into() } else { names.join(" and ") }
             };
             let fix = format!("label its rows by {} and its columns by {}", names(&table.rows), names(&table.columns));
-            let fault = self.fault(path, "no figure in this file has a row and column that the table has").fix(fix);
+            let fault = path.fault("no figure in this file has a row and column that the table has").fix(fix);
             let header = printed.rows.first().and_then(|header| header.last());
             return Err(header
                 .into_iter()
-                .fold(fault, |fault, cell| fault.labelled(&cell.span, "read as a column's label")));
+                .fold(fault, |fault, entry| fault.labelled(&entry.span, "read as a column's label")));
         }
         // Printed tables often leave the % sign to their heading.
         let is_percent = self.is_of_chances(&table.view) && table.view.format != Some(Format::Decimal);
@@ -149,15 +149,15 @@ fn read(printed: &Printed, rows: &[&Index], columns: &[&Index]) -> Published {
     // With nothing across the top, the figures are in the first column after the labels; with no labels, the last.
     let lone_column = if rows.is_empty() { header.len() - 1 } else { rows.len() };
     let mut matched = Vec::new();
-    for (column, cell) in header.iter().enumerate().skip(rows.len()) {
-        let found = places(columns, cell.text.splitn(columns.len(), LABEL_JOINT).collect());
+    for (column, entry) in header.iter().enumerate().skip(rows.len()) {
+        let found = places(columns, entry.text.splitn(columns.len(), LABEL_JOINT).collect());
         match found.filter(|_| !columns.is_empty() || column == lone_column) {
             Some(place) => matched.push((column, place)),
-            None => published.skipped.push(format!("the column \"{}\"", cell.text)),
+            None => published.skipped.push(format!("the column \"{}\"", entry.text)),
         }
     }
     for row in body {
-        let labels: Vec<_> = row.iter().take(rows.len()).map(|cell| cell.text.as_str()).collect();
+        let labels: Vec<_> = row.iter().take(rows.len()).map(|entry| entry.text.as_str()).collect();
         let Some(row_place) = places(rows, labels.clone()) else {
             published.skipped.push(format!("the row \"{}\"", labels.join(LABEL_JOINT)));
             continue;

@@ -1,29 +1,26 @@
 //! Measures and break-evens, and the words for them and for axes.
 
 use super::{
-    BreakEven, Dimension, Keys, Nature, Subject, Target,
-    keys::{BreakEvenKeys, Choice},
+    BreakEven, Dimension, Nature, OutputKeys, Subject, Target,
+    keys::{BreakEvenKeys, Choice, NamedBreakEven},
     lookup::{Planner, find, unknown},
-    values::At,
 };
 use crate::{
     diagnostic::Result,
-    results::{Measure, MeasureKind, label_number},
+    document::At,
+    results::{Measure, MeasureKind},
+    syntax::label_number,
 };
 
 impl Planner<'_> {
     /// Fills in the plan's subjects and titles.
-    pub fn name_subjects(&mut self, keys: &Keys) -> Result<()> {
+    pub fn name_subjects(&mut self, keys: &OutputKeys) -> Result<()> {
         self.plan.axis_titles = self.outline.axes.iter().map(|axis| title_of(&axis.name)).collect();
         self.plan.case_titles = self.outline.axes.iter().map(|axis| spaced(&axis.labels)).collect();
         self.plan.subjects = self.outline.measures.iter().enumerate().map(subject_of).collect();
-        let mut break_evens: Vec<_> = keys.break_even.iter().collect();
-        break_evens.sort_by_key(|(_, keys)| keys.bytes().start);
-        for (name, keys) in break_evens {
+        for NamedBreakEven(name, keys) in &keys.break_even {
             if self.outline.measures.iter().any(|measure| measure.name == *name) {
-                return Err(self
-                    .fault(keys, format!("a measure is called `{name}` already"))
-                    .fix("choose another name"));
+                return Err(keys.fault(format!("a measure is called `{name}` already")).fix("choose another name"));
             }
             let break_even = self.break_even(keys)?;
             self.plan.subjects.push(Subject {
@@ -58,24 +55,24 @@ impl Planner<'_> {
             let (axes, subjects) = (&self.outline.axes, self.plan.subjects.iter().map(|subject| &subject.name));
             let names =
                 axes.iter().map(|axis| &axis.name).chain(subjects).chain(axes.iter().flat_map(|axis| &axis.labels));
-            unknown(&self.span(label), "axis, case or measure", name, &names.map(String::as_str).collect::<Vec<_>>())
+            unknown(&label.span, "axis, case or measure", name, &names.map(String::as_str).collect::<Vec<_>>())
         })
     }
 
     fn break_even(&self, keys: &At<BreakEvenKeys>) -> Result<BreakEven> {
-        let choice = Choice { measure: keys.measure.as_ref(), only: keys.only.as_ref(), ..Choice::default() };
-        let view = self.view(keys, choice)?;
+        let choice = Choice { measure: keys.measure.clone(), only: keys.only.clone(), ..Choice::default() };
+        let view = self.view(keys, &choice)?;
         let is_followable =
             |subject: usize| matches!(self.plan.subjects[subject].nature, Nature::Chance | Nature::Number);
         let measure = match view.subjects[..] {
             [measure] if is_followable(measure) => measure,
             _ => {
                 let cause = "a break-even follows one measure, which cannot be a distribution";
-                return Err(self.fault(keys, cause).fix("name it with `measure = \"NAME\"`"));
+                return Err(keys.fault(cause).fix("name it with `measure = \"NAME\"`"));
             }
         };
         let Dimension::Axis(along) = self.dimension(&keys.along, &keys.along)? else {
-            return Err(self.fault(&keys.along, "a break-even runs along an axis of numbers"));
+            return Err(keys.along.fault("a break-even runs along an axis of numbers"));
         };
         let mut cases = view.cases;
         let steps = self.steps(&keys.along, along, &std::mem::take(&mut cases[along]))?;
@@ -87,7 +84,7 @@ impl Planner<'_> {
                 let pin = self.pin(other)?;
                 match pin.subject {
                     Some(subject) if !is_followable(subject) => {
-                        return Err(self.fault(other, "a break-even can match only a measure with a single figure"));
+                        return Err(other.fault("a break-even can match only a measure with a single figure"));
                     }
                     Some(subject) if subject != measure => {}
                     _ => {
@@ -99,7 +96,7 @@ impl Planner<'_> {
             }
             _ => {
                 let fix = "write one of them, such as `reaches = \"50%\"`, or `matches` and a case's label";
-                return Err(self.fault(keys, "a break-even needs either `reaches` or `matches`").fix(fix));
+                return Err(keys.fault("a break-even needs either `reaches` or `matches`").fix(fix));
             }
         };
         let mut numbers = self.outline.axes[along].labels.iter().filter_map(|label| label_number(label));
@@ -111,11 +108,11 @@ impl Planner<'_> {
         let labels = &self.outline.axes[axis].labels;
         let step = |&case: &usize| {
             let cause = || format!("a break-even runs along an axis of numbers, but `{}` is not one", labels[case]);
-            label_number(&labels[case]).map(|number| (case, number)).ok_or_else(|| self.fault(at, cause()))
+            label_number(&labels[case]).map(|number| (case, number)).ok_or_else(|| at.fault(cause()))
         };
         let mut steps = cases.iter().map(step).collect::<Result<Vec<_>>>()?;
         if steps.len() < 2 {
-            return Err(self.fault(at, "a break-even needs at least two cases to run along"));
+            return Err(at.fault("a break-even needs at least two cases to run along"));
         }
         steps.sort_by(|a, b| a.1.total_cmp(&b.1));
         Ok(steps)

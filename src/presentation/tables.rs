@@ -1,9 +1,7 @@
 //! Planning tables: those asked for, and fitting ones where none is.
 
-use super::{
-    Dimension, Keys, Printed, TablePlan, View, file_names::FileNames, keys::TableKeys, lookup::Planner, values::At,
-};
-use crate::diagnostic::Result;
+use super::{Dimension, OutputKeys, Printed, TablePlan, View, file_names::FileNames, keys::TableKeys, lookup::Planner};
+use crate::{diagnostic::Result, document::At};
 
 /// As many columns of figures as are comfortable to read.
 const FITTING_COLUMNS: usize = 12;
@@ -12,13 +10,13 @@ const FITTING_COLUMNS: usize = 12;
 const RESERVED: [&str; 3] = ["results", "results.derived", "index"];
 
 impl Planner<'_> {
-    pub fn tables(&self, keys: &Keys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {
+    pub fn tables(&self, keys: &OutputKeys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {
         let mut names = FileNames::without(&RESERVED);
         let mut tables = Vec::new();
         for (keys, printed) in keys.table.iter().flatten().zip(printed) {
             let mut table = self.table(keys, printed.as_ref())?;
             if let Some(name) = &keys.name {
-                table.name = names.claim(name, &self.span(name), printed.is_some())?;
+                table.name = names.claim(name, &name.span, printed.is_some())?;
             }
             tables.push(table);
         }
@@ -78,7 +76,7 @@ impl Planner<'_> {
     }
 
     fn table(&self, keys: &At<TableKeys>, printed: Option<&Printed>) -> Result<TablePlan> {
-        let view = self.view(keys, keys.choice())?;
+        let view = self.view(keys, &keys.choice)?;
         let roles = self.roles(&view, [&keys.rows, &keys.columns])?;
         let mut table = self.fitting_table(view, roles);
         table.title = keys.title.clone();

@@ -1,142 +1,118 @@
 //! The kinds of value that output keys take.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt, ops::Deref, ops::Range};
+use std::fmt;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer, de::Error};
+use crate::{
+    diagnostic::Result,
+    document::{Item, Node, Read, Toml, ValueKind, choice},
+    syntax::Expr,
+};
 
-use crate::syntax::Word;
+/// The label of a case or the name of an axis or measure, or a list of them.
+#[derive(Clone, Debug)]
+pub struct Labels(pub Vec<String>);
 
-/// A value and its place in the analysis's text.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(transparent)]
-pub struct At<T>(toml::Spanned<T>);
-
-impl<T> At<T> {
-    pub fn bytes(&self) -> Range<usize> {
-        self.0.span()
-    }
-}
-
-impl<T> Deref for At<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.0.get_ref()
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for At<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        T::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        generator.subschema_for::<T>()
-    }
-}
-
-/// The label of a case, or the name of an axis or measure.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Label {
-    Text(String),
-    Whole(i64),
-    Decimal(f64),
-    Truth(bool),
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(text) => text.fmt(f),
-            Self::Whole(number) => number.fmt(f),
-            Self::Decimal(number) => number.fmt(f),
-            Self::Truth(truth) => truth.fmt(f),
-        }
-    }
-}
-
-/// One name, or a list of them.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Labels {
-    One(Label),
-    Several(Vec<Label>),
-}
-
-impl Labels {
-    pub fn texts(&self) -> Vec<String> {
-        match self {
-            Self::One(label) => vec![label.to_string()],
-            Self::Several(labels) => labels.iter().map(Label::to_string).collect(),
-        }
-    }
-}
-
-/// Cases, by their labels alone or under the names of their axes.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Cases {
-    Bare(Labels),
-    ByAxis(BTreeMap<String, Cases>),
-}
+/// Labels, each set after the name of its axis if that is given.
+#[derive(Clone, Debug)]
+pub struct Cases(pub Vec<(String, Labels)>);
 
 /// A number, or a percentage in quotes such as "45%".
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged)]
+#[derive(Clone, Debug)]
 pub enum Amount {
     Number(f64),
     Text(String),
 }
 
-/// Declares a choice among words, each with its usual spelling first. They match as words do anywhere.
-macro_rules! choice {
-    ($(#[$about:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $usual:literal $(| $other:literal)*,)+ }) => {
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name {
-            $($(#[$own])* $variant,)+
-        }
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                let typed = Word::new(&Label::deserialize(from).map(|label| label.to_string()).unwrap_or_default());
-                let is_one_of = |spellings: &[&str]| spellings.iter().any(|spelling| Word::new(spelling) == typed);
-                $(if is_one_of(&[$usual $(, $other)*]) { return Ok(Self::$variant); })+
-                Err(D::Error::unknown_variant("", &[$($usual),+]))
-            }
-        }
-
-        impl JsonSchema for $name {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                schema_of_words(&[$($usual),+], &[$($usual, $($other,)*)+])
-            }
-        }
-    };
+impl Labels {
+    fn of(node: &Node) -> Option<Self> {
+        let label = |node: &Node| node.whole().map_or_else(|| node.written().into(), |whole| whole.to_string());
+        node.one_or_more().iter().map(|node| node.is_value().then(|| label(node))).collect::<Option<_>>().map(Self)
+    }
 }
 
-/// Editors offer the `usual` words, and accept `all` in any case and with any joins.
-fn schema_of_words(usual: &[&str], all: &[&str]) -> Schema {
-    let pattern = |c: char| match c {
-        ' ' => "[ _-]+".into(),
-        _ => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
-    };
-    let patterns: Vec<String> = all.iter().map(|word| word.chars().map(pattern).collect()).collect();
-    json_schema!({ "anyOf": [{ "enum": usual }, { "type": "string", "pattern": format!("^({})$", patterns.join("|")) }] })
+impl Read for Labels {
+    const KIND: ValueKind = ValueKind::AnyOf(&[Expr::KIND, ValueKind::List(&Expr::KIND)]);
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        Self::of(&item.node).ok_or_else(|| item.expected("a name in quotes, or a list of them", example))
+    }
+}
+
+impl Cases {
+    /// Rejoins dotted axis names, which TOML reads as sections within sections.
+    fn add(&mut self, path: &[&str], node: &Node) -> Option<()> {
+        let Some(items) = node.section() else { return Labels::of(node).map(|it| self.0.push((path.join("."), it))) };
+        let mut items = Vec::from_iter(items);
+        items.sort_by_key(|item| item.name());
+        items.iter().try_for_each(|item| self.add(&[path, &[item.name()]].concat(), &item.node))
+    }
+}
+
+impl Read for Cases {
+    const KIND: ValueKind = ValueKind::Nested("cases", &Labels::KIND);
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let mut cases = Self(Vec::new());
+        let wanted = || item.expected("a case's label in quotes, or an axis and its case", "{ level = 3 }");
+        cases.add(&[], &item.node).map(|()| cases).ok_or_else(wanted)
+    }
+}
+
+impl Amount {
+    fn of(node: &Node) -> Option<Self> {
+        match &node.value {
+            Toml::Text(text) => Some(Self::Text(text.text().into())),
+            Toml::Number(_) => {
+                let fraction = || node.written().replace('_', "").parse().ok();
+                node.whole().map(|whole| whole as f64).or_else(fraction).map(Self::Number)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Read for Amount {
+    const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Number, ValueKind::Text]);
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        Self::of(&item.node).ok_or_else(|| item.expected("a number, or a percentage in quotes", "\"50%\""))
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+fn pair<T>(item: &Item, part: impl Fn(&Node) -> Option<T>) -> Option<[T; 2]> {
+    let [first, second] = item.node.one_or_more() else { return None };
+    Some([part(first)?, part(second)?])
+}
+
+impl Read for [Amount; 2] {
+    const KIND: ValueKind = ValueKind::Pair(&Amount::KIND);
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        pair(item, Amount::of).ok_or_else(|| item.expected("a lowest and a highest figure", "[0, \"100%\"]"))
+    }
+}
+
+impl Read for [u32; 2] {
+    const KIND: ValueKind = ValueKind::Pair(&ValueKind::Number);
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let pixels = |node: &Node| node.whole()?.try_into().ok();
+        pair(item, pixels).ok_or_else(|| item.expected("a width and a height in pixels", "[720, 440]"))
+    }
 }
 
 choice!(
     /// How figures are written.
-    Format {
+    pub enum Format {
         Percent = "percent" | "percentage" | "%",
         Decimal = "decimal" | "decimals" | "number",
         OneIn = "1 in N" | "one in",
@@ -146,7 +122,7 @@ choice!(
 choice!(
     /// Which chance of a distribution's outcome is shown.
     #[derive(Default)]
-    Show {
+    pub enum Show {
         #[default]
         Exactly = "exactly",
         AtLeast = "at least",
@@ -157,7 +133,7 @@ choice!(
 choice!(
     /// How a figure is set against the baseline.
     #[derive(Default)]
-    Compare {
+    pub enum Compare {
         #[default]
         Difference = "difference",
         Ratio = "ratio",
@@ -166,7 +142,7 @@ choice!(
 
 choice!(
     /// The form of a chart.
-    ChartKind {
+    pub enum ChartKind {
         Bar = "bar" | "bars" | "histogram",
         Line = "line" | "lines",
         Heatmap = "heatmap" | "heat map",
@@ -177,7 +153,7 @@ choice!(
 choice!(
     /// The colours of a chart.
     #[derive(Default)]
-    Theme {
+    pub enum Theme {
         #[default]
         Light = "light",
         Dark = "dark",
@@ -189,7 +165,7 @@ choice!(
 choice!(
     /// How figures are spaced along a chart's scale.
     #[derive(Default)]
-    Scale {
+    pub enum Scale {
         #[default]
         Linear = "linear",
         Log = "log",
@@ -198,17 +174,8 @@ choice!(
 
 choice!(
     /// An order by size of figure.
-    Sort {
+    pub enum Sort {
         Ascending = "ascending",
         Descending = "descending",
     }
 );
-
-impl fmt::Display for Amount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}

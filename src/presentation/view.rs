@@ -1,14 +1,9 @@
 //! Resolving the keys that choose figures, and those that lay them out.
 
-use super::{
-    Compare, Dimension, Format, Subject, View,
-    keys::Choice,
-    lookup::Planner,
-    values::{At, Labels},
-};
-use crate::diagnostic::Result;
+use super::{Compare, Dimension, Format, Subject, View, keys::Choice, lookup::Planner, values::Labels};
+use crate::{diagnostic::Result, document::At};
 
-const MOST_DECIMALS: u8 = 12;
+const MOST_DECIMALS: u64 = 12;
 
 impl Planner<'_> {
     /// Every figure of some subjects that go together.
@@ -26,63 +21,63 @@ impl Planner<'_> {
         }
     }
 
-    pub fn view<T>(&self, section: &At<T>, choice: Choice) -> Result<View> {
-        let only = choice.only.map(|only| self.labels_by_dimension(only)).transpose()?.unwrap_or_default();
+    pub fn view<T>(&self, section: &At<T>, choice: &Choice) -> Result<View> {
+        let only = choice.only.as_ref().map(|only| self.labels_by_dimension(only)).transpose()?.unwrap_or_default();
         let mut view = self.whole_view(self.chosen_subjects(section, choice, &only)?);
-        if let Some(at) = choice.only {
+        if let Some(at) = &choice.only {
             for (dimension, labels) in only {
                 self.check_has(at, &view, dimension)?;
                 match dimension {
                     Dimension::Axis(axis) => view.cases[axis] = self.cases(at, axis, &labels)?,
-                    Dimension::Outcome => view.outcomes = Some((labels, self.span(at))),
+                    Dimension::Outcome => view.outcomes = Some((labels, at.span.clone())),
                     Dimension::Measure => {}
                 }
             }
         }
-        if let Some(show) = choice.show {
+        if let Some(show) = &choice.show {
             self.check_has(show, &view, Dimension::Outcome)?;
             view.show = Some(**show);
         }
         self.add_baseline(&mut view, choice)?;
-        if let Some(format) = choice.format {
+        if let Some(format) = &choice.format {
             let has_chances = view.subjects.iter().any(|&subject| self.plan.subjects[subject].is_chance());
             if **format == Format::OneIn && (!has_chances || view.baseline.is_some()) {
-                return Err(self.fault(format, "only chances can be written as \"1 in N\""));
+                return Err(format.fault("only chances can be written as \"1 in N\""));
             }
             view.format = Some(**format);
         }
-        if let Some(decimals) = choice.decimals.filter(|decimals| ***decimals > MOST_DECIMALS) {
-            return Err(self.fault(decimals, format!("figures have at most {MOST_DECIMALS} decimals")));
+        if let Some(decimals) = choice.decimals.as_ref().filter(|decimals| decimals.0 > MOST_DECIMALS) {
+            return Err(decimals.fault(format!("figures have at most {MOST_DECIMALS} decimals")));
         }
-        view.decimals = choice.decimals.map(|decimals| usize::from(**decimals));
+        view.decimals = choice.decimals.as_ref().map(|decimals| decimals.0 as usize);
         Ok(view)
     }
 
     fn chosen_subjects<T>(
         &self,
         section: &At<T>,
-        choice: Choice,
+        choice: &Choice,
         only: &[(Dimension, Vec<String>)],
     ) -> Result<Vec<usize>> {
-        let by_only = only.iter().find(|(dimension, _)| *dimension == Dimension::Measure).zip(choice.only);
-        let subjects = match (choice.measure, by_only) {
+        let by_only = only.iter().find(|(dimension, _)| *dimension == Dimension::Measure).zip(choice.only.as_ref());
+        let subjects = match (choice.measure.as_ref(), by_only) {
             (Some(_), Some((_, only))) => {
-                return Err(self.fault(only, "`measure` chooses the measures already").fix("take them out of `only`"));
+                return Err(only.fault("`measure` chooses the measures already").fix("take them out of `only`"));
             }
-            (Some(names), None) => self.subjects(names, &names.texts())?,
+            (Some(names), None) => self.subjects(names, &names.0)?,
             (None, Some(((_, names), only))) => self.subjects(only, names)?,
             (None, None) => (0..self.outline.measures.len()).collect(),
         };
         let Some(first) = subjects.first().map(|&first| &self.plan.subjects[first]) else {
-            return Err(self.fault(section, "the analysis has no measure to show"));
+            return Err(section.fault("the analysis has no measure to show"));
         };
         match subjects.iter().map(|&subject| &self.plan.subjects[subject]).find(|other| !go_together(first, other)) {
             None => Ok(subjects),
             Some(other) => {
                 let cause = format!("`{}` and `{}` cannot be shown together", first.name, other.name);
-                let fault = match choice.measure {
-                    Some(names) => self.fault(names, cause),
-                    None => self.fault(section, cause),
+                let fault = match &choice.measure {
+                    Some(names) => names.fault(cause),
+                    None => section.fault(cause),
                 };
                 Err(fault
                     .note("a distribution goes only with distributions, and a break-even with others on the same cases")
@@ -91,10 +86,10 @@ impl Planner<'_> {
         }
     }
 
-    fn add_baseline(&self, view: &mut View, choice: Choice) -> Result<()> {
-        let Some(at) = choice.baseline else {
-            return choice.compare.map_or(Ok(()), |compare| {
-                Err(self.fault(compare, "there is nothing to compare with").fix("add `baseline` and a case's label"))
+    fn add_baseline(&self, view: &mut View, choice: &Choice) -> Result<()> {
+        let Some(at) = &choice.baseline else {
+            return choice.compare.as_ref().map_or(Ok(()), |compare| {
+                Err(compare.fault("there is nothing to compare with").fix("add `baseline` and a case's label"))
             });
         };
         let pin = self.pin(at)?;
@@ -109,11 +104,11 @@ impl Planner<'_> {
                 let mut subjects = view.subjects.iter().map(|&subject| &self.plan.subjects[subject]);
                 if let Some(other) = subjects.find(|it| !go_together(base, it) || base.is_chance() != it.is_chance()) {
                     let cause = format!("`{}` and `{}` are different kinds of figure", other.name, base.name);
-                    return Err(self.fault(at, cause));
+                    return Err(at.fault(cause));
                 }
             }
         }
-        view.baseline = Some((pin, choice.compare.map_or_else(Compare::default, |compare| **compare)));
+        view.baseline = Some((pin, choice.compare.as_ref().map_or_else(Compare::default, |compare| **compare)));
         Ok(())
     }
 
@@ -130,11 +125,10 @@ impl Planner<'_> {
         let name = &self.plan.subjects[view.subjects[0]].name;
         match dimension {
             _ if view.dimensions().contains(&dimension) => Ok(()),
-            Dimension::Outcome => Err(self.fault(at, format!("`{name}` is not a distribution, so it has no outcomes"))),
+            Dimension::Outcome => Err(at.fault(format!("`{name}` is not a distribution, so it has no outcomes"))),
             _ => {
                 let axis = self.dimension_name(dimension);
-                Err(self
-                    .fault(at, format!("`{name}` is a place along `{axis}`, so it has no figure for each case of it")))
+                Err(at.fault(format!("`{name}` is a place along `{axis}`, so it has no figure for each case of it")))
             }
         }
     }
@@ -144,15 +138,15 @@ impl Planner<'_> {
         let mut roles = [const { Vec::new() }; N];
         for (role, at) in keys.into_iter().enumerate() {
             let Some(at) = at else { continue };
-            for name in at.texts() {
-                let dimension = self.dimension(at, &name).or_else(|fault| {
+            for name in &at.0 {
+                let dimension = self.dimension(at, name).or_else(|fault| {
                     // A distribution's outcomes are naturally called by its name.
-                    let is_own = view.subjects.iter().any(|&subject| self.plan.subjects[subject].name == name);
+                    let is_own = view.subjects.iter().any(|&subject| self.plan.subjects[subject].name == *name);
                     if is_own && view.show.is_some() { Ok(Dimension::Outcome) } else { Err(fault) }
                 })?;
                 self.check_has(at, view, dimension)?;
                 if roles.iter().flatten().any(|&placed| placed == dimension) {
-                    return Err(self.fault(at, format!("`{name}` has been given a place already")));
+                    return Err(at.fault(format!("`{name}` has been given a place already")));
                 }
                 roles[role].push(dimension);
             }

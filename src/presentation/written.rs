@@ -1,5 +1,7 @@
 //! Figures as people write them.
 
+use crate::syntax::figure;
+
 /// A figure in the form, and at the precision, in which someone wrote it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Written {
@@ -20,7 +22,7 @@ pub enum Written {
 impl Written {
     /// Reads any of the forms above, and those in which tables here write figures.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.to_lowercase().replace(['−', '–'], "-").replace("-in-", " in ");
+        let text = text.to_lowercase().replace("-in-", " in ");
         let text = text.trim().trim_start_matches(['≈', '~']);
         if let Some(bound) = text.strip_prefix('<') {
             return Some(Self::Under(Self::unbounded(bound)?.value()));
@@ -33,17 +35,17 @@ impl Written {
 
     fn unbounded(text: &str) -> Option<Self> {
         if let Some(percent) = text.strip_suffix('%').or(text.strip_suffix("pp")) {
-            let (number, decimals) = digits(percent)?;
+            let (number, decimals) = figure(percent)?;
             return Some(Self::Percent(number, decimals));
         }
         if let Some((times, out_of)) = text.split_once(" in ") {
-            let ((times, _), (out_of, decimals)) = (digits(times)?, digits(out_of)?);
+            let ((times, _), (out_of, decimals)) = (figure(times)?, figure(out_of)?);
             return Some(if times == 1.0 { Self::OneIn(out_of, decimals) } else { Self::Unrounded(times / out_of) });
         }
         if let Some((above, below)) = text.split_once('/') {
-            return Some(Self::Unrounded(digits(above)?.0 / digits(below)?.0));
+            return Some(Self::Unrounded(figure(above)?.0 / figure(below)?.0));
         }
-        let (number, decimals) = digits(text.trim_end_matches(['×', 'x']))?;
+        let (number, decimals) = figure(text.trim_end_matches(['×', 'x']))?;
         Some(Self::Decimal(number, decimals))
     }
 
@@ -55,19 +57,4 @@ impl Written {
             Self::Decimal(value, _) | Self::Unrounded(value) | Self::Under(value) | Self::Over(value) => value,
         }
     }
-}
-
-/// A number and its count of decimals.
-fn digits(text: &str) -> Option<(f64, usize)> {
-    const MOST_DECIMALS: i32 = 300;
-    let text = text.trim();
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // A comma is read only between thousands, so that `0,5` is never five.
-    if whole.split(',').skip(1).any(|group| group.len() != 3) || whole.starts_with("0,") || decimals.contains(',') {
-        return None;
-    }
-    let number = text.replace(',', "").parse().ok().filter(|number: &f64| number.is_finite())?;
-    let decimals = i32::try_from(decimals.len()).ok()?.checked_sub(exponent.parse().ok()?)?;
-    Some((number, decimals.clamp(0, MOST_DECIMALS) as usize))
 }

@@ -2,18 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{
-    Attribute, Named, Setting, Table,
-    document::{Item, Node, Value},
-    layer::distinct,
-    resolver::no_table,
-};
+use rustc_hash::FxHashMap;
+
+use super::{Attribute, Named, Setting, Table, resolver::no_table};
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
+    diagnostic::{Diagnostic, Excerpt, Result, Span},
+    document::{At, Item, Node, Read, Section, Toml, ValueKind, keys},
     syntax::{Expr, ExprKind, Ident, Signature, Word, Words, parse_name, parse_signature, refuse_hit_dice},
 };
 
-pub(super) const WORD_ATTRIBUTE_KEYS: [&str; 4] = ["one_of", "column", "default", "follows"];
+keys! {
+    struct AttributeKeys: "an attribute" {
+        /// A list of words, or the table whose keys they are.
+        one_of: Option<At<OneOf>>,
+        /// The table's column of keys, if it is not the first.
+        column: Option<At<Excerpt>> = "name",
+        /// The word that applies unless another is given.
+        default: Option<Given>,
+        /// In place of a default: worked out at each read, until a value is given or set.
+        follows: Option<At<Given>>,
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Declaration {
@@ -45,59 +54,72 @@ pub(super) struct Given {
     pub span: Span,
 }
 
-impl Declaration {
-    pub fn read_all(items: &[Item], declarations: &mut Vec<Self>) -> Result<()> {
-        for item in items {
-            declarations.push(Self::read(item)?);
-        }
-        distinct(declarations.iter().map(|declaration| &declaration.signature.name))
-    }
+impl Read for Declaration {
+    const KIND: ValueKind = ValueKind::AnyOf(&[Expr::KIND, AttributeKeys::KIND]);
 
-    fn read(item: &Item) -> Result<Self> {
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        const EXAMPLE: &str = "{ one_of = [\"sword\", \"mace\"], default = \"sword\" }";
         let signature = parse_signature(&item.key)?;
         let name = &signature.name.text;
         if name == "like" || name == "from" {
             let cause = format!("`{name}` says where a combatant's attributes come from, so it cannot be one");
             return Err(Diagnostic::meaning(item.key.span(), cause).fix("choose another name"));
         }
-        let example = format!("{name} = {{ one_of = [\"sword\", \"mace\"], default = \"sword\" }}");
-        let keys = match &item.node.value {
-            Value::Section(keys) => keys,
-            Value::List(_) => return Err(item.expected("a value, or words and their default", &example)),
+        let expected = |wanted| item.expected_line(wanted, &format!("{name} = {EXAMPLE}"));
+        let AttributeKeys { one_of, column, default, follows } = match &item.node.value {
+            Toml::Section(_) => AttributeKeys::whole(&item.node)?,
+            Toml::List(_) => return Err(expected("a value, or words and their default")),
             _ => {
-                let default = Given::read(&item.node)?;
+                let default = Given::of(&item.node)?;
                 default.expr.as_ref().map_err(Clone::clone)?;
                 return Ok(Self { signature, one_of: None, default, follows: false });
             }
         };
-        if let Some(unknown) = keys.iter().find(|key| !WORD_ATTRIBUTE_KEYS.contains(&key.name())) {
-            return Err(unknown.unknown("an attribute", WORD_ATTRIBUTE_KEYS));
-        }
-        let [one_of, column, default, follows] =
-            WORD_ATTRIBUTE_KEYS.map(|name| keys.iter().find(|key| key.name() == name));
-        let default = match (one_of, default, follows) {
-            (Some(_), Some(default), None) => default,
-            (_, None, Some(follows)) if signature.parameters.is_none() => follows,
-            (_, _, None) => return Err(item.expected("given both `one_of` and `default`", &example)),
-            (_, _, Some(follows)) => {
+        let (default, follows) = match (default, follows) {
+            (Some(default), None) if one_of.is_some() => (default, false),
+            (None, Some(follows)) if signature.parameters.is_none() => (follows.value, true),
+            (_, None) => return Err(expected("given both `one_of` and `default`")),
+            (_, Some(follows)) => {
                 let cause = "an attribute that `follows` has no `default`, and no brackets after its name";
-                return Err(Diagnostic::meaning(follows.key.span(), cause)
+                return Err(Diagnostic::meaning(&follows.key, cause)
                     .fix(format!("write it like `{name} = {{ follows = \"9 - self.shield\" }}`")));
             }
         };
         let one_of = match (one_of, column) {
-            (Some(one_of), _) if matches!(one_of.node.value, Value::Text(_)) => {
-                Some(OneOf::Keys(KeysOf::read(one_of, column)?))
+            (one_of, None) => one_of.map(|one_of| one_of.value),
+            (Some(At { value: OneOf::Keys(keys), .. }), Some(column)) => {
+                Some(OneOf::Keys(KeysOf { column: Some(Ident::any(&column)), ..keys }))
             }
-            (one_of, None) => one_of.map(word_list).transpose()?.map(OneOf::List),
             (one_of, Some(column)) => {
-                let wanted = "a table's name if there is a `column`";
-                return Err(one_of.unwrap_or(column).expected(wanted, "one_of = \"weapons\""));
+                let span = one_of.map_or(column.span, |one_of| one_of.span);
+                return Err(Diagnostic::meaning(&span, "`one_of` must be a table's name if there is a `column`")
+                    .fix("write it like `one_of = \"weapons\"`"));
             }
         };
-        Ok(Self { signature, one_of, default: Given::read(&default.node)?, follows: follows.is_some() })
+        Ok(Self { signature, one_of, default, follows })
     }
+}
 
+impl Read for OneOf {
+    const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, Words::KIND]);
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        match item.node.text() {
+            Some(table) => KeysOf::new(table, None).map(Self::Keys),
+            None => Words::read(item, example).map(Self::List),
+        }
+    }
+}
+
+impl Read for Given {
+    const KIND: ValueKind = Expr::KIND;
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        Self::of(&item.node)
+    }
+}
+
+impl Declaration {
     pub fn name(&self) -> &str {
         &self.signature.name.text
     }
@@ -121,11 +143,9 @@ impl Declaration {
 }
 
 impl KeysOf {
-    pub fn read(table: &Item, column: Option<&Item>) -> Result<Self> {
-        let column = column.map(|column| column.text("name")).transpose()?;
-        let column = column.map(|column| Ident { text: column.text().into(), span: column.span().clone() });
-        let fix = "give the name that the table has under [tables]";
-        Ok(Self { table: parse_name(table.text("weapons")?).map_err(|fault| fault.fix(fix))?, column })
+    pub fn new(table: &Excerpt, column: Option<&Excerpt>) -> Result<Self> {
+        let table = parse_name(table).map_err(|fault| fault.fix("give the name that the table has under [tables]"))?;
+        Ok(Self { table, column: column.map(Ident::any) })
     }
 
     pub fn column_in(&self, table: &Table) -> Result<usize> {
@@ -134,7 +154,7 @@ impl KeysOf {
 }
 
 impl Given {
-    pub fn read(node: &Node) -> Result<Self> {
+    pub fn of(node: &Node) -> Result<Self> {
         let expr = if node.is_value() { node.expr() } else { Ok(node.expr()?) };
         let span = node.text().map_or(&node.span, |text| text.span()).clone();
         let word = match expr.as_ref().map(|expr| &expr.kind) {
@@ -178,18 +198,34 @@ impl Given {
     }
 }
 
-pub(super) fn word_list(item: &Item) -> Result<Words> {
-    let wanted = || item.expected("a list of words", &format!("{} = [\"sword\", \"mace\"]", item.name()));
-    let Value::List(nodes) = &item.node.value else { return Err(wanted()) };
-    let mut words = indexmap::IndexSet::default();
-    for node in nodes {
-        if !node.is_value() {
-            return Err(wanted());
+impl Read for Words {
+    const KIND: ValueKind = ValueKind::List(&Expr::KIND);
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let wanted = || item.expected("a list of words", "[\"sword\", \"mace\"]");
+        let Toml::List(nodes) = &item.node.value else { return Err(wanted()) };
+        let mut words = indexmap::IndexSet::default();
+        for node in nodes {
+            if !node.is_value() {
+                return Err(wanted());
+            }
+            if !words.insert(Given::of(node)?.word) {
+                let fault = Diagnostic::meaning(&node.span, format!("`{}` is in this list twice", node.written()));
+                return Err(fault.note("words match whatever their case, and however they are joined"));
+            }
         }
-        if !words.insert(Given::read(node)?.word) {
-            let fault = Diagnostic::meaning(&node.span, format!("`{}` is in this list twice", node.written()));
-            return Err(fault.note("words match whatever their case, and however they are joined"));
+        if words.is_empty() { Err(wanted()) } else { Ok(Arc::new(words)) }
+    }
+}
+
+/// Refuses a name that is given twice under keys that TOML takes to differ, such as `f` and `"f()"`.
+pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a Ident>) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for name in names {
+        if let Some(first) = seen.insert(&name.text, &name.span) {
+            let fault = Diagnostic::meaning(&name.span, format!("`{}` is given twice", name.text));
+            return Err(fault.labelled(first, "first here").fix("keep one of them"));
         }
     }
-    if words.is_empty() { Err(wanted()) } else { Ok(Arc::new(words)) }
+    Ok(())
 }

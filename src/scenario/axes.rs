@@ -7,22 +7,58 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Table,
-    attributes::{Given, KeysOf, word_list},
-    case::Case,
+    attributes::{Given, KeysOf},
+    case::{Case, CaseKeys},
     cast::{Description, Role},
-    document::{Item, Node, Value},
     layer::{Defined, Layer},
     library::{Library, Location, in_loading_order},
     resolver::no_table,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Span},
+    document::{At, Item, Node, Read, Section, Toml, ValueKind, keys},
     limits,
-    syntax::{Expr, ExprKind, Ident, Range, Signature, Word, Words, parse_name, parse_row_choice, parse_signature},
+    syntax::{
+        Expr, ExprKind, Ident, Progression, Signature, Word, Words, parse_name, parse_row_choice, parse_signature,
+    },
 };
 
 /// The other columns of `results.csv`.
 const RESULT_COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
+
+keys! {
+    struct RowsKeys: "this axis" {
+        /// The table whose keys are the cases.
+        rows: At<Excerpt> = "weapons",
+        /// Its column of keys, if it is not the first.
+        column: Option<Excerpt> = "name",
+    }
+}
+
+keys! {
+    struct WordsKeys: "this axis" {
+        /// The words that are the cases.
+        words: At<Words>,
+    }
+}
+
+/// One key of `[vary]`. It is read last, since it may run through a table of any other section.
+pub(super) struct Unread(Item);
+
+impl Read for Unread {
+    const KIND: ValueKind = {
+        const VALUES: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, Words::KIND, RowsKeys::KIND, WordsKeys::KIND]);
+        const CASE: ValueKind = ValueKind::Section(
+            CaseKeys::KEYS,
+            Some(&ValueKind::Nested("changes", &ValueKind::AnyOf(&[Expr::KIND, Words::KIND]))),
+        );
+        ValueKind::AnyOf(&[VALUES, ValueKind::ByName(&CASE), ValueKind::ByName(&VALUES)])
+    };
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        Ok(Self(item.clone()))
+    }
+}
 
 /// One thing that varies.
 #[derive(Debug)]
@@ -34,7 +70,7 @@ pub struct Axis {
     /// The table whose keys are its cases.
     pub(super) rows: Option<String>,
     /// What it sets, if it lists values, so that any other would do as well.
-    pub(super) target: Option<Target>,
+    pub(super) target: Option<Varied>,
     /// Its list or range as written, unless its cases are labelled.
     pub(super) values: Option<Span>,
     pub(super) span: Span,
@@ -45,26 +81,26 @@ type Labelled = (String, Given);
 
 /// What an axis of values sets.
 #[derive(Debug)]
-pub(super) struct Target {
+pub(super) struct Varied {
     /// For an attribute, whose it is.
     owner: Option<Ident>,
     signature: Signature,
 }
 
 /// An axis as written: `key`, or `owner.key` without quotes.
-struct Written<'a> {
+struct AxisKey<'a> {
     owner: Option<&'a Excerpt>,
     item: &'a Item,
 }
 
-pub(super) fn read(vary: &Item, own: &Layer, library: &mut Library, here: &Location) -> Result<Vec<Axis>> {
+pub(super) fn read(vary: &[Unread], own: &Layer, library: &mut Library, here: &Location) -> Result<Vec<Axis>> {
     let mut written = Vec::new();
-    for item in vary.section("[vary]")? {
+    for Unread(item) in vary {
         match item.node.section() {
             Some(keys) if !lists_values(&item.node) && keys.first().is_some_and(|key| lists_values(&key.node)) => {
-                written.extend(keys.iter().map(|key| Written { owner: Some(&item.key), item: key }));
+                written.extend(keys.iter().map(|key| AxisKey { owner: Some(&item.key), item: key }));
             }
-            _ => written.push(Written { owner: None, item }),
+            _ => written.push(AxisKey { owner: None, item }),
         }
     }
     written.sort_by_key(|axis| axis.item.position);
@@ -98,9 +134,9 @@ pub(super) fn read(vary: &Item, own: &Layer, library: &mut Library, here: &Locat
 /// Whether `node` is a list, a range, `{ rows = ... }` or `{ words = ... }`.
 fn lists_values(node: &Node) -> bool {
     match &node.value {
-        Value::List(_) => true,
-        Value::Text(text) => text.text().contains("..") || Range::misspelt(text.text()).is_some(),
-        Value::Section(keys) => {
+        Toml::List(_) => true,
+        Toml::Text(text) => text.text().contains("..") || Progression::misspelt(text.text()).is_some(),
+        Toml::Section(keys) => {
             keys.iter().any(|key| ["rows", "words"].contains(&key.name()) && key.node.section().is_none())
         }
         _ => false,
@@ -110,7 +146,7 @@ fn lists_values(node: &Node) -> bool {
 fn labelled(item: &Item, cases: &[Item], library: &mut Library, here: &Location) -> Result<Axis> {
     check_cells(cases.len(), item.key.span())?;
     let read = |case: &Item| match case.node.section() {
-        Some(keys) => Case::read(keys, library, here),
+        Some(_) => Case::read(&case.node, library, here),
         None => {
             let (axis, label, value) = (item.name(), case.name(), case.node.span.text());
             Err(Diagnostic::meaning(&case.node.span, format!("the case `{label}` does not say what it changes"))
@@ -164,11 +200,11 @@ impl Axis {
     }
 }
 
-impl Written<'_> {
+impl AxisKey<'_> {
     fn with_values(&self, tables: &[(Ident, Arc<Table>)]) -> Result<Axis> {
         let (target, item) = (self.target()?, self.item);
         let (values, mut words) = match item.node.section() {
-            Some(keys) => words_or_rows(keys, tables)?,
+            Some(_) => words_or_rows(&item.node, tables)?,
             None => (listed_values(item)?, None),
         };
         check_cells(values.len(), item.key.span())?;
@@ -180,8 +216,7 @@ impl Written<'_> {
         let cases = values.into_iter().map(|value| target.case(value, words.as_ref())).collect::<Result<_>>()?;
         let name = &target.signature.name.text;
         let name = target.owner.as_ref().map_or_else(|| name.clone(), |owner| format!("{}.{name}", owner.text));
-        let rows = item.node.section().into_iter().flatten().find(|key| key.name() == "rows");
-        let rows = rows.map(|rows| rows.node.written().trim().into());
+        let rows = item.node.get("rows").map(|rows| rows.node.written().trim().into());
         let target = item.node.section().is_none().then_some(target);
         Ok(Axis {
             name,
@@ -194,7 +229,7 @@ impl Written<'_> {
         })
     }
 
-    fn target(&self) -> Result<Target> {
+    fn target(&self) -> Result<Varied> {
         let key = &self.item.key;
         let (owner, key) = match (self.owner, key.text().find('.')) {
             (None, Some(dot)) => (Some(key.part(0..dot)), key.part(dot + 1..key.text().len())),
@@ -208,11 +243,11 @@ impl Written<'_> {
                     "write `level = [1, 2]` or `\"orc.level\" = [1, 2]`, and use that name wherever the value belongs",
                 ));
         }
-        Ok(Target { owner: owner.as_ref().map(parse_name).transpose()?, signature: parse_signature(&key)? })
+        Ok(Varied { owner: owner.as_ref().map(parse_name).transpose()?, signature: parse_signature(&key)? })
     }
 }
 
-impl Target {
+impl Varied {
     pub fn case(&self, value: Given, words: Option<&Words>) -> Result<Case> {
         let (mut case, signature) = (Case::default(), self.signature.clone());
         let Some(name) = self.owner.clone() else {
@@ -244,12 +279,12 @@ pub(super) fn words_hint(axis: &str) -> String {
 fn listed_values(item: &Item) -> Result<Vec<Labelled>> {
     let mut values = Vec::new();
     for node in item.node.one_or_more() {
-        if let Some(range) = node.text().and_then(Range::read).transpose()? {
+        if let Some(range) = node.text().and_then(Progression::read).transpose()? {
             check_cells(values.len().saturating_add(range.len()), &node.span)?;
             values.extend(range.values().map(|(label, number)| literal(label, Some(number), &node.span)));
-        } else if !matches!(item.node.value, Value::List(_)) {
+        } else if !matches!(item.node.value, Toml::List(_)) {
             let (name, value) = (item.key.span().text(), node.span.text());
-            let range = Range::misspelt(node.written());
+            let range = Progression::misspelt(node.written());
             return Err(Diagnostic::meaning(&node.span, "an axis needs a list or a range").fix(match range {
                 Some((first, last)) => format!("for a range, write `\"{first}..{last}\"`"),
                 None => {
@@ -262,33 +297,29 @@ fn listed_values(item: &Item) -> Result<Vec<Labelled>> {
                 fault.fix(format!("under `[vary.{}]`, write each case like `\"Label\" = {{ ... }}`", item.name()))
             );
         } else {
-            values.push((node.written().into(), Given::read(node)?));
+            values.push((node.written().into(), Given::of(node)?));
         }
     }
     Ok(values)
 }
 
-fn words_or_rows(keys: &[Item], tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<Labelled>, Option<Words>)> {
-    let key = |name| keys.iter().find(|key| key.name() == name);
-    let allowed: &[_] = if key("words").is_some() { &["words"] } else { &["rows", "column"] };
-    if let Some(unknown) = keys.iter().find(|key| !allowed.contains(&key.name())) {
-        return Err(unknown.unknown("this axis", allowed.iter().copied()));
-    }
-    let (words, numbers, span) = match (key("words"), key("rows")) {
-        (Some(list), _) => (word_list(list)?, None, &list.node.span),
-        (None, Some(rows)) => {
-            let keys_of = KeysOf::read(rows, key("column"))?;
+fn words_or_rows(section: &Node, tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<Labelled>, Option<Words>)> {
+    let (words, numbers, span) = match section.get("words") {
+        Some(_) => WordsKeys::whole(section).map(|keys| (keys.words.value, None, keys.words.span))?,
+        None => {
+            let RowsKeys { rows, column } = RowsKeys::whole(section)?;
+            let keys_of = KeysOf::new(&rows, column.as_ref())?;
             let (_, table) = (tables.iter().find(|(name, _)| name.text == keys_of.table.text))
                 .ok_or_else(|| no_table(&keys_of.table, "", tables.iter().map(|(name, _)| &*name.text).collect()))?;
             let column = keys_of.column_in(table)?;
-            check_cells(table.words(column).len(), &rows.node.span)?;
+            check_cells(table.words(column).len(), &rows.span)?;
             table.date_fault(column).map_or(Ok(()), Err)?;
-            (table.words(column).clone(), table.whole_keys(column), &rows.node.span)
+            (table.words(column).clone(), table.whole_keys(column), rows.span)
         }
-        (None, None) => return Ok(Default::default()),
     };
     let number = |place: usize| numbers.as_ref().map(|numbers| numbers[place].into());
-    let values = words.iter().enumerate().map(|(place, word)| literal(word.to_string(), number(place), span)).collect();
+    let values =
+        words.iter().enumerate().map(|(place, word)| literal(word.to_string(), number(place), &span)).collect();
     Ok((values, numbers.is_none().then_some(words)))
 }
 

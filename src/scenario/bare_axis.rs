@@ -76,7 +76,7 @@ impl<'a> Layers<'a> {
 
     /// Someone whose attribute an axis of this cell can vary.
     fn name_for(&self, owner: &'a Expr, attribute: &str) -> &'a str {
-        let side = self.cases.iter().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides).next();
+        let side = self.cases.iter().flat_map(|case| &case.fight).flat_map(|fight| &fight.sides).next();
         let of_combatants = self.all.iter().flat_map(|layer| &layer.attributes).any(|other| other.name() == attribute);
         match (side, owner.name().and_then(BuiltinName::named)) {
             (Some(side), _) if of_combatants => &side.members[0].0.text,

@@ -1,28 +1,16 @@
 //! The rules files that are part of the program.
 
-use std::{
-    io::{self, Read},
-    path::Path,
-};
-
-use include_dir::{Dir, include_dir};
+use std::path::Path;
 
 use super::{
-    About, Files, document,
+    About,
+    files::builtin_names,
     library::{Library, Location},
 };
-use crate::diagnostic::{Excerpt, Result};
-
-static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/analyses/rules");
-
-/// The built-in rules files and their tables, by their paths from a `rules` folder.
-pub struct BuiltinFiles;
-
-impl Files for BuiltinFiles {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(RULES.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents()))
-    }
-}
+use crate::{
+    diagnostic::{Excerpt, Result},
+    document,
+};
 
 /// A rules file that is part of the program.
 #[derive(Debug)]
@@ -36,15 +24,11 @@ pub struct BuiltinRules {
     pub text: String,
 }
 
-pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    RULES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"))
-}
-
 /// The built-in rules, by name.
 pub fn builtin_rules() -> Result<Vec<BuiltinRules>> {
     let no_files = Vec::<(&str, &str)>::new();
     let mut library = Library::new(Path::new(""), &no_files);
-    let mut names: Vec<_> = names().collect();
+    let mut names: Vec<_> = builtin_names().collect();
     names.sort_unstable();
     let describe = |name| {
         let location = Location::Builtin(format!("{name}.toml").into());
@@ -59,8 +43,8 @@ pub fn builtin_rules() -> Result<Vec<BuiltinRules>> {
 
 fn with_tables_in_place(library: &Library, location: &Location) -> Result<String> {
     let source = library.source(location, None)?;
-    let items = document::items(&source, &document::parse(&source)?);
-    let tables = items.iter().filter(|item| item.name() == "tables").filter_map(|item| item.node.section()).flatten();
+    let root = document::parse(&source)?;
+    let tables = root.get("tables").into_iter().flat_map(|tables| tables.node.items());
     let mut text = source.text().to_owned();
     for table in tables.rev().filter(|table| !table.node.written().contains('\n')) {
         let csv = library.contents(table.node.written(), &table.node.span, location)?;

@@ -2,53 +2,64 @@
 
 use super::{
     cast::{Description, Role},
-    document::Item,
-    layer::{Layer, RULE_SECTIONS},
+    layer::{Layer, RuleKeys},
     library::{Library, Location},
-    settings::{About, Settings},
-    trial::Lineup,
+    settings::{About, SettingKeys},
+    trial::FightSection,
 };
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    document::{ByName, Item, Node, Read, Section, keys},
+};
 
-pub(super) const CAST_SECTIONS: [&str; 3] = ["combatants", "sides", "fight"];
+keys! {
+    /// The sections that both an analysis and a case may hold.
+    pub(super) struct CaseKeys {
+        rules: RuleKeys,
+        /// Each combatant's attributes.
+        combatants: ByName<Description> = [combatants.NAME],
+        /// Each side's attributes.
+        sides: ByName<Description> = [sides.NAME],
+        /// Two sides, each with its combatants and their numbers.
+        fight: Option<FightSection>,
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Case {
     pub layer: Layer,
+    /// In the order of the file.
     pub descriptions: Vec<Description>,
-    pub lineups: Vec<Lineup>,
+    pub fight: Option<FightSection>,
 }
 
 impl Case {
-    /// Takes `item` if it is a section that both an analysis and a case may hold.
-    pub fn read_section(&mut self, item: &Item, library: &mut Library, here: &Location) -> Result<bool> {
-        match item.name() {
-            "combatants" => self.descriptions.extend(Description::read_all(item, Role::Combatant)?),
-            "sides" => self.descriptions.extend(Description::read_all(item, Role::Side)?),
-            "fight" => self.lineups.push(Lineup::read(item)?),
-            _ => return self.layer.read(item, library, here),
+    /// `descriptions` are those written as `NAME.attribute`.
+    pub fn new(
+        keys: CaseKeys,
+        mut descriptions: Vec<Description>,
+        library: &mut Library,
+        here: &Location,
+    ) -> Result<Self> {
+        for (role, described) in [(Role::Combatant, keys.combatants), (Role::Side, keys.sides)] {
+            descriptions.extend(described.into_iter().map(|description| Description { role, ..description }));
         }
-        Ok(true)
+        descriptions.sort_by_key(|description| description.name.span.bytes().start);
+        Ok(Self { layer: library.layer(keys.rules, here)?, descriptions, fight: keys.fight })
     }
 
     /// Reads a labelled case.
-    pub fn read(keys: &[Item], library: &mut Library, here: &Location) -> Result<Self> {
-        let mut case = Self::default();
-        for key in keys {
-            let split = key.split_at_dot();
-            let key = split.as_ref().unwrap_or(key);
-            if !case.read_section(key, library, here)? {
-                check_is_description(key)?;
-                case.descriptions.push(Description::read(key, Role::Either)?);
-            }
-        }
-        Ok(case)
+    pub fn read(section: &Node, library: &mut Library, here: &Location) -> Result<Self> {
+        let section = section.split_at_dots();
+        let described = |item| check_is_description(item).and_then(|()| Description::read(item, ""));
+        let descriptions = CaseKeys::others(&section).map(described).collect::<Result<_>>()?;
+        Self::new(CaseKeys::pick(&section)?, descriptions, library, here)
     }
 }
 
 fn check_is_description(item: &Item) -> Result<()> {
     let name = item.name();
-    let mut shared = About::KEYS.into_iter().chain(Settings::KEYS).chain(["measure", "repeat", "vary"]);
+    let mut shared = About::names().chain(SettingKeys::names()).chain(["measure", "repeat", "vary"]);
     if shared.any(|key| key == name) {
         let fault = Diagnostic::meaning(
             item.key.span(),
@@ -61,6 +72,6 @@ fn check_is_description(item: &Item) -> Result<()> {
     }
     let value = item.node.span.text();
     Err(Diagnostic::meaning(item.key.span(), format!("this case does not say what kind of thing `{name}` is"))
-        .suggest(name, RULE_SECTIONS)
+        .suggest(name, RuleKeys::names())
         .fix(format!("for a name, write `define.{name} = {value}`; for an attribute, `attacker.{name} = {value}`")))
 }

@@ -2,15 +2,23 @@
 
 use super::{
     Attribute, Named, Profile, ProfileSource,
-    attributes::Given,
-    document::{Item, Value},
-    layer::distinct,
+    attributes::{Given, distinct},
 };
 use crate::{
-    diagnostic::{Diagnostic, Kind, Result},
+    diagnostic::{Diagnostic, Excerpt, Kind, Result},
+    document::{Item, Read, Section, Toml, ValueKind, keys},
     limits,
     syntax::{BuiltinName, ExprKind, Ident, RowChoice, Signature, parse_name, parse_row_choice, parse_signature},
 };
+
+keys! {
+    pub(super) struct OriginKeys {
+        /// Another whose attributes this starts from.
+        like: Option<Excerpt> = "veteran",
+        /// A row that fills attributes: table[key].
+        from: Option<Excerpt> = "bestiary['orc']",
+    }
+}
 
 /// What one section says of a combatant or side.
 #[derive(Debug)]
@@ -30,30 +38,24 @@ pub(super) enum Role {
     Either,
 }
 
-impl Description {
-    /// Reads `[combatants]` or `[sides]`.
-    pub fn read_all(item: &Item, role: Role) -> Result<Vec<Self>> {
-        let heading = format!("[{}.NAME]", item.name());
-        let read = |entry: &Item| match entry.node.section() {
-            Some(_) => Self::read(entry, role),
-            None => Err(Diagnostic::meaning(entry.key.span(), format!("`{}` does not say whose it is", entry.name()))
-                .fix(format!("put it under a heading like `{heading}`"))),
-        };
-        item.section(&heading)?.iter().map(read).collect()
-    }
+impl Read for Description {
+    const KIND: ValueKind = ValueKind::Section(OriginKeys::KEYS, Some(&Given::KIND));
 
-    pub fn read(item: &Item, role: Role) -> Result<Self> {
-        let mut description = Self { name: parse_name(&item.key)?, role, like: None, from: None, values: Vec::new() };
-        for key in item.node.section().unwrap_or_default() {
-            match key.name() {
-                "like" => description.like = Some(parse_name(key.text("veteran")?)?),
-                "from" => description.from = Some(parse_row_choice(key.text("bestiary['orc']")?)?),
-                _ if matches!(key.node.value, Value::List(_)) => return Err(one_value_only(item, key)),
-                _ => description.values.push((parse_signature(&key.key)?, Given::read(&key.node)?)),
-            }
+    fn read(item: &Item, heading: &str) -> Result<Self> {
+        if item.node.section().is_none() {
+            return Err(Diagnostic::meaning(item.key.span(), format!("`{}` does not say whose it is", item.name()))
+                .fix(format!("put it under a heading like `{heading}`")));
         }
-        distinct(description.values.iter().map(|(signature, _)| &signature.name))?;
-        Ok(description)
+        let (name, OriginKeys { like, from }) = (parse_name(&item.key)?, OriginKeys::pick(&item.node)?);
+        let (like, from) =
+            (like.as_ref().map(parse_name).transpose()?, from.as_ref().map(parse_row_choice).transpose()?);
+        let value = |key: &Item| match key.node.value {
+            Toml::List(_) => Err(one_value_only(item, key)),
+            _ => Ok((parse_signature(&key.key)?, Given::of(&key.node)?)),
+        };
+        let values: Vec<_> = OriginKeys::others(&item.node).map(value).collect::<Result<_>>()?;
+        distinct(values.iter().map(|(signature, _)| &signature.name))?;
+        Ok(Self { name, role: Role::Either, like, from, values })
     }
 }
 

@@ -2,13 +2,21 @@
 
 use num_rational::Rational64;
 
-use super::{Content, Table, document::Item, effects::label};
+use super::{Content, Table};
 use crate::{
-    diagnostic::Result,
-    syntax::{ExprKind, Ident, parse_name},
+    diagnostic::{Excerpt, Result},
+    document::{At, Item, Read, Section, ValueKind, keys},
+    syntax::{Expr, ExprKind, Ident, parse_name},
 };
 
-pub(super) const COLUMN_KEYS: [&str; 2] = ["fills", "if_any_above"];
+keys! {
+    struct ColumnKeys: "[columns]" {
+        /// The attribute.
+        fills: Option<Excerpt> = "damage",
+        /// Only in a table where the column has a number above this.
+        if_any_above: Option<At<Expr>>,
+    }
+}
 
 #[derive(Debug)]
 pub struct ColumnRule {
@@ -18,24 +26,23 @@ pub struct ColumnRule {
     if_any_above: Option<Rational64>,
 }
 
-impl ColumnRule {
-    pub(super) fn read(item: &Item) -> Result<Self> {
-        let example = format!("{} = {{ fills = \"damage\" }}", item.name());
-        let (mut fills, mut if_any_above) = (None, None);
-        for key in item.node.section().unwrap_or_default() {
-            match key.name() {
-                "fills" => fills = Some(parse_name(key.text("damage")?)?),
-                "if_any_above" => match key.node.expr()?.kind {
-                    ExprKind::Number(number) => if_any_above = Some(number),
-                    _ => return Err(key.expected("a number", "if_any_above = 10")),
-                },
-                _ => return Err(key.unknown("[columns]", COLUMN_KEYS)),
-            }
-        }
-        let fills = fills.ok_or_else(|| item.expected("given the attribute that it `fills`", &example))?;
-        Ok(Self { header: label(&item.key), fills, if_any_above })
-    }
+impl Read for ColumnRule {
+    const KIND: ValueKind = ColumnKeys::KIND;
 
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let ColumnKeys { fills, if_any_above } = ColumnKeys::whole(&item.node)?;
+        let number = |least: At<Expr>| match least.kind {
+            ExprKind::Number(number) => Ok(number),
+            _ => Err(least.fault("`if_any_above` must be a number").fix("write it like `if_any_above = 10`")),
+        };
+        let if_any_above = if_any_above.map(number).transpose()?;
+        let fills =
+            fills.ok_or_else(|| item.expected("given the attribute that it `fills`", "{ fills = \"damage\" }"))?;
+        Ok(Self { header: Ident::any(&item.key), fills: parse_name(&fills)?, if_any_above })
+    }
+}
+
+impl ColumnRule {
     /// The column of `table` that it applies to, if any.
     pub fn column_in(&self, table: &Table) -> Option<usize> {
         let column = table.column_named(&self.header.text).ok()?;

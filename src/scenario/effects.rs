@@ -1,21 +1,44 @@
 //! Effects: reading them, and putting those of all layers in running order.
 
-use super::{Assignment, Each, Effect, Named, Trigger, document::Item};
+use super::{Assignment, Each, Effect, Named, Trigger};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
+    document::{At, Item, Read, Section, ValueKind, choice, keys},
     syntax::{Expr, ExprKind, Ident, parse_name},
 };
 
-pub(super) const EFFECT_KEYS: [&str; 5] = ["on", "each", "when", "before", "set"];
-pub(super) const EVENTS: [(&str, Trigger); 5] = [
-    ("attack", Trigger::Attack),
-    ("step", Trigger::Step),
-    ("round_start", Trigger::RoundStart(Each::Round)),
-    ("round_end", Trigger::RoundEnd(Each::Round)),
-    ("out", Trigger::Out),
-];
-pub(super) const EACH: [(&str, Each); 3] =
-    [("round", Each::Round), ("side", Each::Side), ("combatant", Each::Combatant)];
+keys! {
+    struct EffectKeys: "an effect" {
+        /// The event in which it runs.
+        on: Option<At<EventName>>,
+        /// For a round effect: run once, for each side or for each combatant.
+        each: Option<At<Each>>,
+        /// The condition. `when = false` alone switches an inherited effect off.
+        when: Option<Expr>,
+        /// Run directly ahead of this other effect.
+        before: Option<Excerpt> = "wound",
+        /// What changes, as in set.defender.hp = "defender.hp - damage".
+        set: Option<Assignments>,
+    }
+}
+
+choice!(
+    enum EventName {
+        Attack = "attack",
+        Step = "step",
+        RoundStart = "round_start",
+        RoundEnd = "round_end",
+        Out = "out",
+    }
+);
+
+choice!(impl Each {
+    Round = "round",
+    Side = "side",
+    Combatant = "combatant",
+});
+
+struct Assignments(Vec<Assignment>);
 
 /// What one layer says of an effect.
 #[derive(Debug)]
@@ -26,69 +49,66 @@ pub(super) struct EffectRule {
     pub before: Option<Ident>,
 }
 
-impl EffectRule {
-    pub fn read(item: &Item) -> Result<Self> {
-        let keys = item.node.section().ok_or_else(|| {
-            let fault = Diagnostic::meaning(item.key.span(), "each effect is a section with a name of its own");
-            fault.fix("write a heading like `[effects.wound]`; to switch one off, `effects.wound.when = false`")
-        })?;
-        let keys: Vec<_> = keys.iter().map(|key| key.split_at_dot().unwrap_or_else(|| key.clone())).collect();
-        if let Some(unknown) = keys.iter().find(|key| !EFFECT_KEYS.contains(&key.name())) {
-            let fault = unknown.unknown("an effect", EFFECT_KEYS);
-            return Err(fault.note("what an effect changes starts with `set.`, as in `set.defender.hp`"));
+impl Read for EffectRule {
+    const KIND: ValueKind = EffectKeys::KIND;
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let (name, section) = (Ident::any(&item.key), item.node.split_at_dots());
+        if item.node.section().is_none() {
+            return Err(Diagnostic::meaning(&name.span, "each effect is a section with a name of its own")
+                .fix("write a heading like `[effects.wound]`; to switch one off, `effects.wound.when = false`"));
         }
-        let [on, each, when, before, _] = EFFECT_KEYS.map(|name| keys.iter().find(|key| key.name() == name));
-        let (name, when) = (label(&item.key), when.map(|when| when.node.expr()).transpose()?);
-        if keys.len() == 1 && matches!(when, Some(Expr { kind: ExprKind::Truth(false), .. })) {
+        if let Some(unknown) = EffectKeys::others(&section).next() {
+            let note = "what an effect changes starts with `set.`, as in `set.defender.hp`";
+            return Err(EffectKeys::unknown(unknown).note(note));
+        }
+        let EffectKeys { on, each, when, before, set } = EffectKeys::pick(&section)?;
+        if section.items().len() == 1 && matches!(when, Some(Expr { kind: ExprKind::Truth(false), .. })) {
             return Ok(Self { name, effect: None, before: None });
         }
+        let fault = |flaw: &str| Diagnostic::meaning(&name.span, format!("the effect `{}` {flaw}", name.text));
         let Some(on) = on else {
-            return Err(Diagnostic::meaning(
-                &name.span,
-                format!("the effect `{}` does not say when it runs", name.text),
-            )
-            .note(
-                "an effect replaces the whole of an earlier one with its name; `when = false` alone switches that off",
-            )
-            .offer("", "add `on = \"attack\"`; the events are", EVENTS.map(|(event, _)| event)));
+            let note =
+                "an effect replaces the whole of an earlier one with its name; `when = false` alone switches that off";
+            let fault = fault("does not say when it runs").note(note);
+            return Err(fault.offer("", "add `on = \"attack\"`; the events are", EventName::KIND.choices()));
         };
-        let on = trigger(on, each)?;
-        let mut assignments = Vec::new();
-        for set in keys.iter().filter(|key| key.name() == "set") {
-            for target in set.section("set.defender.hp = \"defender.hp - damage\"")? {
-                read_assignments(target, None, &mut assignments)?;
-            }
-        }
-        if assignments.is_empty() {
-            let fault = Diagnostic::meaning(&name.span, format!("the effect `{}` changes nothing", name.text));
-            return Err(fault.fix("add a line like `set.defender.hp = \"defender.hp - damage\"`"));
-        }
-        let before = before.map(|before| before.text("wound")).transpose()?.map(label);
+        let on = trigger(&on, each)?;
+        let Some(Assignments(assignments)) = set.filter(|set| !set.0.is_empty()) else {
+            return Err(fault("changes nothing").fix("add a line like `set.defender.hp = \"defender.hp - damage\"`"));
+        };
+        let before = before.as_ref().map(Ident::any);
         Ok(Self { name: name.clone(), effect: Some(Effect { name, on, when, assignments }), before })
     }
 }
 
-/// A name that no expression uses, so that it may be any text.
-pub(super) fn label(text: &Excerpt) -> Ident {
-    Ident { text: text.text().into(), span: text.span().clone() }
+fn trigger(on: &At<EventName>, each: Option<At<Each>>) -> Result<Trigger> {
+    match (**on, each) {
+        (EventName::RoundStart, Some(each)) => Ok(Trigger::RoundStart(*each)),
+        (EventName::RoundEnd, Some(each)) => Ok(Trigger::RoundEnd(*each)),
+        (EventName::RoundStart | EventName::RoundEnd, None) => Err(on
+            .fault("a round effect must say how often it runs")
+            .fix("add `each = \"round\"` for once, or `each = \"side\"` or `each = \"combatant\"` for each as `self`")),
+        (_, Some(each)) => {
+            Err(Diagnostic::meaning(&each.key, "`each` is only for `round_start` and `round_end` effects")
+                .fix("remove it"))
+        }
+        (EventName::Attack, None) => Ok(Trigger::Attack),
+        (EventName::Step, None) => Ok(Trigger::Step),
+        (EventName::Out, None) => Ok(Trigger::Out),
+    }
 }
 
-fn trigger(on: &Item, each: Option<&Item>) -> Result<Trigger> {
-    match (on.choice(&EVENTS)?, each) {
-        (Trigger::RoundStart(_), Some(each)) => each.choice(&EACH).map(Trigger::RoundStart),
-        (Trigger::RoundEnd(_), Some(each)) => each.choice(&EACH).map(Trigger::RoundEnd),
-        (Trigger::RoundStart(_) | Trigger::RoundEnd(_), None) => {
-            let fault = Diagnostic::meaning(&on.node.span, "a round effect must say how often it runs");
-            Err(fault.fix(
-                "add `each = \"round\"` for once, or `each = \"side\"` or `each = \"combatant\"` for each as `self`",
-            ))
+impl Read for Assignments {
+    const KIND: ValueKind = ValueKind::Dotted(&ValueKind::Nested("targets", &Expr::KIND));
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        let wanted = || item.expected_line("a section", "set.defender.hp = \"defender.hp - damage\"");
+        let mut assignments = Vec::new();
+        for target in item.node.section().ok_or_else(wanted)? {
+            read_assignments(target, None, &mut assignments)?;
         }
-        (_, Some(each)) => {
-            let fault =
-                Diagnostic::meaning(each.key.span(), "`each` is only for `round_start` and `round_end` effects");
-            Err(fault.fix("remove it"))
-        }
-        (trigger, None) => Ok(trigger),
+        Ok(Self(assignments))
     }
 }
 

@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use include_dir::{Dir, include_dir};
+
 /// Somewhere to read analyses, rules and tables from.
 pub trait Files {
     /// Opens a file. One that does not exist must give [`io::ErrorKind::NotFound`].
@@ -44,4 +46,19 @@ impl Files for Recorder<'_> {
         self.paths.borrow_mut().insert(path.into());
         self.files.open(path)
     }
+}
+
+static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/analyses/rules");
+
+/// The built-in rules files and their tables, by their paths from a `rules` folder.
+pub struct BuiltinFiles;
+
+impl Files for BuiltinFiles {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(RULES.get_file(path).ok_or(io::ErrorKind::NotFound)?.contents()))
+    }
+}
+
+pub(super) fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
+    RULES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"))
 }

@@ -2,22 +2,40 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{
     ColumnRule, Definition, Table,
-    attributes::Declaration,
-    document::Item,
+    attributes::{Declaration, distinct},
     effects::EffectRule,
-    library::{Library, Location},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    syntax::{BuiltinName, Expr, Ident, Signature, parse_name, parse_signature},
+    diagnostic::{Diagnostic, Excerpt, Result},
+    document::{ByName, Item, Read, ValueKind, keys},
+    syntax::{BuiltinName, Expr, Ident, Signature, parse_signature},
 };
 
-pub(super) const RULE_SECTIONS: [&str; 8] =
-    ["rules", "tables", "define", "state", "attributes", "side_attributes", "effects", "columns"];
+keys! {
+    pub(super) struct RuleKeys {
+        /// Rules files to load: built-in names, names in the rules folder, or paths.
+        rules: Option<Listed> = ["odnd"],
+        /// Tables, each a path to a CSV file or CSV written in place.
+        tables: ByName<(Ident, Excerpt)> = "weapons.csv",
+        /// Names and "functions()". One that mentions base wraps the definition beneath it.
+        define: ByName<Defined>,
+        /// What a trial remembers, with starting values.
+        state: ByName<(Ident, Expr)>,
+        /// What every combatant has, with defaults.
+        attributes: ByName<Declaration>,
+        /// What every side has, with defaults.
+        side_attributes: ByName<Declaration>,
+        /// Changes to attributes and state.
+        effects: ByName<EffectRule>,
+        /// Which attribute from fills from each column.
+        columns: ByName<ColumnRule>,
+    }
+}
+
+/// The files that `rules` names.
+pub(super) struct Listed(pub Vec<Excerpt>);
 
 #[derive(Debug, Default)]
 pub(super) struct Layer {
@@ -61,72 +79,45 @@ impl Layer {
             .map(|defined| (defined.name(), &defined.definition.name))
     }
 
-    /// Takes `item` if it is a rule section of the file at `here`.
-    pub fn read(&mut self, item: &Item, library: &mut Library, here: &Location) -> Result<bool> {
-        let entries = || item.section(&format!("[{}]", item.name()));
-        match item.name() {
-            "rules" => {
-                for entry in item.node.one_or_more() {
-                    let entry = entry.text().ok_or_else(|| item.expected("a list of names", "rules = [\"odnd\"]"))?;
-                    self.rules.push(library.rules_file(entry, here)?);
-                }
-            }
-            "tables" => {
-                for entry in entries()? {
-                    self.tables.push((parse_name(&entry.key)?, library.table(entry.text("weapons.csv")?, here)?));
-                }
-            }
-            "define" => {
-                for entry in entries()? {
-                    self.definitions.push(definition(entry)?);
-                }
-                distinct(self.definitions.iter().map(|defined| &defined.definition.name))?;
-            }
-            "state" => {
-                for entry in entries()? {
-                    self.state.push((parse_name(&entry.key)?, entry.node.expr()?));
-                }
-            }
-            "attributes" => Declaration::read_all(entries()?, &mut self.attributes)?,
-            "side_attributes" => Declaration::read_all(entries()?, &mut self.side_attributes)?,
-            "effects" => {
-                for entry in entries()? {
-                    self.effects.push(EffectRule::read(entry)?);
-                }
-            }
-            "columns" => self.columns = entries()?.iter().map(ColumnRule::read).collect::<Result<_>>()?,
-            _ => return Ok(false),
+    /// `rules` and `tables` are the files that those keys name, loaded.
+    pub fn new(keys: RuleKeys, rules: Vec<usize>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
+        let RuleKeys { rules: _, tables: _, define: definitions, state, attributes, side_attributes, effects, columns } =
+            keys;
+        distinct(definitions.iter().map(|defined| &defined.definition.name))?;
+        for declarations in [&attributes, &side_attributes] {
+            distinct(declarations.iter().map(|declaration| &declaration.signature.name))?;
         }
-        Ok(true)
+        Ok(Self { rules, tables, definitions, state, attributes, side_attributes, effects, columns })
     }
 }
 
-fn definition(item: &Item) -> Result<Defined> {
-    if let Some([attribute, ..]) = item.node.section().filter(|_| !item.node.span.text().starts_with('{')) {
-        let (owner, attribute) = (item.name(), attribute.name());
-        let fault = Diagnostic::meaning(item.key.span(), format!("`{owner}.{attribute}` cannot be defined here"));
-        return Err(fault.fix(format!("to set an attribute, put `{attribute} = ...` under [combatants.{owner}]")));
+impl Read for Listed {
+    const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, ValueKind::List(&ValueKind::Text)]);
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        let names = item.node.one_or_more().iter().map(|name| name.text().cloned());
+        names.collect::<Option<_>>().map(Self).ok_or_else(|| item.expected("a list of names", example))
     }
-    let signature = parse_signature(&item.key)?;
-    if let Some(BuiltinName::Base | BuiltinName::Itself) = BuiltinName::named(&signature.name.text) {
-        let name = &signature.name.text;
-        let fault = Diagnostic::meaning(
-            &signature.name.span,
-            format!("`{name}` is part of the language, so it cannot be defined"),
-        );
-        return Err(fault.fix(format!("choose another name, such as `{name}_value`")));
-    }
-    Ok(Defined::new(signature, item.node.expr()?))
 }
 
-/// Refuses a name that is given twice under keys that TOML takes to differ, such as `f` and `"f()"`.
-pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a Ident>) -> Result<()> {
-    let mut seen = FxHashMap::default();
-    for name in names {
-        if let Some(first) = seen.insert(&name.text, &name.span) {
-            let fault = Diagnostic::meaning(&name.span, format!("`{}` is given twice", name.text));
-            return Err(fault.labelled(first, "first here").fix("keep one of them"));
+impl Read for Defined {
+    const KIND: ValueKind = Expr::KIND;
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        if let Some([attribute, ..]) = item.node.section().filter(|_| !item.node.span.text().starts_with('{')) {
+            let (owner, attribute) = (item.name(), attribute.name());
+            let fault = Diagnostic::meaning(item.key.span(), format!("`{owner}.{attribute}` cannot be defined here"));
+            return Err(fault.fix(format!("to set an attribute, put `{attribute} = ...` under [combatants.{owner}]")));
         }
+        let signature = parse_signature(&item.key)?;
+        if let Some(BuiltinName::Base | BuiltinName::Itself) = BuiltinName::named(&signature.name.text) {
+            let name = &signature.name.text;
+            let fault = Diagnostic::meaning(
+                &signature.name.span,
+                format!("`{name}` is part of the language, so it cannot be defined"),
+            );
+            return Err(fault.fix(format!("choose another name, such as `{name}_value`")));
+        }
+        Ok(Self::new(signature, item.node.expr()?))
     }
-    Ok(())
 }

@@ -10,16 +10,25 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Files, Table,
-    builtin::{self, BuiltinFiles},
-    document::{self, Item},
-    layer::{Layer, RULE_SECTIONS},
+    files::{BuiltinFiles, builtin_names},
+    headings::explain_heading,
+    layer::{Layer, RuleKeys},
     settings::About,
-    slips,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Source, Span},
+    document::{self, Node, Section, keys},
     limits,
 };
+
+keys! {
+    pub(super) struct RulesFileKeys: "a rules file" {
+        about: About,
+        /// In a rules file: load this before all house rules.
+        system: Option<bool>,
+        rules: RuleKeys,
+    }
+}
 
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,7 +149,7 @@ impl<'a> Library<'a> {
     }
 
     /// A table that is written in place, or whose path is.
-    pub fn table(&mut self, written: &Excerpt, from: &Location) -> Result<Arc<Table>> {
+    fn table(&mut self, written: &Excerpt, from: &Location) -> Result<Arc<Table>> {
         if written.text().contains('\n') && !is_windows_path(written.span()) {
             return Table::read(written).map(Arc::new);
         }
@@ -176,7 +185,7 @@ impl<'a> Library<'a> {
         Err(Diagnostic::new(Kind::Unreadable, format!("there are no rules called `{name}`"))
             .at(span)
             .note(format!("they are not built in, and there is no file `{}`", beside.name()))
-            .suggest(name, builtin::names())
+            .suggest(name, builtin_names())
             .fix("`oddsmith rules` lists the built-in rules"))
     }
 
@@ -200,11 +209,11 @@ impl<'a> Library<'a> {
             let cause = format!("rules files list one another past the limit of {} deep", limits::DEPTH);
             return Err(Diagnostic::new(Kind::Limit, cause).at(entry.span()));
         }
-        let items = document::items(source, &document::parse(source)?);
+        let root = document::parse(source)?;
         self.open.push((location.tidied(), entry.clone()));
-        let file = self.read_sections(&items, &location, entry);
+        let file = self.read_sections(&root, &location, entry);
         self.open.pop();
-        let mut file = file.map_err(|fault| slips::explain_heading(fault, &items, source))?;
+        let mut file = file.map_err(|fault| explain_heading(fault, &root))?;
         file.with_bases = in_loading_order(&self.rules, file.layer.rules.iter().copied());
         file.with_bases.push(self.rules.len());
         self.loaded.insert(location.tidied(), self.rules.len());
@@ -212,18 +221,19 @@ impl<'a> Library<'a> {
         Ok(self.rules.len() - 1)
     }
 
-    fn read_sections(&mut self, items: &[Item], location: &Location, entry: &Excerpt) -> Result<RulesFile> {
-        let (about, system, layer, with_bases) = Default::default();
-        let mut file = RulesFile { about, listed: entry.clone(), system, layer, with_bases };
-        for item in items {
-            if item.name() == "system" {
-                file.system = item.truth()?;
-            } else if !file.about.read(item)? && !file.layer.read(item, self, location)? {
-                let known = About::KEYS.into_iter().chain(["system"]).chain(RULE_SECTIONS);
-                return Err(item.unknown("a rules file", known));
-            }
-        }
-        Ok(file)
+    fn read_sections(&mut self, root: &Node, location: &Location, entry: &Excerpt) -> Result<RulesFile> {
+        let RulesFileKeys { about, system, rules } = RulesFileKeys::whole(root)?;
+        let (about, system, layer) = (about.trimmed(), system == Some(true), self.layer(rules, location)?);
+        Ok(RulesFile { about, listed: entry.clone(), system, layer, with_bases: Vec::new() })
+    }
+
+    /// The rule sections of the file at `here`, with the files that they name.
+    pub fn layer(&mut self, keys: RuleKeys, here: &Location) -> Result<Layer> {
+        let listed = keys.rules.iter().flat_map(|listed| &listed.0);
+        let rules = listed.map(|name| self.rules_file(name, here)).collect::<Result<_>>()?;
+        let tables = keys.tables.iter().map(|(name, written)| Ok((name.clone(), self.table(written, here)?)));
+        let tables = tables.collect::<Result<_>>()?;
+        Layer::new(keys, rules, tables)
     }
 }
 

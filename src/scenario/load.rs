@@ -4,28 +4,42 @@ use std::{path::Path, sync::Arc};
 
 use super::{
     About, Files, Measure, Repeat, Scenario, Settings, axes,
-    case::{CAST_SECTIONS, Case},
+    case::{Case, CaseKeys},
     checks,
-    document::{self, Item},
-    effects::label,
-    layer::RULE_SECTIONS,
-    library::{Library, Location, source_of},
+    headings::explain_heading,
+    library::{Library, Location, RulesFileKeys, source_of},
     merge::fight_roots,
-    slips,
+    settings::SettingKeys,
     table::read_printed,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Source},
-    presentation::{Keys, Presentation},
+    document::{self, At, ByName, Item, Node, Read, Section, ValueKind, keys},
+    presentation::{OutputKeys, Presentation},
     syntax::{Ident, MeasureExpr, Statistic, parse_expression, parse_measure},
 };
 
 const NO_FILES: Vec<(&str, &str)> = Vec::new();
 
-/// Every top-level key of an analysis.
-fn analysis_keys<'a>() -> impl Iterator<Item = &'a str> {
-    let own = About::KEYS.into_iter().chain(Settings::KEYS).chain(RULE_SECTIONS).chain(CAST_SECTIONS);
-    own.chain(["repeat", "vary", "measure"]).chain(Keys::NAMES.iter().copied())
+keys! {
+    /// The root of the key tables.
+    struct AnalysisKeys: "an analysis" {
+        about: About,
+        settings: SettingKeys,
+        own: CaseKeys,
+        /// Take steps until a condition holds.
+        repeat: Option<Repeat>,
+        /// The axes: each case of one is tried with each case of the others.
+        vary: ByName<axes::Unread>,
+        /// What to work out: chance, mean, sd, median, quantile or distribution of an expression.
+        measure: Option<At<ByName<Measure>>> = "mean(3d6)",
+        output: OutputKeys,
+    }
+}
+
+/// The JSON Schema of analyses and rules files.
+pub fn json_schema() -> String {
+    document::json_schema("An oddsmith analysis or rules file.", &[AnalysisKeys::KEYS, RulesFileKeys::KEYS])
 }
 
 impl Scenario {
@@ -52,19 +66,17 @@ impl Scenario {
             name: Ident { text: name.into(), span: span.clone() },
             expr: MeasureExpr { statistic, value: value.clone(), given: None, span: span.clone() },
         };
-        let presentation = Presentation::read(span.source(), &Default::default(), |_, _| read_printed(&excerpt))?;
-        let scenario =
-            Self { measures: measures.iter().map(measure).collect(), ..Self::empty(span.source(), presentation)? };
+        let scenario = Self { measures: measures.iter().map(measure).collect(), ..Self::empty(span.source())? };
         checks::check(&scenario)?;
         Ok(scenario)
     }
 
-    fn empty(source: &Arc<Source>, presentation: Presentation) -> Result<Self> {
+    fn empty(source: &Arc<Source>) -> Result<Self> {
         Ok(Self {
             source: source.clone(),
             about: About::default(),
             settings: Settings::default(),
-            presentation,
+            presentation: Presentation::default(),
             rules: Vec::new(),
             own: Case::default(),
             axes: Vec::new(),
@@ -77,61 +89,47 @@ impl Scenario {
 
     fn read(source: &Arc<Source>, library: Library, here: &Location) -> Result<Self> {
         let root = document::parse(source)?;
-        let items = document::items(source, &root);
-        check_keys(source, &items)?;
-        let presentation =
-            Presentation::read(source, &root, |path, span| read_printed(&library.contents(path, span, here)?));
-        drop(root);
-        let scenario = presentation
-            .and_then(|presentation| Self::empty(source, presentation)?.with_sections(&items, library, here));
-        scenario.map_err(|fault| slips::explain_heading(fault, &items, source))
+        check_keys(source, &root)?;
+        Self::from_keys(&root, library, here).map_err(|fault| explain_heading(fault, &root))
     }
 
-    fn with_sections(mut self, items: &[Item], mut library: Library, here: &Location) -> Result<Self> {
-        for item in items {
-            match item.name() {
-                "repeat" => self.repeat = Some(Repeat::read(item)?),
-                "measure" => self.measures = measures(item)?,
-                _ if self.about.read(item)? || self.settings.read(item)? => {}
-                _ => drop(self.own.read_section(item, &mut library, here)?),
-            }
+    fn from_keys(root: &Node, mut library: Library, here: &Location) -> Result<Self> {
+        let AnalysisKeys { about, settings, own, repeat, vary, measure, output } = AnalysisKeys::pick(root)?;
+        if let Some(heading) = measure.as_ref().filter(|measures| measures.is_empty()) {
+            let fault = heading.fault("there is nothing under [measure]");
+            return Err(fault.fix("add a line like `hit = \"chance(d20 >= 12)\"`"));
         }
-        if let Some(vary) = items.iter().find(|item| item.name() == "vary") {
-            self.axes = axes::read(vary, &self.own.layer, &mut library, here)?;
-        }
-        self.rules = library.rules;
-        self.unused_columns = checks::check(&self)?;
-        Ok(self)
+        let presentation = Presentation::new(output, |path, span| read_printed(&library.contents(path, span, here)?))?;
+        let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut library, here)?);
+        let axes = axes::read(&vary, &own.layer, &mut library, here)?;
+        let (about, rules, measures) = (about.trimmed(), library.rules, measure.map_or_else(Vec::new, |all| all.value));
+        let empty = Self::empty(root.span.source())?;
+        let scenario = Self { about, settings, presentation, rules, own, axes, repeat, measures, ..empty };
+        Ok(Self { unused_columns: checks::check(&scenario)?, ..scenario })
     }
 }
 
-fn check_keys(source: &Source, items: &[Item]) -> Result<()> {
-    let unknown = items.iter().find(|item| item.name() != "system" && analysis_keys().all(|key| key != item.name()));
-    if let Some(item) = unknown {
-        let fault = item.unknown("an analysis", analysis_keys());
+fn check_keys(source: &Source, root: &Node) -> Result<()> {
+    if let Some(item) = AnalysisKeys::others(root).find(|item| item.name() != "system") {
+        let fault = AnalysisKeys::unknown(item);
         return Err(if item.node.is_value() { fault.note("names of your own go under [define]") } else { fault });
     }
-    if items.iter().all(|item| item.name() != "measure") {
-        return Err(Diagnostic::new(
-            Kind::Meaning,
-            format!("`{}` has no [measure], so there is nothing to work out", source.name()),
-        )
-        .fix("add the heading `[measure]` and a line like `hit = \"chance(d20 >= 12)\"`")
-        .fix("if it is a rules file, put it in a `rules` folder and list it in an analysis's `rules`"));
+    if root.get("measure").is_none() {
+        let cause = format!("`{}` has no [measure], so there is nothing to work out", source.name());
+        return Err(Diagnostic::new(Kind::Meaning, cause)
+            .fix("add the heading `[measure]` and a line like `hit = \"chance(d20 >= 12)\"`")
+            .fix("if it is a rules file, put it in a `rules` folder and list it in an analysis's `rules`"));
     }
-    items.iter().find(|item| item.name() == "system").map_or(Ok(()), |item| {
+    root.get("system").map_or(Ok(()), |item| {
         let fault = Diagnostic::meaning(item.key.span(), "`system` is a key of rules files, not of an analysis");
         Err(fault.fix("to use a system, list it, as in `rules = [\"odnd\"]`"))
     })
 }
 
-fn measures(item: &Item) -> Result<Vec<Measure>> {
-    let entries = item.section("[measure]")?;
-    if entries.is_empty() {
-        let fault = Diagnostic::meaning(&item.node.span, "there is nothing under [measure]");
-        return Err(fault.fix("add a line like `hit = \"chance(d20 >= 12)\"`"));
+impl Read for Measure {
+    const KIND: ValueKind = ValueKind::Text;
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        Ok(Self { name: Ident::any(&item.key), expr: parse_measure(item.text(example)?)? })
     }
-    let measure =
-        |entry: &Item| Ok(Measure { name: label(&entry.key), expr: parse_measure(entry.text("mean(3d6)")?)? });
-    entries.iter().map(measure).collect()
 }

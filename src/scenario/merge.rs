@@ -10,7 +10,7 @@ use super::{
     layer::{Defined, Layer},
     library::in_loading_order,
     relisted,
-    trial::{Lineup, Roster},
+    trial::{FightSection, Lineup},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, listed},
@@ -47,9 +47,9 @@ impl Scenario {
             (declared(|layer| &layer.attributes)?, declared(|layer| &layer.side_attributes)?);
         let effects = running_order(layers.iter().flat_map(|layer| &layer.effects))?;
 
-        let rosters: Named<_> =
-            lineups(&cases).flat_map(|lineup| &lineup.sides).map(|side| (side.name.text.as_str(), side)).collect();
-        let is_fight = lineups(&cases).next().is_some();
+        let lineups: Named<_> =
+            fights(&cases).flat_map(|fight| &fight.sides).map(|side| (side.name.text.as_str(), side)).collect();
+        let is_fight = fights(&cases).next().is_some();
         let always = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()].into_iter().filter(|_| !is_fight);
         let of_words = |name: &str| self.declaration_of_words(name);
         let cast = Cast {
@@ -62,9 +62,9 @@ impl Scenario {
         let trial = match &self.repeat {
             Some(repeat) => check_has_effect(repeat, &effects).map(|()| Trial::Repeat(repeat))?,
             None => {
-                let members = members(&cases, Role::Side, rosters.keys().copied());
+                let members = members(&cases, Role::Side, lineups.keys().copied());
                 let sides = Cast { members, attributes: &side_attributes, is_name: &is_name, of_words: &of_words };
-                fight(&cases, &rosters, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
+                fight(&cases, &lineups, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
         };
         let measures = &self.measures;
@@ -158,8 +158,8 @@ pub(super) fn fight_roots() -> Result<Vec<Definition>> {
     FightFunction::ALL.iter().filter_map(root).collect()
 }
 
-fn lineups<'a>(cases: &[&'a Case]) -> impl DoubleEndedIterator<Item = &'a Lineup> {
-    cases.iter().flat_map(|case| &case.lineups)
+fn fights<'a>(cases: &[&'a Case]) -> impl DoubleEndedIterator<Item = &'a FightSection> {
+    cases.iter().flat_map(|case| &case.fight)
 }
 
 /// Everyone in `role`, with those who exist undescribed.
@@ -180,24 +180,24 @@ fn members<'a>(
 
 fn fight<'a>(
     cases: &[&'a Case],
-    rosters: &Named<'a, &'a Roster>,
+    lineups: &Named<'a, &'a Lineup>,
     sides: &Cast<'a, '_>,
     combatants: &Named<Profile>,
 ) -> Result<Option<Fight<'a>>> {
-    let Some(first) = lineups(cases).next() else { return Ok(None) };
-    if let Some((_, third)) = rosters.get_index(2) {
-        let two = || rosters.keys().copied().take(2);
+    let Some(first) = fights(cases).next() else { return Ok(None) };
+    if let Some((_, third)) = lineups.get_index(2) {
+        let two = || lineups.keys().copied().take(2);
         let fault = Diagnostic::meaning(
             &third.name.span,
             format!("a fight has two sides, and this one already has {}", listed(two())),
         );
         return Err(fault.suggest(&third.name.text, two()));
     }
-    if rosters.len() < 2 {
+    if lineups.len() < 2 {
         let fault = Diagnostic::meaning(&first.span, "a fight needs two sides");
         return Err(fault.fix("give each a line, like `heroes = { fighter = 2 }` and `foes = { orc = 3 }`"));
     }
-    let side = |Roster { name, members }: &'a Roster| {
+    let side = |Lineup { name, members }: &'a Lineup| {
         if let Some((unknown, _)) = members.iter().find(|(member, _)| !combatants.contains_key(member.text.as_str())) {
             return Err(Diagnostic::meaning(&unknown.span, format!("there is no combatant called `{}`", unknown.text))
                 .suggest(&unknown.text, combatants.keys().copied())
@@ -206,8 +206,8 @@ fn fight<'a>(
         let members = members.iter().map(|(member, count)| (member, count)).collect();
         Ok(Side { name, members, profile: sides.profile(&name.text)? })
     };
-    let limit = lineups(cases).rev().find_map(|lineup| lineup.limit);
-    Ok(Some(Fight { sides: [side(rosters[0])?, side(rosters[1])?], limit, span: &first.span }))
+    let limit = fights(cases).rev().find_map(|fight| fight.limit);
+    Ok(Some(Fight { sides: [side(lineups[0])?, side(lineups[1])?], limit, span: &first.span }))
 }
 
 fn check_has_effect(repeat: &Repeat, effects: &[&Effect]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Scenario, builtin, case::Case, layer::Layer, library::RulesFile};
+use super::{Scenario, case::Case, files::builtin_names, layer::Layer, library::RulesFile};
 use crate::diagnostic::Span;
 
 /// A rule or value that the user wrote or listed.
@@ -46,7 +46,7 @@ impl Scenario {
             request.asked_by.extend(asked_by);
         };
         // A saved copy of built-in rules is still mostly not the user's work.
-        let is_own = |file: &&RulesFile| builtin::names().all(|name| name != file.listed.text());
+        let is_own = |file: &&RulesFile| builtin_names().all(|name| name != file.listed.text());
         let own_files = self.rules.iter().filter(is_own).map(|file| (&file.layer, RequestKind::SharedDefinition));
         for (layer, kind) in cases.iter().map(|(_, case)| (&case.layer, RequestKind::Definition)).chain(own_files) {
             let is_axis = |name: &str| self.axes.iter().any(|axis| axis.name.trim_end_matches("()") == name);

@@ -1,17 +1,36 @@
 //! What a file says of itself, and how an analysis asks to be run.
 
-use super::document::{Item, Value};
 use crate::{
-    diagnostic::{Diagnostic, Kind, Result},
+    diagnostic::{Diagnostic, Result},
+    document::{At, Count, Item, Read, ValueKind, choice, keys},
     limits,
+    syntax::share,
 };
 
-/// What a file says of itself.
-#[derive(Clone, Debug, Default)]
-pub struct About {
-    pub title: Option<String>,
-    pub description: Option<String>,
-    pub source: Option<String>,
+keys! {
+    /// What a file says of itself.
+    #[derive(Clone, Debug, Default)]
+    pub struct About {
+        /// The heading of tables and charts.
+        title: Option<String> = "Some words",
+        /// A few sentences on what this is.
+        description: Option<String> = "Some words",
+        /// Where the rules come from.
+        source: Option<String> = "Some words",
+    }
+}
+
+keys! {
+    pub(super) struct SettingKeys {
+        /// How many trials to simulate for each cell.
+        trials: Option<At<Count<1>>> = 100_000,
+        /// Instead of trials: run until every chance's 95% interval is within this.
+        precision: Option<At<Share>> = 0.001,
+        /// Chooses the simulator's dice.
+        seed: Option<Count<0>> = 42,
+        /// Which engines answer.
+        engine: Option<Engines>,
+    }
 }
 
 /// The top-level settings, each `None` where the file is silent. At most one of `trials` and `precision` is set.
@@ -37,64 +56,48 @@ pub enum Engines {
     Exact,
 }
 
-impl About {
-    pub(super) const KEYS: [&str; 3] = ["title", "description", "source"];
+choice!(impl Engines {
+    Both = "both",
+    Simulate = "simulate",
+    Exact = "exact",
+});
 
-    /// Takes `item` if it is one of its keys.
-    pub(super) fn read(&mut self, item: &Item) -> Result<bool> {
-        let field = match item.name() {
-            "title" => &mut self.title,
-            "description" => &mut self.description,
-            "source" => &mut self.source,
-            _ => return Ok(false),
-        };
-        *field = Some(item.text("Some words")?.text().trim().into());
-        Ok(true)
+impl About {
+    pub(super) fn trimmed(self) -> Self {
+        let trim = |text: Option<String>| text.map(|text| text.trim().into());
+        Self { title: trim(self.title), description: trim(self.description), source: trim(self.source) }
     }
 }
 
-impl Settings {
-    pub(super) const KEYS: [&str; 4] = ["trials", "precision", "seed", "engine"];
-
-    /// Takes `item` if it is one of its keys.
-    pub(super) fn read(&mut self, item: &Item) -> Result<bool> {
-        match item.name() {
-            "trials" => self.trials = Some(trials(item)?),
-            "precision" => self.precision = Some(precision(item)?),
-            "seed" => self.seed = Some(item.count(0, 42)?),
-            "engine" => self.engine = Some(item.choice(&Engines::CHOICES)?),
-            _ => return Ok(false),
+impl SettingKeys {
+    pub fn checked(self) -> Result<Settings> {
+        let Self { trials, precision, seed, engine } = self;
+        if let Some(trials) = trials.as_ref().filter(|trials| trials.0 > limits::TRIALS) {
+            let cause = format!("this is past the limit of {} trials", limits::TRIALS);
+            return Err(Diagnostic::limit(&trials.span, cause).fix("a million is enough for most questions"));
         }
-        if self.trials.is_some() && self.precision.is_some() {
-            let fault = Diagnostic::meaning(item.key.span(), "`trials` and `precision` both say when to stop");
+        if let (Some(trials), Some(precision)) = (&trials, &precision) {
+            let later = std::cmp::max_by_key(&trials.key, &precision.key, |key| key.bytes().start);
+            let fault = Diagnostic::meaning(later, "`trials` and `precision` both say when to stop");
             return Err(fault.fix("keep one of them"));
         }
-        Ok(true)
+        Ok(Settings {
+            trials: trials.map(|it| it.0),
+            precision: precision.map(|it| it.0),
+            seed: seed.map(|it| it.0),
+            engine,
+        })
     }
 }
 
-impl Engines {
-    pub(super) const CHOICES: [(&str, Self); 3] =
-        [("both", Self::Both), ("simulate", Self::Simulate), ("exact", Self::Exact)];
-}
+pub(super) struct Share(f64);
 
-fn trials(item: &Item) -> Result<u64> {
-    let trials = item.count(1, 100_000)?;
-    if trials > limits::TRIALS {
-        let cause = format!("this is past the limit of {} trials", limits::TRIALS);
-        return Err(Diagnostic::new(Kind::Limit, cause)
-            .at(&item.node.span)
-            .fix("a million is enough for most questions"));
+impl Read for Share {
+    const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Number, ValueKind::Text]);
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        share(&item.node.written().replace('_', ""))
+            .map(Self)
+            .ok_or_else(|| item.expected("above 0 and below 1", example))
     }
-    Ok(trials)
-}
-
-fn precision(item: &Item) -> Result<f64> {
-    let precision = match (&item.node.value, item.node.written().strip_suffix('%')) {
-        (Value::Number(Some(number)), _) => Some(*number.numer() as f64 / *number.denom() as f64),
-        (_, Some(percent)) => percent.trim().parse().ok().map(|percent: f64| percent / 100.0),
-        _ => item.node.written().parse().ok(),
-    };
-    let wanted = || item.expected("above 0 and below 1", "precision = 0.001");
-    precision.filter(|&precision| 0.0 < precision && precision < 1.0).ok_or_else(wanted)
 }

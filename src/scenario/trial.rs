@@ -1,78 +1,95 @@
 //! The `[repeat]` and `[fight]` sections.
 
-use super::{Repeat, Trigger, document::Item};
+use super::{Repeat, Trigger};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
+    document::{ByName, Count, Item, Read, Section, ValueKind, choice, keys},
     syntax::{Expr, Ident, parse_name},
 };
 
-pub(super) const REPEAT_KEYS: [&str; 3] = ["each", "until", "limit"];
-pub(super) const STEPS: [(&str, Trigger); 2] = [("step", Trigger::Step), ("attack", Trigger::Attack)];
+keys! {
+    struct RepeatKeys: "[repeat]" {
+        /// What a step is.
+        each: Option<Step>,
+        /// The condition that ends the trial, checked before each step.
+        until: Option<Expr>,
+        /// Stop after this many steps.
+        limit: Option<StepLimit> = 100,
+    }
+}
 
-const VARY_STEPS: &str = "for a number of steps that varies, write `until = \"steps >= n\"`";
+keys! {
+    struct FightKeys {
+        /// Stop after this many rounds.
+        limit: Option<Count<1>> = 50,
+    }
+}
+
+choice!(
+    enum Step {
+        Plain = "step",
+        Attack = "attack",
+    }
+);
+
+struct StepLimit(u64);
 
 /// What the analysis or a case says of the fight.
 #[derive(Debug)]
-pub(super) struct Lineup {
-    pub sides: Vec<Roster>,
+pub(super) struct FightSection {
+    pub sides: Vec<Lineup>,
     pub limit: Option<u64>,
     pub span: Span,
 }
 
 /// A side's members and their headcounts.
 #[derive(Debug)]
-pub(super) struct Roster {
+pub(super) struct Lineup {
     pub name: Ident,
-    pub members: Vec<(Ident, Expr)>,
+    pub members: ByName<(Ident, Expr)>,
 }
 
-impl Repeat {
-    pub(super) fn read(item: &Item) -> Result<Self> {
-        let mut repeat = Self { each: Trigger::Step, until: None, limit: None, span: item.node.span.clone() };
-        for key in item.section("[repeat]")? {
-            match key.name() {
-                "each" => repeat.each = key.choice(&STEPS)?,
-                "until" => repeat.until = Some(key.node.expr()?),
-                "limit" => repeat.limit = Some(key.count(0, 100).map_err(|fault| fault.fix(VARY_STEPS))?),
-                _ => return Err(key.unknown("[repeat]", REPEAT_KEYS)),
-            }
+impl Read for Repeat {
+    const KIND: ValueKind = RepeatKeys::KIND;
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        let (RepeatKeys { each, until, limit }, span) = (RepeatKeys::read(item, example)?, item.node.span.clone());
+        if until.is_none() && limit.is_none() {
+            return Err(Diagnostic::meaning(&span, "this repeat does not say when to stop")
+                .fix("add a condition like `until = \"attacker.broken\"`, or a number of steps like `limit = 10`"));
         }
-        if repeat.until.is_none() && repeat.limit.is_none() {
-            let fault = Diagnostic::meaning(&repeat.span, "this repeat does not say when to stop");
-            return Err(
-                fault.fix("add a condition like `until = \"attacker.broken\"`, or a number of steps like `limit = 10`")
-            );
-        }
-        Ok(repeat)
+        let each = if each == Some(Step::Attack) { Trigger::Attack } else { Trigger::Step };
+        Ok(Self { each, until, limit: limit.map(|limit| limit.0), span })
     }
 }
 
-impl Lineup {
-    pub fn read(item: &Item) -> Result<Self> {
-        let mut lineup = Self { sides: Vec::new(), limit: None, span: item.node.span.clone() };
-        for key in item.section("[fight]")? {
-            match key.name() {
-                "limit" => lineup.limit = Some(key.count(1, 50)?),
-                _ => lineup.sides.push(Roster::read(key)?),
-            }
-        }
-        Ok(lineup)
+impl Read for StepLimit {
+    const KIND: ValueKind = Count::<0>::KIND;
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        let fix = "for a number of steps that varies, write `until = \"steps >= n\"`";
+        Count::<0>::read(item, example).map(|count| Self(count.0)).map_err(|fault| fault.fix(fix))
     }
 }
 
-impl Roster {
-    fn read(item: &Item) -> Result<Self> {
-        let name = parse_name(&item.key)?;
-        let Some(members) = item.node.section().filter(|members| !members.is_empty()) else {
-            let fault = Diagnostic::meaning(
-                &item.node.span,
-                format!("the side `{}` needs combatants and their numbers", name.text),
-            );
-            return Err(fault
-                .suggest(&name.text, ["limit"])
-                .fix(format!("write a side like `{} = {{ orc = 3 }}`", name.text)));
-        };
-        let member = |member: &Item| Ok((parse_name(&member.key)?, member.node.expr()?));
-        Ok(Self { name, members: members.iter().map(member).collect::<Result<_>>()? })
+impl Read for FightSection {
+    const KIND: ValueKind = ValueKind::Section(FightKeys::KEYS, Some(&ValueKind::ByName(&Expr::KIND)));
+
+    fn read(item: &Item, _: &str) -> Result<Self> {
+        item.section()?;
+        let limit = FightKeys::pick(&item.node)?.limit.map(|limit| limit.0);
+        let sides = FightKeys::others(&item.node).map(lineup).collect::<Result<_>>()?;
+        Ok(Self { sides, limit, span: item.node.span.clone() })
     }
+}
+
+fn lineup(item: &Item) -> Result<Lineup> {
+    let name = parse_name(&item.key)?;
+    if item.node.items().is_empty() {
+        let cause = format!("the side `{}` needs combatants and their numbers", name.text);
+        return Err(Diagnostic::meaning(&item.node.span, cause)
+            .suggest(&name.text, FightKeys::names())
+            .fix(format!("write a side like `{} = {{ orc = 3 }}`", name.text)));
+    }
+    Ok(Lineup { name, members: ByName::read(item, "3")? })
 }

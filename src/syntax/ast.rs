@@ -3,7 +3,7 @@
 use num_rational::Rational64;
 
 use super::Word;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Excerpt, Span};
 
 /// An expression and where it was written.
 #[derive(Clone, Debug)]
@@ -17,6 +17,13 @@ pub struct Expr {
 pub struct Ident {
     pub text: String,
     pub span: Span,
+}
+
+impl Ident {
+    /// A name that no expression uses, so that it may be any text.
+    pub fn any(text: &Excerpt) -> Self {
+        Self { text: text.text().into(), span: text.span().clone() }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use super::characters::{is_blank, is_minus, leading, starts_with_digit};
 use crate::diagnostic::{Diagnostic, Result, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Portion {
     /// All of a value.
     Whole,
     /// An argument or branch, where arithmetic is likelier.
@@ -14,7 +14,7 @@ pub(super) enum Place {
 /// Longer than anything that a book prints.
 const LONGEST: usize = 100;
 
-pub(super) fn refuse(text: &str, span: &Span, place: Place) -> Result<()> {
+pub(super) fn refuse(text: &str, span: &Span, portion: Portion) -> Result<()> {
     if text.len() > LONGEST {
         return Ok(());
     }
@@ -24,13 +24,13 @@ pub(super) fn refuse(text: &str, span: &Span, place: Place) -> Result<()> {
         if let Some(fault) = range_fault(printed.trim_end(), span) {
             return Err(fault);
         }
-        if place == Place::Whole && extra.is_empty() {
+        if portion == Portion::Whole && extra.is_empty() {
             let fault =
                 Diagnostic::syntax(span, format!("`{text}` looks like hit dice, which do not say what to roll"));
             return Err(fault.fix(format!("write the dice, such as `{low}d8 - {high}`")).fix(to_subtract(low, high)));
         }
     }
-    if is_attack_routine(text, place) {
+    if is_attack_routine(text, portion) {
         let joined = |sign: &str| text.split('/').map(str::trim).collect::<Vec<_>>().join(sign);
         let sum = joined(" + ");
         return Err(Diagnostic::syntax(span, format!("`{text}` looks like several attacks, not a division"))
@@ -97,18 +97,18 @@ fn number(text: &str) -> Option<u32> {
 }
 
 /// Whether `text` is like `1d3/1d3/1d6` or `1-3/1-3`.
-fn is_attack_routine(text: &str, place: Place) -> bool {
+fn is_attack_routine(text: &str, portion: Portion) -> bool {
     let attacks: Vec<_> = text.split('/').map(|attack| attack.trim_matches(is_blank)).collect();
     let is_roll = |attack: &str| {
         let dice = attack.split_once(|c| c == '+' || is_minus(c)).filter(|(_, bonus)| number(bonus).is_some());
         let (count, sides) = dice.map_or(attack, |(dice, _)| dice).split_once(['d', 'D']).unwrap_or_default();
-        let counted = number(count).is_some() || count.is_empty() && (place == Place::Whole || attacks.len() > 2);
+        let counted = number(count).is_some() || count.is_empty() && (portion == Portion::Whole || attacks.len() > 2);
         counted && number(sides).is_some() || range(attack).is_some_and(|(low, high)| low < high)
     };
     match attacks[..] {
         [] | [_] => false,
         [first, second] => {
-            let are_counted = [first, second].into_iter().all(starts_with_digit) && place == Place::Whole;
+            let are_counted = [first, second].into_iter().all(starts_with_digit) && portion == Portion::Whole;
             is_roll(first) && is_roll(second) && (are_counted || !text.contains(is_blank))
         }
         [.., last] => {

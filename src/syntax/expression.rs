@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
     pub fn value(&mut self) -> Result<Expr> {
         let start = self.next_start();
         let value = self.expression()?;
-        book::refuse(self.text_from(start), &value.span, book::Place::Part)?;
+        book::refuse(self.text_from(start), &value.span, book::Portion::Part)?;
         Ok(value)
     }
 

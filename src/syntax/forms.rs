@@ -34,7 +34,7 @@ pub fn parse_expression(excerpt: &Excerpt) -> Result<Expr> {
     let mut parser = Parser::new(excerpt);
     let (start, expr) = (parser.next_start(), parser.expression()?);
     parser.finish()?;
-    book::refuse(parser.text_from(start), &expr.span, book::Place::Whole)?;
+    book::refuse(parser.text_from(start), &expr.span, book::Portion::Whole)?;
     twice::refuse(&expr)?;
     Ok(expr)
 }

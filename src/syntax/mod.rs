@@ -27,6 +27,6 @@ pub use describe::describe;
 pub use forms::{
     STATISTICS, Signature, call_of, parse_expression, parse_measure, parse_name, parse_row_choice, parse_signature,
 };
-pub use number::decimal;
-pub use range::Range;
+pub use number::{count, decimal, figure, label_number, share};
+pub use range::Progression;
 pub use word::{Word, Words};

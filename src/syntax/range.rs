@@ -2,11 +2,11 @@
 
 use num_rational::Rational64;
 
-use super::{decimal, is_blank, is_minus};
+use super::{is_minus, number::typed};
 use crate::diagnostic::{Diagnostic, Excerpt, Result};
 
 /// Evenly spaced numbers, counted in units of the last decimal place.
-pub struct Range {
+pub struct Progression {
     first: i128,
     last: i128,
     step: i128,
@@ -14,13 +14,12 @@ pub struct Range {
     is_step_written: bool,
 }
 
-impl Range {
+impl Progression {
     /// `None` if the text does not start like a range.
     pub fn read(excerpt: &Excerpt) -> Option<Result<Self>> {
         let (first, rest) = excerpt.text().split_once("..")?;
-        let number = |text: &str| decimal(&text.trim_matches(is_blank).replace(is_minus, "-").replace('_', ""));
         let (last, step) = rest.split_once("by").unwrap_or((rest, "1"));
-        let numbers = [Some(number(first)?), number(last).filter(|_| !last.starts_with('.')), number(step)];
+        let numbers = [Some(typed(first)?), typed(last).filter(|_| !last.starts_with('.')), typed(step)];
         Some(Self::new(numbers, rest.contains("by")).ok_or_else(|| {
             let fault = Diagnostic::syntax(
                 excerpt.span(),

@@ -8,7 +8,8 @@ use toml::Value;
 use super::built_in;
 use crate::{
     cli::disk,
-    presentation,
+    document::Section,
+    presentation::OutputKeys,
     report::attachments::{Attachment, AttachmentKind},
 };
 
@@ -108,7 +109,7 @@ fn is_prose(key: &str) -> bool {
     let section = key.split(['.', '[']).next().unwrap_or(key);
     is_table(key)
         || ["title", "description", "source"].contains(&section)
-        || presentation::Keys::NAMES.contains(&section)
+        || OutputKeys::names().any(|name| name == section)
 }
 
 /// An expression without its remarks.

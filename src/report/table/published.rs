@@ -6,7 +6,7 @@ use super::Table;
 use crate::{
     derived::Figures,
     diagnostic::Result,
-    presentation::{DIFFERENCES, Dimension, Place, PrintedFigure, Published, TablePlan, loose},
+    presentation::{DIFFERENCES, Dimension, Position, PrintedFigure, Published, TablePlan, loose},
     report::{
         Csv, File,
         agreement::{agrees, in_form_of},
@@ -71,8 +71,8 @@ fn locate<'a>(
     let in_order = dimensions.iter().flat_map(|dimension| printed.place.iter().find(|(own, _)| own == dimension));
     for (dimension, place) in in_order {
         let place = match place {
-            Place::Kept(place) => *place,
-            Place::Outcome(label) => *outcomes.get(&loose(label)).ok_or(label.as_str())?,
+            Position::Kept(place) => *place,
+            Position::Outcome(label) => *outcomes.get(&loose(label)).ok_or(label.as_str())?,
         };
         let facet = grid.facet(*dimension);
         index += place * facet.stride;

@@ -1,6 +1,6 @@
 //! An effect sets one combatant's attribute, so `set.goblins.hp` is told how to reach each member of a group.
 
-use super::Vocabulary;
+use super::vocabulary::Vocabulary;
 use crate::{
     diagnostic::{Diagnostic, Result},
     scenario::{Assignment, Names, Noun, Owner, Scenario},

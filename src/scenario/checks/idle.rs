@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Vocabulary,
     mentions::{defaults, in_cast, in_layer, in_trial, values},
+    vocabulary::Vocabulary,
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Names, Noun, Scenario, cast::Role, trial::Roster},
+    scenario::{Names, Noun, Scenario, cast::Role, trial::Lineup},
     syntax::{BuiltinName, ExprKind, Ident},
 };
 
@@ -63,10 +63,10 @@ fn named<'a>(scenario: &'a Scenario, vocabulary: &'a Vocabulary) -> impl Iterato
     })
 }
 
-fn never_used(name: &Ident, sides: Vec<&Roster>) -> Diagnostic {
+fn never_used(name: &Ident, sides: Vec<&Lineup>) -> Diagnostic {
     let text = name.text.as_str();
     let fault = Diagnostic::meaning(&name.span, format!("nothing uses the combatant `{text}`"));
-    let joined = |side: &&Roster| {
+    let joined = |side: &&Lineup| {
         let count = |count: &str| if count.parse::<u64>().is_ok() { count.into() } else { format!("{count:?}") };
         let members = side.members.iter().map(|(name, n)| format!("{} = {}, ", name.text, count(n.span.text())));
         format!("`{} = {{ {}{text} = 1 }}`", side.name.text, members.collect::<String>())

@@ -26,7 +26,7 @@ pub(super) fn in_layer(layer: &Layer) -> impl Iterator<Item = Scoped<'_>> {
 /// The keys of each `from`, and the headcounts.
 pub(super) fn in_cast(case: &Case) -> impl Iterator<Item = Scoped<'_>> {
     let keys = rows(case).flat_map(|row| &row.keys).map(|key| &key.value);
-    let members = case.lineups.iter().flat_map(|lineup| &lineup.sides).flat_map(|side| &side.members);
+    let members = case.fight.iter().flat_map(|fight| &fight.sides).flat_map(|side| &side.members);
     keys.chain(members.map(|(_, count)| count)).map(unscoped)
 }
 

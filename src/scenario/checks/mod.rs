@@ -12,7 +12,7 @@ mod vocabulary;
 
 use vocabulary::Vocabulary;
 
-use super::{Scenario, UnusedColumns, case::Case, cast::Description, layer::Layer, trial::Roster};
+use super::{Scenario, UnusedColumns};
 use crate::diagnostic::Result;
 
 /// Refuses the analysis's slips, and returns the columns that `from` leaves unread.
@@ -26,28 +26,4 @@ pub(super) fn check(scenario: &Scenario) -> Result<Vec<UnusedColumns>> {
     idle::check(scenario, &vocabulary)?;
     overrides::check_masked_roots(scenario)?;
     Ok(overrides::unused_columns(scenario, &vocabulary))
-}
-
-impl Scenario {
-    /// The analysis's own sections, and every case.
-    fn own_cases(&self) -> impl Iterator<Item = &Case> + Clone {
-        std::iter::once(&self.own).chain(self.axes.iter().flat_map(|axis| &axis.cases))
-    }
-
-    pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
-        self.rules.iter().map(|file| &file.layer).chain(self.own_cases().map(|case| &case.layer))
-    }
-
-    fn descriptions(&self) -> impl Iterator<Item = &Description> {
-        self.own_cases().flat_map(|case| &case.descriptions)
-    }
-
-    /// Each side of each fight.
-    fn lineups(&self) -> impl Iterator<Item = &Roster> {
-        self.own_cases().flat_map(|case| &case.lineups).flat_map(|lineup| &lineup.sides)
-    }
-
-    fn has_fight(&self) -> bool {
-        self.own_cases().any(|case| !case.lineups.is_empty())
-    }
 }

@@ -3,21 +3,21 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Vocabulary, mentions::rows};
+use super::{mentions::rows, vocabulary::Vocabulary};
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
+    document::Section,
     scenario::{
         Names, Noun, Owner, Scenario, UnusedColumns,
-        case::{CAST_SECTIONS, Case},
-        cast::{Description, Role},
-        layer::RULE_SECTIONS,
+        case::{Case, CaseKeys},
+        cast::{Description, OriginKeys, Role},
         library::in_loading_order,
     },
     syntax::{BuiltinName, Ident},
 };
 
 pub(super) fn check_trial(scenario: &Scenario) -> Result<()> {
-    match (&scenario.repeat, scenario.own_cases().flat_map(|case| &case.lineups).next()) {
+    match (&scenario.repeat, scenario.own_cases().flat_map(|case| &case.fight).next()) {
         (Some(repeat), Some(fight)) => {
             Err(Diagnostic::meaning(&repeat.span, "a trial is a repeat or a fight, not both")
                 .labelled(&fight.span, "the fight")
@@ -40,7 +40,7 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
             *role != Role::Combatant && (vocabulary.has(Noun::Side, text) || !is_combatant && liked.contains(text));
         let is_event_role = matches!(BuiltinName::named(text), Some(BuiltinName::Attacker | BuiltinName::Defender));
         if is_event_role
-            && !scenario.own.lineups.is_empty()
+            && scenario.own.fight.is_some()
             && !is_side
             && !fighters.contains(text)
             && !liked.contains(text)
@@ -58,7 +58,7 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
         let owners = Vec::from_iter(owners.into_iter().flatten());
         for attribute in values.iter().map(|(signature, _)| &signature.name) {
             match owners.iter().filter(|&&owner| vocabulary.has(Noun::Attribute(owner), &attribute.text)).count() {
-                0 => return Err(vocabulary.no_attribute(attribute, &owners, &["like", "from"])),
+                0 => return Err(vocabulary.no_attribute(attribute, &owners, &Vec::from_iter(OriginKeys::names()))),
                 1 => {}
                 _ => {
                     let cause = format!("`{text}` is both a combatant and a side, and both have `{}`", attribute.text);
@@ -80,7 +80,7 @@ fn nobody(name: &Ident, role: Role, vocabulary: &Vocabulary) -> Diagnostic {
         );
     }
     let fault = Diagnostic::meaning(&name.span, format!("there is no combatant or side called `{text}`"));
-    match closest(text, RULE_SECTIONS.into_iter().chain(CAST_SECTIONS)) {
+    match closest(text, CaseKeys::names()) {
         Some(section) => fault.fix(format!("did you mean `{section}`?")),
         None => fault.offer(text, "the choices are", [vocabulary.all(Noun::Combatant), sides].concat()),
     }

@@ -1,8 +1,9 @@
 //! Everything that the analysis mentions must exist, even in a branch that is never taken.
 
 use super::{
-    Vocabulary, groups,
+    groups,
     mentions::{Scoped, defaults, in_cast, in_layer, in_trial, rows, values},
+    vocabulary::Vocabulary,
 };
 use crate::{
     diagnostic::Result,

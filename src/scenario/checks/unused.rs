@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Vocabulary,
     mentions::{defaults, in_cast, in_layer, in_trial, rows, unscoped, values},
+    vocabulary::Vocabulary,
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Names, Noun, Owner, Scenario, attributes::OneOf, case::Case, slips::TOP_LEVEL},
+    scenario::{Names, Noun, Owner, Scenario, attributes::OneOf, case::Case, headings::is_top_level},
     syntax::{ExprKind, FightFunction, Ident},
 };
 
@@ -71,7 +71,7 @@ impl<'a> Mentioned<'a> {
         // Unused state and attributes are harmless, unless they are settings that slid under a heading.
         let attributes = defaults(layer).map(|(name, _)| name).filter(|name| !self.attributes.contains(&*name.text));
         let stored = layer.state.iter().map(|(name, _)| name).chain(attributes);
-        let settings = stored.filter(|name| TOP_LEVEL.contains(&&*name.text));
+        let settings = stored.filter(|name| is_top_level(&name.text));
         definitions.chain(settings).find(|name| !self.names.contains(&*name.text))
     }
 }
@@ -98,7 +98,7 @@ fn never_used(name: &Ident, mentioned: &FxHashSet<&str>, vocabulary: &Vocabulary
         .into_iter()
         .chain(FightFunction::names())
         .filter(|name| mentioned.contains(name));
-    if TOP_LEVEL.contains(&text) {
+    if is_top_level(text) {
         fault
     } else if vocabulary.has(Noun::Attribute(Owner::Combatant), text) {
         fault.fix(format!("to set the attribute, say whose, as in `attacker.{text}`"))

@@ -1,6 +1,6 @@
-//! Why a cell is not what a look-up needed: the usual causes, named.
+//! Why an entry is not what a look-up needed: the usual causes, named.
 
-use super::{Content, Table, numbers::Notation, slashes};
+use super::{Content, Table, entry::has_die, numbers::Notation, slashes};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{dice_for_range, is_minus, parse_expression},
@@ -9,7 +9,7 @@ use crate::{
 const DATE_FIX: &str = "format the column as text, type the ranges again and save";
 
 impl Table {
-    /// Adds to `fault` the likely reason why a cell that was needed as a number is a word.
+    /// Adds to `fault` the likely reason why an entry that was needed as a number is a word.
     pub fn explain_word(&self, fault: Diagnostic, row: usize, column: usize) -> Diagnostic {
         let entry = self.entry(row, column);
         if !matches!(entry.content, Content::Word) {
@@ -22,7 +22,7 @@ impl Table {
         if is_date(text) {
             return fault.note(format!("a spreadsheet seems to have turned it into the date `{text}`")).fix(DATE_FIX);
         }
-        let fault = match slashes::explain(fault, text, self.columns[column].notation) {
+        let fault = match slashes::explain(fault, text, self.notation(column)) {
             Ok(explained) => return explained,
             Err(fault) => fault,
         };
@@ -33,7 +33,7 @@ impl Table {
             [one, other] if one != other => fault
                 .note(format!("`{text}` is ambiguous: nothing in the table shows which mark is its decimal mark"))
                 .fix(format!("write `{}` or `{}`", unambiguous(one), unambiguous(other))),
-            _ if super::has_die(text) => match parse_expression(&Excerpt::whole("", text)) {
+            _ if has_die(text) => match parse_expression(&Excerpt::whole("", text)) {
                 Ok(_) => fault.note("dice in a table cannot use names"),
                 Err(why) => why.fixes().iter().fold(fault.note(why.cause()), Diagnostic::fix),
             },
@@ -44,9 +44,9 @@ impl Table {
     /// Adds to `fault` the likely reason why no row has a number in `column`.
     pub fn explain_missing_row(&self, fault: Diagnostic, column: usize) -> Diagnostic {
         let holds_numbers = |&other: &usize| self.keys(other).worded() == 0 && !self.keys(other).breaks().is_empty();
-        match (self.odd_key(column), (0..self.headers.len()).find(holds_numbers)) {
+        match (self.odd_key(column), (0..self.headers().len()).find(holds_numbers)) {
             (None, Some(other)) if self.keys(column).breaks().is_empty() => {
-                let name = self.headers[other].without_punctuation();
+                let name = self.headers()[other].without_punctuation();
                 fault.fix(format!("the column that was searched holds words; to search another, write `[{name}: key]`"))
             }
             (odd_key, _) => explain_missing(fault, odd_key),
@@ -55,8 +55,8 @@ impl Table {
 
     /// The same for a column picked by value.
     pub fn explain_missing_column(&self, fault: Diagnostic) -> Diagnostic {
-        let date = self.headers.iter().zip(&self.header_spans).find(|(header, _)| is_date(header.as_str()));
-        explain_missing(fault, date.map(|(header, span)| (header.as_str(), span)))
+        let date = self.headers().iter().enumerate().find(|(_, header)| is_date(header.as_str()));
+        explain_missing(fault, date.map(|(column, header)| (header.as_str(), self.header_span(column))))
     }
 
     /// A key that a spreadsheet turned into a date, in a column that otherwise holds numbers.

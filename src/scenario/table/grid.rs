@@ -1,13 +1,12 @@
 //! Finding the table among a sheet's titles, margins and footnotes.
 
 use super::{
-    check_size,
     numbers::Notation,
-    records::{self, Field, Record, commonest},
+    records::{self, Field, Record, check_size, commonest},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
-    presentation::{Printed, PrintedCell},
+    presentation::{Printed, PrintedEntry},
 };
 
 /// A header and the rows under it. No row is empty or longer than the header.
@@ -66,7 +65,7 @@ impl Grid {
     }
 }
 
-/// How many rows stand above the header of a table whose rows mostly have `usual` filled cells.
+/// How many rows stand above the header of a table whose rows mostly have `usual` filled entries.
 fn title_rows(records: &[Record], usual: usize) -> usize {
     let is_short = |record: &&Record| record.fields.len() < usual;
     let is_thin = |record: &&Record| {
@@ -77,7 +76,7 @@ fn title_rows(records: &[Record], usual: usize) -> usize {
     let short = records.iter().take_while(is_short).count();
     let block = if records.get(short).is_some_and(|next| next.after_gap) { short } else { 0 };
     let titles = block + records[block..].iter().take_while(is_thin).count();
-    // In a list of single cells, a few wider rows have stray separators, and none of them is a header.
+    // In a list of single entries, a few wider rows have stray separators, and none of them is a header.
     let wide = records[titles..].iter().filter(|record| record.filled().count() > 1).count();
     let is_list = titles > 0 && wide * 3 <= (records.len() - titles) * 2;
     if wide < 2 || is_list && usual == 2 { 0 } else { titles }
@@ -97,7 +96,7 @@ fn ends_with_total(rows: &[Record]) -> bool {
     rows.len() > 1 && keys.next().is_some_and(is_total) && keys.all(|key| !key.contains(char::is_alphabetic))
 }
 
-/// An empty cell at the end of a row.
+/// An empty entry at the end of a row.
 pub(super) fn blank_after(row: &[Field]) -> Field {
     let end = row.last().map_or(0, |field| field.bytes.end);
     Field { text: String::new(), bytes: end..end }
@@ -106,12 +105,13 @@ pub(super) fn blank_after(row: &[Field]) -> Field {
 /// Reads a published table, whose figures keep the digits that they were printed with.
 pub fn read_printed(excerpt: &Excerpt) -> Result<Printed> {
     let Grid { header, rows, notations } = Grid::read(excerpt)?;
-    let cell = |field: &Field, text| PrintedCell { text, span: excerpt.span_of(field.bytes.clone()) };
-    let mut printed = vec![header.iter().map(|field| cell(field, field.text.clone())).collect()];
+    let entry = |field: &Field, text| PrintedEntry { text, span: excerpt.span_of(field.bytes.clone()) };
+    let mut printed = vec![header.iter().map(|field| entry(field, field.text.clone())).collect()];
     for mut row in rows {
         row.resize(header.len(), blank_after(&row));
-        let cells = row.iter().zip(&notations).map(|(field, notation)| cell(field, notation.with_point(&field.text)));
-        printed.push(cells.collect());
+        let entries =
+            row.iter().zip(&notations).map(|(field, notation)| entry(field, notation.with_point(&field.text)));
+        printed.push(entries.collect());
     }
     Ok(Printed { rows: printed })
 }

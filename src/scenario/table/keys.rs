@@ -3,17 +3,23 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Key,
+    entry::truth,
     numbers::{Notation, is_digits},
-    truth,
 };
-use crate::syntax::{Words, is_minus};
+use crate::syntax::{Word, Words, is_minus};
 
 type Run = RangeInclusive<i64>;
 
+/// A value to find among keys.
+#[derive(Clone, Copy, Debug)]
+pub enum Key<'a> {
+    Number(i64),
+    Word(&'a Word),
+}
+
 /// The keys down one column, or along the header.
 #[derive(Debug)]
-pub(super) struct Keys {
+pub(super) struct KeyIndex {
     words: Words,
     /// For each distinct text, the ascending rows or columns that have it.
     holders: Vec<Vec<usize>>,
@@ -34,11 +40,11 @@ struct IndexedRun {
     reach: i64,
 }
 
-impl Keys {
-    /// `cells` gives each filled row or column in ascending order, with the place of its text in `words`.
-    pub fn new(words: Words, cells: impl Iterator<Item = (usize, usize)>, notation: Notation) -> Self {
+impl KeyIndex {
+    /// `entries` gives each filled row or column in ascending order, with the place of its text in `words`.
+    pub fn new(words: Words, entries: impl Iterator<Item = (usize, usize)>, notation: Notation) -> Self {
         let mut holders = vec![Vec::new(); words.len()];
-        cells.for_each(|(holder, text)| holders[text].push(holder));
+        entries.for_each(|(holder, text)| holders[text].push(holder));
         let truths: Option<Vec<_>> = words.iter().map(|word| truth(word.as_str()).map(i64::from)).collect();
         let numbers: Vec<_> = match truths {
             Some(truths) => truths.into_iter().map(|truth| Some(vec![truth..=truth])).collect(),

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets in any country write them.
 //!
-//! `1,250` is a thousand or so in one country and one and a quarter in the next. Other cells settle it where they can
+//! `1,250` is a thousand or so in one country and one and a quarter in the next. Other entries settle it where they can
 //! be read only one way, as `0,5` and `12.0` can; failing that, the separator does, or else it is left unread.
 
 use num_rational::Rational64;
@@ -13,7 +13,7 @@ use crate::syntax::{decimal, is_minus};
 pub(super) struct Notation {
     /// What a number that could be read both ways uses for decimals, if that is known.
     mark: Option<Mark>,
-    /// Where commas separate cells, `"11,12"` is likelier a list than a number.
+    /// Where commas separate entries, `"11,12"` is likelier a list than a number.
     allows_comma: bool,
 }
 
@@ -23,7 +23,7 @@ enum Mark {
     Comma,
 }
 
-/// Which decimal marks some cells are certain to use.
+/// Which decimal marks some entries are certain to use.
 #[derive(Clone, Copy, Default)]
 struct Evidence {
     point: bool,

@@ -1,4 +1,4 @@
-//! Delimited text to rows of cells, whichever separator it was saved with.
+//! Delimited text to rows of entries, whichever separator it was saved with.
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -6,10 +6,11 @@ use csv_core::ReadFieldResult;
 
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
+    limits,
     syntax::is_blank,
 };
 
-/// One cell's text, trimmed and out of its quotes.
+/// One entry's text, trimmed and out of its quotes.
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     pub text: String,
@@ -17,15 +18,15 @@ pub(super) struct Field {
     pub bytes: Range<usize>,
 }
 
-/// A row with at least one filled cell. Empty cells at its end are left out.
+/// A row with at least one filled entry. Empty entries at its end are left out.
 #[derive(Debug)]
 pub(super) struct Record {
     pub fields: Vec<Field>,
-    /// How many cells were written, empty ones included.
+    /// How many entries were written, empty ones included.
     pub width: usize,
     /// Whether an empty row came directly before it.
     pub after_gap: bool,
-    /// A cell whose opening quote is never closed.
+    /// An entry whose opening quote is never closed.
     unclosed: Option<usize>,
 }
 
@@ -39,18 +40,18 @@ impl Record {
     }
 }
 
-/// The filled rows of a table, and the separator between its cells.
+/// The filled rows of a table, and the separator between its entries.
 pub(super) fn read(excerpt: &Excerpt) -> Result<(Vec<Record>, u8)> {
     let text = excerpt.text();
     let (separator, start) = declared_separator(text).unwrap_or_else(|| (likeliest_separator(text), 0));
-    let (mut records, mut cells) = (Vec::new(), 0);
+    let (mut records, mut entries) = (Vec::new(), 0);
     for record in Records::new(text, start, separator) {
         if let Some(quote) = record.unclosed {
             let fault = Diagnostic::syntax(&excerpt.span_of(quote..quote + 1), "this cell's quote is never closed");
             return Err(fault.fix("add the closing `\"`, or remove this one"));
         }
-        cells += record.fields.len();
-        super::check_size(excerpt, cells)?;
+        entries += record.fields.len();
+        check_size(excerpt, entries)?;
         records.push(record);
     }
     Ok((records, separator))
@@ -65,12 +66,12 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
     label.eq_ignore_ascii_case("sep").then_some((separator, start + line.len()))
 }
 
-/// The separator that cuts most of the first rows into one number of cells. A comma loses a tie, since it is also
-/// found within cells.
+/// The separator that cuts most of the first rows into one number of entries. A comma loses a tie, since it is also
+/// found within entries.
 fn likeliest_separator(text: &str) -> u8 {
     const SAMPLE: usize = 100;
     let rows_alike = |&separator: &u8| {
-        // Tabs that only line up the cells of a comma-separated table leave a comma at the end of each.
+        // Tabs that only line up the entries of a comma-separated table leave a comma at the end of each.
         let is_cut = |record: &Record| record.filled().count() > 1 && !record.fields[0].text.ends_with([',', ';']);
         let widths = Records::new(text, 0, separator).take(SAMPLE).filter(is_cut).map(|record| record.width);
         commonest(widths).1
@@ -86,7 +87,7 @@ pub(super) fn commonest(numbers: impl Iterator<Item = usize>) -> (usize, usize) 
     counts.into_iter().max_by_key(|&(_, count)| count).unwrap_or_default()
 }
 
-/// Drives the CSV reader one cell at a time, which gives each cell's place and allows spaces before a quote.
+/// Drives the CSV reader one entry at a time, which gives each entry's place and allows spaces before a quote.
 struct Records<'a> {
     text: &'a str,
     at: usize,
@@ -120,7 +121,7 @@ impl<'a> Records<'a> {
         }
     }
 
-    /// The next cell, and whether it ends its row.
+    /// The next entry, and whether it ends its row.
     fn field(&mut self) -> (Field, bool) {
         self.skip_padding();
         let (start, mut contents, mut buffer) = (self.at, Vec::new(), [0; 256]);
@@ -176,4 +177,13 @@ fn unguarded(text: &str) -> &str {
     let formula = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
     let is_guarded = |rest: &&str| rest.starts_with(|c: char| c.is_ascii_digit() || "=+-@".contains(c));
     formula.or_else(|| text.strip_prefix('\'').filter(is_guarded)).unwrap_or(text)
+}
+
+pub(super) fn check_size(excerpt: &Excerpt, entries: usize) -> Result<()> {
+    if entries <= limits::TABLE_CELLS {
+        return Ok(());
+    }
+    let cause = format!("this table's rows times its columns are past the limit of {} cells", limits::TABLE_CELLS);
+    let fix = "leave out the rows or columns that are not needed";
+    Err(Diagnostic::limit(&excerpt.span_of(0..0), cause).fix(fix))
 }

@@ -1,15 +1,18 @@
-//! Slashes in cells. Books print `1/1d4` for two attacks and `18/76` for two figures, so only a plain fraction divides.
+//! Slashes in entries. Books print `1/1d4` for two attacks and `18/76` for two figures, so only a plain fraction divides.
 
 use num_integer::Integer;
 use num_rational::Rational64;
 
-use super::{Content, numbers::Notation};
+use super::{
+    entry::{Content, content, has_die},
+    numbers::Notation,
+};
 use crate::{
     diagnostic::{Diagnostic, Excerpt},
     syntax::{dice_for_range, is_blank, parse_expression},
 };
 
-/// Whether a cell that reads as a number or dice has a slash that may not mean division.
+/// Whether an entry that reads as a number or dice has a slash that may not mean division.
 ///
 /// A slash does divide in a fraction below 1 in lowest terms, in `//`, and within a call such as `ceil(d6/2)`.
 pub(super) fn is_ambiguous(text: &str) -> bool {
@@ -37,17 +40,17 @@ fn divides(before: &str, after: &str) -> bool {
     is_fraction || before.ends_with('/') || after.starts_with('/')
 }
 
-/// Adds each meaning of a cell whose slashes separate numbers or dice; any other `fault` comes back as an error.
+/// Adds each meaning of an entry whose slashes separate numbers or dice; any other `fault` comes back as an error.
 pub(super) fn explain(fault: Diagnostic, text: &str, notation: Notation) -> Result<Diagnostic, Diagnostic> {
     let parts: Vec<_> = text.split('/').map(|part| part.trim_matches(is_blank)).collect();
     let span = Excerpt::whole("", text).span().clone();
-    let contents: Vec<_> = parts.iter().map(|part| super::content(part, &span, notation)).collect();
+    let contents: Vec<_> = parts.iter().map(|part| content(part, &span, notation)).collect();
     let is_figure = |(part, content): (&&str, &Content)| {
         matches!(content, Content::Number(_) | Content::Dice(_)) || dice_for_range(part).is_some()
     };
     let are_figures = parts.len() > 1 && parts.iter().zip(&contents).all(is_figure);
     let with_sign = |sign: &str| text.split("//").map(|part| part.replace('/', sign)).collect::<Vec<_>>().join("//");
-    let has_dice = super::has_die(text) && parse_expression(&Excerpt::whole("", &with_sign("÷"))).is_ok();
+    let has_dice = has_die(text) && parse_expression(&Excerpt::whole("", &with_sign("÷"))).is_ok();
     if !is_ambiguous(text) || !(are_figures || has_dice) {
         return Err(fault);
     }

@@ -3,7 +3,8 @@
 use oddsmith::internals::{
     derived::Figures,
     diagnostic::Source,
-    presentation::Presentation,
+    document::{self, Section},
+    presentation::{OutputKeys, Presentation},
     report::{About, Charts, read_results, render},
     results::{Answer, Axis, Engine, Estimate, Figure, Measure, MeasureKind, Outcome, Outline, Results},
 };
@@ -104,8 +105,8 @@ proptest! {
         };
         let plan_of = |keys: &[&str]| {
             let text = if keys.is_empty() { String::new() } else { format!("[[chart]]\n{}", keys.join("\n")) };
-            let root = toml::de::DeTable::parse(&text).ok()?;
-            Presentation::read(&Source::new("a.toml", &*text), root.get_ref(), |_, _| unreachable!()).ok()?.plan(&outline).ok()
+            let keys = OutputKeys::pick(&document::parse(&Source::new("a.toml", text)).ok()?).ok()?;
+            Presentation::new(keys, |_, _| unreachable!()).ok()?.plan(&outline).ok()
         };
         // Keys that do not suit these results, or each other, are dropped from the end.
         let plan = (0..=keys.len()).rev().find_map(|count| plan_of(&keys[..count])).expect("no keys are always a plan");

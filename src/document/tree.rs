@@ -11,17 +11,17 @@ use toml::{
 use super::slips;
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Kind, Result, Source, Span},
-    syntax::{Expr, ExprKind, decimal, parse_expression},
+    syntax::{Expr, ExprKind, Word, decimal, parse_expression},
 };
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
-    pub value: Value,
+pub struct Node {
+    pub value: Toml,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Value {
+pub enum Toml {
     Text(Excerpt),
     /// `None` if it is infinite or too long for 64 bits.
     Number(Option<Rational64>),
@@ -33,18 +33,20 @@ pub(super) enum Value {
 
 /// `key = value`, or a heading and what is under it.
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub struct Item {
     pub key: Excerpt,
     pub node: Node,
     /// Where the first key within it is written.
     pub position: usize,
 }
 
-pub(super) fn parse(source: &Arc<Source>) -> Result<DeTable<'_>> {
-    DeTable::parse(source.text()).map(Spanned::into_inner).map_err(|error| slips::explain_toml(source, &error))
+/// The whole file, as a section.
+pub fn parse(source: &Arc<Source>) -> Result<Node> {
+    let root = DeTable::parse(source.text()).map_err(|error| slips::explain_toml(source, &error))?;
+    Ok(Node { value: Toml::Section(items(source, root.get_ref())), span: Span::new(source, 0..0) })
 }
 
-pub(super) fn items(source: &Arc<Source>, table: &DeTable) -> Vec<Item> {
+fn items(source: &Arc<Source>, table: &DeTable) -> Vec<Item> {
     let item = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
         let node = node(source, value);
         let first_inside = node.section().and_then(<[_]>::first).map_or(usize::MAX, |item| item.position);
@@ -58,16 +60,16 @@ pub(super) fn items(source: &Arc<Source>, table: &DeTable) -> Vec<Item> {
 
 fn node(source: &Arc<Source>, spanned: &Spanned<DeValue>) -> Node {
     let value = match spanned.get_ref() {
-        DeValue::String(text) => Value::Text(unquoted(source, spanned.span(), text)),
+        DeValue::String(text) => Toml::Text(unquoted(source, spanned.span(), text)),
         DeValue::Integer(digits) => {
             let number = i64::from_str_radix(digits.as_str(), digits.radix()).ok();
-            Value::Number(number.filter(|&number| number != i64::MIN).map(Into::into))
+            Toml::Number(number.filter(|&number| number != i64::MIN).map(Into::into))
         }
-        DeValue::Float(digits) => Value::Number(decimal(digits.as_str())),
-        DeValue::Boolean(truth) => Value::Truth(*truth),
-        DeValue::Datetime(_) => Value::Date,
-        DeValue::Array(values) => Value::List(values.iter().map(|value| node(source, value)).collect()),
-        DeValue::Table(table) => Value::Section(items(source, table)),
+        DeValue::Float(digits) => Toml::Number(decimal(digits.as_str())),
+        DeValue::Boolean(truth) => Toml::Truth(*truth),
+        DeValue::Datetime(_) => Toml::Date,
+        DeValue::Array(values) => Toml::List(values.iter().map(|value| node(source, value)).collect()),
+        DeValue::Table(table) => Toml::Section(items(source, table)),
     };
     Node { value, span: Span::new(source, spanned.span()) }
 }
@@ -101,16 +103,36 @@ fn unquoted(source: &Arc<Source>, bytes: Range<usize>, text: &str) -> Excerpt {
 
 impl Node {
     pub fn section(&self) -> Option<&[Item]> {
-        if let Value::Section(items) = &self.value { Some(items) } else { None }
+        if let Toml::Section(items) = &self.value { Some(items) } else { None }
+    }
+
+    /// A section's keys; anything else has none.
+    pub fn items(&self) -> &[Item] {
+        self.section().unwrap_or_default()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Item> {
+        self.items().iter().find(|item| item.name() == key)
+    }
+
+    /// A section with each `"a.b" = value` as if it had been written without the quotes.
+    pub fn split_at_dots(&self) -> Self {
+        let items = self.items().iter().map(|item| item.split_at_dot().unwrap_or_else(|| item.clone()));
+        Self { value: Toml::Section(items.collect()), span: self.span.clone() }
+    }
+
+    pub fn whole(&self) -> Option<i64> {
+        let Toml::Number(Some(number)) = self.value else { return None };
+        number.is_integer().then(|| number.to_integer())
     }
 
     pub fn text(&self) -> Option<&Excerpt> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let Toml::Text(text) = &self.value { Some(text) } else { None }
     }
 
     /// A list's values; anything else is a list of one.
     pub fn one_or_more(&self) -> &[Node] {
-        if let Value::List(nodes) = &self.value { nodes } else { std::slice::from_ref(self) }
+        if let Toml::List(nodes) = &self.value { nodes } else { std::slice::from_ref(self) }
     }
 
     /// A value as it was written, without its quotes.
@@ -119,23 +141,23 @@ impl Node {
     }
 
     pub fn is_value(&self) -> bool {
-        matches!(self.value, Value::Text(_) | Value::Number(_) | Value::Truth(_))
+        matches!(self.value, Toml::Text(_) | Toml::Number(_) | Toml::Truth(_))
     }
 
     pub fn expr(&self) -> Result<Expr> {
         let not_a_value = |what: &str| Diagnostic::meaning(&self.span, format!("expected a value, but found {what}"));
         let example = "write a number, `true`, `false`, or an expression in quotes such as \"d6 + 1\"";
         let kind = match &self.value {
-            Value::Text(text) => return parse_expression(text),
-            Value::Number(Some(number)) => ExprKind::Number(*number),
-            Value::Truth(truth) => ExprKind::Truth(*truth),
-            Value::Number(None) => {
+            Toml::Text(text) => return parse_expression(text),
+            Toml::Number(Some(number)) => ExprKind::Number(*number),
+            Toml::Truth(truth) => ExprKind::Truth(*truth),
+            Toml::Number(None) => {
                 let fault = Diagnostic::new(Kind::Limit, "overflow: this number does not fit in 64 bits");
                 return Err(fault.at(&self.span).fix("use at most 18 digits"));
             }
-            Value::Date => return Err(not_a_value("a date").fix(example)),
-            Value::List(_) => return Err(not_a_value("a list").fix("to try each value in turn, move it under [vary]")),
-            Value::Section(_) => return Err(not_a_value("a section").fix(example)),
+            Toml::Date => return Err(not_a_value("a date").fix(example)),
+            Toml::List(_) => return Err(not_a_value("a list").fix("to try each value in turn, move it under [vary]")),
+            Toml::Section(_) => return Err(not_a_value("a section").fix(example)),
         };
         Ok(Expr { kind, span: self.span.clone() })
     }
@@ -146,62 +168,43 @@ impl Item {
         self.key.text()
     }
 
-    /// The fault when the value is not `wanted`, as `example` is.
+    /// The fault when the value is not `wanted`, as the value `example` is.
     pub fn expected(&self, wanted: &str, example: &str) -> Diagnostic {
+        self.expected_line(wanted, &format!("{} = {example}", self.name()))
+    }
+
+    pub fn expected_line(&self, wanted: &str, line: &str) -> Diagnostic {
         let fault = Diagnostic::meaning(&self.node.span, format!("`{}` must be {wanted}", self.name()));
         match self.node.span.text() {
             heading if heading.starts_with("[[") => fault.fix("write this heading with single brackets"),
-            _ => fault.fix(format!("write it like `{example}`")),
+            _ => fault.fix(format!("write it like `{line}`")),
         }
     }
 
-    pub fn section(&self, example: &str) -> Result<&[Item]> {
-        self.node.section().ok_or_else(|| self.expected("a section", example))
+    pub fn section(&self) -> Result<&[Item]> {
+        self.node.section().ok_or_else(|| self.expected_line("a section", &format!("[{}]", self.name())))
     }
 
     pub fn text(&self, example: &str) -> Result<&Excerpt> {
-        self.node.text().ok_or_else(|| self.expected("text in quotes", &format!("{} = \"{example}\"", self.name())))
+        self.node.text().ok_or_else(|| self.expected("text in quotes", example))
     }
 
-    pub fn truth(&self) -> Result<bool> {
-        match self.node.value {
-            Value::Truth(truth) => Ok(truth),
-            _ => Err(self.expected("true or false", &format!("{} = true", self.name()))),
-        }
-    }
-
-    /// A whole number from `least` up.
-    pub fn count(&self, least: u64, example: u64) -> Result<u64> {
-        let count = match &self.node.value {
-            Value::Number(Some(number)) if number.is_integer() => number.to_integer().try_into().ok(),
-            _ => self.node.written().replace('_', "").parse().ok(),
-        };
-        let wanted =
-            || self.expected(&format!("a whole number from {least} up"), &format!("{} = {example}", self.name()));
-        count.filter(|&count| count >= least).ok_or_else(wanted)
-    }
-
-    /// The choice that the value names.
-    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
-        let text = self.text(choices[0].0)?;
-        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.text().trim()));
-        chosen.map(|&(_, choice)| choice).ok_or_else(|| {
-            let fault = Diagnostic::meaning(text.span(), format!("`{}` cannot be `{}`", self.name(), text.text()));
-            fault.offer(text.text(), "the choices are", choices.iter().map(|&(name, _)| name))
+    /// The place of the choice that the value spells. Choices match as words do anywhere.
+    pub fn choice(&self, choices: &[&[&str]]) -> Result<usize> {
+        let typed = self.node.written();
+        let is_typed = |spelling: &&str| Word::new(spelling) == Word::new(typed);
+        choices.iter().position(|spellings| spellings.iter().any(is_typed)).ok_or_else(|| {
+            let span = self.node.text().map_or(&self.node.span, Excerpt::span);
+            let fault = Diagnostic::meaning(span, format!("`{}` cannot be `{typed}`", self.name()));
+            fault.offer(typed, "the choices are", choices.iter().map(|spellings| spellings[0]))
         })
-    }
-
-    /// The fault when `place` takes only the keys `known`.
-    pub fn unknown<'a>(&self, place: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-        let fault = Diagnostic::meaning(self.key.span(), format!("`{}` is not a key of {place}", self.name()));
-        fault.offer(self.name(), "the keys are", known)
     }
 
     /// `"a.b" = value` as if it had been written without the quotes.
     pub fn split_at_dot(&self) -> Option<Self> {
         let dot = self.name().find('.')?;
         let inner = Self { key: self.key.part(dot + 1..self.name().len()), ..self.clone() };
-        let node = Node { value: Value::Section(vec![inner]), span: self.key.span().clone() };
+        let node = Node { value: Toml::Section(vec![inner]), span: self.key.span().clone() };
         Some(Self { key: self.key.part(0..dot), node, position: self.position })
     }
 }

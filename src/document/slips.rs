@@ -10,7 +10,6 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::document::{Item, Node};
 use crate::{
     diagnostic::{Diagnostic, Source, Span},
     syntax::is_blank,
@@ -203,33 +202,4 @@ fn outside_brackets(text: &str, separator: char) -> Vec<&str> {
         c == separator && depth == 0 && !quoted
     };
     text.split(splits).collect()
-}
-
-/// Keys that belong above the first heading.
-pub(super) const TOP_LEVEL: [&str; 9] =
-    ["title", "description", "source", "system", "rules", "trials", "precision", "seed", "engine"];
-
-/// Adds the fix if `fault` lies in a top-level key that TOML has put under the heading above it.
-pub(super) fn explain_heading(fault: Diagnostic, top: &[Item], source: &Arc<Source>) -> Diagnostic {
-    let Some(at) = fault.span().filter(|span| Arc::ptr_eq(span.source(), source)).map(|span| span.bytes().start) else {
-        return fault;
-    };
-    let mut pending: Vec<&Node> = top.iter().map(|item| &item.node).collect();
-    while let Some(node) = pending.pop() {
-        for item in node.one_or_more().iter().filter_map(Node::section).flatten() {
-            let line = item.key.span().bytes().start..item.node.span.bytes().end;
-            let starts_line = || source.text()[..line.start].trim_end_matches([' ', '\t']).ends_with('\n');
-            let is_setting = TOP_LEVEL.contains(&item.name()) && item.node.section().is_none();
-            // A case has `rules` of its own, so only a fault in that key itself is a sign.
-            let at_fault =
-                if item.name() == "rules" && node.span.text().starts_with("[vary.") { 0..0 } else { line.clone() };
-            if is_setting && at_fault.contains(&at) && starts_line() {
-                let name = item.name();
-                return fault
-                    .fix(format!("if `{name}` is meant for the whole file, move it above the first [heading]"));
-            }
-            pending.push(&item.node);
-        }
-    }
-    fault
 }

@@ -1,0 +1,53 @@
+//! An analysis's output keys, and the plan that they give.
+
+use super::{OutputKeys, Plan, Printed, Subject, lookup::Planner, subjects};
+use crate::{
+    diagnostic::{Result, Span},
+    results::Outline,
+};
+
+/// How an analysis asks for its results to be shown.
+#[derive(Clone, Debug, Default)]
+pub struct Presentation {
+    keys: OutputKeys,
+    /// For each table, what its `published` file holds.
+    printed: Vec<Option<Printed>>,
+}
+
+impl Presentation {
+    /// `load` reads a `published` file, given its path as written and where that stands.
+    pub fn new(keys: OutputKeys, mut load: impl FnMut(&str, &Span) -> Result<Printed>) -> Result<Self> {
+        let paths = keys.table.iter().flatten().map(|table| table.published.as_ref());
+        let printed = paths.map(|path| path.map(|path| load(path, &path.span)).transpose());
+        Ok(Self { printed: printed.collect::<Result<_>>()?, keys })
+    }
+
+    /// Checks every key against the axes and measures, and fills in what was left out. This is quick.
+    pub fn plan(&self, outline: &Outline) -> Result<Plan> {
+        let mut planner = Planner { outline, plan: Plan::default() };
+        planner.name_subjects(&self.keys)?;
+        let tables = planner.tables(&self.keys, &self.printed)?;
+        let charts = planner.charts(&self.keys)?;
+        let expectations =
+            self.keys.expect.iter().flatten().map(|keys| planner.expectation(keys)).collect::<Result<_>>()?;
+        Ok(Plan { tables, charts, expectations, ..planner.plan })
+    }
+}
+
+impl Plan {
+    /// The plan of an analysis that has no output keys.
+    pub fn fitting(outline: &Outline) -> Self {
+        Presentation::default().plan(outline).expect("only keys can be at fault")
+    }
+
+    /// The plan for a run's results, which have this outline. It differs if `unfinished` has joined the measures.
+    #[must_use]
+    pub fn with_unfinished(mut self, outline: &Outline) -> Self {
+        let asked = self.subjects.iter().filter(|subject| subject.break_even().is_none()).count();
+        let Some(added) = outline.measures.get(asked) else { return self };
+        self.subjects.push(Subject { quantity: "Chance of no result".into(), ..subjects::subject_of((asked, added)) });
+        let mut planner = Planner { outline, plan: self };
+        planner.add_to_tables();
+        planner.plan
+    }
+}

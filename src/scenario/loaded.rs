@@ -1,0 +1,115 @@
+//! An analysis once it is loaded.
+
+use std::sync::Arc;
+
+use super::{
+    About, Axis, Definition, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer,
+    library::RulesFile, trial::Lineup,
+};
+use crate::{
+    diagnostic::{Source, Span},
+    presentation::Presentation,
+};
+
+/// An analysis with every file that it names, read and checked.
+#[derive(Debug)]
+pub struct Scenario {
+    pub(super) source: Arc<Source>,
+    pub(super) about: About,
+    pub(super) settings: Settings,
+    pub(super) presentation: Presentation,
+    /// Every rules file of any cell.
+    pub(super) rules: Vec<RulesFile>,
+    /// The analysis's own sections.
+    pub(super) own: Case,
+    pub(super) axes: Vec<Axis>,
+    pub(super) repeat: Option<Repeat>,
+    pub(super) measures: Vec<Measure>,
+    pub(super) fight_roots: Vec<Definition>,
+    pub(super) unused_columns: Vec<UnusedColumns>,
+}
+
+/// The columns of a table that a combatant's `from` leaves unread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnusedColumns {
+    pub table: String,
+    pub columns: Vec<String>,
+}
+
+impl Scenario {
+    /// Its title, description and source.
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    /// The analysis file as it was written, but with plain line ends.
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    /// How it asks to be run.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// How it asks to be shown.
+    pub fn presentation(&self) -> &Presentation {
+        &self.presentation
+    }
+
+    /// The axes, in the order of the file.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// The measures, which all cells share.
+    pub fn measures(&self) -> &[Measure] {
+        &self.measures
+    }
+
+    /// At least 1.
+    pub fn cell_count(&self) -> usize {
+        self.axes.iter().map(|axis| axis.labels.len()).product()
+    }
+
+    /// The case that cell `index` takes from each axis. The last axis changes fastest.
+    pub fn cases_of(&self, mut index: usize) -> Vec<usize> {
+        let mut cases = vec![0; self.axes.len()];
+        for (case, axis) in cases.iter_mut().zip(&self.axes).rev() {
+            (index, *case) = (index / axis.labels.len(), index % axis.labels.len());
+        }
+        cases
+    }
+
+    /// Whether `span` lies in the analysis file itself.
+    pub fn owns(&self, span: &Span) -> bool {
+        Arc::ptr_eq(span.source(), &self.source)
+    }
+
+    /// For each table that a `from` reads, the columns that are an attribute in no cell.
+    pub fn unused_columns(&self) -> &[UnusedColumns] {
+        &self.unused_columns
+    }
+
+    /// The analysis's own sections, and every case.
+    pub(super) fn own_cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        std::iter::once(&self.own).chain(self.axes.iter().flat_map(|axis| &axis.cases))
+    }
+
+    pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {
+        self.rules.iter().map(|file| &file.layer).chain(self.own_cases().map(|case| &case.layer))
+    }
+
+    pub(super) fn descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.own_cases().flat_map(|case| &case.descriptions)
+    }
+
+    /// Each side of each fight.
+    pub(super) fn lineups(&self) -> impl Iterator<Item = &Lineup> {
+        self.own_cases().flat_map(|case| &case.fight).flat_map(|fight| &fight.sides)
+    }
+
+    pub(super) fn has_fight(&self) -> bool {
+        self.own_cases().any(|case| case.fight.is_some())
+    }
+}

@@ -1,0 +1,65 @@
+//! What one entry of a table holds.
+
+use std::sync::Arc;
+
+use num_rational::Rational64;
+
+use super::numbers::Notation;
+use crate::{
+    diagnostic::{Excerpt, Span},
+    syntax::{BuiltinFunction, Expr, ExprKind, parse_expression},
+};
+
+/// What an entry of a table holds.
+#[derive(Clone, Debug)]
+pub enum Content {
+    Empty,
+    Number(Rational64),
+    Truth(bool),
+    /// An expression of dice, numbers and built-in functions only. Entries of a column that are spelt alike share one.
+    Dice(Arc<Expr>),
+    /// Any other text. Its spelling is in the column's words.
+    Word,
+}
+
+/// One entry of a table.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub content: Content,
+    /// The place of its text among the column's words; 0 if it is empty.
+    pub word: usize,
+    /// It is a word only because its slash may not mean division, as in `2/2`. Reaching it is an error.
+    pub is_ambiguous: bool,
+    pub span: Span,
+}
+
+pub(super) fn content(text: &str, span: &Span, notation: Notation) -> Content {
+    let plain = notation.number(text).map(Content::Number).or_else(|| truth(text).map(Content::Truth));
+    plain.or_else(|| dice(text, span)).unwrap_or(Content::Word)
+}
+
+pub(super) fn truth(text: &str) -> Option<bool> {
+    let spellings = [("true", true), ("yes", true), ("false", false), ("no", false)];
+    spellings.into_iter().find(|(spelling, _)| spelling.eq_ignore_ascii_case(text)).map(|(_, truth)| truth)
+}
+
+/// A quick test that spares most words the parser.
+pub(super) fn has_die(text: &str) -> bool {
+    let starts_faces = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "%{(Ff".contains(c));
+    text.match_indices(['d', 'D']).any(|(at, _)| starts_faces(&text[at + 1..]))
+}
+
+fn dice(text: &str, span: &Span) -> Option<Content> {
+    if !has_die(text) {
+        return None;
+    }
+    let in_quotes = Vec::from_iter(span.text().find(text).map(|start| (0, start)));
+    let expr = parse_expression(&Excerpt::new(text, span.clone(), in_quotes)).ok()?;
+    let stands_alone = |part: &Expr| match &part.kind {
+        ExprKind::Call(name, _) => BuiltinFunction::named(&name.text).is_some(),
+        ExprKind::Name(_) | ExprKind::Word(_) | ExprKind::Lookup(_) => false,
+        _ => true,
+    };
+    let is_dice = expr.parts().all(stands_alone) && expr.parts().any(|part| matches!(part.kind, ExprKind::Dice(_)));
+    is_dice.then(|| Content::Dice(expr.into()))
+}
