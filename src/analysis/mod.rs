@@ -30,9 +30,8 @@ use crate::{
     diagnostic::Diagnostic,
     limits,
     presentation::Plan,
-    results::{self, Limit, MeasureKind, Outline, Results},
+    results::{self, Limit, Outline, Results},
     scenario::{Scenario, Settings},
-    syntax::Statistic,
 };
 
 /// The chance that a run fails although both engines are right.
@@ -150,15 +149,9 @@ impl<'a> Analysis<'a> {
 pub fn outline(scenario: &Scenario) -> Outline {
     let axes =
         scenario.axes().iter().map(|axis| results::Axis { name: axis.name.clone(), labels: axis.labels.clone() });
-    let measures = scenario.measures().iter().map(|measure| results::Measure {
-        name: measure.name.text.clone(),
-        kind: match measure.expr.statistic {
-            Statistic::Chance => MeasureKind::Chance,
-            Statistic::Mean => MeasureKind::Mean,
-            Statistic::Deviation => MeasureKind::Deviation,
-            Statistic::Quantile(_) => MeasureKind::Quantile,
-            Statistic::Distribution => MeasureKind::Distribution,
-        },
-    });
+    let measures = scenario
+        .measures()
+        .iter()
+        .map(|measure| results::Measure { name: measure.name.text.clone(), kind: measure.expr.statistic });
     Outline { axes: axes.collect(), measures: measures.collect() }
 }

@@ -7,7 +7,7 @@ use crate::{
     compile::{self, Options},
     diagnostic::{Excerpt, Result},
     model::Figure,
-    results::{self, Answer, Cut, Limit, MeasureKind, Results, UNFINISHED},
+    results::{self, Answer, Cut, Limit, Results, Statistic, UNFINISHED},
     scenario::{Cell, Engines, Measure, Trial},
     statistics::Count,
     syntax::{Ident, parse_measure},
@@ -71,7 +71,7 @@ impl Analysis<'_> {
         }
         results.cuts = cuts;
         if results.outline.measures.iter().all(|measure| measure.name != UNFINISHED) {
-            results.outline.measures.push(results::Measure { name: UNFINISHED.into(), kind: MeasureKind::Chance });
+            results.outline.measures.push(results::Measure { name: UNFINISHED.into(), kind: Statistic::Chance });
             results.cells.iter_mut().zip(answers).for_each(|(cell, answer)| cell.push(answer));
         }
         Ok(())

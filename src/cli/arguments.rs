@@ -11,7 +11,7 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
-use crate::{Engines, limits, presentation::Show, report::Charts, scenario};
+use crate::{Engines, limits, presentation::Show, report::Charts, scenario, syntax};
 
 /// Monte Carlo and exact odds for tabletop rules, from a TOML file to tables and charts
 #[derive(Debug, Parser)]
@@ -224,23 +224,12 @@ impl From<SettingFlags> for scenario::Settings {
 }
 
 fn trials(text: &str) -> Result<u64, String> {
-    let mut groups = text.split([',', '_']);
-    let is_in_thousands = groups.next().is_some() && groups.all(|group| group.len() == 3);
-    // `1.000` is a thousand in much of the world, so a point is taken only as in `2.5e6`.
-    let is_clear = is_in_thousands && (!text.contains('.') || text.contains(['e', 'E']));
-    let number = text.replace([',', '_'], "").parse::<f64>().ok().filter(|_| is_clear);
-    match number.filter(|number| number.fract() == 0.0 && (1.0..=limits::TRIALS as f64).contains(number)) {
-        Some(number) => Ok(number as u64),
-        None => Err(format!("write a whole number from 1 to the limit of {:e}, such as 50000", limits::TRIALS)),
-    }
+    let number = syntax::count(text).filter(|number| (1..=limits::TRIALS).contains(number));
+    number.ok_or_else(|| format!("write a whole number from 1 to the limit of {:e}, such as 50000", limits::TRIALS))
 }
 
 fn precision(text: &str) -> Result<f64, &'static str> {
-    let number = match text.strip_suffix('%') {
-        Some(percent) => percent.trim_end().parse::<f64>().map(|percent| percent / 100.0),
-        None => text.parse(),
-    };
-    number.ok().filter(|&number| number > 0.0 && number < 1.0).ok_or("write a share between 0 and 1, such as 0.001")
+    syntax::share(text).ok_or("write a share between 0 and 1, such as 0.001")
 }
 
 fn threads(text: &str) -> Result<NonZero<usize>, String> {

@@ -23,7 +23,6 @@ pub use figure::Figure;
 pub use identity::Identity;
 use index_vec::{Idx, IndexVec};
 pub use interpret::{Observation, Observer, interpret, resume};
-use num_rational::Rational64;
 pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;
@@ -31,6 +30,7 @@ pub use statement::{Block, Fold, Reduction, Statement, walk};
 pub use variable::{Family, Lifetime, Membership, Variable, VariableId};
 pub use verify::{Flaw, verify};
 
+pub use crate::statistics::Statistic;
 use crate::{
     diagnostic::{Diagnostic, Kind, Span},
     limits,
@@ -121,16 +121,6 @@ impl Measure {
             .at(&self.span)
             .fix("group the outcomes, as in `x // 1000`, or measure their `mean`")
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Statistic {
-    Chance,
-    Mean,
-    Deviation,
-    /// The lowest value with at least this share at or below it.
-    Quantile(Rational64),
-    Distribution,
 }
 
 impl Model {

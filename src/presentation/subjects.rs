@@ -8,7 +8,7 @@ use super::{
 use crate::{
     diagnostic::Result,
     document::At,
-    results::{Measure, MeasureKind},
+    results::{Measure, Statistic},
     syntax::label_number,
 };
 
@@ -122,10 +122,10 @@ impl Planner<'_> {
 pub fn subject_of((place, measure): (usize, &Measure)) -> Subject {
     let title = title_of(&measure.name);
     let (nature, lead, telling): (_, _, &[&str]) = match measure.kind {
-        MeasureKind::Chance => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
-        MeasureKind::Mean => (Nature::Number, "Average", &["mean", "average", "avg", "expected"]),
-        MeasureKind::Deviation | MeasureKind::Quantile => (Nature::Number, "", &[]),
-        MeasureKind::Distribution => (Nature::Distribution, "", &[]),
+        Statistic::Chance => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
+        Statistic::Mean => (Nature::Number, "Average", &["mean", "average", "avg", "expected"]),
+        Statistic::Deviation | Statistic::Quantile(_) => (Nature::Number, "", &[]),
+        Statistic::Distribution => (Nature::Distribution, "", &[]),
     };
     let says_so = lead.is_empty() || telling.iter().any(|word| title.to_lowercase().contains(word));
     let quantity = if says_so { title.clone() } else { format!("{lead} {}", mid_sentence(&title)) };

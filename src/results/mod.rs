@@ -5,8 +5,11 @@ use std::sync::Arc;
 use num_rational::Rational64;
 use serde::{Serialize, Serializer};
 
-pub use crate::statistics::Estimate;
 use crate::statistics::{Count, interval, to_float};
+pub use crate::{
+    statistics::{Estimate, Statistic},
+    syntax::label_number,
+};
 
 /// The name of the measure that joins the results where a `limit` cuts trials short.
 pub const UNFINISHED: &str = "unfinished";
@@ -132,33 +135,11 @@ impl Axis {
     }
 }
 
-/// The number that a label such as `3`, `+1`, `0.5` or `1/2` stands for.
-pub fn label_number(label: &str) -> Option<f64> {
-    let plain = |text: &str| text.trim().replace('−', "-").parse::<f64>().ok();
-    let number = match label.split_once('/') {
-        Some((above, below)) => plain(above)? / plain(below)?,
-        None => plain(label)?,
-    };
-    number.is_finite().then_some(number)
-}
-
 /// Something that an analysis measures.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Measure {
     pub name: String,
-    pub kind: MeasureKind,
-}
-
-/// The function that a measure is written with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum MeasureKind {
-    Chance,
-    Mean,
-    Deviation,
-    /// `median` or `quantile`.
-    Quantile,
-    Distribution,
+    pub kind: Statistic,
 }
 
 /// One cell's answer to one measure.

@@ -1,9 +1,11 @@
 //! All reasoning from trials to figures. It knows nothing of models, engines or reports.
 
 pub mod interval;
+mod statistic;
 pub mod verdict;
 
 use num_rational::Rational64;
+pub use statistic::Statistic;
 
 /// The chance that an interval misses on one side.
 const TAIL: f64 = 0.025;

@@ -4,6 +4,7 @@ use num_rational::Rational64;
 
 use super::Word;
 use crate::diagnostic::{Excerpt, Span};
+pub use crate::statistics::Statistic;
 
 /// An expression and where it was written.
 #[derive(Clone, Debug)]
@@ -186,14 +187,4 @@ pub struct MeasureExpr {
     pub value: Expr,
     pub given: Option<Expr>,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Statistic {
-    Chance,
-    Mean,
-    Deviation,
-    /// `median` is the quantile one half.
-    Quantile(Rational64),
-    Distribution,
 }

@@ -11,7 +11,7 @@ use crate::{
     diagnostic::Result,
     model::{Measure, Statistic},
     scenario::{self, Trial},
-    syntax::{self, MeasureExpr, Words},
+    syntax::{MeasureExpr, Words},
 };
 
 /// What a measure's values stand for.
@@ -42,13 +42,7 @@ pub fn measure_all(lowerer: &mut Lowerer) -> Result<Vec<(Measure, Reading)>> {
 
 fn measure<'a>(lowerer: &mut Lowerer<'a>, entry: &'a scenario::Measure) -> Result<(Measure, Reading)> {
     let MeasureExpr { statistic, value: expr, given, span } = &entry.expr;
-    let statistic = match *statistic {
-        syntax::Statistic::Chance => Statistic::Chance,
-        syntax::Statistic::Mean => Statistic::Mean,
-        syntax::Statistic::Deviation => Statistic::Deviation,
-        syntax::Statistic::Quantile(share) => Statistic::Quantile(share),
-        syntax::Statistic::Distribution => Statistic::Distribution,
-    };
+    let statistic = *statistic;
     lowerer.slips.written_rolls = Some(Vec::new());
     let given = given.as_ref().map_or(Ok(TRUE), |given| lowerer.truth(given))?;
     let in_condition = lowerer.slips.written_rolls.replace(Vec::new()).unwrap_or_default();

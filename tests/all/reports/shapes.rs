@@ -6,7 +6,7 @@ use oddsmith::internals::{
     document::{self, Section},
     presentation::{OutputKeys, Presentation},
     report::{About, Charts, read_results, render},
-    results::{Answer, Axis, Engine, Estimate, Figure, Measure, MeasureKind, Outcome, Outline, Results},
+    results::{Answer, Axis, Engine, Estimate, Figure, Measure, Outcome, Outline, Results, Statistic},
 };
 use proptest::{
     collection::vec,
@@ -60,7 +60,7 @@ fn labels() -> impl Strategy<Value = Vec<String>> {
     ]
 }
 
-fn answer(kind: MeasureKind, size: f64, random: &mut Xoshiro256PlusPlus) -> Answer {
+fn answer(kind: Statistic, size: f64, random: &mut Xoshiro256PlusPlus) -> Answer {
     let engine = if random.random_ratio(1, 4) { Engine::Simulated } else { Engine::Exact };
     let figure = |outcome, value: f64| {
         let estimate = Estimate {
@@ -72,8 +72,8 @@ fn answer(kind: MeasureKind, size: f64, random: &mut Xoshiro256PlusPlus) -> Answ
     };
     let figures = match kind {
         _ if random.random_ratio(1, 10) => Vec::new(),
-        MeasureKind::Chance => vec![figure(None, (random.random::<f64>() * size.abs().min(1.2)).min(1.0))],
-        MeasureKind::Distribution => {
+        Statistic::Chance => vec![figure(None, (random.random::<f64>() * size.abs().min(1.2)).min(1.0))],
+        Statistic::Distribution => {
             let (count, step) = (random.random_range(1..30), size.abs().clamp(1.0, 1e12) as i64);
             let outcome = |place: i64| match size < 0.0 {
                 true => Outcome::Word { place: place as usize, text: format!("outcome number {place}").into() },
@@ -94,7 +94,7 @@ proptest! {
     #[test]
     fn any_results_are_shown_legibly(
         axes in vec(labels(), 0..4).prop_filter("too slow", |axes| axes.iter().map(Vec::len).product::<usize>() < 500),
-        kinds in vec(select(&[MeasureKind::Chance, MeasureKind::Mean, MeasureKind::Distribution][..]), 1..3),
+        kinds in vec(select(&[Statistic::Chance, Statistic::Mean, Statistic::Distribution][..]), 1..3),
         size in select(&[0.0, 1e-80, 0.01, 1.0, 50.0, -3.0, 1e7, 9e18][..]),
         keys in vec(select(KEYS), 0..5),
         seed: u64,
