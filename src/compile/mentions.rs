@@ -9,15 +9,20 @@ use crate::{
 
 /// A definition's root (level 0) or one of its wrappers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Layer {
-    pub definition: usize,
+pub struct DefinitionId {
+    /// Its name's place among the cell's definitions.
+    pub stack: usize,
     pub level: usize,
 }
 
-impl Layer {
-    pub fn outermost(cell: &Cell, name: &str) -> Option<Self> {
-        let (definition, _, stack) = cell.definitions.get_full(name)?;
-        Some(Self { definition, level: stack.wrappers.len() })
+impl DefinitionId {
+    pub fn outermost(cell: &Cell, stack: usize) -> Self {
+        Self { stack, level: cell.definitions[stack].wrappers.len() }
+    }
+
+    /// The outermost definition of a name.
+    pub fn named(cell: &Cell, name: &str) -> Option<Self> {
+        cell.definitions.get_index_of(name).map(|stack| Self::outermost(cell, stack))
     }
 
     pub fn beneath(self) -> Option<Self> {
@@ -25,14 +30,14 @@ impl Layer {
     }
 
     pub fn of<'a>(self, cell: &Cell<'a>) -> &'a Definition {
-        let stack = &cell.definitions[self.definition];
+        let stack = &cell.definitions[self.stack];
         self.level.checked_sub(1).map_or(stack.root, |wrapper| stack.wrappers[wrapper])
     }
 }
 
 /// Whether a definition mentions the `self` of the place where it is used.
-pub fn mentions_self(cell: &Cell, layer: Layer) -> bool {
-    reached(cell, &layer.of(cell).body, Some(layer)).any(|part| {
+pub fn mentions_self(cell: &Cell, id: DefinitionId) -> bool {
+    reached(cell, &id.of(cell).body, Some(id)).any(|part| {
         !part.has_own_self && matches!(&part.expr.kind, ExprKind::Name(name) if name == BuiltinName::Itself.name())
     })
 }
@@ -45,41 +50,41 @@ pub fn mentions_dice(cell: &Cell, expr: &Expr) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Part<'a> {
+struct Reached<'a> {
     expr: &'a Expr,
-    within: Option<Layer>,
+    within: Option<DefinitionId>,
     /// It is under `total`.
     has_own_self: bool,
 }
 
 /// The parts of an expression, and those of each definition that it leads to, once.
-fn reached<'a>(cell: &Cell<'a>, expr: &'a Expr, within: Option<Layer>) -> impl Iterator<Item = Part<'a>> {
-    let mut pending = vec![Part { expr, within, has_own_self: false }];
+fn reached<'a>(cell: &Cell<'a>, expr: &'a Expr, within: Option<DefinitionId>) -> impl Iterator<Item = Reached<'a>> {
+    let mut pending = vec![Reached { expr, within, has_own_self: false }];
     let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
     std::iter::from_fn(move || {
         let part = pending.pop()?;
         let is_total = called(part.expr) == Some(BuiltinFunction::Total);
         part.expr.push_children(&mut children);
-        pending.extend(children.drain(..).enumerate().map(|(place, expr)| Part {
+        pending.extend(children.drain(..).enumerate().map(|(place, expr)| Reached {
             expr,
             has_own_self: part.has_own_self || is_total && place > 0,
             ..part
         }));
-        if let Some(layer) = referent(cell, part).filter(|&layer| seen.insert((layer, part.has_own_self))) {
-            pending.push(Part { expr: &layer.of(cell).body, within: Some(layer), ..part });
+        if let Some(id) = referent(cell, part).filter(|&id| seen.insert((id, part.has_own_self))) {
+            pending.push(Reached { expr: &id.of(cell).body, within: Some(id), ..part });
         }
         Some(part)
     })
 }
 
-fn referent(cell: &Cell, part: Part) -> Option<Layer> {
+fn referent(cell: &Cell, part: Reached) -> Option<DefinitionId> {
     let (name, is_call) = (part.expr.name()?, matches!(part.expr.kind, ExprKind::Call(..)));
-    let mut parameters = part.within.iter().flat_map(|layer| layer.of(cell).parameters.iter().flatten());
+    let mut parameters = part.within.iter().flat_map(|id| id.of(cell).parameters.iter().flatten());
     if !is_call && parameters.any(|parameter| parameter.text == name) {
         return None;
     }
-    let layer = if name == BuiltinName::Base.name() { part.within?.beneath() } else { Layer::outermost(cell, name) };
-    layer.filter(|layer| layer.of(cell).parameters.is_some() == is_call)
+    let id = if name == BuiltinName::Base.name() { part.within?.beneath() } else { DefinitionId::named(cell, name) };
+    id.filter(|id| id.of(cell).parameters.is_some() == is_call)
 }
 
 fn called(expr: &Expr) -> Option<BuiltinFunction> {

@@ -9,13 +9,13 @@ pub type Script = Vec<Line>;
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    pub role: Role,
+    pub kind: LineKind,
     pub parts: Vec<Part>,
 }
 
 /// A line's place in the narrative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LineKind {
     /// Has no text. An event begins, so names have new values.
     Boundary,
     /// The start, a round or step, or the end.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::mentions::Layer;
+use super::mentions::DefinitionId;
 use crate::{
     diagnostic::Span,
     scenario::{Cell, Definition},
@@ -29,15 +29,15 @@ impl Usage {
         }
     }
 
-    pub(super) fn mentioned(&mut self, cell: &Cell, layer: Layer, mention: &Span) {
-        if overridden(cell, layer).is_none() {
-            self.declared(&layer.of(cell).name.span, mention);
+    pub(super) fn mentioned(&mut self, cell: &Cell, id: DefinitionId, mention: &Span) {
+        if overridden(cell, id).is_none() {
+            self.declared(&id.of(cell).name.span, mention);
         }
     }
 
-    pub(super) fn called_by_fight(&mut self, cell: &Cell, layer: Layer) {
-        if overridden(cell, layer).is_none() {
-            self.used.insert(layer.of(cell).name.span.clone());
+    pub(super) fn called_by_fight(&mut self, cell: &Cell, id: DefinitionId) {
+        if overridden(cell, id).is_none() {
+            self.used.insert(id.of(cell).name.span.clone());
         }
     }
 
@@ -48,7 +48,7 @@ impl Usage {
     }
 }
 
-/// The definition that a layer wraps or replaces.
-pub(super) fn overridden<'a>(cell: &Cell<'a>, layer: Layer) -> Option<&'a Definition> {
-    layer.beneath().map(|beneath| beneath.of(cell)).or(cell.definitions[layer.definition].replaced)
+/// The definition that another wraps or replaces.
+pub(super) fn overridden<'a>(cell: &Cell<'a>, id: DefinitionId) -> Option<&'a Definition> {
+    id.beneath().map(|beneath| beneath.of(cell)).or(cell.definitions[id.stack].replaced)
 }

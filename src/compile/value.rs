@@ -2,29 +2,50 @@
 
 use std::{rc::Rc, sync::Arc};
 
+use num_rational::Rational64;
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
-    diagnostic::Span,
+    diagnostic::{Result, Span},
     model::Operand,
-    scenario::{Content, Entry, Table},
+    scenario::{Content, Entry, Owner, Table},
     syntax::{Word, Words},
 };
 
 #[derive(Clone)]
-pub enum Value<'a> {
-    Number(Number),
+pub enum Value {
+    Number(Fraction),
     Truth(Operand),
     Word(WordChoice),
     Mixed(Mixed),
-    Holder(Who),
-    /// A table's cell, which takes its kind from the way it is used.
-    Cell(Rc<CellChoice<'a>>),
+    Holder(Holder),
+    /// A table's entry, which takes its kind from the way it is used.
+    Entry(Rc<EntryChoice>),
     /// The trial has failed by now, so this passes for any kind.
     Never,
 }
 
-impl Value<'_> {
+impl Value {
+    pub const fn whole(number: Operand) -> Self {
+        Self::Number(Fraction::whole(number))
+    }
+
+    /// Its kind, if it can be stored and is not waiting to see how it is used.
+    pub fn firm_kind(&self) -> Option<Storable> {
+        match self {
+            Self::Number(_) => Some(Storable::Number),
+            Self::Truth(_) => Some(Storable::Truth),
+            Self::Word(_) => Some(Storable::Word),
+            Self::Mixed(_) => Some(Storable::Mixed),
+            Self::Holder(_) | Self::Entry(_) | Self::Never => None,
+        }
+    }
+
+    /// Whether one of the two is mixed, and the other can be.
+    pub fn is_mixed_with(&self, other: &Self) -> bool {
+        self.firm_kind().zip(other.firm_kind()).is_some_and(|(one, other)| one.max(other) == Storable::Mixed)
+    }
+
     /// Its kind, for messages.
     pub fn described(&self) -> &'static str {
         match self {
@@ -32,15 +53,15 @@ impl Value<'_> {
             Self::Truth(_) => "true or false",
             Self::Word(_) => "a word",
             Self::Mixed(_) => "sometimes a word and sometimes a number",
-            Self::Holder(Who { tier: Tier::Side, .. }) => "a side",
+            Self::Holder(Holder { tier: Tier::Side, .. }) => "a side",
             Self::Holder(_) => "a combatant",
-            Self::Cell(_) => "a table's cell",
+            Self::Entry(_) => "a table's cell",
             Self::Never => "nothing",
         }
     }
 }
 
-/// The kinds of value that can be stored. A table's cell of one kind can also be read as any later kind.
+/// The kinds of value that can be stored. A table's entry of one kind can also be read as any later kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Storable {
     Truth,
@@ -49,22 +70,28 @@ pub enum Storable {
     Mixed,
 }
 
-/// An exact fraction, whose bottom is positive.
+/// An exact fraction, whose denominator is positive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Number {
-    pub top: Operand,
-    pub bottom: Operand,
+pub struct Fraction {
+    pub numerator: Operand,
+    pub denominator: Operand,
 }
 
-impl Number {
+impl Fraction {
     pub const ZERO: Self = Self::whole(Operand::Const(0));
 
-    pub const fn whole(top: Operand) -> Self {
-        Self { top, bottom: Operand::Const(1) }
+    pub const fn whole(numerator: Operand) -> Self {
+        Self { numerator, denominator: Operand::Const(1) }
     }
 
     pub fn is_whole(self) -> bool {
-        self.bottom == Operand::Const(1)
+        self.denominator == Operand::Const(1)
+    }
+}
+
+impl From<Rational64> for Fraction {
+    fn from(number: Rational64) -> Self {
+        Self { numerator: Operand::Const(*number.numer()), denominator: Operand::Const(*number.denom()) }
     }
 }
 
@@ -115,20 +142,25 @@ pub enum Tier {
 
 /// A combatant, a side or another holder of values.
 #[derive(Clone)]
-pub struct Who {
+pub struct Holder {
     pub tier: Tier,
     /// Its element in the variables of its tier.
     pub index: Operand,
     /// The profiles that it may have: for a combatant, its groups; otherwise, the values of `index`. Ascending.
     pub profiles: SmallVec<[usize; 4]>,
     /// For a combatant picked by `if`: those that it was picked from.
-    pub picked_from: Option<Rc<[Who]>>,
+    pub picked_from: Option<Rc<[Holder]>>,
 }
 
-impl Who {
+impl Holder {
     /// The one holder that has this profile.
     pub fn fixed(tier: Tier, profile: usize) -> Self {
         Self { tier, index: Operand::Const(profile as i64), profiles: smallvec![profile], picked_from: None }
+    }
+
+    /// Whose attributes it has.
+    pub fn owner(&self) -> Owner {
+        if self.tier == Tier::Side { Owner::Side } else { Owner::Combatant }
     }
 
     pub fn member(index: Operand, groups: impl IntoIterator<Item = usize>) -> Self {
@@ -136,35 +168,35 @@ impl Who {
     }
 }
 
-/// One of several cells of a table.
-pub struct CellChoice<'a> {
-    pub table: &'a Arc<Table>,
+/// One of several entries of a table.
+pub struct EntryChoice {
+    pub table: Arc<Table>,
     pub index: Operand,
-    /// The cell for each value of `index`; `None` where the look-up fails.
-    pub cells: Vec<Option<Place>>,
-    /// The cell as a number, with its dice rolled; 0 for a word.
-    pub number: Number,
+    /// The entry for each value of `index`; `None` where the look-up fails.
+    pub positions: Vec<Option<Position>>,
+    /// The entry as a number, with its dice rolled; 0 for a word.
+    pub number: Fraction,
     /// The look-up.
-    pub span: &'a Span,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
     pub row: usize,
     pub column: usize,
 }
 
-impl<'a> CellChoice<'a> {
-    pub fn entry(&self, place: Place) -> &'a Entry {
+impl EntryChoice {
+    pub fn entry(&self, place: Position) -> &Entry {
         self.table.entry(place.row, place.column)
     }
 
-    /// What each of `cells` holds.
-    pub fn contents(&self) -> impl Iterator<Item = &'a Content> + '_ {
-        self.cells.iter().map(|cell| cell.map_or(&Content::Empty, |place| &self.entry(place).content))
+    /// What each of `positions` holds.
+    pub fn contents(&self) -> impl Iterator<Item = &Content> + '_ {
+        self.positions.iter().map(|position| position.map_or(&Content::Empty, |place| &self.entry(place).content))
     }
 
-    /// What the cells are when nothing says how they are used; `None` if none can be reached.
+    /// What the entries are when nothing says how they are used; `None` if none can be reached.
     pub fn kind(&self) -> Option<Storable> {
         let kind = |content: &Content| match content {
             Content::Empty => None,
@@ -177,7 +209,7 @@ impl<'a> CellChoice<'a> {
     }
 }
 
-/// Whether a cell is still a number among words. A fraction there, such as half a hit die, is one more word.
+/// Whether an entry is still a number among words. A fraction there, such as half a hit die, is one more word.
 pub fn is_count(content: &Content) -> bool {
     matches!(content, Content::Dice(_)) || matches!(content, Content::Number(number) if number.is_integer())
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::Span,
-    scenario::{Attribute, Cell, Definition, Each, Effect, Named, Profile, ProfileSource, Setting, Trial, Trigger},
+    scenario::{Attribute, Cell, Definition, Each, Effect, Event, Named, Profile, ProfileSource, Setting, Trial},
     syntax::{Expr, Ident},
 };
 
@@ -93,24 +93,24 @@ fn profile(name: &str, profile: &Profile, attributes: &Named<Attribute>) -> Opti
 }
 
 fn effect(effect: &Effect) -> Vec<String> {
-    let each = |each| match each {
-        Each::Round => "once",
+    let each = match effect.each {
+        Each::Once => "once",
         Each::Side => "for each side",
         Each::Combatant => "for each combatant",
     };
-    let trigger = match effect.on {
-        Trigger::Attack => "on an attack".to_owned(),
-        Trigger::Step => "on a step".to_owned(),
-        Trigger::Out => "when a combatant is out".to_owned(),
-        Trigger::RoundStart(who) => format!("as a round starts, {}", each(who)),
-        Trigger::RoundEnd(who) => format!("as a round ends, {}", each(who)),
+    let event = match effect.on {
+        Event::Attack => "on an attack".to_owned(),
+        Event::Step => "on a step".to_owned(),
+        Event::Out => "when a combatant is out".to_owned(),
+        Event::RoundStart => format!("as a round starts, {each}"),
+        Event::RoundEnd => format!("as a round ends, {each}"),
     };
     let condition = effect.when.as_ref().map(|when| format!(", if {}", text(when))).unwrap_or_default();
     let assignments = effect.assignments.iter().map(|set| {
         let owner = set.owner.as_ref().map(|owner| format!("{}.", text(owner))).unwrap_or_default();
         format!("  set {owner}{} = {}", set.name.text, text(&set.value))
     });
-    [sourced(&format!("{}: {trigger}{condition}", effect.name.text), &effect.name.span)]
+    [sourced(&format!("{}: {event}{condition}", effect.name.text), &effect.name.span)]
         .into_iter()
         .chain(assignments)
         .collect()
@@ -120,7 +120,7 @@ fn trial(trial: &Trial) -> Vec<String> {
     let (lines, limit, unit) = match trial {
         Trial::Roll => return Vec::new(),
         Trial::Repeat(repeat) => {
-            let step = if repeat.each == Trigger::Attack { "attacks" } else { "steps" };
+            let step = if repeat.each == Event::Attack { "attacks" } else { "steps" };
             let until = repeat.until.as_ref().map(|until| format!(" until {}", text(until))).unwrap_or_default();
             (vec![format!("repeat {step}{until}")], repeat.limit, step)
         }

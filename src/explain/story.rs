@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     compile::{
         Mixed,
-        script::{Part, Role, Script},
+        script::{LineKind, Part, Script},
     },
     model::{Observer, Reg},
 };
@@ -27,7 +27,7 @@ pub struct Narrator<'a, T> {
     /// The details already told in this event.
     told: FxHashSet<usize>,
     dormant: FxHashSet<String>,
-    last_role: Option<Role>,
+    last_kind: Option<LineKind>,
     opening: Vec<String>,
     ending: VecDeque<String>,
     left_out: u64,
@@ -36,7 +36,7 @@ pub struct Narrator<'a, T> {
 impl<'a, T> Narrator<'a, T> {
     pub fn new(script: &'a Script, throw: T) -> Self {
         let (dice, told, dormant, opening, ending) = Default::default();
-        Self { script, throw, dice, told, dormant, last_role: None, opening, ending, left_out: 0 }
+        Self { script, throw, dice, told, dormant, last_kind: None, opening, ending, left_out: 0 }
     }
 
     pub fn into_lines(self) -> Vec<String> {
@@ -94,29 +94,29 @@ impl<T: FnMut(i64) -> i64> Observer for Narrator<'_, T> {
     }
 
     fn note(&mut self, note: usize, values: &[i64]) {
-        let role = self.script[note].role;
-        if role == Role::Boundary {
+        let kind = self.script[note].kind;
+        if kind == LineKind::Boundary {
             return self.told.clear();
         }
-        if role == Role::Detail && !self.told.insert(note) {
+        if kind == LineKind::Detail && !self.told.insert(note) {
             return;
         }
         let sentence = self.sentence(&self.script[note].parts, values);
-        if role == Role::Dormant && !self.dormant.insert(sentence.clone()) {
+        if kind == LineKind::Dormant && !self.dormant.insert(sentence.clone()) {
             return;
         }
-        let role = if role == Role::Dormant { Role::Detail } else { role };
-        if self.last_role.is_none() && role != Role::Heading {
+        let kind = if kind == LineKind::Dormant { LineKind::Detail } else { kind };
+        if self.last_kind.is_none() && kind != LineKind::Heading {
             self.push("\nThe start".into());
         }
-        let continued = self.last_role.replace(role) == Some(Role::Detail) && role == Role::Detail;
+        let continued = self.last_kind.replace(kind) == Some(LineKind::Detail) && kind == LineKind::Detail;
         match self.ending.back_mut().or(self.opening.last_mut()) {
             Some(line) if continued && line.len() + sentence.len() < WIDTH => *line += &format!("; {sentence}"),
-            _ => self.push(match role {
-                Role::Heading | Role::Boundary => format!("\n{sentence}"),
-                Role::Action => format!("  {sentence}"),
-                Role::Change => format!("    {sentence}"),
-                Role::Detail | Role::Dormant => format!("      {sentence}"),
+            _ => self.push(match kind {
+                LineKind::Heading | LineKind::Boundary => format!("\n{sentence}"),
+                LineKind::Action => format!("  {sentence}"),
+                LineKind::Change => format!("    {sentence}"),
+                LineKind::Detail | LineKind::Dormant => format!("      {sentence}"),
             }),
         }
     }

@@ -135,6 +135,18 @@ impl Model {
         }
     }
 
+    /// The blocks of a trial, in the order in which they first run.
+    pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let chain = self.chain.iter_mut().flat_map(|chain| [&mut chain.start, &mut chain.stop, &mut chain.step]);
+        chain.chain([&mut self.finish])
+    }
+
+    /// The operands that the engines read.
+    pub fn results(&self) -> Vec<Operand> {
+        let measured = self.measures.iter().flat_map(|measure| [measure.numerator, measure.denominator, measure.given]);
+        measured.chain(self.chain.as_ref().map(|chain| chain.done)).collect()
+    }
+
     /// The values that an operand can hold.
     pub fn range(&self, operand: Operand) -> Range {
         operand.range(&self.registers.raw)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{ColumnRule, Table};
 use crate::{
     diagnostic::Span,
-    syntax::{Expr, Ident, MeasureExpr, RowChoice, Words},
+    syntax::{BuiltinName, Expr, FightFunction, Ident, MeasureExpr, RowChoice, Words},
 };
 
 /// Entries by name, in the order of the files.
@@ -29,6 +29,14 @@ pub struct Cell<'a> {
     pub combatants: Named<'a, Profile<'a>>,
     pub trial: Trial<'a>,
     pub measures: &'a [Measure],
+    pub fight_roots: &'a [Definition],
+}
+
+impl<'a> Cell<'a> {
+    /// What one of a fight's functions is where nothing defines it.
+    pub fn fight_root(&self, function: FightFunction) -> Option<&'a Definition> {
+        self.fight_roots.iter().find(|root| root.name.text == function.name())
+    }
 }
 
 /// A name or function: its root and then its wrappers, innermost first.
@@ -89,25 +97,48 @@ pub enum ProfileSource<'a> {
 #[derive(Clone, Debug)]
 pub struct Effect {
     pub name: Ident,
-    pub on: Trigger,
+    pub on: Event,
+    pub each: Each,
     pub when: Option<Expr>,
     pub assignments: Vec<Assignment>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trigger {
+/// Something that happens in a trial, and on which effects run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
     Attack,
     Step,
-    RoundStart(Each),
-    RoundEnd(Each),
+    RoundStart,
+    RoundEnd,
     Out,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How often an event that concerns the whole fight runs an effect. Any other event has only `Once`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Each {
-    Round,
+    Once,
+    /// With the side as `self`.
     Side,
+    /// With the combatant as `self`.
     Combatant,
+}
+
+impl Event {
+    /// The built-in names that it gives a value to, apart from the `self` of an [`Each`].
+    pub fn roles(self) -> &'static [BuiltinName] {
+        match self {
+            Self::Attack => &[BuiltinName::Attacker, BuiltinName::Defender, BuiltinName::AttackNumber],
+            Self::Out => &[BuiltinName::Itself],
+            Self::Step | Self::RoundStart | Self::RoundEnd => &[],
+        }
+    }
+}
+
+impl Cell<'_> {
+    /// In running order.
+    pub fn effects_on(&self, event: Event, each: Each) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().copied().filter(move |effect| (effect.on, effect.each) == (event, each))
+    }
 }
 
 /// `set.attacker.side.morale = value` has the owner `attacker.side` and the name `morale`.
@@ -129,7 +160,7 @@ pub enum Trial<'a> {
 #[derive(Clone, Debug)]
 pub struct Repeat {
     /// `Attack` or `Step`; the cell has an effect for it.
-    pub each: Trigger,
+    pub each: Event,
     pub until: Option<Expr>,
     pub limit: Option<u64>,
     /// The heading.

@@ -1,6 +1,6 @@
 //! Effects: reading them, and putting those of all layers in running order.
 
-use super::{Assignment, Each, Effect, Named, Trigger};
+use super::{Assignment, Each, Effect, Event, Named};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{At, Item, Read, Section, ValueKind, choice, keys},
@@ -10,7 +10,7 @@ use crate::{
 keys! {
     struct EffectKeys: "an effect" {
         /// The event in which it runs.
-        on: Option<At<EventName>>,
+        on: Option<At<Event>>,
         /// For a round effect: run once, for each side or for each combatant.
         each: Option<At<Each>>,
         /// The condition. `when = false` alone switches an inherited effect off.
@@ -22,18 +22,16 @@ keys! {
     }
 }
 
-choice!(
-    enum EventName {
-        Attack = "attack",
-        Step = "step",
-        RoundStart = "round_start",
-        RoundEnd = "round_end",
-        Out = "out",
-    }
-);
+choice!(impl Event {
+    Attack = "attack",
+    Step = "step",
+    RoundStart = "round_start",
+    RoundEnd = "round_end",
+    Out = "out",
+});
 
 choice!(impl Each {
-    Round = "round",
+    Once = "round",
     Side = "side",
     Combatant = "combatant",
 });
@@ -71,31 +69,28 @@ impl Read for EffectRule {
             let note =
                 "an effect replaces the whole of an earlier one with its name; `when = false` alone switches that off";
             let fault = fault("does not say when it runs").note(note);
-            return Err(fault.offer("", "add `on = \"attack\"`; the events are", EventName::KIND.choices()));
+            return Err(fault.offer("", "add `on = \"attack\"`; the events are", Event::KIND.choices()));
         };
-        let on = trigger(&on, each)?;
+        let (on, each) = (*on, how_often(&on, each)?);
         let Some(Assignments(assignments)) = set.filter(|set| !set.0.is_empty()) else {
             return Err(fault("changes nothing").fix("add a line like `set.defender.hp = \"defender.hp - damage\"`"));
         };
         let before = before.as_ref().map(Ident::any);
-        Ok(Self { name: name.clone(), effect: Some(Effect { name, on, when, assignments }), before })
+        Ok(Self { name: name.clone(), effect: Some(Effect { name, on, each, when, assignments }), before })
     }
 }
 
-fn trigger(on: &At<EventName>, each: Option<At<Each>>) -> Result<Trigger> {
-    match (**on, each) {
-        (EventName::RoundStart, Some(each)) => Ok(Trigger::RoundStart(*each)),
-        (EventName::RoundEnd, Some(each)) => Ok(Trigger::RoundEnd(*each)),
-        (EventName::RoundStart | EventName::RoundEnd, None) => Err(on
+fn how_often(on: &At<Event>, each: Option<At<Each>>) -> Result<Each> {
+    match (matches!(**on, Event::RoundStart | Event::RoundEnd), each) {
+        (true, Some(each)) => Ok(*each),
+        (true, None) => Err(on
             .fault("a round effect must say how often it runs")
             .fix("add `each = \"round\"` for once, or `each = \"side\"` or `each = \"combatant\"` for each as `self`")),
-        (_, Some(each)) => {
+        (false, Some(each)) => {
             Err(Diagnostic::meaning(&each.key, "`each` is only for `round_start` and `round_end` effects")
                 .fix("remove it"))
         }
-        (EventName::Attack, None) => Ok(Trigger::Attack),
-        (EventName::Step, None) => Ok(Trigger::Step),
-        (EventName::Out, None) => Ok(Trigger::Out),
+        (false, None) => Ok(Each::Once),
     }
 }
 
@@ -145,7 +140,9 @@ pub(super) fn running_order<'a>(rules: impl Iterator<Item = &'a EffectRule>) -> 
     let (mut ahead_of, mut pending) = (vec![Vec::new(); merged.len()], Vec::new());
     for (place, &(effect, before)) in merged.values().enumerate() {
         match before.and_then(|before| Some((before, merged.get_full(before.text.as_str())?))) {
-            Some((before, (_, _, (Some(other), _)))) if effect.is_some_and(|effect| effect.on != other.on) => {
+            Some((before, (_, _, (Some(other), _))))
+                if effect.is_some_and(|effect| (effect.on, effect.each) != (other.on, other.each)) =>
+            {
                 return Err(Diagnostic::meaning(&before.span, format!("`{}` runs in a different event", before.text))
                     .labelled(&other.name.span, "this effect")
                     .fix("`before` orders effects that have the same `on` and `each`"));

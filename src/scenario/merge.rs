@@ -1,7 +1,7 @@
 //! Merging the layers of one cell.
 
 use super::{
-    Attribute, Cell, Definition, Effect, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial, Trigger,
+    Attribute, Cell, Definition, Effect, Event, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial,
     attributes::Declaration,
     bare_axis::Layers,
     case::Case,
@@ -84,6 +84,7 @@ impl Scenario {
             combatants,
             trial,
             measures,
+            fight_roots: &self.fight_roots,
         })
     }
 
@@ -214,12 +215,12 @@ fn check_has_effect(repeat: &Repeat, effects: &[&Effect]) -> Result<()> {
     if effects.iter().any(|effect| effect.on == repeat.each) {
         return Ok(());
     }
-    let (each, other) = if repeat.each == Trigger::Step { ("step", "attack") } else { ("attack", "step") };
+    let (each, other) = if repeat.each == Event::Step { ("step", "attack") } else { ("attack", "step") };
     let fault = Diagnostic::meaning(
         &repeat.span,
         format!("no effect has `on = \"{each}\"`, so this repeat would change nothing"),
     );
-    Err(match effects.iter().any(|effect| matches!(effect.on, Trigger::Step | Trigger::Attack)) {
+    Err(match effects.iter().any(|effect| matches!(effect.on, Event::Step | Event::Attack)) {
         true => fault.fix(format!("to run the effects on \"{other}\", put `each = \"{other}\"` under [repeat]")),
         false => fault.fix(format!("add an `[effects.NAME]` with `on = \"{each}\"`")),
     })

@@ -1,6 +1,6 @@
 //! The `[repeat]` and `[fight]` sections.
 
-use super::{Repeat, Trigger};
+use super::{Event, Repeat};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     document::{ByName, Count, Item, Read, Section, ValueKind, choice, keys},
@@ -58,7 +58,7 @@ impl Read for Repeat {
             return Err(Diagnostic::meaning(&span, "this repeat does not say when to stop")
                 .fix("add a condition like `until = \"attacker.broken\"`, or a number of steps like `limit = 10`"));
         }
-        let each = if each == Some(Step::Attack) { Trigger::Attack } else { Trigger::Step };
+        let each = if each == Some(Step::Attack) { Event::Attack } else { Event::Step };
         Ok(Self { each, until, limit: limit.map(|limit| limit.0), span })
     }
 }

@@ -3,7 +3,6 @@
 //! A backward sweep marks what is needed. Loops and steps carry needs backwards only through variables,
 //! so sweeps repeat until no further variable is found to be needed.
 
-use super::{phases, results};
 use crate::model::{Block, Model, Operand, Statement};
 
 pub fn remove_unused(model: &mut Model) {
@@ -13,9 +12,9 @@ pub fn remove_unused(model: &mut Model) {
         found_variable: false,
         removing: false,
     };
-    results(model).into_iter().for_each(|operand| needs.operand(operand));
+    model.results().into_iter().for_each(|operand| needs.operand(operand));
     loop {
-        phases(model).for_each(|block| _ = needs.sweep(block));
+        model.phases_mut().for_each(|block| _ = needs.sweep(block));
         if needs.removing {
             return;
         }

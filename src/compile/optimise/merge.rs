@@ -3,14 +3,14 @@
 //! A wound, and the check for being out that follows the other effects, are both guarded by the hit. Joined, the
 //! check uses the value just stored, and all that only they need can sink under the one guard.
 
-use super::{phases, summary::Summary};
+use super::summary::Summary;
 use crate::model::{Block, Model, Op, Operand, Statement, walk};
 
 /// How far back an earlier block is looked for.
 const REACH: usize = 32;
 
 pub fn same_guards(model: &mut Model) {
-    phases(model).for_each(merge);
+    model.phases_mut().for_each(merge);
 }
 
 fn merge(block: &mut Block) {

@@ -1,6 +1,5 @@
 //! Drops the variables that no statement uses, so that engines keep no room for them.
 
-use super::phases;
 use crate::model::{Block, Model, Op, Statement, VariableId};
 
 pub fn variables(model: &mut Model) {
@@ -13,7 +12,7 @@ pub fn variables(model: &mut Model) {
             VariableId(kept.len() as u32 - 1)
         });
     };
-    phases(model).for_each(|block| visit(block, &mut renumber));
+    model.phases_mut().for_each(|block| visit(block, &mut renumber));
     model.variables = kept.into();
 }
 

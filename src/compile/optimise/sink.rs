@@ -6,16 +6,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{phases, results, summary::Summary};
+use super::summary::Summary;
 use crate::model::{Block, Model, Reg, Statement, VariableId, walk};
 
 pub fn into_guards(model: &mut Model) {
     let mut uses = vec![0; model.registers.len()];
     let mut count =
         |operand: crate::model::Operand| operand.reg().into_iter().for_each(|reg| uses[reg.0 as usize] += 1);
-    results(model).into_iter().for_each(&mut count);
-    phases(model).for_each(|block| walk(block, &mut |statement| statement.operands(&mut count)));
-    phases(model).for_each(|block| sink(block, &uses));
+    model.results().into_iter().for_each(&mut count);
+    model.phases_mut().for_each(|block| walk(block, &mut |statement| statement.operands(&mut count)));
+    model.phases_mut().for_each(|block| sink(block, &uses));
 }
 
 /// The uses of one register among the statements read so far.

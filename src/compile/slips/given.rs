@@ -1,32 +1,29 @@
 //! A condition on another roll of the dice that are measured.
 
-use super::{Slips, free_name, rewritten};
+use rustc_hash::FxHashMap;
+
+use super::{
+    advice::{free_name, rewritten},
+    trace::Reliance,
+};
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, Span},
     scenario::{Cell, Trial},
-    syntax::{Expr, ExprKind, MeasureExpr, describe},
+    syntax::MeasureExpr,
 };
 
-impl<'a> Slips<'a> {
-    /// Notes an expression of a measure that rolled afresh, and read the rolled names from `earlier_rolls` on.
-    pub fn rolled_in_place(&mut self, expr: &'a Expr, earlier_rolls: usize) {
-        let stands_alone = match expr.kind {
-            ExprKind::Dice(_) => true,
-            ExprKind::Call(..) | ExprKind::AttributeCall(..) | ExprKind::Lookup(_) => self.rolls.len() == earlier_rolls,
-            _ => false,
-        };
-        self.written_rolls.iter_mut().filter(|_| stands_alone).for_each(|rolls| rolls.push(expr));
+/// Refuses a roll that is in the traces of both sides of `given`. Each has what is inside a call before the call.
+pub fn check_given(cell: &Cell, measure: &MeasureExpr, in_value: &[Reliance], in_condition: &[Reliance]) -> Result<()> {
+    fn in_place(reliance: &Reliance) -> Option<(&str, &Span)> {
+        if let Reliance::InPlace(span, spelling) = reliance { Some((spelling, span)) } else { None }
     }
-}
-
-/// Refuses a roll that is on both sides of `given`. Each list has what is inside a call before the call.
-pub fn check_given(cell: &Cell, measure: &MeasureExpr, in_value: &[&Expr], in_condition: &[&Expr]) -> Result<()> {
-    let spelling = |expr: &Expr| describe(expr).split_whitespace().collect::<String>();
-    let conditions: rustc_hash::FxHashMap<_, _> = in_condition.iter().map(|&roll| (spelling(roll), roll)).collect();
-    let twice = in_value.iter().rev().find_map(|&roll| Some((roll, *conditions.get(&spelling(roll))?)));
-    let Some((measured, tested)) = twice else { return Ok(()) };
-    let (text, name) = (measured.span.text(), free_name(cell, "roll"));
-    let named = rewritten(&measure.span, [(&measured.span, name.clone()), (&tested.span, name.clone())]);
+    let conditions: FxHashMap<_, _> = in_condition.iter().filter_map(in_place).collect();
+    let mut rolls = in_value.iter().rev().filter_map(in_place);
+    let Some((measured, tested)) = rolls.find_map(|(spelling, span)| Some((span, *conditions.get(spelling)?))) else {
+        return Ok(());
+    };
+    let (text, name) = (measured.text(), free_name(cell, "roll"));
+    let named = rewritten(&measure.span, [(measured, name.clone()), (tested, name.clone())]);
     let (one, other) = match cell.trial {
         Trial::Roll => {
             (format!("put `{name} = \"{text}\"` under [define]"), "give each a name of its own under [define]")
@@ -36,8 +33,8 @@ pub fn check_given(cell: &Cell, measure: &MeasureExpr, in_value: &[&Expr], in_co
             "keep each in a name of its own under [state]",
         ),
     };
-    Err(Diagnostic::meaning(&tested.span, format!("`{text}` is rolled twice, so the condition is about another roll"))
-        .labelled(&measured.span, "rolled here too")
+    Err(Diagnostic::meaning(tested, format!("`{text}` is rolled twice, so the condition is about another roll"))
+        .labelled(measured, "rolled here too")
         .fix(format!("for one roll, {one}, and write `{named}`"))
         .fix(format!("for two rolls, {other}")))
 }

@@ -5,68 +5,89 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{Doubt, NamedRoll, Slips, rewritten, rolls::distinct};
+use super::{
+    advice::rewritten,
+    rolls::Doubt,
+    trace::{Dependence, NamedRoll, Reliance},
+};
 use crate::{
     compile::{
-        facts::{Facts, Slot},
         mentions::mentions_dice,
-        value::Tier,
+        store::{Property, Store},
     },
     diagnostic::{Diagnostic, Result, Span},
-    scenario::{Cell, Setting, Trial, Trigger},
-    syntax::{Expr, ExprKind, RowChoice},
+    scenario::{Cell, Event, Setting, Trial},
+    syntax::{Expr, ExprKind},
 };
 
-/// What went into one starting value for one profile.
-pub struct StartRecord<'a> {
-    slot: Slot,
-    profile: usize,
-    name: &'a str,
-    /// How many definitions were being compiled when it began.
-    pub depth: usize,
-    /// Where it is written, and its expression unless it is a `from`.
-    written: Option<(&'a Span, Option<&'a Expr>)>,
-    pub reads: Vec<StoredRead<'a>>,
-    rolls_dice: bool,
-    named_rolls: Vec<NamedRoll<'a>>,
-    /// For each rolled name and the table that it is a key to, the columns read; `None` is the whole row.
-    columns: IndexMap<(&'a str, &'a str), BTreeSet<Option<usize>>>,
-}
-
-/// A stored value that a starting value reads, outside `at_start`.
-pub struct StoredRead<'a> {
-    pub slot: Slot,
+/// What went into one of the user's starting values for one profile.
+pub struct StartRecord {
+    pub property: Property,
     pub profile: usize,
-    /// The part of the starting value's own text that leads to it.
-    pub mention: &'a Span,
+    pub relied_on: Vec<Reliance>,
+    pub rolls: Vec<NamedRoll>,
 }
 
-impl<'a> StartRecord<'a> {
-    pub fn new(slot: Slot, profile: usize, name: &'a str, depth: usize) -> Self {
-        let (written, reads, rolls_dice, named_rolls, columns) = Default::default();
-        Self { slot, profile, name, depth, written, reads, rolls_dice, named_rolls, columns }
+pub fn check_starts(store: &Store, starts: &[StartRecord]) -> Result<Vec<Doubt>> {
+    let (mut first_keyed, mut first_rolled, mut doubts) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+    for record in starts {
+        let Some(written @ (span, _)) = store.written(record.property, record.profile) else { continue };
+        let (name, name_of) = (store.property_name(record.property), |stack| store.cell.definitions.keys()[stack]);
+        record.check_fresh(store, written)?;
+        for ((key, table), columns) in record.columns() {
+            let (other, other_columns) = first_keyed.entry((key, table)).or_insert((span, columns.clone()));
+            if *other_columns != columns {
+                return Err(two_rows(store.cell, name_of(key), table, [other, span]));
+            }
+        }
+        for roll in record.rolls.iter().map(|roll| name_of(roll.definition.stack)) {
+            let (other, other_span) =
+                *first_rolled.entry((record.property.tier(), record.profile, roll)).or_insert((name, span));
+            if other_span.text() != span.text() {
+                doubts.push(Doubt::SeparateRolls { values: [other.into(), name.into()], name: roll.into() });
+            }
+        }
+    }
+    Ok(doubts)
+}
+
+impl StartRecord {
+    /// For each rolled name and the table that it is a key to, the columns read.
+    fn columns(&self) -> IndexMap<(usize, &str), BTreeSet<Option<usize>>> {
+        let mut all = IndexMap::<_, BTreeSet<_>>::new();
+        for reliance in &self.relied_on {
+            if let Reliance::Keyed { name, table, columns } = reliance {
+                all.entry((*name, table.as_str())).or_default().extend(columns.iter().copied());
+            }
+        }
+        all
     }
 
-    fn check_fresh(&self, cell: &Cell, facts: &Facts, (span, expr): (&Span, Option<&Expr>)) -> Result<()> {
+    fn check_fresh(&self, store: &Store, (span, expr): (&Span, Option<&Expr>)) -> Result<()> {
+        let (cell, name, text) = (store.cell, store.property_name(self.property), span.text());
         // Who is standing, and where, is plainly meant as it is at the start.
-        let is_users = |slot| matches!(slot, Slot::State(_) | Slot::Attribute(..) | Slot::IsSet(..));
-        let mut stale: Vec<_> = self
-            .reads
-            .iter()
-            .filter(|read| is_users(read.slot) && facts.changes(read.slot, read.profile))
-            .map(|read| read.mention)
-            .collect();
-        let is_meant = |expr| is_copy(cell, expr) || mentions_dice(cell, expr) || self.is_set_by_an_effect(cell);
-        if stale.is_empty() || self.slot == Slot::Headcount || self.rolls_dice || expr.is_some_and(is_meant) {
+        let stale = self.relied_on.iter().filter_map(|reliance| match reliance {
+            Reliance::Stored {
+                property: property @ (Property::State(_) | Property::Attribute(..) | Property::IsSet(..)),
+                profile,
+                mention,
+            } => store.facts.changes(*property, *profile).then_some(mention),
+            _ => None,
+        });
+        let mut stale: Vec<_> = stale.collect();
+        let is_meant = |expr| is_copy(cell, expr) || mentions_dice(cell, expr) || self.is_set_by_an_effect(cell, name);
+        if stale.is_empty()
+            || self.property == Property::Headcount
+            || Dependence::of(&self.relied_on).rolls
+            || expr.is_some_and(is_meant)
+        {
             return Ok(());
         }
         stale.sort_by_key(|mention| (mention.bytes().start, std::cmp::Reverse(mention.bytes().end)));
         let kept = rewritten(span, stale.iter().map(|&mention| (mention, format!("at_start({})", mention.text()))));
-        let (name, text) = (self.name, span.text());
-        let follow = match self.slot {
-            Slot::Attribute(tier, place) => {
-                let declared = if tier == Tier::Side { &cell.side_attributes } else { &cell.attributes };
-                let declared = &declared[place];
+        let follow = match self.property {
+            Property::Attribute(tier, place) => {
+                let declared = &store.declarations(tier)[place];
                 if matches!(declared.default, Setting::Expr(default) if default.span == *span) {
                     format!(
                         "declare it with `follows = \"{text}\"` in braces, or as `\"{name}()\"` and read it as `{name}()`"
@@ -77,7 +98,7 @@ impl<'a> StartRecord<'a> {
                     format!("declare it as `\"{name}()\"`, and read it as `{name}()`")
                 }
             }
-            Slot::State(_) => format!("move it to [define] as `\"{name}()\"`, and read it as `{name}()`"),
+            Property::State(_) => format!("move it to [define] as `\"{name}()\"`, and read it as `{name}()`"),
             _ => "look each value up in an attribute that `follows`".into(),
         };
         let cause = format!("`{name}` is worked out once, at the start, but `{}` can change", stale[0].text());
@@ -86,14 +107,15 @@ impl<'a> StartRecord<'a> {
             .fix(format!("to keep the first value, write `{kept}`")))
     }
 
-    fn is_set_by_an_effect(&self, cell: &Cell) -> bool {
-        let runs = |on: Trigger| match &cell.trial {
+    fn is_set_by_an_effect(&self, cell: &Cell, name: &str) -> bool {
+        let runs = |on: Event| match &cell.trial {
             Trial::Repeat(repeat) => on == repeat.each,
-            _ => on != Trigger::Step,
+            _ => on != Event::Step,
         };
         let mut assignments =
             cell.effects.iter().filter(|effect| runs(effect.on)).flat_map(|effect| &effect.assignments);
-        assignments.any(|set| set.name.text == self.name && set.owner.is_none() == matches!(self.slot, Slot::State(_)))
+        assignments
+            .any(|set| set.name.text == name && set.owner.is_none() == matches!(self.property, Property::State(_)))
     }
 }
 
@@ -101,53 +123,6 @@ fn is_copy(cell: &Cell, expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Name(name) => cell.state.contains_key(name.as_str()),
         kind => matches!(kind, ExprKind::Attribute(..)),
-    }
-}
-
-impl<'a> Slips<'a> {
-    /// Notes the text of the starting value, if it is the first that is met.
-    pub fn written_as(&mut self, span: &'a Span, expr: Option<&'a Expr>) {
-        self.starting.iter_mut().for_each(|record| _ = record.written.get_or_insert((span, expr)));
-    }
-
-    /// Notes a look-up whose keys read these of the `rolls`.
-    pub fn looked_up(&mut self, keyed_by: std::ops::Range<usize>, row: &'a RowChoice, columns: &[Option<usize>]) {
-        let Some(record) = &mut self.starting else { return };
-        for roll in &self.rolls[keyed_by] {
-            record.columns.entry((roll.name(), &row.table.text)).or_default().extend(columns);
-        }
-    }
-
-    /// Files the present record, and goes back to the `outer` one.
-    pub fn end_start(&mut self, outer: Option<StartRecord<'a>>, earlier_rolls: usize, rolls_dice: bool) {
-        let named_rolls = distinct(self.rolls[earlier_rolls..].iter().copied());
-        let record = std::mem::replace(&mut self.starting, outer);
-        self.starts.extend(record.map(|record| StartRecord { rolls_dice, named_rolls, ..record }));
-    }
-
-    pub(super) fn check_starts(&mut self, cell: &Cell, facts: &Facts) -> Result<()> {
-        let (mut first_keyed, mut first_rolled) = (FxHashMap::default(), FxHashMap::default());
-        for record in &self.starts {
-            let Some(written @ (span, _)) = record.written.filter(|(span, _)| !span.source().is_builtin()) else {
-                continue;
-            };
-            record.check_fresh(cell, facts, written)?;
-            for (&(name, table), columns) in &record.columns {
-                let (other, other_columns) = *first_keyed.entry((name, table)).or_insert((span, columns));
-                if other_columns != columns {
-                    return Err(two_rows(cell, name, table, [other, span]));
-                }
-            }
-            for roll in &record.named_rolls {
-                let holder = (record.slot.tier(), record.profile, roll.name());
-                let (other, other_span) = *first_rolled.entry(holder).or_insert((record.name, span));
-                if other_span.text() != span.text() {
-                    let values = [other.into(), record.name.into()];
-                    self.doubts.push(Doubt::SeparateRolls { values, name: roll.name().into() });
-                }
-            }
-        }
-        Ok(())
     }
 }
 

@@ -2,11 +2,11 @@
 
 use crate::{
     compile::{
-        builder::TRUE,
-        lower::{DiceRule, Lowerer, Phrase, Setting},
-        script::Role,
+        emit::{Emits, Phrase, TRUE},
+        evaluate::{Context, DiceRule, Evaluator, Moment},
+        script::LineKind,
         slips::check_given,
-        value::{Number, Value},
+        value::{Fraction, Value},
     },
     diagnostic::Result,
     model::{Measure, Statistic},
@@ -26,59 +26,57 @@ pub enum Reading {
     Mixed(Words),
 }
 
-pub fn measure_all(lowerer: &mut Lowerer) -> Result<Vec<(Measure, Reading)>> {
-    let (heading, dice) = match lowerer.cell.trial {
+pub fn measure_all(ev: &mut Evaluator) -> Result<Vec<(Measure, Reading)>> {
+    let (heading, dice) = match ev.cell.trial {
         Trial::Roll => ("The roll", DiceRule::Allowed),
         Trial::Repeat(_) | Trial::Fight(_) => ("The end", DiceRule::NotInNames),
     };
-    lowerer.announce(Role::Heading, || vec![Phrase::text(heading)]);
-    if lowerer.narrating() {
-        announce_ending(lowerer)?;
+    let cx = Context { dice, ..Context::at(Moment::End) };
+    ev.announce(cx, LineKind::Heading, || vec![Phrase::text(heading)]);
+    if ev.narrating(cx) {
+        announce_ending(ev, cx)?;
     }
-    lowerer.event(Setting::with_dice(dice), |lowerer| {
-        lowerer.cell.measures.iter().map(|entry| measure(lowerer, entry)).collect()
-    })
+    ev.event(cx, |ev| ev.cell.measures.iter().map(|entry| measure(ev, cx, entry)).collect())
 }
 
-fn measure<'a>(lowerer: &mut Lowerer<'a>, entry: &'a scenario::Measure) -> Result<(Measure, Reading)> {
-    let MeasureExpr { statistic, value: expr, given, span } = &entry.expr;
-    let statistic = *statistic;
-    lowerer.slips.written_rolls = Some(Vec::new());
-    let given = given.as_ref().map_or(Ok(TRUE), |given| lowerer.truth(given))?;
-    let in_condition = lowerer.slips.written_rolls.replace(Vec::new()).unwrap_or_default();
-    let observed = lowerer.guarded(given, |lowerer| {
-        let value = lowerer.value(expr)?;
+fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result<(Measure, Reading)> {
+    let MeasureExpr { statistic, value: ref expr, ref given, ref span } = entry.expr;
+    let condition_from = ev.slips.trace.end();
+    let given = given.as_ref().map_or(Ok(TRUE), |given| ev.truth(cx, given))?;
+    let value_from = ev.slips.trace.end();
+    let observed = ev.guarded(given, |ev| {
+        let value = ev.value(cx, expr)?;
         let value = match statistic {
-            Statistic::Chance => Value::Truth(lowerer.as_truth(value, &expr.span)?),
-            Statistic::Distribution => lowerer.resolve_cell(value, None)?,
-            _ => Value::Number(lowerer.as_number(value, &expr.span)?),
+            Statistic::Chance => Value::Truth(ev.emit.as_truth(value, &expr.span)?),
+            Statistic::Distribution => ev.emit.resolve_entry(value, None)?,
+            _ => Value::Number(ev.emit.as_number(value, &expr.span)?),
         };
         let said = format!("measure {}: {} is ", entry.name.text, expr.span.text());
-        lowerer.narrate(Role::Action, || vec![Phrase::text(said), value.clone().into()]);
+        ev.narrate(cx, LineKind::Action, || vec![Phrase::text(said), value.clone().into()]);
         Ok(match value {
-            Value::Word(word) => (Number::whole(word.index), Reading::Words(word.words)),
-            Value::Mixed(mixed) => (Number::whole(mixed.code), Reading::Mixed(mixed.words)),
-            Value::Truth(truth) => (Number::whole(truth), Reading::Truths),
-            value => (lowerer.as_number(value, &expr.span)?, Reading::Numbers),
+            Value::Word(word) => (Fraction::whole(word.index), Reading::Words(word.words)),
+            Value::Mixed(mixed) => (Fraction::whole(mixed.code), Reading::Mixed(mixed.words)),
+            Value::Truth(truth) => (Fraction::whole(truth), Reading::Truths),
+            value => (ev.emit.as_number(value, &expr.span)?, Reading::Numbers),
         })
     })?;
-    let in_value = lowerer.slips.written_rolls.take().unwrap_or_default();
-    check_given(lowerer.cell, &entry.expr, &in_value, &in_condition)?;
-    let passed_over = lowerer.code.not(given);
-    lowerer.when(passed_over, |lowerer| {
-        lowerer.announce(Role::Action, || {
+    let (in_condition, in_value) = ev.slips.trace.since(condition_from).split_at(value_from - condition_from);
+    check_given(ev.cell, &entry.expr, in_value, in_condition)?;
+    let passed_over = ev.emit.code.not(given);
+    ev.when(passed_over, |ev| {
+        ev.announce(cx, LineKind::Action, || {
             vec![Phrase::text(format!("measure {}: its condition does not hold", entry.name.text))]
         });
         Ok(())
     })?;
-    let (Number { top, bottom }, reading) = observed.unwrap_or((Number::ZERO, Reading::Numbers));
-    Ok((Measure { statistic, numerator: top, denominator: bottom, given, span: span.clone() }, reading))
+    let (Fraction { numerator, denominator }, reading) = observed.unwrap_or((Fraction::ZERO, Reading::Numbers));
+    Ok((Measure { statistic, numerator: numerator, denominator: denominator, given, span: span.clone() }, reading))
 }
 
-fn announce_ending(lowerer: &mut Lowerer) -> Result<()> {
-    let (ended, steps) = (lowerer.silently(Lowerer::ended)?, lowerer.steps());
-    let mut endings = vec![(lowerer.code.not(ended), "the limit is reached, with the trial unfinished".to_owned())];
-    let unit = match &lowerer.cell.trial {
+fn announce_ending(ev: &mut Evaluator, cx: Context) -> Result<()> {
+    let (ended, steps) = (ev.ended(cx.silent())?, ev.steps(cx));
+    let mut endings = vec![(ev.emit.code.not(ended), "the limit is reached, with the trial unfinished".to_owned())];
+    let unit = match &ev.cell.trial {
         Trial::Roll => return Ok(()),
         Trial::Repeat(_) => {
             endings.push((ended, "the `until` condition holds".into()));
@@ -87,17 +85,17 @@ fn announce_ending(lowerer: &mut Lowerer) -> Result<()> {
         Trial::Fight(fight) => {
             for side in 0..2 {
                 endings.push((
-                    lowerer.wins(side, fight.span)?,
-                    format!("the winner is {}", lowerer.roster.sides[side].name),
+                    ev.wins(cx, side, fight.span)?,
+                    format!("the winner is {}", ev.store.roster.sides[side].name),
                 ));
             }
-            endings.push((lowerer.drawn(fight.span)?, "a draw: nobody is standing".into()));
+            endings.push((ev.drawn(cx, fight.span)?, "a draw: nobody is standing".into()));
             "; rounds: "
         }
     };
     endings.into_iter().try_for_each(|(condition, ending)| {
-        lowerer.when(condition, |lowerer| {
-            lowerer.announce(Role::Action, || vec![Phrase::text(ending + unit), steps.into()]);
+        ev.when(condition, |ev| {
+            ev.announce(cx, LineKind::Action, || vec![Phrase::text(ending + unit), steps.into()]);
             Ok(())
         })
     })

@@ -4,164 +4,152 @@
 //! again. Usually that is the defender alone. A change that anyone's `out` may read, such as a side's morale
 //! breaking, sets a flag instead, and everyone is swept until it stays clear.
 
-use super::{Fight, ONLY, Specialise, everyone, for_members, scratch_for_members};
+use super::{
+    layout::Fight,
+    members::{Specialise, for_members, scratch_for_members},
+};
 use crate::{
     compile::{
-        builder::{FALSE, TRUE},
-        facts::{Reach, Slot},
-        lower::{DiceRule, Lowerer, Phrase, Setting},
-        script::Role,
+        emit::{Emits, Emitter, FALSE, Phrase, TRUE},
+        evaluate::{Context, DiceRule, Evaluator},
+        script::LineKind,
+        store::{Property, Reach},
         trial::effects::{Aftermath, run_effects},
-        value::{Tier, Who},
+        value::{Holder, Tier},
     },
     diagnostic::Result,
-    model::{Binary, Operand, Range, VariableId},
-    scenario::Trigger,
+    model::{Binary, Operand, Range},
+    scenario::{Each, Event},
     syntax::FightFunction,
 };
 
-/// Lets those who fall still act on the initiative value that is being resolved.
-#[derive(Clone, Copy)]
-pub struct Clock {
-    /// Goes up with each new initiative value.
-    pub now: Operand,
-    /// For each combatant, the last time at which they may act.
-    pub acts_until: VariableId,
-}
-
-impl<'a> Fight<'a> {
+impl Fight<'_> {
     /// Runs an event's effects, and then takes out whoever is out. One combatant may be known to be standing.
     pub(super) fn event(
         &self,
-        lowerer: &mut Lowerer<'a>,
-        setting: Setting,
-        trigger: Trigger,
-        standing: Option<&Who>,
+        ev: &mut Evaluator,
+        cx: Context,
+        on: (Event, Each),
+        standing: Option<&Holder>,
     ) -> Result<()> {
-        lowerer.event(setting, |lowerer| {
-            let Aftermath { touched, mut flagged } = run_effects(lowerer, trigger, Some(self.check_everyone))?;
+        ev.event(cx, |ev| {
+            let Aftermath { touched, mut flagged } = run_effects(ev, cx, on, Some(self.check_everyone))?;
             // Those who are out together must all have fallen before anything can see it.
-            let one_at_a_time = touched.len() == 1 || !(has_out_effects(lowerer) || falls_affect_others(lowerer));
+            let one_at_a_time = touched.len() == 1 || !(has_out_effects(ev) || falls_affect_others(ev));
             let sweep_is_due = flagged;
             let mut standing = standing.map(|who| who.index);
             for (who, changed) in touched {
                 let known = standing == Some(who.index);
                 // The one who was standing may be about to fall under this other name.
-                standing.take_if(|&mut index| lowerer.code.range(index).overlaps(lowerer.code.range(who.index)));
-                lowerer.when(changed, |lowerer| {
-                    let mut in_doubt = if known { TRUE } else { self.standing(lowerer, &who)? };
+                standing.take_if(|&mut index| ev.emit.code.range(index).overlaps(ev.emit.code.range(who.index)));
+                ev.when(changed, |ev| {
+                    let mut in_doubt = if known { TRUE } else { self.standing(ev, &who)? };
                     if sweep_is_due {
-                        let sweeping = lowerer.code.load(self.check_everyone, ONLY);
-                        in_doubt = lowerer.code.binary(Binary::Less, sweeping, in_doubt);
+                        let sweeping = ev.emit.code.get(self.check_everyone);
+                        in_doubt = ev.emit.code.binary(Binary::Less, sweeping, in_doubt);
                     }
-                    let out = lowerer.and_then(in_doubt, |lowerer| self.is_out(lowerer, &who))?;
-                    lowerer.when(out, |lowerer| {
+                    let out = ev.and_then(in_doubt, |ev| self.is_out(ev, &who))?;
+                    ev.when(out, |ev| {
                         if one_at_a_time {
-                            flagged |= self.fall(lowerer, &who)? | self.out_effects(lowerer, &who)?;
+                            flagged |= self.fall(ev, &who)? | self.out_effects(ev, &who)?;
                         } else {
-                            flagged |= self.flag_everyone(lowerer);
+                            flagged |= self.flag_everyone(ev);
                         }
                         Ok(())
                     })
                 })?;
             }
-            if flagged { self.sweep_while_flagged(lowerer) } else { Ok(()) }
+            if flagged { self.sweep_while_flagged(ev) } else { Ok(()) }
         })
     }
 
     /// Takes out everyone who is out.
-    pub(super) fn check_all(&self, lowerer: &mut Lowerer<'a>) -> Result<()> {
-        if self.sweep(lowerer)? { self.sweep_while_flagged(lowerer) } else { Ok(()) }
+    pub(super) fn check_all(&self, ev: &mut Evaluator) -> Result<()> {
+        if self.sweep(ev)? { self.sweep_while_flagged(ev) } else { Ok(()) }
     }
 
-    fn sweep_while_flagged(&self, lowerer: &mut Lowerer<'a>) -> Result<()> {
-        lowerer.repeat_while(self.check_everyone, |lowerer| self.sweep(lowerer).map(drop))
+    fn sweep_while_flagged(&self, ev: &mut Evaluator) -> Result<()> {
+        ev.repeat_while(self.check_everyone, |ev| self.sweep(ev).map(drop))
     }
 
     /// Returns whether it may set the flag again.
-    fn sweep(&self, lowerer: &mut Lowerer<'a>) -> Result<bool> {
-        let (groups, falling) = (everyone(lowerer), scratch_for_members(lowerer, Range::TRUTH));
-        lowerer.code.store(self.check_everyone, ONLY, FALSE);
+    fn sweep(&self, ev: &mut Evaluator) -> Result<bool> {
+        let (groups, falling) = (ev.store.roster.all_groups(), scratch_for_members(ev, Range::TRUTH));
+        ev.emit.code.set(self.check_everyone, FALSE);
         let (mut anyone, mut flagged) = (false, false);
-        for_members(lowerer, &groups, Specialise::Sparingly, |lowerer, who| {
-            let standing = self.standing(lowerer, who)?;
-            let out = lowerer.and_then(standing, |lowerer| self.is_out(lowerer, who))?;
+        for_members(ev, &groups, Specialise::Sparingly, |ev, who| {
+            let standing = self.standing(ev, who)?;
+            let out = ev.and_then(standing, |ev| self.is_out(ev, who))?;
             anyone |= out != FALSE;
-            lowerer.code.store(falling, who.index, out);
+            ev.emit.code.store(falling, who.index, out);
             Ok(())
         })?;
         let stages = [Self::fall, Self::out_effects];
-        for stage in &stages[..usize::from(anyone) * (1 + usize::from(has_out_effects(lowerer)))] {
-            for_members(lowerer, &groups, Specialise::Sparingly, |lowerer, who| {
-                let out = lowerer.code.load(falling, who.index);
-                lowerer.when(out, |lowerer| stage(self, lowerer, who).map(|flags| flagged |= flags))
+        for stage in &stages[..usize::from(anyone) * (1 + usize::from(has_out_effects(ev)))] {
+            for_members(ev, &groups, Specialise::Sparingly, |ev, who| {
+                let out = ev.emit.code.load(falling, who.index);
+                ev.when(out, |ev| stage(self, ev, who).map(|flags| flagged |= flags))
             })?;
         }
         Ok(flagged)
     }
 
-    pub(super) fn is_out(&self, lowerer: &mut Lowerer<'a>, who: &Who) -> Result<Operand> {
-        lowerer.checking_out = Some(who.clone());
-        let out = lowerer.silently(|lowerer| {
-            lowerer.event(Setting::with_dice(DiceRule::NotInOut), |lowerer| {
-                lowerer
-                    .call_for_fight(FightFunction::Out, &[who])?
-                    .map_or(Ok(FALSE), |(value, span)| lowerer.as_truth(value, span))
-            })
-        })?;
-        lowerer.checking_out = None;
-        Ok(out)
+    pub(super) fn is_out(&self, ev: &mut Evaluator, who: &Holder) -> Result<Operand> {
+        let cx = Context { checking_out: Some(who.index), dice: DiceRule::NotInOut, ..self.cx };
+        ev.ask(cx, FightFunction::Out, &[who], Emitter::as_truth)
     }
 
     /// Returns whether it may set the flag.
-    fn fall(&self, lowerer: &mut Lowerer<'a>, who: &Who) -> Result<bool> {
-        lowerer.announce(Role::Change, || vec![who.into(), Phrase::text(" is out")]);
-        lowerer.write(Slot::Standing, who, FALSE, None, self.span)?;
+    fn fall(&self, ev: &mut Evaluator, who: &Holder) -> Result<bool> {
+        ev.announce(self.cx, LineKind::Change, || vec![who.into(), Phrase::text(" is out")]);
+        ev.write(self.cx, Property::Standing, who, FALSE, None, self.span)?;
         if let Some(clock) = self.clock {
-            lowerer.code.store(clock.acts_until, who.index, clock.now);
+            ev.emit.code.store(clock.acts_until, who.index, clock.now);
         }
         for side in 0..2 {
-            let members = lowerer.roster.sides[side].members.clone();
+            let members = ev.store.roster.sides[side].members.clone();
             if members.len() > 1 {
-                let on_side = lowerer.has_profile(who, &lowerer.roster.groups_on(side));
-                lowerer.when(on_side, |lowerer| self.leave_side(lowerer, who, side))?;
+                let on_side = ev.has_profile(who, &ev.store.roster.groups_on(side));
+                ev.when(on_side, |ev| self.leave_side(ev, who, side))?;
             }
         }
-        Ok(falls_affect_others(lowerer) && self.flag_everyone(lowerer))
+        Ok(falls_affect_others(ev) && self.flag_everyone(ev))
     }
 
-    fn leave_side(&self, lowerer: &mut Lowerer<'a>, who: &Who, side: usize) -> Result<()> {
-        let size = lowerer.roster.sides[side].members.len() as i64;
-        let count = lowerer.standing_count(side, self.span)?;
-        let left = lowerer.code.add(count, -1);
-        lowerer.write(
-            Slot::StandingCount,
-            &Who::fixed(Tier::Side, side),
+    fn leave_side(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
+        let size = ev.store.roster.sides[side].members.len() as i64;
+        let count = ev.standing_count(self.cx, side, self.span)?;
+        let left = ev.emit.code.add(count, -1);
+        ev.write(
+            self.cx,
+            Property::StandingCount,
+            &Holder::fixed(Tier::Side, side),
             left,
             Some(Range::new(0, size)),
             self.span,
         )?;
         if let Some(list) = &self.lists[side] {
-            list.remove(lowerer, who, left);
+            list.remove(&mut ev.emit.code, who, left);
         }
-        if lowerer.facts.place_is_read {
-            for_members(lowerer, &lowerer.roster.groups_on(side), Specialise::Sparingly, |lowerer, other| {
-                let behind = lowerer.code.binary(Binary::Less, who.index, other.index);
-                let place = lowerer.read_operand(Slot::Place, other, self.span)?;
-                let place = lowerer.code.binary(Binary::Subtract, place, behind);
-                lowerer.write(Slot::Place, other, place, Some(Range::new(1, size)), self.span)
+        if ev.store.facts.place_is_read {
+            for_members(ev, &ev.store.roster.groups_on(side), Specialise::Sparingly, |ev, other| {
+                let behind = ev.emit.code.binary(Binary::Less, who.index, other.index);
+                let place = ev.read_operand(self.cx, Property::Place, other, self.span)?;
+                let place = ev.emit.code.binary(Binary::Subtract, place, behind);
+                ev.write(self.cx, Property::Place, other, place, Some(Range::new(1, size)), self.span)
             })?;
         }
         Ok(())
     }
 
     /// Returns whether they may set the flag.
-    fn out_effects(&self, lowerer: &mut Lowerer<'a>, who: &Who) -> Result<bool> {
-        lowerer.event(Setting::about(who.clone()), |lowerer| {
-            let Aftermath { touched, mut flagged } = run_effects(lowerer, Trigger::Out, Some(self.check_everyone))?;
+    fn out_effects(&self, ev: &mut Evaluator, who: &Holder) -> Result<bool> {
+        ev.event(self.cx, |ev| {
+            let Aftermath { touched, mut flagged } =
+                run_effects(ev, self.cx.about(who), (Event::Out, Each::Once), Some(self.check_everyone))?;
             for (_, changed) in touched.into_iter().filter(|(other, _)| other.index != who.index) {
-                lowerer.when(changed, |lowerer| {
-                    flagged |= self.flag_everyone(lowerer);
+                ev.when(changed, |ev| {
+                    flagged |= self.flag_everyone(ev);
                     Ok(())
                 })?;
             }
@@ -169,18 +157,20 @@ impl<'a> Fight<'a> {
         })
     }
 
-    fn flag_everyone(&self, lowerer: &mut Lowerer) -> bool {
-        lowerer.code.store(self.check_everyone, ONLY, TRUE);
+    fn flag_everyone(&self, ev: &mut Evaluator) -> bool {
+        ev.emit.code.set(self.check_everyone, TRUE);
         true
     }
 }
 
-fn has_out_effects(lowerer: &Lowerer) -> bool {
-    lowerer.cell.effects.iter().any(|effect| effect.on == Trigger::Out)
+fn has_out_effects(ev: &Evaluator) -> bool {
+    ev.cell.effects.iter().any(|effect| effect.on == Event::Out)
 }
 
 /// Whether one combatant's fall is itself something that another's `out` reads.
-fn falls_affect_others(lowerer: &mut Lowerer) -> bool {
-    lowerer.facts.about(Slot::Standing).out_reach == Some(Reach::Anyone)
-        || [Slot::StandingCount, Slot::Place].into_iter().any(|slot| lowerer.facts.about(slot).out_reach.is_some())
+fn falls_affect_others(ev: &mut Evaluator) -> bool {
+    ev.store.facts.about(Property::Standing).out_reach == Some(Reach::Anyone)
+        || [Property::StandingCount, Property::Place]
+            .into_iter()
+            .any(|property| ev.store.facts.about(property).out_reach.is_some())
 }

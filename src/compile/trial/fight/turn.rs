@@ -1,84 +1,77 @@
 //! One combatant's turn.
 
-use super::{Fight, ONLY, preference::can_target, scratch};
+use super::{layout::Fight, pick::Pick};
 use crate::{
     compile::{
-        builder::{FALSE, TRUE},
-        lower::{Attack, Lowerer, Setting},
+        emit::{Emits, Emitter, TRUE},
+        evaluate::{Binding, Context, Evaluator},
         trial::effects::announce_attack,
-        value::Who,
+        value::{Holder, Value},
     },
     diagnostic::Result,
     limits,
-    model::{Operand, Range},
-    scenario::Trigger,
-    syntax::FightFunction,
+    model::{Operand, Operand::Const, Range},
+    scenario::{Each, Event},
+    syntax::{BuiltinName, FightFunction},
 };
 
-impl<'a> Fight<'a> {
-    pub(super) fn turn(&self, lowerer: &mut Lowerer<'a>, attacker: &Who, side: usize) -> Result<()> {
-        let enemy = 1 - side;
-        let Some(enemies) = Range::of_indices(&lowerer.roster.sides[enemy].members) else { return Ok(()) };
-        let attacks = attacks(lowerer, attacker)?;
+impl Fight<'_> {
+    pub(super) fn turn(&self, ev: &mut Evaluator, attacker: &Holder, side: usize) -> Result<()> {
+        let Some(enemies) = Range::of_indices(&ev.store.roster.sides[1 - side].members) else { return Ok(()) };
+        let attacks = ev.ask(self.cx, FightFunction::Attacks, &[attacker], |emit, value, span| {
+            let count = emit.as_count(value, span)?;
+            Ok(emit.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
+        })?;
+        let pick = Pick {
+            side: 1 - side,
+            filter: &|ev, target| ev.ask(self.cx, FightFunction::CanTarget, &[attacker, target], Emitter::as_truth),
+            score: &|ev, target| ev.ask(self.cx, FightFunction::Priority, &[attacker, target], Emitter::as_number),
+        };
         // With one attack or one enemy, there is no target to keep.
-        if lowerer.code.range(attacks).high <= 1 || enemies.size() == 1 {
-            let keeps_target = lowerer.code.range(attacks).high > 1 && self.is_choosy(lowerer, attacker, enemy)?;
-            if !keeps_target {
-                return lowerer.repeat(1, attacks, |lowerer, number| {
-                    self.with_target(lowerer, attacker, enemy, |lowerer, defender| {
-                        self.attack(lowerer, attacker, defender, number)
-                    })
-                });
-            }
+        if ev.emit.code.range(attacks).high <= 1 || enemies.size() == 1 {
+            return ev.repeat(1, attacks, |ev, number| {
+                self.with_picked(ev, pick, |ev, defender| self.attack(ev, attacker, defender, number))
+            });
         }
-        let (target, has_target) = (scratch(lowerer, 1, enemies), scratch(lowerer, 1, Range::TRUTH));
-        lowerer.code.store(has_target, ONLY, FALSE);
-        let asks_again = lowerer.cell.definitions.contains_key(FightFunction::CanTarget.name());
+        let (target, has_target) = (ev.emit.code.scratch(enemies), ev.emit.code.scratch_from(0, Range::TRUTH));
+        let asks_again = !pick.takes_anyone(ev)?;
         if asks_again {
-            lowerer.code.store(target, ONLY, Operand::Const(enemies.low));
+            ev.emit.code.set(target, Const(enemies.low));
         }
-        lowerer.repeat(1, attacks, |lowerer, number| {
-            let mut kept = lowerer.code.load(has_target, ONLY);
+        let kept = |ev: &mut Evaluator| Holder::member(ev.emit.code.get(target), ev.store.roster.groups_on(pick.side));
+        ev.repeat(1, attacks, |ev, number| {
+            let mut keeps = ev.emit.code.get(has_target);
             if asks_again {
-                let last = Who::member(lowerer.code.load(target, ONLY), lowerer.roster.groups_on(enemy));
-                kept = lowerer.and_then(kept, |lowerer| can_target(lowerer, attacker, &last))?;
-                lowerer.code.store(has_target, ONLY, kept);
+                let last = kept(ev);
+                keeps = ev.and_then(keeps, |ev| (pick.filter)(ev, &last))?;
+                ev.emit.code.set(has_target, keeps);
             }
-            let needs_target = lowerer.code.not(kept);
-            lowerer.when(needs_target, |lowerer| {
-                self.with_target(lowerer, attacker, enemy, |lowerer, picked| {
-                    lowerer.code.store(target, ONLY, picked.index);
-                    lowerer.code.store(has_target, ONLY, TRUE);
+            let needs_target = ev.emit.code.not(keeps);
+            ev.when(needs_target, |ev| {
+                self.with_picked(ev, pick, |ev, picked| {
+                    ev.emit.code.set(target, picked.index);
+                    ev.emit.code.set(has_target, TRUE);
                     Ok(())
                 })
             })?;
-            let found = lowerer.code.load(has_target, ONLY);
-            lowerer.when(found, |lowerer| {
-                let defender = Who::member(lowerer.code.load(target, ONLY), lowerer.roster.groups_on(enemy));
-                self.attack(lowerer, attacker, &defender, number)?;
-                let stands = self.standing(lowerer, &defender)?;
-                lowerer.code.store(has_target, ONLY, stands);
+            let found = ev.emit.code.get(has_target);
+            ev.when(found, |ev| {
+                let defender = kept(ev);
+                self.attack(ev, attacker, &defender, number)?;
+                let stands = self.standing(ev, &defender)?;
+                ev.emit.code.set(has_target, stands);
                 Ok(())
             })
         })
     }
 
-    fn attack(&self, lowerer: &mut Lowerer<'a>, attacker: &Who, defender: &Who, number: Operand) -> Result<()> {
-        let attack = Attack { attacker: attacker.clone(), defender: defender.clone(), number };
-        announce_attack(lowerer, &attack);
-        self.event(lowerer, Setting { attack: Some(attack), ..Setting::default() }, Trigger::Attack, Some(defender))
+    fn attack(&self, ev: &mut Evaluator, attacker: &Holder, defender: &Holder, number: Operand) -> Result<()> {
+        announce_attack(ev, self.cx, attacker, defender);
+        let roles = &[
+            Binding::new(BuiltinName::Attacker.name(), Value::Holder(attacker.clone())),
+            Binding::new(BuiltinName::Defender.name(), Value::Holder(defender.clone())),
+            Binding::new(BuiltinName::AttackNumber.name(), Value::whole(number)),
+        ];
+        self.event(ev, Context { roles, ..self.cx }, (Event::Attack, Each::Once), Some(defender))
     }
-}
-
-fn attacks(lowerer: &mut Lowerer, attacker: &Who) -> Result<Operand> {
-    lowerer.silently(|lowerer| {
-        lowerer.event(Setting::default(), |lowerer| {
-            let Some((value, span)) = lowerer.call_for_fight(FightFunction::Attacks, &[attacker])? else {
-                return Ok(TRUE);
-            };
-            let number = lowerer.as_number(value, span)?;
-            let count = lowerer.as_whole(number, span);
-            Ok(lowerer.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
-        })
-    })
 }

@@ -1,0 +1,14 @@
+//! Writes model code, simplifying it on the way.
+//!
+//! Code goes into the top of a stack of open blocks. Before an operation is written it is folded by constants,
+//! ranges and identities, and looked for among those already written, so that a caller may ask for whatever
+//! is convenient and trust that a rule which does nothing leaves nothing behind.
+
+mod code;
+mod frame;
+mod guards;
+mod identities;
+mod tabulate;
+
+pub use code::{Builder, FALSE, Scratch, TRUE};
+pub use frame::Opening;

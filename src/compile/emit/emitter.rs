@@ -1,0 +1,72 @@
+//! The code of one pass over a cell, with its waiting traps and its narration.
+
+use std::sync::Arc;
+
+use super::{
+    builder::{Builder, FALSE},
+    traps::{Pending, Traps},
+};
+use crate::{
+    compile::script::Script,
+    diagnostic::{Diagnostic, Span},
+    model::{Binary, Fault, Operand, Range},
+};
+
+pub struct Emitter {
+    pub code: Builder,
+    pub traps: Traps,
+    /// `None` unless the model is narrated.
+    pub narration: Option<Narration>,
+}
+
+pub struct Narration {
+    pub script: Script,
+    /// What to call each combatant and each side.
+    pub members: Arc<[String]>,
+    pub sides: Arc<[String]>,
+}
+
+impl Emitter {
+    pub fn new(code: Builder, narration: Option<Narration>) -> Self {
+        Self { code, traps: Traps::default(), narration }
+    }
+
+    /// Fails the trial where `condition` holds. `describe` is given `span` and what `values` came to.
+    pub fn trap(
+        &mut self,
+        condition: Operand,
+        span: &Span,
+        values: &[Operand],
+        describe: impl Fn(&Span, &[i64]) -> Diagnostic + Send + Sync + 'static,
+    ) {
+        if self.code.known(condition) != FALSE {
+            let span = span.clone();
+            self.traps.add_fault(condition, Fault::new(move |values| describe(&span, values)), values);
+        }
+    }
+
+    /// Fails the trial unless `count` is from 0 to `most`, and gives a value that always is.
+    pub fn counted(&mut self, count: Operand, most: i64, what: &'static str, span: &Span) -> Operand {
+        let negative = self.code.binary(Binary::Less, count, Operand::Const(0));
+        self.trap(negative, span, &[count], move |span, values| {
+            Diagnostic::trial(span, format!("the number of {what} came to {}, which is negative", values[0]))
+                .fix("keep it at 0 or more with `max(0, ...)`")
+        });
+        let too_many = self.code.binary(Binary::Less, Operand::Const(most), count);
+        self.trap(too_many, span, &[count], move |span, values| {
+            Diagnostic::limit(span, format!("{} is past the limit of {most} {what}", values[0]))
+                .fix(format!("use {most} or fewer"))
+        });
+        self.code.clamp(count, Range::new(0, most))
+    }
+
+    /// Sets traps that spring only where `guard` holds too.
+    pub fn set_traps(&mut self, guard: Operand, traps: &Pending) {
+        self.traps.set(&mut self.code, guard, traps);
+    }
+
+    /// Writes out the waiting traps: the values computed so far are about to be used.
+    pub fn spring_traps(&mut self) {
+        self.traps.spring(&mut self.code);
+    }
+}

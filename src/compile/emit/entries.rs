@@ -1,0 +1,122 @@
+//! Reading a table's entry as the kind of value that is needed. It may hold anything until it is reached and used.
+
+use num_integer::Integer;
+use num_rational::Rational64;
+
+use super::{emitter::Emitter, words::joined};
+use crate::{
+    compile::value::{EntryChoice, Fraction, Position, WordChoice},
+    diagnostic::{Diagnostic, Span},
+    model::{Operand, Operand::Const},
+    scenario::{Content, Entry, Table},
+    syntax::Word,
+};
+
+impl Emitter {
+    pub fn entry_as_number(&mut self, choice: &EntryChoice) -> Fraction {
+        self.trap_entries(choice, Need::Number);
+        choice.number
+    }
+
+    pub fn entry_as_truth(&mut self, choice: &EntryChoice) -> Operand {
+        self.trap_entries(choice, Need::Truth);
+        self.code
+            .lookup(choice.contents().map(|content| i64::from(matches!(content, Content::Truth(true)))), choice.index)
+    }
+
+    pub fn entry_as_word(&mut self, choice: &EntryChoice) -> WordChoice {
+        let mut columns: Vec<_> = choice.positions.iter().flatten().map(|place| place.column).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        let all =
+            columns.iter().map(|&column| choice.table.words(column).clone()).reduce(|all, more| joined(&all, &more));
+        let Some(words) = all else { return WordChoice::only(&Word::new("")) };
+        let word_at = |place: Position| match (columns.len(), choice.entry(place).word) {
+            (1, word) => word,
+            (_, word) => words.get_index_of(&choice.table.words(place.column)[word]).unwrap_or(0),
+        };
+        let any = choice.positions.iter().find_map(|position| position.map(word_at)).unwrap_or(0);
+        let index = self
+            .code
+            .lookup(choice.positions.iter().map(|position| position.map_or(any, word_at) as i64), choice.index);
+        WordChoice { index, words, listed: true }
+    }
+
+    /// Fails the trial if it reaches an entry that does not meet the need.
+    pub fn trap_entries(&mut self, choice: &EntryChoice, need: Need) {
+        let unusable = |position: &Option<Position>| position.is_some_and(|place| !need.is_met_by(choice.entry(place)));
+        if choice.positions.iter().any(unusable) {
+            let reached =
+                self.code.lookup(choice.positions.iter().map(|position| i64::from(unusable(position))), choice.index);
+            let (table, positions) = (choice.table.clone(), choice.positions.clone());
+            self.trap(reached, &choice.span, &[choice.index], move |span, values| {
+                need.failure(&table, positions[values[0] as usize].unwrap_or(Position { row: 0, column: 0 }), span)
+            });
+        }
+    }
+
+    /// The entries that hold plain numbers, with 0 for the others.
+    pub fn written_numbers(&mut self, choice: &EntryChoice) -> Fraction {
+        let number = |content: &Content| match *content {
+            Content::Number(number) => Some(number),
+            Content::Truth(truth) => Some(i64::from(truth).into()),
+            Content::Dice(_) => Some(0.into()),
+            Content::Empty | Content::Word => None,
+        };
+        // Entries that cannot be used as numbers borrow one that can, which keeps the range tight.
+        let any = choice.contents().find_map(number).unwrap_or_default();
+        let numbers: Vec<Rational64> = choice.contents().map(|content| number(content).unwrap_or(any)).collect();
+        let common = numbers.iter().try_fold(1_i64, |common, n| common.checked_mul(n.denom() / common.gcd(n.denom())));
+        let scaled =
+            |common: i64| numbers.iter().map(|n| n.numer().checked_mul(common / n.denom())).collect::<Option<Vec<_>>>();
+        match common.and_then(|common| Some((scaled(common)?, common))) {
+            Some((numerators, common)) => {
+                Fraction { numerator: self.code.lookup(numerators, choice.index), denominator: Const(common) }
+            }
+            None => Fraction {
+                numerator: self.code.lookup(numbers.iter().map(|n| *n.numer()), choice.index),
+                denominator: self.code.lookup(numbers.iter().map(|n| *n.denom()), choice.index),
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Need {
+    Anything,
+    Number,
+    Truth,
+}
+
+impl Need {
+    pub fn is_met_by(self, Entry { content, is_ambiguous, .. }: &Entry) -> bool {
+        match self {
+            Self::Anything => !matches!(content, Content::Empty) && !is_ambiguous,
+            Self::Number => !matches!(content, Content::Word),
+            Self::Truth => matches!(content, Content::Truth(_)),
+        }
+    }
+
+    fn failure(self, table: &Table, Position { row, column }: Position, span: &Span) -> Diagnostic {
+        let entry = &table.entry(row, column).span;
+        let error = |cause| {
+            Diagnostic::trial(span, cause).labelled(entry, format!("this cell, under `{}`", table.headers()[column]))
+        };
+        match self {
+            Self::Anything if table.entry(row, column).is_ambiguous => {
+                table.explain_word(error(format!("the slash in `{}` may not mean division", entry.text())), row, column)
+            }
+            Self::Anything => error("this look-up reached an empty cell".into())
+                .fix("fill the cell in, or keep the look-up away from it"),
+            Self::Number => table
+                .explain_word(
+                    error(format!("a number is needed, but the cell holds the word `{}`", entry.text())),
+                    row,
+                    column,
+                )
+                .fix("write a number or dice in the cell, or test for the word first"),
+            Self::Truth => error(format!("true or false is needed, but the cell holds `{}`", entry.text()))
+                .fix("write `yes` or `no` in the cell, or compare it with a value"),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Writing model code for values that the compiler already has. Nothing here reads an expression.
+
+mod arithmetic;
+mod builder;
+mod control;
+mod convert;
+mod emitter;
+mod entries;
+mod mixed;
+mod narration;
+mod select;
+mod traps;
+mod words;
+
+pub use builder::{Builder, FALSE, Opening, Scratch, TRUE};
+pub use control::Emits;
+pub use emitter::{Emitter, Narration};
+pub use entries::Need;
+pub use narration::Phrase;
+pub use traps::{Pending, Sprung, certain_failure};
+pub use words::joined;

@@ -1,0 +1,79 @@
+//! Notes for a narrated model.
+
+use super::{
+    builder::TRUE,
+    control::Emits,
+    emitter::{Emitter, Narration},
+    traps::Sprung,
+};
+use crate::{
+    compile::{
+        script::{Line, LineKind, Part},
+        value::{Holder, Tier, Value},
+    },
+    model::{Operand, Reg},
+};
+
+pub enum Phrase {
+    Text(String),
+    Value(Value),
+    Dice(Reg),
+}
+
+impl Phrase {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<Value> for Phrase {
+    fn from(value: Value) -> Self {
+        Self::Value(value)
+    }
+}
+
+impl From<&Holder> for Phrase {
+    fn from(who: &Holder) -> Self {
+        Self::Value(Value::Holder(who.clone()))
+    }
+}
+
+impl From<Operand> for Phrase {
+    fn from(number: Operand) -> Self {
+        Self::Value(Value::whole(number))
+    }
+}
+
+impl Emitter {
+    /// Tells of something if the value being computed turns out to be used.
+    pub fn narrate(&mut self, kind: LineKind, phrases: Vec<Phrase>) {
+        let Some(mut narration) = self.narration.take() else { return };
+        let mut values = Vec::new();
+        let parts = phrases.into_iter().map(|phrase| self.part(phrase, &narration, &mut values)).collect();
+        self.traps.add(TRUE, Sprung::Note(narration.script.len()), values);
+        narration.script.push(Line { kind, parts });
+        self.narration = Some(narration);
+    }
+
+    fn part(&mut self, phrase: Phrase, narration: &Narration, values: &mut Vec<Operand>) -> Part {
+        let value = match phrase {
+            Phrase::Text(text) => return Part::Text(text),
+            Phrase::Dice(reg) => return Part::Dice(reg),
+            // Showing a cell is not a use of it, so it sets no traps.
+            Phrase::Value(value) => {
+                self.collecting(|this| this.resolve_entry(value, None)).map_or(Value::Never, |(value, _)| value)
+            }
+        };
+        let (part, operands) = match value {
+            Value::Number(number) => (Part::Number, vec![number.numerator, number.denominator]),
+            Value::Truth(truth) => (Part::Truth, vec![truth]),
+            Value::Word(word) => (Part::Word(word.words), vec![word.index]),
+            Value::Mixed(mixed) => (Part::Mixed(mixed.words), vec![mixed.code]),
+            Value::Holder(Holder { tier: Tier::Side, index, .. }) => (Part::Name(narration.sides.clone()), vec![index]),
+            Value::Holder(Holder { index, .. }) => (Part::Name(narration.members.clone()), vec![index]),
+            Value::Entry(_) | Value::Never => (Part::Text("nothing".into()), vec![]),
+        };
+        values.extend(operands);
+        part
+    }
+}

@@ -1,0 +1,143 @@
+//! `owner.name` and `owner.name(arguments)`.
+
+use super::{
+    context::{Context, DiceRule, Moment, Visited},
+    evaluator::Evaluator,
+};
+use crate::{
+    compile::{
+        store::Property,
+        value::{Holder, Tier, Value},
+    },
+    diagnostic::{Diagnostic, Result, Span},
+    scenario::Referent,
+    syntax::{BuiltinAttribute, BuiltinName, Expr, Ident},
+};
+
+impl Evaluator<'_> {
+    pub(super) fn attribute(&mut self, cx: Context, owner: &Expr, name: &Ident, span: &Span) -> Result<Value> {
+        let Some(who) = self.owner(cx, owner)? else { return Ok(Value::Never) };
+        match self.cell.attribute(who.owner(), name)? {
+            Referent::Builtin(builtin) => self.builtin_attribute(cx, builtin, &who, span),
+            Referent::Declared(place) => {
+                let property = self.stored_attribute(&who, name)?;
+                self.usage.declared(&self.store.declarations(who.tier)[place].name.span, span);
+                self.current(cx, property, &who, span)
+            }
+        }
+    }
+
+    pub(super) fn attribute_call(
+        &mut self,
+        cx: Context,
+        owner: &Expr,
+        name: &Ident,
+        arguments: &[Expr],
+        span: &Span,
+    ) -> Result<Value> {
+        let Some(who) = self.owner(cx, owner)? else { return Ok(Value::Never) };
+        let place = self.cell.declared_attribute(who.owner(), name)?;
+        let attribute = &self.store.declarations(who.tier)[place];
+        let Some(parameters) = attribute.parameters else {
+            return Err(Diagnostic::meaning(span, format!("`{}` is a starting value, not a function", name.text)).fix(
+                format!("leave out the brackets; or, to roll it at each call, declare it as `\"{}()\"`", name.text),
+            ));
+        };
+        let parameters = &self.arguments(cx, name, parameters, arguments, span)?;
+        let (class_of, from) =
+            (|this: &Self, profile| this.origin_of(who.tier, profile, &name.text), self.slips.trace.end());
+        self.usage.declared(&attribute.name.span, span);
+        let value = self.by_profile(&who, span, class_of, |this, who| {
+            let visited = Visited::Attribute(Property::Attribute(who.tier, place), who.profiles[0]);
+            this.visiting(cx, (visited, &name.text), span, |this, cx| {
+                this.given_value(Context { parameters, beneath: None, ..cx.about(who) }, attribute, who, 0)
+            })
+        })?;
+        self.slips.trace.end_call(from, span);
+        Ok(value)
+    }
+
+    pub fn owner(&mut self, cx: Context, owner: &Expr) -> Result<Option<Holder>> {
+        let value = self.value(cx, owner)?;
+        self.emit.as_holder(value, &owner.span)
+    }
+
+    /// The property of a declared attribute that is not a function.
+    pub fn stored_attribute(&self, who: &Holder, name: &Ident) -> Result<Property> {
+        let place = self.cell.declared_attribute(who.owner(), name)?;
+        if self.store.declarations(who.tier)[place].parameters.is_some() {
+            return Err(Diagnostic::meaning(
+                &name.span,
+                format!("`{}` is a function, so it holds no value", name.text),
+            )
+            .fix(format!("to use it, call it: `{}()`", name.text)));
+        }
+        Ok(Property::Attribute(who.tier, place))
+    }
+
+    fn builtin_attribute(
+        &mut self,
+        cx: Context,
+        builtin: BuiltinAttribute,
+        who: &Holder,
+        span: &Span,
+    ) -> Result<Value> {
+        match builtin {
+            BuiltinAttribute::Standing
+                if !self.in_fight() && matches!(cx.dice, DiceRule::NotInNames | DiceRule::NotInUntil) =>
+            {
+                Err(Diagnostic::meaning(span, "only in a `[fight]` does anyone stop `standing`")
+                    .fix("test the cause instead, as in `defender.hp <= 0` or `out(defender)`"))
+            }
+            BuiltinAttribute::Standing if who.tier == Tier::Member => self.read(cx, Property::Standing, who, span),
+            BuiltinAttribute::Place => {
+                self.store.facts.learn_place_is_read();
+                self.read(cx, Property::Place, who, span)
+            }
+            BuiltinAttribute::Side => {
+                let side_of = |this: &Self, group: usize| this.store.roster.groups[group].side;
+                self.by_profile(who, span, side_of, |this, who| {
+                    Ok(Value::Holder(Holder::fixed(Tier::Side, side_of(this, who.profiles[0]))))
+                })
+            }
+            _ => self.by_profile(
+                who,
+                span,
+                |_, side| side,
+                |this, who| this.about_side(cx, builtin, who.profiles[0], span),
+            ),
+        }
+    }
+
+    fn about_side(&mut self, cx: Context, builtin: BuiltinAttribute, side: usize, span: &Span) -> Result<Value> {
+        Ok(match builtin {
+            BuiltinAttribute::Size => {
+                Value::whole(self.headcount_of(cx, self.store.roster.sides[side].groups.clone())?)
+            }
+            BuiltinAttribute::Enemy => Value::Holder(Holder::fixed(Tier::Side, self.enemy(side, span)?)),
+            BuiltinAttribute::Wins if self.in_fight() && cx.moment == Moment::End => {
+                Value::Truth(self.wins(cx, side, span)?)
+            }
+            BuiltinAttribute::Wins => {
+                return Err(Diagnostic::meaning(span, "`wins` has no meaning here")
+                    .fix("use it in the measures of a `[fight]`"));
+            }
+            _ => Value::whole(self.standing_count(cx, side, span)?),
+        })
+    }
+
+    fn enemy(&self, side: usize, span: &Span) -> Result<usize> {
+        if self.in_fight() {
+            return Ok(1 - side);
+        }
+        let enemy = match BuiltinName::named(self.store.roster.sides[side].name) {
+            Some(BuiltinName::Attacker) => self.store.roster.group_named(BuiltinName::Defender.name()),
+            Some(BuiltinName::Defender) => self.store.roster.group_named(BuiltinName::Attacker.name()),
+            _ => None,
+        };
+        enemy.ok_or_else(|| {
+            Diagnostic::meaning(span, "outside a fight, only `attacker` and `defender` have an enemy")
+                .fix("add a `[fight]`")
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! One pass over one cell: its events, and the visits to definitions within them.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{
+    context::{Context, Visited},
+    memo::Memo,
+};
+use crate::{
+    compile::{
+        emit::{Emits, Emitter, Opening, Phrase},
+        mentions::DefinitionId,
+        script::LineKind,
+        slips::{Dependence, Slips},
+        store::Store,
+        usage::Usage,
+        value::{Holder, Value},
+    },
+    diagnostic::{Result, Span},
+    model::Operand,
+    scenario::{Cell, Trial},
+};
+
+pub struct Evaluator<'a> {
+    pub cell: &'a Cell<'a>,
+    pub emit: Emitter,
+    pub store: Store<'a>,
+    pub slips: Slips,
+    pub usage: Usage,
+    /// The rules that get marks.
+    pub watched: Option<&'a IndexSet<&'a Span>>,
+    /// That of the innermost event.
+    pub(super) memo: Memo,
+    pub(super) mentions_self: FxHashMap<DefinitionId, bool>,
+    pub(super) expressions_visited: usize,
+}
+
+impl Emits for Evaluator<'_> {
+    fn emit(&mut self) -> &mut Emitter {
+        &mut self.emit
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(emit: Emitter, store: Store<'a>, watched: Option<&'a IndexSet<&'a Span>>) -> Self {
+        let (slips, usage, memo, mentions_self, expressions_visited) = Default::default();
+        Self { cell: store.cell, emit, store, slips, usage, watched, memo, mentions_self, expressions_visited }
+    }
+
+    /// Writes an event, within which each name has one value. Its traps have sprung by the end.
+    pub fn event<T>(&mut self, cx: Context, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let from = self.slips.trace.end();
+        let result = self.with_own_names(|this| {
+            this.settled(|this| {
+                this.announce(cx, LineKind::Boundary, Vec::new);
+                write(this)
+            })
+        })?;
+        self.slips.end_event(self.cell, from);
+        Ok(result)
+    }
+
+    /// Works names out afresh for `write`, in a block that runs ahead of it.
+    pub(super) fn with_own_names<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.emit.code.open(Opening::Straight);
+        let outer = std::mem::replace(&mut self.memo, Memo::new(self.emit.code.depth()));
+        self.emit.code.open(Opening::Straight);
+        let result = write(self)?;
+        self.emit.code.close_in_place();
+        self.emit.code.close_in_place();
+        self.memo = outer;
+        Ok(result)
+    }
+
+    /// Runs `write` for a definition that is mentioned at `span`.
+    pub(super) fn visiting<T>(
+        &mut self,
+        cx: Context,
+        (what, name): (Visited, &str),
+        span: &Span,
+        write: impl FnOnce(&mut Self, Context) -> Result<T>,
+    ) -> Result<T> {
+        let (visit, first_fault) = (cx.enter(what, name, span)?, self.emit.traps.faults.len());
+        let result = write(self, Context { visit: Some(&visit), ..cx });
+        if cx.visit.is_some() {
+            return result;
+        }
+        self.emit.traps.reached_from(first_fault, span);
+        result.map_err(|error| error.reached_from(span))
+    }
+
+    /// Runs `write`, and also says what it depended on.
+    pub(super) fn tracking<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Dependence)> {
+        let from = self.slips.trace.end();
+        Ok((write(self)?, self.slips.trace.dependence(from)))
+    }
+
+    /// Works out a value for each class of `who`'s profiles, and picks the one that applies.
+    pub(super) fn by_profile<C: PartialEq>(
+        &mut self,
+        who: &Holder,
+        span: &Span,
+        class_of: impl Fn(&Self, usize) -> C,
+        mut write: impl FnMut(&mut Self, &Holder) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut classes: Vec<(C, SmallVec<[usize; 4]>)> = Vec::new();
+        for &profile in &who.profiles {
+            let class = class_of(self, profile);
+            match classes.iter_mut().find(|(known, _)| *known == class) {
+                Some((_, profiles)) => profiles.push(profile),
+                None => classes.push((class, [profile].into_iter().collect())),
+            }
+        }
+        if classes.len() == 1 {
+            return write(self, who);
+        }
+        let mut result = Value::Never;
+        for (_, profiles) in classes {
+            let applies = self.has_profile(who, &profiles);
+            if let Some(value) = self.guarded(applies, |this| write(this, &Holder { profiles, ..who.clone() }))? {
+                result = self.emit.merge(applies, value, result, span)?;
+            }
+        }
+        Ok(result)
+    }
+
+    pub fn has_profile(&mut self, who: &Holder, profiles: &[usize]) -> Operand {
+        self.store.roster.has_profile(&mut self.emit.code, who, profiles)
+    }
+
+    pub fn narrating(&self, cx: Context) -> bool {
+        self.emit.narration.is_some() && !cx.silent
+    }
+
+    /// Tells of something if the value being computed turns out to be used.
+    pub fn narrate(&mut self, cx: Context, kind: LineKind, phrases: impl FnOnce() -> Vec<Phrase>) {
+        if self.narrating(cx) {
+            self.emit.narrate(kind, phrases());
+        }
+    }
+
+    /// Tells of something that happens at this point.
+    pub fn announce(&mut self, cx: Context, kind: LineKind, phrases: impl FnOnce() -> Vec<Phrase>) {
+        if self.narrating(cx) {
+            self.emit.narrate(kind, phrases());
+            self.emit.spring_traps();
+        }
+    }
+
+    pub(super) fn in_fight(&self) -> bool {
+        matches!(self.cell.trial, Trial::Fight(_))
+    }
+}

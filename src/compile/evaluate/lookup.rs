@@ -1,0 +1,207 @@
+//! Finding a table's row and column.
+//!
+//! The values that a key can take are cut into classes that match the same rows. Every combination of classes is
+//! looked up now, so a trial does only arithmetic on an index, and a fixed key costs nothing.
+
+use super::{
+    context::Context,
+    entries::{Found, combinations},
+    evaluator::Evaluator,
+    search::{Search, Sought, Target},
+};
+use crate::{
+    compile::value::{Storable, Value, WordChoice},
+    diagnostic::{Diagnostic, Result, Span},
+    model::{Binary, Op, Operand, Operand::Const, Range},
+    scenario::{Content, Miss, Table},
+    syntax::{ColumnChoice, Expr, Ident, Lookup, RowChoice},
+};
+
+/// A key with no more values than this gets a class for each, which saves sorting it into one.
+const FEW_VALUES: u64 = 64;
+
+/// The class that a key falls in, and a key that stands for each class.
+struct Classes {
+    index: Operand,
+    keys: Vec<Sought>,
+    /// The key itself, if it is a number.
+    number: Option<Operand>,
+}
+
+impl Evaluator<'_> {
+    pub(super) fn look_up(&mut self, cx: Context, lookup: &Lookup, span: &Span) -> Result<Value> {
+        let table = self.cell.table(&lookup.row.table)?;
+        let from = self.slips.trace.end();
+        let (rows, search) = self.find_row(cx, &lookup.row)?;
+        let keyed_by = self.slips.trace.rolls(from);
+        let columns = match &lookup.column {
+            ColumnChoice::Named(name) => Found::only(table.column(&lookup.row.table, name)?),
+            ColumnChoice::Keyed(key) => {
+                let classes = self.classes(cx, key, table.column_breaks())?;
+                self.find(vec![classes], &Search { target: Target::Column, ..search }, &key.span)?
+            }
+        };
+        self.slips.trace.looked_up(keyed_by, &lookup.row, &columns.places);
+        self.entry_at(cx, table, &rows, &columns, span)
+    }
+
+    /// The number of the row that `from` picks.
+    pub(super) fn row_number(&mut self, cx: Context, row: &RowChoice) -> Result<Operand> {
+        let from = self.slips.trace.end();
+        let (Found { index, places }, _) = self.find_row(cx, row)?;
+        self.slips.trace.looked_up(self.slips.trace.rolls(from), row, &[None]);
+        let any = places.iter().flatten().next().copied().unwrap_or(0);
+        Ok(self.emit.code.lookup(places.iter().map(|place| place.unwrap_or(any) as i64), index))
+    }
+
+    pub(super) fn column_for_attribute(&self, row: &RowChoice, name: &Ident) -> Result<Option<usize>> {
+        let table = self.cell.table(&row.table)?;
+        let rules = || self.cell.columns.values();
+        let is_renamed = |column| {
+            let rules = rules().filter(|rule| table.column_named(&rule.header.text).is_ok_and(|own| own == column));
+            rules.filter_map(|rule| rule.column_in(table)).next().is_some()
+        };
+        match table.column_named(&name.text) {
+            Err(Miss::Several(..)) => table.column(&row.table, name).map(Some),
+            Ok(column) if !is_renamed(column) => Ok(Some(column)),
+            _ => Ok(rules().filter(|rule| rule.fills.text == name.text).find_map(|rule| rule.column_in(table))),
+        }
+    }
+
+    /// Whether a column has anything in the row of this number.
+    pub(super) fn is_filled(&mut self, row: &RowChoice, number: Operand, column: usize) -> Result<Operand> {
+        let table = self.cell.table(&row.table)?;
+        let Found { index, places } = self.rows_numbered(table, number);
+        let filled = |row: usize| !matches!(table.entry(row, column).content, Content::Empty);
+        Ok(self.emit.code.lookup(places.into_iter().map(|row| i64::from(row.is_some_and(filled))), index))
+    }
+
+    pub(super) fn entry_in_row(
+        &mut self,
+        cx: Context,
+        row: &RowChoice,
+        number: Operand,
+        column: usize,
+    ) -> Result<(Value, Span)> {
+        let table = self.cell.table(&row.table)?;
+        let rows = self.rows_numbered(table, number);
+        let span = match *rows.places {
+            [Some(only)] => &table.entry(only, column).span,
+            _ => table.header_span(column),
+        };
+        Ok((self.entry_at(cx, table, &rows, &Found::only(column), &row.span)?, span.clone()))
+    }
+
+    fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
+        let range = self.emit.code.range(number);
+        let places = (range.low..=range.high).map(|row| Some(row as usize).filter(|&row| row < table.row_count()));
+        Found { index: self.emit.code.add(number, -range.low), places: places.collect() }
+    }
+
+    fn find_row(&mut self, cx: Context, row: &RowChoice) -> Result<(Found, Search)> {
+        let table = self.cell.table(&row.table)?;
+        self.usage.used.insert(table.span().clone());
+        let (mut columns, mut classes) = (Vec::new(), Vec::new());
+        for (place, key) in row.keys.iter().enumerate() {
+            let column = key.column.as_ref().map_or(Ok(place), |name| table.column(&row.table, name))?;
+            if column >= table.headers().len() {
+                return Err(Diagnostic::meaning(
+                    &key.value.span,
+                    format!("`{}` has no column for this key", row.table.text),
+                )
+                .labelled(table.span(), "its columns")
+                .fix("give fewer keys"));
+            }
+            classes.push(self.classes(cx, &key.value, table.row_breaks(column))?);
+            columns.push(column);
+        }
+        let search =
+            Search { table: table.clone(), name: row.table.clone(), key_columns: columns, target: Target::Row };
+        Ok((self.find(classes, &search, &row.span)?, search))
+    }
+
+    fn classes(&mut self, cx: Context, key: &Expr, breaks: &[i64]) -> Result<Classes> {
+        let value = self.value(cx, key)?;
+        let value = match value {
+            Value::Entry(choice) if choice.kind() >= Some(Storable::Word) => {
+                self.emit.resolve_entry(Value::Entry(choice), None)?
+            }
+            value => value,
+        };
+        Ok(match value {
+            Value::Word(word) => self.word_classes(&word),
+            Value::Mixed(mixed) => {
+                let (is_word, word, number) = self.emit.parts(&mixed);
+                let (words, mut all) = (self.word_classes(&word), self.number_classes(number, breaks));
+                let after_numbers = self.emit.code.add(words.index, all.keys.len() as i64);
+                all.index = self.emit.code.select(is_word, after_numbers, all.index);
+                all.keys.extend(words.keys);
+                all
+            }
+            value => {
+                let number = self.emit.as_count(value, &key.span)?;
+                self.number_classes(number, breaks)
+            }
+        })
+    }
+
+    fn word_classes(&mut self, word: &WordChoice) -> Classes {
+        let range = self.emit.code.range(word.index).clamp(Range::new(0, word.words.len() as i64 - 1));
+        let keys = (range.low..=range.high).map(|place| Sought::Word(word.words[place as usize].clone())).collect();
+        Classes { index: self.emit.code.add(word.index, -range.low), keys, number: None }
+    }
+
+    fn number_classes(&mut self, number: Operand, breaks: &[i64]) -> Classes {
+        let range = self.emit.code.range(number);
+        let (index, starts): (_, Vec<_>) = if range.size() <= FEW_VALUES {
+            (self.emit.code.binary(Binary::Subtract, number, Const(range.low)), (range.low..=range.high).collect())
+        } else {
+            let [from, to] = [range.low, range.high].map(|end| breaks.partition_point(|&start| start <= end));
+            let bounds = &breaks[from..to];
+            (
+                self.emit.code.compute(Op::Bucket(bounds.into(), number)),
+                [range.low].iter().chain(bounds).copied().collect(),
+            )
+        };
+        Classes { index, keys: starts.into_iter().map(Sought::Number).collect(), number: Some(number) }
+    }
+
+    /// Searches for every combination of classes, and traps those that have no answer.
+    fn find(&mut self, classes: Vec<Classes>, search: &Search, span: &Span) -> Result<Found> {
+        let combinations = combinations(classes.iter().map(|key| key.keys.len()), span)?;
+        let index = classes.iter().fold(Const(0), |so_far, key| self.combine(so_far, key.index, key.keys.len()));
+        let places: Vec<_> =
+            (0..combinations).map(|combination| search.find(&keys_of(&classes, combination)).ok()).collect();
+        if places.contains(&None) {
+            let missed = self.emit.code.lookup(places.iter().map(|place| i64::from(place.is_none())), index);
+            let values: Vec<_> = classes.iter().map(|key| key.number.unwrap_or(index)).chain([index]).collect();
+            let search = search.clone();
+            self.emit.trap(missed, span, &values, move |span, values| {
+                // A class of numbers has one that stands for it, but the message gives the number itself.
+                let standing_for = keys_of(&classes, values[classes.len()] as usize);
+                let sought: Vec<_> = (standing_for.into_iter().zip(values))
+                    .map(|(key, &value)| if let Sought::Number(_) = key { Sought::Number(value) } else { key.clone() })
+                    .collect();
+                let sought: Vec<_> = sought.iter().collect();
+                search.failure(&sought, span)
+            });
+        }
+        Ok(Found { index, places })
+    }
+
+    /// One index for two, of which `minor` has `size` values.
+    pub(super) fn combine(&mut self, major: Operand, minor: Operand, size: usize) -> Operand {
+        let scaled = self.emit.code.binary(Binary::Multiply, major, Const(size as i64));
+        self.emit.code.binary(Binary::Add, scaled, minor)
+    }
+}
+
+fn keys_of(classes: &[Classes], mut combination: usize) -> Vec<&Sought> {
+    let mut keys = Vec::with_capacity(classes.len());
+    for key in classes.iter().rev() {
+        keys.push(&key.keys[combination % key.keys.len()]);
+        combination /= key.keys.len();
+    }
+    keys.reverse();
+    keys
+}

@@ -1,0 +1,25 @@
+//! From expressions to values and the code that computes them.
+
+mod attributes;
+mod audit;
+mod calls;
+mod compare;
+mod context;
+mod dice;
+mod entries;
+mod evaluator;
+mod expression;
+mod following;
+mod functions;
+mod given;
+mod lookup;
+mod memo;
+mod names;
+mod progress;
+mod resolve;
+mod search;
+mod starting;
+mod stored;
+
+pub use context::{Binding, Context, DiceRule, Moment};
+pub use evaluator::Evaluator;

@@ -1,0 +1,109 @@
+//! The value of a bare name at this point of the trial.
+
+use smallvec::SmallVec;
+
+use super::{
+    calls::base,
+    context::{Binding, Context, Moment, Visited},
+    evaluator::Evaluator,
+};
+use crate::{
+    compile::{
+        mentions::DefinitionId,
+        store::Property,
+        value::{Holder, Tier, Value},
+    },
+    diagnostic::{Diagnostic, Result, Span},
+    model::Operand::Const,
+    scenario::{Meaning, Trial, out_of_place},
+    syntax::{BuiltinName, call_of},
+};
+
+impl Evaluator<'_> {
+    pub(super) fn resolve(&mut self, cx: Context, name: &str, span: &Span) -> Result<Value> {
+        if let Some(parameter) = cx.parameters.iter().find(|parameter| parameter.name == name) {
+            return Ok(self.bound(parameter, span));
+        }
+        let only_one = self.only_one_named(cx, name)?;
+        let parameters: SmallVec<[_; 4]> = cx.parameters.iter().map(|parameter| parameter.name).collect();
+        let applies = |meaning| match meaning {
+            Meaning::Builtin(builtin) => self.provides(cx, builtin),
+            Meaning::Combatant(_) => only_one.is_some(),
+            _ => true,
+        };
+        let meaning = self.cell.meaning(name, span, &parameters, applies);
+        let is_builtin = || BuiltinName::named(name).is_some();
+        match meaning.map_err(|error| if is_builtin() { cx.traced(error) } else { error })? {
+            Meaning::Definition(stack) => self.named(cx, DefinitionId::outermost(self.cell, stack), span),
+            Meaning::State(state) => {
+                self.usage.declared(&self.cell.state[state].span, span);
+                self.read(cx, Property::State(state), &Holder::fixed(Tier::Trial, 0), span)
+            }
+            Meaning::Combatant(_) => Ok(only_one.map_or(Value::Never, Value::Holder)),
+            Meaning::Side(side) => Ok(Value::Holder(Holder::fixed(Tier::Side, side))),
+            Meaning::Builtin(builtin) => self.builtin_name(cx, builtin, span),
+        }
+    }
+
+    fn bound(&mut self, binding: &Binding, mention: &Span) -> Value {
+        self.slips.trace.mention(mention, binding.rolled, binding.named_rolls.iter().cloned());
+        binding.value.clone()
+    }
+
+    /// The combatant of this name, if the trial has exactly one.
+    fn only_one_named(&mut self, cx: Context, name: &str) -> Result<Option<Holder>> {
+        let mut found = None;
+        for group in 0..self.store.roster.groups.len() {
+            // A headcount that mentions its own combatant's name means something else by it.
+            let is_counting = || cx.visits().any(|visit| visit.what == Visited::Start(Property::Headcount, group));
+            if self.store.roster.groups[group].name == name && !is_counting() {
+                match self.headcount(cx, group)? {
+                    Const(0) => {}
+                    Const(1) if found.is_none() => found = Some(self.store.roster.first_member(group)),
+                    _ => return Ok(None),
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn provides(&self, cx: Context, builtin: BuiltinName) -> bool {
+        let (fight, repeat) = (self.in_fight(), matches!(self.cell.trial, Trial::Repeat(_)));
+        match builtin {
+            BuiltinName::Itself | BuiltinName::Base => true,
+            BuiltinName::Attacker | BuiltinName::Defender => cx.role(builtin.name()).is_some(),
+            BuiltinName::AttackNumber => !fight || cx.role(builtin.name()).is_some(),
+            BuiltinName::Round => fight,
+            BuiltinName::Steps => repeat,
+            BuiltinName::Rounds | BuiltinName::Draw => fight && cx.moment == Moment::End,
+            BuiltinName::Unfinished => (fight || repeat) && cx.moment == Moment::End,
+        }
+    }
+
+    fn builtin_name(&mut self, cx: Context, builtin: BuiltinName, span: &Span) -> Result<Value> {
+        Ok(match builtin {
+            BuiltinName::Itself => {
+                Value::Holder(cx.subject.ok_or_else(|| cx.traced(out_of_place(builtin, span)))?.clone())
+            }
+            BuiltinName::Base => {
+                let id = base(cx, span)?;
+                if let Some(parameters) = &id.of(self.cell).parameters {
+                    return Err(Diagnostic::meaning(span, "in a function, `base` is called")
+                        .fix(format!("write `{}`", call_of(builtin.name(), parameters))));
+                }
+                self.named(cx, id, span)?
+            }
+            // Outside fights, every attack is a first one.
+            BuiltinName::Attacker | BuiltinName::Defender | BuiltinName::AttackNumber => {
+                cx.role(builtin.name()).map_or(Value::whole(Const(1)), |role| self.bound(role, span))
+            }
+            BuiltinName::Round => Value::whole(self.round(cx)),
+            BuiltinName::Rounds | BuiltinName::Steps => Value::whole(self.steps(cx)),
+            BuiltinName::Draw => Value::Truth(self.drawn(cx, span)?),
+            BuiltinName::Unfinished => {
+                let ended = self.ended(cx)?;
+                Value::Truth(self.emit.code.not(ended))
+            }
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! Starting values. Each is compiled when it is first needed, into the start of the trial, so they may read each
+//! other in any order, and one that nothing reads costs nothing.
+
+use super::{
+    context::{Context, Moment, Visited},
+    evaluator::Evaluator,
+};
+use crate::{
+    compile::{
+        emit::{Emits, Phrase, TRUE},
+        script::LineKind,
+        store::{Property, Start},
+        value::{Fraction, Holder, Mixed, Tier, Value, WordChoice},
+    },
+    diagnostic::{Result, Span},
+    limits,
+    model::{Binary, Lifetime, Operand, Operand::Const, Range, VariableId},
+    scenario::{ProfileSource, Trial},
+    syntax::Expr,
+};
+
+impl Evaluator<'_> {
+    /// The starting value of a property for those with one profile. `span` is what needs it.
+    pub(super) fn start(&mut self, cx: Context, property: Property, profile: usize, span: &Span) -> Result<Start> {
+        if let Some(start) = self.store.starts.get(&(property, profile)) {
+            return Ok(start.clone());
+        }
+        let mut start = Start::default();
+        self.visiting(
+            cx,
+            (Visited::Start(property, profile), self.store.property_name(property)),
+            span,
+            |this, cx| {
+                this.for_each_at_start(cx, property, profile, |this, cx, who| {
+                    let (value, rolled) = this.starting_event(cx, property, who, span)?;
+                    start.rolled = rolled;
+                    // A roll has only one phase, so what it computes stays at hand.
+                    if is_constant(&value) || matches!(this.cell.trial, Trial::Roll) {
+                        start.fixed = Some(value);
+                    } else {
+                        start.stored = Some(this.store_start(property, who, value, span)?);
+                    }
+                    Ok(())
+                })
+            },
+        )?;
+        if start.stored.is_none() {
+            start.fixed.get_or_insert(Value::Never);
+        }
+        self.store.starts.insert((property, profile), start.clone());
+        Ok(start)
+    }
+
+    /// Has the property's variable hold a profile's starting value, and gives its range.
+    pub(super) fn stored_start(
+        &mut self,
+        cx: Context,
+        property: Property,
+        profile: usize,
+        span: &Span,
+    ) -> Result<Range> {
+        let mut start = self.start(cx, property, profile, span)?;
+        if let (None, Some(value)) = (start.stored, start.fixed.clone()) {
+            self.for_each_at_start(cx, property, profile, |this, _, who| {
+                this.store_start(property, who, value, span).map(|range| start.stored = Some(range))
+            })?;
+            self.store.starts.insert((property, profile), start.clone());
+        }
+        Ok(start.stored.unwrap_or(Range::only(0)))
+    }
+
+    /// A variable that keeps what the property's own `variable` starts with for these profiles.
+    pub(super) fn originals(
+        &mut self,
+        cx: Context,
+        property: Property,
+        variable: VariableId,
+        profiles: &[usize],
+    ) -> Result<VariableId> {
+        let (len, range) = (self.store.roster.len(property.tier()), self.emit.code.variable_range(variable));
+        let known = self.store.originals.remove(&property);
+        let (originals, mut copied) =
+            known.unwrap_or_else(|| (self.emit.code.variable(len, range, Lifetime::Trial), vec![]));
+        for &profile in profiles {
+            if !copied.contains(&profile) {
+                copied.push(profile);
+                self.for_each_at_start(cx, property, profile, |this, _, who| {
+                    let value = this.emit.code.load(variable, who.index);
+                    this.emit.code.store(originals, who.index, value);
+                    Ok(())
+                })?;
+            }
+        }
+        self.store.originals.insert(property, (originals, copied));
+        Ok(originals)
+    }
+
+    /// Writes code among the starting values.
+    pub fn at_start<T>(&mut self, cx: Context, write: impl FnOnce(&mut Self, Context) -> Result<T>) -> Result<T> {
+        let (cx, from) = (Context { visit: cx.visit, ..Context::at(Moment::StartingValues) }, self.slips.trace.end());
+        let result = self.ahead(1, |this| this.settled(|this| write(this, cx)))?;
+        self.slips.trace.forget(from);
+        Ok(result)
+    }
+
+    fn for_each_at_start(
+        &mut self,
+        cx: Context,
+        property: Property,
+        profile: usize,
+        write: impl FnOnce(&mut Self, Context, &Holder) -> Result<()>,
+    ) -> Result<()> {
+        self.at_start(cx, |this, cx| {
+            if property.tier() != Tier::Member {
+                return write(this, cx, &Holder::fixed(property.tier(), profile));
+            }
+            // The room for a rolled headcount may not all be taken. Those who are absent are just not standing.
+            let members = this.store.roster.groups[profile].members.clone();
+            let everyone = Const(members.len() as i64);
+            let count = if matches!(property, Property::Standing | Property::Place) {
+                everyone
+            } else {
+                this.headcount(cx, profile)?
+            };
+            let count = this.emit.code.binary(Binary::Min, count, everyone);
+            this.repeat(members.start.into(), count, |this, index| write(this, cx, &Holder::member(index, [profile])))
+        })
+    }
+
+    fn store_start(&mut self, property: Property, who: &Holder, value: Value, span: &Span) -> Result<Range> {
+        let value = self.store.encode(&mut self.emit, property, value, span)?;
+        let range = self.emit.code.range(value);
+        self.store.facts.learn_range(property, range, false);
+        self.store.put(&mut self.emit.code, property, who, value);
+        Ok(range)
+    }
+
+    /// One holder's starting value, and whether it depends on dice.
+    fn starting_event(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<(Value, bool)> {
+        let subject = match who.tier {
+            Tier::Trial => None,
+            Tier::Group => Some(Holder::fixed(Tier::Side, self.store.roster.groups[who.profiles[0]].side)),
+            Tier::Side | Tier::Member => Some(who.clone()),
+        };
+        let cx = Context { subject: subject.as_ref(), ..cx };
+        self.event(cx, |this| {
+            let from = this.slips.trace.end();
+            let (value, dependence) = this.tracking(|this| this.starting_value(cx, property, who, span))?;
+            this.slips.end_start(&this.store, property, who.profiles[0], from);
+            let is_users = matches!(property, Property::State(_) | Property::Attribute(..) | Property::Headcount);
+            if dependence.random() && is_users && this.narrating(cx) {
+                let mut phrases = this.store.describe(property, who);
+                phrases.extend([Phrase::text(" starts at "), value.clone().into()]);
+                this.emit.narrate(LineKind::Change, phrases);
+            }
+            Ok((value, dependence.random()))
+        })
+    }
+
+    fn starting_value(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Value> {
+        let (profile, whole) = (who.profiles[0], Value::whole);
+        Ok(match property {
+            Property::State(place) => {
+                let expr = self.cell.state[place];
+                let value = self.value(cx, expr)?;
+                self.store.storable(&mut self.emit, property, value, None, &expr.span)?
+            }
+            Property::Attribute(tier, place) => self.given_value(cx, &self.store.declarations(tier)[place], who, 0)?,
+            Property::IsSet(tier, place) => {
+                Value::Truth(self.is_given(cx, &self.store.declarations(tier)[place], who)?)
+            }
+            Property::Row(tier, source) => match self.store.roster.described(tier, profile).1.get(source) {
+                Some(ProfileSource::Row(row)) => whole(self.row_number(cx, row)?),
+                _ => Value::Never,
+            },
+            Property::Headcount => whole(
+                self.store.roster.groups[profile].headcount.map_or(Ok(TRUE), |expr| self.rolled_headcount(cx, expr))?,
+            ),
+            Property::Standing => {
+                let (earlier, headcount) = (self.earlier_in_group(who), self.headcount(cx, profile)?);
+                Value::Truth(self.emit.code.binary(Binary::Less, earlier, headcount))
+            }
+            Property::Place => {
+                let side = &self.store.roster.sides[self.store.roster.groups[profile].side];
+                let (in_earlier_groups, headcount) =
+                    (self.headcount_of(cx, side.groups.start..profile)?, self.headcount(cx, profile)?);
+                let in_group = self.earlier_in_group(who);
+                let in_group = self.emit.code.binary(Binary::Min, in_group, headcount);
+                let earlier = self.emit.checked(Binary::Add, in_earlier_groups, in_group, span);
+                whole(self.emit.code.add(earlier, 1))
+            }
+            Property::StandingCount => whole(self.headcount_of(cx, self.store.roster.sides[profile].groups.clone())?),
+        })
+    }
+
+    fn earlier_in_group(&mut self, who: &Holder) -> Operand {
+        self.emit.code.add(who.index, -i64::from(self.store.roster.groups[who.profiles[0]].members.start))
+    }
+
+    /// How many a group started with.
+    pub fn headcount(&mut self, cx: Context, group: usize) -> Result<Operand> {
+        match self.store.roster.groups[group].headcount {
+            Some(expr) => self.read_operand(cx, Property::Headcount, &Holder::fixed(Tier::Group, group), &expr.span),
+            None => Ok(TRUE),
+        }
+    }
+
+    pub fn headcount_of(&mut self, cx: Context, mut groups: std::ops::Range<usize>) -> Result<Operand> {
+        groups.try_fold(Operand::Const(0), |sum, group| {
+            self.headcount(cx, group).map(|count| self.emit.code.binary(Binary::Add, sum, count))
+        })
+    }
+
+    fn rolled_headcount(&mut self, cx: Context, expr: &Expr) -> Result<Operand> {
+        let count = self.whole(cx, expr)?;
+        Ok(self.emit.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
+    }
+}
+
+fn is_constant(value: &Value) -> bool {
+    match value {
+        Value::Number(Fraction { numerator: operand, .. })
+        | Value::Truth(operand)
+        | Value::Mixed(Mixed { code: operand, .. })
+        | Value::Word(WordChoice { index: operand, .. }) => operand.constant().is_some(),
+        Value::Holder(_) | Value::Entry(_) => false,
+        Value::Never => true,
+    }
+}

@@ -1,0 +1,131 @@
+//! Reading and changing stored values.
+
+use smallvec::SmallVec;
+
+use super::{
+    context::{Context, Moment},
+    evaluator::Evaluator,
+};
+use crate::{
+    compile::{
+        slips::Reliance,
+        store::{Property, Reach},
+        value::{Holder, Storable, Tier, Value},
+    },
+    diagnostic::{Diagnostic, Result, Span},
+    model::{Operand, Range, VariableId},
+};
+
+impl Evaluator<'_> {
+    pub fn read(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Value> {
+        if !cx.looking_back {
+            self.note_read(cx, property, who, span);
+        }
+        let mut fixed: SmallVec<[_; 4]> = SmallVec::new();
+        for &profile in &who.profiles {
+            let start = self.start(cx, property, profile, span)?;
+            if start.rolled && matches!(property, Property::Attribute(..)) {
+                self.slips.trace.push(Reliance::Held(span.clone()));
+            }
+            fixed.extend(start.fixed.map(|value| (profile, value)));
+        }
+        self.store.facts.rely_on(property);
+        let changes = cx.moment != Moment::StartingValues
+            && who.profiles.iter().any(|&profile| self.store.facts.changes(property, profile));
+        if fixed.len() == who.profiles.len() && (!changes || cx.looking_back) {
+            let value_of = |who: &Holder| fixed.iter().find(|(profile, _)| *profile == who.profiles[0]).cloned();
+            let fixed = |_: &mut Self, who: &Holder| Ok(value_of(who).map_or(Value::Never, |(_, value)| value));
+            return self.by_profile(who, span, |_, profile| profile, fixed);
+        }
+        let (variable, starting) = self.variable_for(cx, property, &who.profiles, span)?;
+        let loaded = if changes && cx.looking_back {
+            let originals = self.originals(cx, property, variable, &who.profiles)?;
+            self.emit.code.load(originals, who.index)
+        } else {
+            // A load is shared with later reads, which may be for the other profiles that the index can reach.
+            let is_bounded = !changes && self.store.roster.accounts_for(who, self.emit.code.range(who.index));
+            self.emit.code.load_within(variable, who.index, if is_bounded { starting } else { Range::ALL })
+        };
+        Ok(self.store.decode(property, loaded))
+    }
+
+    /// Records what `out` and the starting values read, since a change to it concerns them.
+    fn note_read(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) {
+        if let Some(checked) = cx.checking_out {
+            let own = who.tier == Tier::Member && who.index == checked;
+            self.store.facts.learn_out_reads(property, if own { Reach::Own } else { Reach::Anyone });
+        }
+        if cx.moment == Moment::StartingValues {
+            let mention = cx.visits_in_event().last().map_or(span, |visit| visit.span);
+            for &profile in &who.profiles {
+                self.slips.trace.push(Reliance::Stored { property, profile, mention: mention.clone() });
+            }
+        }
+    }
+
+    /// Reads one of the numbers or flags that the compiler itself keeps.
+    pub fn read_operand(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Operand> {
+        let value = self.read(cx, property, who, span)?;
+        Ok(self.emit.as_number(value, span)?.numerator)
+    }
+
+    /// The whole number that stands for a holder's value at this point.
+    pub fn load(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Operand> {
+        let (variable, _) = self.variable_for(cx, property, &who.profiles, span)?;
+        self.store.facts.rely_on(property);
+        Ok(self.emit.code.load(variable, who.index))
+    }
+
+    /// Checks that a value suits a property, and gives the whole number that stands for it there.
+    pub fn prepare(
+        &mut self,
+        cx: Context,
+        property: Property,
+        who: &Holder,
+        value: Value,
+        span: &Span,
+    ) -> Result<Operand> {
+        self.variable_for(cx, property, &who.profiles, span)?;
+        let kind = self.store.facts.rely_on(property).kind;
+        let value = self.store.storable(&mut self.emit, property, value, kind, span)?;
+        if let (Some(Storable::Truth), Value::Number(_)) = (kind, &value) {
+            let cause =
+                format!("`{}` starts as true or false, but this is a number", self.store.property_name(property));
+            return Err(Diagnostic::meaning(span, cause).fix("start it as a number, or store a condition in it"));
+        }
+        self.store.encode(&mut self.emit, property, value, span)
+    }
+
+    /// Changes a stored value to one that is [`Self::prepare`]d, or is the compiler's own and perhaps has known `bounds`.
+    pub fn write(
+        &mut self,
+        cx: Context,
+        property: Property,
+        who: &Holder,
+        value: Operand,
+        bounds: Option<Range>,
+        span: &Span,
+    ) -> Result<()> {
+        who.profiles.iter().for_each(|&profile| self.store.facts.learn_changing(property, profile));
+        self.variable_for(cx, property, &who.profiles, span)?;
+        let may_recur = value.reg().is_some()
+            && bounds.is_none()
+            && matches!(self.store.facts.about(property).kind, Some(Storable::Number | Storable::Mixed));
+        self.store.facts.learn_range(property, bounds.unwrap_or(self.emit.code.range(value)), may_recur);
+        self.store.put(&mut self.emit.code, property, who, value);
+        Ok(())
+    }
+
+    /// The property's variable, holding the starting values of these profiles, and the range of those values.
+    pub fn variable_for(
+        &mut self,
+        cx: Context,
+        property: Property,
+        profiles: &[usize],
+        span: &Span,
+    ) -> Result<(VariableId, Range)> {
+        let ranges = profiles.iter().map(|&profile| self.stored_start(cx, property, profile, span));
+        let range = ranges.collect::<Result<SmallVec<[_; 4]>>>()?.into_iter().reduce(Range::union);
+        Ok((self.store.variable(&mut self.emit.code, property), range.unwrap_or(Range::ALL)))
+    }
+}

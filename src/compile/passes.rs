@@ -1,0 +1,122 @@
+//! Compiling a cell again and again, until what the code supposed about its stored values holds.
+
+use indexmap::IndexSet;
+
+use super::{
+    emit::{Builder, Emitter, Narration, certain_failure},
+    evaluate::Evaluator,
+    optimise::optimise,
+    script::Script,
+    slips::{Doubt, WordComparison},
+    store::{Facts, Store},
+    trial::{Phases, Reading, lay_out},
+    usage::Usage,
+};
+use crate::{
+    diagnostic::{Result, Span},
+    limits,
+    model::{Model, Op, Range, Statement, declare_accumulators, verify},
+    scenario::{Cell, Trial},
+};
+
+/// How to build a model. The choice changes no distribution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Options<'a> {
+    /// For the engines.
+    #[default]
+    Optimised,
+    /// As written, to check the optimiser against.
+    Plain,
+    /// With a note of everything that happens.
+    Narrated,
+    /// With mark `n` wherever the `n`th of these effects or overrides makes a difference.
+    Audited(&'a IndexSet<&'a Span>),
+}
+
+/// A cell's model, and what is needed to read its answers.
+#[derive(Debug)]
+pub struct Compiled {
+    pub model: Model,
+    /// How to read each measure's values.
+    pub readings: Vec<Reading>,
+    /// For [`check_words`].
+    pub word_comparisons: Vec<WordComparison>,
+    /// Empty unless the model is narrated.
+    pub script: Script,
+    pub usage: Usage,
+    pub doubts: Vec<Doubt>,
+}
+
+/// Compiles one cell.
+pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
+    let mut facts = Facts::default();
+    let mut compiled = loop {
+        let watched = if let Options::Audited(watched) = options { Some(watched) } else { None };
+        let store = Store::new(cell, facts);
+        let mut evaluator = Evaluator::new(emitter(&store, options), store, watched);
+        match lay_out(&mut evaluator)? {
+            Some(phases) if evaluator.store.facts.settle() => break finish(evaluator, phases)?,
+            _ => facts = evaluator.store.facts,
+        }
+    };
+    debug_assert_eq!(verify(&compiled.model), Ok(()));
+    if matches!(options, Options::Optimised | Options::Audited(_)) {
+        optimise(&mut compiled.model);
+    }
+    declare_accumulators(&mut compiled.model);
+    refuse_hopeless(&compiled.model)?;
+    Ok(compiled)
+}
+
+fn emitter(Store { cell, roster, .. }: &Store, options: Options) -> Emitter {
+    /// More steps than any engine will take.
+    const UNLIMITED: u64 = 1 << 48;
+    let limit = match &cell.trial {
+        Trial::Roll => Some(0),
+        Trial::Repeat(repeat) => repeat.limit,
+        Trial::Fight(fight) => fight.limit,
+    };
+    let steps = Range::new(0, limit.unwrap_or(UNLIMITED).min(UNLIMITED) as i64);
+    let narration = (options == Options::Narrated).then(|| Narration {
+        script: Script::new(),
+        members: roster.member_names().into(),
+        sides: roster.sides.iter().map(|side| side.name.to_owned()).collect(),
+    });
+    Emitter::new(Builder::new(options != Options::Plain, steps), narration)
+}
+
+/// Ends a pass whose facts stand.
+fn finish(Evaluator { emit, store, slips, usage, watched, .. }: Evaluator, phases: Phases) -> Result<Compiled> {
+    let (doubts, word_comparisons) = if watched.is_none() { slips.check(&store)? } else { Default::default() };
+    let ((registers, mut variables), (measures, readings)) =
+        (emit.code.into_parts(), phases.measures.into_iter().unzip());
+    store.memberships().for_each(|(variable, membership)| variables[variable].membership = Some(membership));
+    let (families, faults, marks) = (store.families(), emit.traps.faults, watched.map_or(0, IndexSet::len));
+    let model =
+        Model { registers, variables, families, faults, marks, chain: phases.chain, finish: phases.finish, measures };
+    let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
+    Ok(Compiled { model, readings, word_comparisons, script, usage, doubts })
+}
+
+/// Reports at once what every trial would run into.
+fn refuse_hopeless(model: &Model) -> Result<()> {
+    let opening = model.chain.as_ref().map_or(&model.finish, |chain| &chain.start);
+    certain_failure(opening, &model.faults)?;
+    let phases = model.chain.iter().flat_map(|chain| [&chain.start, &chain.step]).chain([&model.finish]);
+    if phases.map(|block| least_work(block, model)).any(|work| work > limits::TRIAL_WORK) {
+        return Err(model.too_much_work());
+    }
+    Ok(())
+}
+
+fn least_work(block: &[Statement], model: &Model) -> u64 {
+    let least = |count| model.range(count).low.max(0) as u64;
+    let work = |statement: &Statement| match statement {
+        Statement::Let(_, Op::Roll(pool)) => least(pool.count),
+        Statement::For { count, body, .. } | Statement::Times { count, body, .. } => {
+            least(*count).saturating_mul(least_work(body, model).saturating_add(1))
+        }
+        _ => 1,
+    };
+    block.iter().map(work).fold(0, u64::saturating_add)
+}

@@ -1,0 +1,190 @@
+//! What is learnt about a cell's stored values by compiling it.
+//!
+//! Compiling starts by supposing that nothing ever changes, so that attributes fold into constants and rules that
+//! cannot fire vanish. Each store that survives teaches it otherwise. If code was written on a belief that has since
+//! been revised, the cell is compiled again; the last pass revises nothing, so its beliefs hold. Ranges that keep
+//! growing are widened to no bound, which keeps the passes few, and then narrowed once.
+
+use num_integer::Integer;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    compile::value::{Storable, Tier},
+    model::Range,
+    syntax::Words,
+};
+
+/// Something that each holder of a tier stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Property {
+    /// By its place among the cell's state variables.
+    State(usize),
+    /// By its place among the declarations for the tier.
+    Attribute(Tier, usize),
+    /// Whether an attribute that follows has a value of its own.
+    IsSet(Tier, usize),
+    /// The row that a profile's nth source picks.
+    Row(Tier, usize),
+    Headcount,
+    Standing,
+    Place,
+    StandingCount,
+}
+
+impl Property {
+    pub fn tier(self) -> Tier {
+        match self {
+            Self::State(_) => Tier::Trial,
+            Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) => tier,
+            Self::Headcount => Tier::Group,
+            Self::Standing | Self::Place => Tier::Member,
+            Self::StandingCount => Tier::Side,
+        }
+    }
+}
+
+/// Whose value of a property `out(c)` reads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Own,
+    Anyone,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    /// The most members that each group can have; empty until the headcounts are known.
+    pub room: Vec<u32>,
+    pub out_reads_round: bool,
+    /// Whether any rule reads `place`, which is otherwise not kept up.
+    pub place_is_read: bool,
+    /// For each side, whether a turn depends on whose it is.
+    pub turns_differ: [bool; 2],
+    initiative_denominator: Option<i64>,
+    properties: FxHashMap<Property, PropertyFacts>,
+    revised: bool,
+    narrowed: bool,
+}
+
+#[derive(Default)]
+pub struct PropertyFacts {
+    pub kind: Option<Storable>,
+    pub words: Option<Words>,
+    pub out_reach: Option<Reach>,
+    range: Option<Range>,
+    changing: FxHashSet<usize>,
+    growths: u8,
+    /// In this pass, code has been written that depends on the above.
+    relied_on: bool,
+    stored_this_pass: Option<Range>,
+}
+
+impl PropertyFacts {
+    pub fn range(&self) -> Range {
+        self.range.unwrap_or(Range::only(0))
+    }
+}
+
+impl Facts {
+    /// Whether a property's value changes, during a trial, for those with this profile.
+    pub fn changes(&self, property: Property, profile: usize) -> bool {
+        self.properties.get(&property).is_some_and(|facts| facts.changing.contains(&profile))
+    }
+
+    pub fn about(&mut self, property: Property) -> &PropertyFacts {
+        self.properties.entry(property).or_default()
+    }
+
+    /// The facts about a property, for code that will be wrong if they are revised.
+    pub fn rely_on(&mut self, property: Property) -> &PropertyFacts {
+        let facts = self.properties.entry(property).or_default();
+        facts.relied_on = true;
+        facts
+    }
+
+    /// Applies `change`, which says whether it changed anything.
+    fn revise(&mut self, property: Property, change: impl FnOnce(&mut PropertyFacts) -> bool) {
+        let facts = self.properties.entry(property).or_default();
+        self.revised |= change(facts) && facts.relied_on;
+    }
+
+    pub fn learn_kind(&mut self, property: Property, kind: Storable) {
+        // What is already stored would be in another code.
+        self.revised |= kind == Storable::Mixed && self.about(property).kind.is_some_and(|earlier| earlier != kind);
+        self.revise(property, |facts| facts.kind.replace(kind) != Some(kind));
+    }
+
+    /// `words` starts with the property's present words.
+    pub fn learn_words(&mut self, property: Property, words: Words) {
+        let count = words.len();
+        self.revise(property, |facts| facts.words.replace(words).is_none_or(|old| old.len() != count));
+    }
+
+    pub fn learn_changing(&mut self, property: Property, profile: usize) {
+        self.revise(property, |facts| facts.changing.insert(profile));
+    }
+
+    /// Makes room for `stored`. If it `may_recur`, growing from the property's own value, room is made generously.
+    pub fn learn_range(&mut self, property: Property, stored: Range, may_recur: bool) {
+        self.revise(property, |facts| {
+            facts.stored_this_pass = Some(facts.stored_this_pass.map_or(stored, |so_far| so_far.union(stored)));
+            let old = facts.range;
+            let mut new = old.map_or(stored, |old| old.union(stored));
+            if let Some(old) = old.filter(|&old| old != new && may_recur && facts.relied_on) {
+                facts.growths = facts.growths.saturating_add(1);
+                if facts.growths > 1 && new.low < old.low {
+                    new.low = if new.low >= 0 { 0 } else { i64::MIN };
+                }
+                if facts.growths > 1 && new.high > old.high {
+                    new.high = i64::MAX;
+                }
+            }
+            facts.range = Some(new);
+            old != facts.range
+        });
+    }
+
+    pub fn learn_out_reads(&mut self, property: Property, reach: Reach) {
+        let facts = self.properties.entry(property).or_default();
+        self.revised |= facts.out_reach < Some(reach);
+        facts.out_reach = facts.out_reach.max(Some(reach));
+    }
+
+    pub fn learn_out_reads_round(&mut self) {
+        self.revised |= !std::mem::replace(&mut self.out_reads_round, true);
+    }
+
+    pub fn learn_place_is_read(&mut self) {
+        self.revised |= !std::mem::replace(&mut self.place_is_read, true);
+    }
+
+    pub fn learn_turns_differ(&mut self, side: usize) {
+        self.revised |= !std::mem::replace(&mut self.turns_differ[side], true);
+    }
+
+    /// A denominator that all initiatives share, given that one has `denominator`; `None` if it overflows.
+    pub fn learn_initiative_denominator(&mut self, denominator: i64) -> Option<i64> {
+        let old = self.initiative_denominator.unwrap_or(denominator);
+        let common = old.checked_mul(denominator / old.gcd(&denominator))?;
+        self.revised |= common != old;
+        Some(*self.initiative_denominator.insert(common))
+    }
+
+    /// Forgets everything but the room that the groups need.
+    pub fn start_again(&mut self, room: Vec<u32>) {
+        *self = Self { room, ..Self::default() };
+    }
+
+    /// Ends a pass, and says whether its model stands.
+    pub fn settle(&mut self) -> bool {
+        let narrowing = !self.revised && !std::mem::replace(&mut self.narrowed, true);
+        for facts in self.properties.values_mut() {
+            let stored = facts.stored_this_pass.take();
+            if narrowing && facts.growths > 1 && stored.is_some_and(|stored| stored.size() < facts.range().size() / 2) {
+                facts.range = stored;
+                self.revised = true;
+            }
+            facts.relied_on = false;
+        }
+        !std::mem::take(&mut self.revised)
+    }
+}

@@ -1,0 +1,10 @@
+//! Who takes part, what each one stores, and how that is kept in the model's variables. Nothing here reads an expression.
+
+mod encoding;
+mod facts;
+mod families;
+mod roster;
+mod storage;
+
+pub use facts::{Facts, Property, Reach};
+pub use storage::{Start, Store};

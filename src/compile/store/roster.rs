@@ -1,0 +1,174 @@
+//! Who takes part in a trial, and each one's place in the model's variables.
+
+use crate::{
+    compile::{
+        emit::{Builder, FALSE, TRUE},
+        value::{Holder, Tier},
+    },
+    limits,
+    model::{Binary, Operand, Operand::Const, Range},
+    scenario::{Cell, Profile, ProfileSource, Trial},
+    syntax::{Expr, ExprKind},
+};
+
+/// Combatants are numbered side by side and group by group, as listed. Outside fights each is alone on a side.
+pub struct Roster<'a> {
+    pub groups: Vec<Group<'a>>,
+    pub sides: Vec<RosterSide<'a>>,
+}
+
+/// The combatants of one kind on one side.
+pub struct Group<'a> {
+    pub name: &'a str,
+    pub profile: &'a Profile<'a>,
+    pub side: usize,
+    /// Room for as many as its headcount can come to.
+    pub members: std::ops::Range<u32>,
+    /// `None` outside fights.
+    pub headcount: Option<&'a Expr>,
+}
+
+pub struct RosterSide<'a> {
+    pub name: &'a str,
+    pub profile: Option<&'a Profile<'a>>,
+    pub groups: std::ops::Range<usize>,
+    pub members: std::ops::Range<u32>,
+}
+
+impl<'a> Roster<'a> {
+    /// Makes the room given for each group, or failing that, what its headcount suggests.
+    pub fn new(cell: &'a Cell<'a>, room: &[u32]) -> Self {
+        let mut roster = Self { groups: Vec::new(), sides: Vec::new() };
+        if let Trial::Fight(fight) = &cell.trial {
+            for side in &fight.sides {
+                let members = side.members.iter().map(|&(name, headcount)| (name.text.as_str(), Some(headcount)));
+                roster.add_side(cell, &side.name.text, Some(&side.profile), members, room);
+            }
+        } else {
+            cell.combatants.keys().for_each(|&name| roster.add_side(cell, name, None, [(name, None)], room));
+        }
+        roster
+    }
+
+    fn add_side(
+        &mut self,
+        cell: &'a Cell<'a>,
+        name: &'a str,
+        profile: Option<&'a Profile<'a>>,
+        groups: impl IntoIterator<Item = (&'a str, Option<&'a Expr>)>,
+        room: &[u32],
+    ) {
+        let (first_group, first_member) = (self.groups.len(), self.len(Tier::Member));
+        for (name, headcount) in groups {
+            let written = match headcount.map(|expr| &expr.kind) {
+                Some(ExprKind::Number(count)) => count.to_integer().clamp(0, limits::SIDE_MEMBERS) as u32,
+                _ => 1,
+            };
+            let first = self.len(Tier::Member);
+            let members = first..first + room.get(self.groups.len()).unwrap_or(&written);
+            self.groups.push(Group {
+                name,
+                profile: &cell.combatants[name],
+                side: self.sides.len(),
+                members,
+                headcount,
+            });
+        }
+        let (groups, members) = (first_group..self.groups.len(), first_member..self.len(Tier::Member));
+        self.sides.push(RosterSide { name, profile, groups, members });
+    }
+
+    /// The number of elements in a tier's variables.
+    pub fn len(&self, tier: Tier) -> u32 {
+        match tier {
+            Tier::Trial => 1,
+            Tier::Side => self.sides.len() as u32,
+            Tier::Group => self.groups.len() as u32,
+            Tier::Member => self.groups.last().map_or(0, |group| group.members.end),
+        }
+    }
+
+    /// The elements of those who have one profile.
+    pub fn elements(&self, tier: Tier, profile: usize) -> std::ops::Range<u32> {
+        if tier == Tier::Member { self.groups[profile].members.clone() } else { profile as u32..profile as u32 + 1 }
+    }
+
+    /// Whether the element at each of `indices` has one of `who`'s profiles.
+    pub fn accounts_for(&self, who: &Holder, indices: Range) -> bool {
+        let shared = |&profile: &usize| {
+            let own = Range::of_indices(&self.elements(who.tier, profile));
+            own.filter(|own| own.overlaps(indices)).map_or(0, |own| own.clamp(indices).size())
+        };
+        who.profiles.iter().map(shared).sum::<u64>() == indices.size()
+    }
+
+    /// Whether `who` has one of these profiles.
+    pub fn has_profile(&self, code: &mut Builder, who: &Holder, profiles: &[usize]) -> Operand {
+        if who.profiles.iter().all(|profile| profiles.contains(profile)) {
+            return TRUE;
+        }
+        profiles.iter().filter(|profile| who.profiles.contains(profile)).fold(FALSE, |so_far, &profile| {
+            let elements = self.elements(who.tier, profile);
+            let from = code.binary(Binary::AtMost, Const(elements.start.into()), who.index);
+            let below = code.binary(Binary::Less, who.index, Const(elements.end.into()));
+            let within = code.and(from, below);
+            code.or(so_far, within)
+        })
+    }
+
+    /// What those with a profile are called, and where they get their attributes.
+    pub fn described(&self, tier: Tier, profile: usize) -> (&'a str, &'a [ProfileSource<'a>]) {
+        match tier {
+            Tier::Side => {
+                (self.sides[profile].name, self.sides[profile].profile.map_or(&[], |profile| &profile.sources))
+            }
+            _ => (self.groups[profile].name, &self.groups[profile].profile.sources),
+        }
+    }
+
+    /// The groups that can have members.
+    pub fn all_groups(&self) -> Vec<usize> {
+        self.occupied(0..self.groups.len())
+    }
+
+    fn occupied(&self, groups: std::ops::Range<usize>) -> Vec<usize> {
+        groups.filter(|&group| !self.groups[group].members.is_empty()).collect()
+    }
+
+    /// The groups of one side that can have members.
+    pub fn groups_on(&self, side: usize) -> Vec<usize> {
+        self.occupied(self.sides[side].groups.clone())
+    }
+
+    /// The members of adjoining groups.
+    pub fn members_of(&self, groups: &[usize]) -> std::ops::Range<u32> {
+        let members = |group: &usize| &self.groups[*group].members;
+        groups.first().zip(groups.last()).map_or(0..0, |(first, last)| members(first).start..members(last).end)
+    }
+
+    /// The member of a side that has room for only one.
+    pub fn alone_on(&self, side: usize) -> Option<Holder> {
+        (self.sides[side].members.len() == 1).then(|| self.first_member(self.groups_on(side)[0]))
+    }
+
+    /// The first of a group.
+    pub fn first_member(&self, group: usize) -> Holder {
+        Holder::member(Operand::Const(self.groups[group].members.start.into()), [group])
+    }
+
+    pub fn group_named(&self, name: &str) -> Option<usize> {
+        self.groups.iter().position(|group| group.name == name)
+    }
+
+    /// What to call each combatant in a narrative.
+    pub fn member_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for group in &self.groups {
+            let on_both_sides = self.groups.iter().any(|other| other.name == group.name && other.side != group.side);
+            let side = if on_both_sides { format!("{} ", self.sides[group.side].name) } else { String::new() };
+            let number = |n| if group.members.len() > 1 { format!(" {n}") } else { String::new() };
+            names.extend((1..=group.members.len()).map(|n| format!("{side}{}{}", group.name, number(n))));
+        }
+        names
+    }
+}

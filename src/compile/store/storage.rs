@@ -1,0 +1,115 @@
+//! The variable behind each property. A value that never changes and was not rolled takes no room in the model.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    facts::{Facts, Property},
+    roster::Roster,
+};
+use crate::{
+    compile::{
+        emit::{Builder, Phrase},
+        value::{Holder, Tier, Value},
+    },
+    diagnostic::Span,
+    model::{Lifetime, Operand, Range, VariableId},
+    scenario::{Attribute, Cell, Named, ProfileSource, Setting},
+    syntax::Expr,
+};
+
+pub struct Store<'a> {
+    pub cell: &'a Cell<'a>,
+    pub roster: Roster<'a>,
+    pub facts: Facts,
+    pub(super) variables: FxHashMap<Property, VariableId>,
+    /// For each property and profile whose starting value has been asked for.
+    pub starts: FxHashMap<(Property, usize), Start>,
+    /// Copies of starting values, for `at_start`, with the profiles that each holds.
+    pub originals: FxHashMap<Property, (VariableId, Vec<usize>)>,
+}
+
+#[derive(Clone, Default)]
+pub struct Start {
+    /// The value, if it can be used anywhere without loading it.
+    pub fixed: Option<Value>,
+    /// What was put in the property's variable, if anything has been.
+    pub stored: Option<Range>,
+    pub rolled: bool,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(cell: &'a Cell<'a>, facts: Facts) -> Self {
+        let (variables, starts, originals) = Default::default();
+        Self { cell, roster: Roster::new(cell, &facts.room), facts, variables, starts, originals }
+    }
+
+    /// The property's variable, with the range that is known of it so far.
+    pub fn variable(&mut self, code: &mut Builder, property: Property) -> VariableId {
+        let (len, range) = (self.roster.len(property.tier()), self.facts.about(property).range());
+        let variable = *self.variables.entry(property).or_insert_with(|| code.variable(len, range, Lifetime::Trial));
+        code.set_variable_range(variable, range);
+        variable
+    }
+
+    pub fn put(&mut self, code: &mut Builder, property: Property, who: &Holder, value: Operand) {
+        let variable = self.variable(code, property);
+        code.store(variable, who.index, value);
+    }
+
+    /// Names one holder's stored value in a narrative.
+    pub fn describe(&self, property: Property, who: &Holder) -> Vec<Phrase> {
+        let name = self.property_name(property);
+        match who.tier {
+            Tier::Trial => vec![Phrase::text(name)],
+            Tier::Group => vec![Phrase::text(format!("the {name} of {}", self.roster.groups[who.profiles[0]].name))],
+            Tier::Side | Tier::Member => vec![who.into(), Phrase::text(format!(": {name}"))],
+        }
+    }
+
+    pub fn declarations(&self, tier: Tier) -> &'a Named<'a, Attribute<'a>> {
+        if tier == Tier::Side { &self.cell.side_attributes } else { &self.cell.attributes }
+    }
+
+    /// The property that says whether `property` holds a value, if it is an attribute that follows.
+    pub fn flag_of(&self, property: Property) -> Option<Property> {
+        let Property::Attribute(tier, place) = property else { return None };
+        self.declarations(tier)[place].follows.then_some(Property::IsSet(tier, place))
+    }
+
+    /// Where a property's starting value is written, with its expression unless it is a `from`.
+    pub fn written(&self, property: Property, profile: usize) -> Option<(&'a Span, Option<&'a Expr>)> {
+        let sources = || self.roster.described(property.tier(), profile).1;
+        let expr = match property {
+            Property::State(place) => self.cell.state[place],
+            Property::Headcount => self.roster.groups[profile].headcount?,
+            Property::Row(_, source) => match sources().get(source)? {
+                ProfileSource::Row(row) => return Some((&row.span, None)),
+                ProfileSource::Keys(_) => return None,
+            },
+            Property::Attribute(tier, place) => {
+                let Attribute { name, default, .. } = &self.declarations(tier)[place];
+                let given = sources().iter().find_map(|source| match source {
+                    ProfileSource::Keys(keys) => keys.get(name.text.as_str()),
+                    ProfileSource::Row(_) => None,
+                });
+                let Setting::Expr(expr) = given.unwrap_or(default) else { return None };
+                expr
+            }
+            _ => return None,
+        };
+        Some((&expr.span, Some(expr)))
+    }
+
+    pub fn property_name(&self, property: Property) -> &'a str {
+        match property {
+            Property::State(place) => self.cell.state.keys()[place],
+            Property::Attribute(tier, place) | Property::IsSet(tier, place) => {
+                &self.declarations(tier)[place].name.text
+            }
+            Property::Row(..) => "from",
+            Property::Headcount => "headcount",
+            Property::Standing | Property::StandingCount => "standing",
+            Property::Place => "place",
+        }
+    }
+}
