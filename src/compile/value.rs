@@ -46,6 +46,18 @@ impl Value {
         self.firm_kind().zip(other.firm_kind()).is_some_and(|(one, other)| one.max(other) == Storable::Mixed)
     }
 
+    /// The operands that stand for it.
+    pub fn operands_mut(&mut self) -> SmallVec<[&mut Operand; 2]> {
+        match self {
+            Self::Number(Fraction { numerator, denominator }) => smallvec![numerator, denominator],
+            Self::Truth(index)
+            | Self::Mixed(Mixed { code: index, .. })
+            | Self::Word(WordChoice { index, .. })
+            | Self::Holder(Holder { index, .. }) => smallvec![index],
+            Self::Entry(_) | Self::Never => smallvec![],
+        }
+    }
+
     /// Its kind, for messages.
     pub fn described(&self) -> &'static str {
         match self {
@@ -107,6 +119,10 @@ pub struct WordChoice {
 impl WordChoice {
     pub fn only(word: &Word) -> Self {
         Self { index: Operand::Const(0), words: Words::new([word.clone()].into_iter().collect()), listed: false }
+    }
+
+    pub fn listed(index: Operand, words: Words) -> Self {
+        Self { index, words, listed: true }
     }
 
     /// The word itself, if it is always the same.

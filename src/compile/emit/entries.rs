@@ -39,7 +39,7 @@ impl Emitter {
         let index = self
             .code
             .lookup(choice.positions.iter().map(|position| position.map_or(any, word_at) as i64), choice.index);
-        WordChoice { index, words, listed: true }
+        WordChoice::listed(index, words)
     }
 
     /// Fails the trial if it reaches an entry that does not meet the need.

@@ -44,7 +44,7 @@ impl Emitter {
         let word = if mixed.words.is_empty() {
             WordChoice::only(&Word::new(""))
         } else {
-            WordChoice { index, words: mixed.words.clone(), listed: true }
+            WordChoice::listed(index, mixed.words.clone())
         };
         (is_word, word, half)
     }

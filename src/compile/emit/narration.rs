@@ -56,7 +56,7 @@ impl Emitter {
     }
 
     fn part(&mut self, phrase: Phrase, narration: &Narration, values: &mut Vec<Operand>) -> Part {
-        let value = match phrase {
+        let mut value = match phrase {
             Phrase::Text(text) => return Part::Text(text),
             Phrase::Dice(reg) => return Part::Dice(reg),
             // Showing a cell is not a use of it, so it sets no traps.
@@ -64,16 +64,15 @@ impl Emitter {
                 self.collecting(|this| this.resolve_entry(value, None)).map_or(Value::Never, |(value, _)| value)
             }
         };
-        let (part, operands) = match value {
-            Value::Number(number) => (Part::Number, vec![number.numerator, number.denominator]),
-            Value::Truth(truth) => (Part::Truth, vec![truth]),
-            Value::Word(word) => (Part::Word(word.words), vec![word.index]),
-            Value::Mixed(mixed) => (Part::Mixed(mixed.words), vec![mixed.code]),
-            Value::Holder(Holder { tier: Tier::Side, index, .. }) => (Part::Name(narration.sides.clone()), vec![index]),
-            Value::Holder(Holder { index, .. }) => (Part::Name(narration.members.clone()), vec![index]),
-            Value::Entry(_) | Value::Never => (Part::Text("nothing".into()), vec![]),
-        };
-        values.extend(operands);
-        part
+        values.extend(value.operands_mut().into_iter().map(|operand| *operand));
+        match value {
+            Value::Number(_) => Part::Number,
+            Value::Truth(_) => Part::Truth,
+            Value::Word(word) => Part::Word(word.words),
+            Value::Mixed(mixed) => Part::Mixed(mixed.words),
+            Value::Holder(Holder { tier: Tier::Side, .. }) => Part::Name(narration.sides.clone()),
+            Value::Holder(_) => Part::Name(narration.members.clone()),
+            Value::Entry(_) | Value::Never => Part::Text("nothing".into()),
+        }
     }
 }

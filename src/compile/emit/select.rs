@@ -1,10 +1,10 @@
 //! Picking between two values of any kind.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{control::Emits, emitter::Emitter};
 use crate::{
-    compile::value::{Fraction, Holder, Mixed, Tier, Value, WordChoice},
+    compile::value::{Holder, Mixed, Tier, Value},
     diagnostic::{Diagnostic, Result, Span},
     model::Operand,
 };
@@ -46,19 +46,11 @@ impl Emitter {
 
     /// Gives a value from a guarded block some harmless content where that block did not run.
     fn defined_everywhere(&mut self, ran: Operand, mut value: Value) -> Value {
-        let operands: SmallVec<[&mut Operand; 2]> = match &mut value {
-            // It was known before the event began, and names, which are computed there, rely on that.
-            Value::Holder(Holder { tier: Tier::Member, picked_from: None, .. }) => smallvec![],
-            Value::Number(Fraction { numerator, denominator }) => smallvec![numerator, denominator],
-            Value::Truth(index)
-            | Value::Mixed(Mixed { code: index, .. })
-            | Value::Word(WordChoice { index, .. })
-            | Value::Holder(Holder { index, .. }) => {
-                smallvec![index]
-            }
-            Value::Entry(_) | Value::Never => smallvec![],
-        };
-        for operand in operands {
+        // It was known before the event began, and names, which are computed there, rely on that.
+        if matches!(value, Value::Holder(Holder { tier: Tier::Member, picked_from: None, .. })) {
+            return value;
+        }
+        for operand in value.operands_mut() {
             let range = self.code.range(*operand);
             *operand = self.code.select(ran, *operand, Operand::Const(0.clamp(range.low, range.high)));
         }

@@ -55,11 +55,7 @@ impl Emitter {
                 allowed.iter().map(Word::as_str),
             )
         });
-        Ok(WordChoice {
-            index: self.code.binary(Binary::Max, place, Operand::Const(0)),
-            words: words.clone(),
-            listed: true,
-        })
+        Ok(WordChoice::listed(self.code.binary(Binary::Max, place, Operand::Const(0)), words.clone()))
     }
 }
 

@@ -22,7 +22,7 @@ impl Evaluator<'_> {
             Referent::Declared(place) => {
                 let property = self.stored_attribute(&who, name)?;
                 self.usage.declared(&self.store.declarations(who.tier)[place].name.span, span);
-                self.current(cx, property, &who, span)
+                self.current(cx, property.of(&who, span))
             }
         }
     }
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         let value = self.by_profile(&who, span, class_of, |this, who| {
             let visited = Visited::Attribute(Property::Attribute(who.tier, place), who.profiles[0]);
             this.visiting(cx, (visited, &name.text), span, |this, cx| {
-                this.given_value(Context { parameters, beneath: None, ..cx.about(who) }, attribute, who, 0)
+                this.given_value(Context { parameters, beneath: None, ..cx.about(who) }, place, who, 0)
             })
         })?;
         self.slips.trace.end_call(from, span);
@@ -89,10 +89,10 @@ impl Evaluator<'_> {
                 Err(Diagnostic::meaning(span, "only in a `[fight]` does anyone stop `standing`")
                     .fix("test the cause instead, as in `defender.hp <= 0` or `out(defender)`"))
             }
-            BuiltinAttribute::Standing if who.tier == Tier::Member => self.read(cx, Property::Standing, who, span),
+            BuiltinAttribute::Standing if who.tier == Tier::Member => self.read(cx, Property::Standing.of(who, span)),
             BuiltinAttribute::Place => {
                 self.store.facts.learn_place_is_read();
-                self.read(cx, Property::Place, who, span)
+                self.read(cx, Property::Place.of(who, span))
             }
             BuiltinAttribute::Side => {
                 let side_of = |this: &Self, group: usize| this.store.roster.groups[group].side;

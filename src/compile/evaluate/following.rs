@@ -7,29 +7,30 @@ use super::{
 use crate::{
     compile::{
         emit::{Emits, FALSE, TRUE},
-        store::Property,
-        value::{Holder, Value},
+        store::{Access, Property},
+        value::Value,
     },
-    diagnostic::{Diagnostic, Result, Span},
+    diagnostic::{Diagnostic, Result},
     syntax::{Expr, ExprKind},
 };
 
 impl Evaluator<'_> {
     /// An attribute or state variable as the rules see it.
-    pub fn current(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Value> {
+    pub fn current(&mut self, cx: Context, access: Access) -> Result<Value> {
+        let Access { property, who, span } = access;
         let Some(flag @ Property::IsSet(tier, place)) = self.store.flag_of(property) else {
-            return self.read(cx, property, who, span);
+            return self.read(cx, access);
         };
         let attribute = &self.store.declarations(tier)[place];
-        let is_set = self.read_operand(cx, flag, who, span)?;
+        let is_set = self.read_operand(cx, flag.of(who, span))?;
         let followed = |this: &mut Self| {
             let visited = (Visited::Followed(property, who.index, cx.looking_back), attribute.name.text.as_str());
             this.visiting(cx, visited, span, |this, cx| {
                 let cx = Context { roles: &[], dice: DiceRule::NotInFollows, ..cx.in_name(Some(who)) };
-                this.with_own_names(|this| this.set_to(cx, attribute, who, attribute.default))
+                this.with_own_names(|this| this.set_to(cx, place, who, attribute.default))
             })
         };
-        self.choose(is_set, span, |this| this.read(cx, property, who, span), followed)
+        self.choose(is_set, span, |this| this.read(cx, access), followed)
     }
 
     /// `is_set(owner.name)`
@@ -44,7 +45,7 @@ impl Evaluator<'_> {
         if cx.visits_in_event().any(|visit| visit.what == Visited::Followed(property, who.index, cx.looking_back)) {
             return Ok(Value::Truth(FALSE));
         }
-        self.store.flag_of(property).map_or(Ok(Value::Truth(TRUE)), |flag| self.read(cx, flag, &who, &argument.span))
+        self.store.flag_of(property).map_or(Ok(Value::Truth(TRUE)), |flag| self.read(cx, flag.of(&who, &argument.span)))
     }
 
     /// `at_start(x)`

@@ -123,8 +123,7 @@ impl Evaluator<'_> {
         let definition = id.of(self.cell);
         let mut value = self.body(cx, id, span)?;
         if let (Some(words), Value::Word(word)) = (&definition.words, &value) {
-            value =
-                Value::Word(WordChoice { index: self.emit.place_in(words, word), words: words.clone(), listed: true });
+            value = Value::Word(WordChoice::listed(self.emit.place_in(words, word), words.clone()));
         }
         if id == DefinitionId::outermost(self.cell, id.stack) {
             let dormant = matches!(value, Value::Truth(FALSE) | Value::Number(Fraction { numerator: FALSE, .. }));

@@ -69,8 +69,8 @@ impl Evaluator<'_> {
     pub fn standing_count(&mut self, cx: Context, side: usize, span: &Span) -> Result<Operand> {
         // A side of one needs no count beside its member's flag.
         match self.store.roster.alone_on(side) {
-            Some(alone) => self.read_operand(cx, Property::Standing, &alone, span),
-            None => self.read_operand(cx, Property::StandingCount, &Holder::fixed(Tier::Side, side), span),
+            Some(alone) => self.read_operand(cx, Property::Standing.of(&alone, span)),
+            None => self.read_operand(cx, Property::StandingCount.of(&Holder::fixed(Tier::Side, side), span)),
         }
     }
 

@@ -37,7 +37,7 @@ impl Evaluator<'_> {
             Meaning::Definition(stack) => self.named(cx, DefinitionId::outermost(self.cell, stack), span),
             Meaning::State(state) => {
                 self.usage.declared(&self.cell.state[state].span, span);
-                self.read(cx, Property::State(state), &Holder::fixed(Tier::Trial, 0), span)
+                self.read(cx, Property::State(state).of(&Holder::fixed(Tier::Trial, 0), span))
             }
             Meaning::Combatant(_) => Ok(only_one.map_or(Value::Never, Value::Holder)),
             Meaning::Side(side) => Ok(Value::Holder(Holder::fixed(Tier::Side, side))),

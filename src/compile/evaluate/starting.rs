@@ -9,14 +9,13 @@ use crate::{
     compile::{
         emit::{Emits, Phrase, TRUE},
         script::LineKind,
-        store::{Property, Start},
-        value::{Fraction, Holder, Mixed, Tier, Value, WordChoice},
+        store::{Access, Property, Start},
+        value::{Holder, Tier, Value},
     },
     diagnostic::{Result, Span},
     limits,
     model::{Binary, Lifetime, Operand, Operand::Const, Range, VariableId},
     scenario::{ProfileSource, Trial},
-    syntax::Expr,
 };
 
 impl Evaluator<'_> {
@@ -26,24 +25,22 @@ impl Evaluator<'_> {
             return Ok(start.clone());
         }
         let mut start = Start::default();
-        self.visiting(
-            cx,
-            (Visited::Start(property, profile), self.store.property_name(property)),
-            span,
-            |this, cx| {
-                this.for_each_at_start(cx, property, profile, |this, cx, who| {
-                    let (value, rolled) = this.starting_event(cx, property, who, span)?;
-                    start.rolled = rolled;
-                    // A roll has only one phase, so what it computes stays at hand.
-                    if is_constant(&value) || matches!(this.cell.trial, Trial::Roll) {
-                        start.fixed = Some(value);
-                    } else {
-                        start.stored = Some(this.store_start(property, who, value, span)?);
-                    }
-                    Ok(())
-                })
-            },
-        )?;
+        let visited = (Visited::Start(property, profile), self.store.property_name(property));
+        self.visiting(cx, visited, span, |this, cx| {
+            this.for_each_at_start(cx, property, profile, |this, cx, who| {
+                let (value, rolled) = this.starting_event(cx, property.of(who, span))?;
+                start.rolled = rolled;
+                // A roll has only one phase, so what it computes stays at hand.
+                if value.clone().operands_mut().iter().all(|it| it.constant().is_some())
+                    || matches!(this.cell.trial, Trial::Roll)
+                {
+                    start.fixed = Some(value);
+                } else {
+                    start.stored = Some(this.store_start(property, who, value, span)?);
+                }
+                Ok(())
+            })
+        })?;
         if start.stored.is_none() {
             start.fixed.get_or_insert(Value::Never);
         }
@@ -70,18 +67,13 @@ impl Evaluator<'_> {
     }
 
     /// A variable that keeps what the property's own `variable` starts with for these profiles.
-    pub(super) fn originals(
-        &mut self,
-        cx: Context,
-        property: Property,
-        variable: VariableId,
-        profiles: &[usize],
-    ) -> Result<VariableId> {
+    pub(super) fn originals(&mut self, cx: Context, access: Access, variable: VariableId) -> Result<VariableId> {
+        let property = access.property;
         let (len, range) = (self.store.roster.len(property.tier()), self.emit.code.variable_range(variable));
         let known = self.store.originals.remove(&property);
         let (originals, mut copied) =
             known.unwrap_or_else(|| (self.emit.code.variable(len, range, Lifetime::Trial), vec![]));
-        for &profile in profiles {
+        for &profile in &access.who.profiles {
             if !copied.contains(&profile) {
                 copied.push(profile);
                 self.for_each_at_start(cx, property, profile, |this, _, who| {
@@ -117,11 +109,8 @@ impl Evaluator<'_> {
             // The room for a rolled headcount may not all be taken. Those who are absent are just not standing.
             let members = this.store.roster.groups[profile].members.clone();
             let everyone = Const(members.len() as i64);
-            let count = if matches!(property, Property::Standing | Property::Place) {
-                everyone
-            } else {
-                this.headcount(cx, profile)?
-            };
+            let is_for_all = matches!(property, Property::Standing | Property::Place);
+            let count = if is_for_all { everyone } else { this.headcount(cx, profile)? };
             let count = this.emit.code.binary(Binary::Min, count, everyone);
             this.repeat(members.start.into(), count, |this, index| write(this, cx, &Holder::member(index, [profile])))
         })
@@ -136,7 +125,8 @@ impl Evaluator<'_> {
     }
 
     /// One holder's starting value, and whether it depends on dice.
-    fn starting_event(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<(Value, bool)> {
+    fn starting_event(&mut self, cx: Context, access: Access) -> Result<(Value, bool)> {
+        let Access { property, who, .. } = access;
         let subject = match who.tier {
             Tier::Trial => None,
             Tier::Group => Some(Holder::fixed(Tier::Side, self.store.roster.groups[who.profiles[0]].side)),
@@ -145,7 +135,7 @@ impl Evaluator<'_> {
         let cx = Context { subject: subject.as_ref(), ..cx };
         self.event(cx, |this| {
             let from = this.slips.trace.end();
-            let (value, dependence) = this.tracking(|this| this.starting_value(cx, property, who, span))?;
+            let (value, dependence) = this.tracking(|this| this.starting_value(cx, access))?;
             this.slips.end_start(&this.store, property, who.profiles[0], from);
             let is_users = matches!(property, Property::State(_) | Property::Attribute(..) | Property::Headcount);
             if dependence.random() && is_users && this.narrating(cx) {
@@ -157,7 +147,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn starting_value(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Value> {
+    fn starting_value(&mut self, cx: Context, Access { property, who, span }: Access) -> Result<Value> {
         let (profile, whole) = (who.profiles[0], Value::whole);
         Ok(match property {
             Property::State(place) => {
@@ -165,17 +155,17 @@ impl Evaluator<'_> {
                 let value = self.value(cx, expr)?;
                 self.store.storable(&mut self.emit, property, value, None, &expr.span)?
             }
-            Property::Attribute(tier, place) => self.given_value(cx, &self.store.declarations(tier)[place], who, 0)?,
-            Property::IsSet(tier, place) => {
-                Value::Truth(self.is_given(cx, &self.store.declarations(tier)[place], who)?)
-            }
+            Property::Attribute(_, place) => self.given_value(cx, place, who, 0)?,
+            Property::IsSet(_, place) => Value::Truth(self.is_given(cx, place, who, 0)?),
             Property::Row(tier, source) => match self.store.roster.described(tier, profile).1.get(source) {
                 Some(ProfileSource::Row(row)) => whole(self.row_number(cx, row)?),
                 _ => Value::Never,
             },
-            Property::Headcount => whole(
-                self.store.roster.groups[profile].headcount.map_or(Ok(TRUE), |expr| self.rolled_headcount(cx, expr))?,
-            ),
+            Property::Headcount => {
+                let Some(expr) = self.store.roster.groups[profile].headcount else { return Ok(whole(Const(1))) };
+                let count = self.whole(cx, expr)?;
+                whole(self.emit.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
+            }
             Property::Standing => {
                 let (earlier, headcount) = (self.earlier_in_group(who), self.headcount(cx, profile)?);
                 Value::Truth(self.emit.code.binary(Binary::Less, earlier, headcount))
@@ -200,7 +190,7 @@ impl Evaluator<'_> {
     /// How many a group started with.
     pub fn headcount(&mut self, cx: Context, group: usize) -> Result<Operand> {
         match self.store.roster.groups[group].headcount {
-            Some(expr) => self.read_operand(cx, Property::Headcount, &Holder::fixed(Tier::Group, group), &expr.span),
+            Some(expr) => self.read_operand(cx, Property::Headcount.of(&Holder::fixed(Tier::Group, group), &expr.span)),
             None => Ok(TRUE),
         }
     }
@@ -209,21 +199,5 @@ impl Evaluator<'_> {
         groups.try_fold(Operand::Const(0), |sum, group| {
             self.headcount(cx, group).map(|count| self.emit.code.binary(Binary::Add, sum, count))
         })
-    }
-
-    fn rolled_headcount(&mut self, cx: Context, expr: &Expr) -> Result<Operand> {
-        let count = self.whole(cx, expr)?;
-        Ok(self.emit.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
-    }
-}
-
-fn is_constant(value: &Value) -> bool {
-    match value {
-        Value::Number(Fraction { numerator: operand, .. })
-        | Value::Truth(operand)
-        | Value::Mixed(Mixed { code: operand, .. })
-        | Value::Word(WordChoice { index: operand, .. }) => operand.constant().is_some(),
-        Value::Holder(_) | Value::Entry(_) => false,
-        Value::Never => true,
     }
 }

@@ -9,17 +9,18 @@ use super::{
 use crate::{
     compile::{
         slips::Reliance,
-        store::{Property, Reach},
+        store::{Access, Property, Reach},
         value::{Holder, Storable, Tier, Value},
     },
-    diagnostic::{Diagnostic, Result, Span},
+    diagnostic::{Diagnostic, Result},
     model::{Operand, Range, VariableId},
 };
 
 impl Evaluator<'_> {
-    pub fn read(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Value> {
+    pub fn read(&mut self, cx: Context, access: Access) -> Result<Value> {
+        let Access { property, who, span } = access;
         if !cx.looking_back {
-            self.note_read(cx, property, who, span);
+            self.note_read(cx, access);
         }
         let mut fixed: SmallVec<[_; 4]> = SmallVec::new();
         for &profile in &who.profiles {
@@ -37,9 +38,9 @@ impl Evaluator<'_> {
             let fixed = |_: &mut Self, who: &Holder| Ok(value_of(who).map_or(Value::Never, |(_, value)| value));
             return self.by_profile(who, span, |_, profile| profile, fixed);
         }
-        let (variable, starting) = self.variable_for(cx, property, &who.profiles, span)?;
+        let (variable, starting) = self.variable_for(cx, access)?;
         let loaded = if changes && cx.looking_back {
-            let originals = self.originals(cx, property, variable, &who.profiles)?;
+            let originals = self.originals(cx, access, variable)?;
             self.emit.code.load(originals, who.index)
         } else {
             // A load is shared with later reads, which may be for the other profiles that the index can reach.
@@ -50,7 +51,7 @@ impl Evaluator<'_> {
     }
 
     /// Records what `out` and the starting values read, since a change to it concerns them.
-    fn note_read(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) {
+    fn note_read(&mut self, cx: Context, Access { property, who, span }: Access) {
         if let Some(checked) = cx.checking_out {
             let own = who.tier == Tier::Member && who.index == checked;
             self.store.facts.learn_out_reads(property, if own { Reach::Own } else { Reach::Anyone });
@@ -64,28 +65,22 @@ impl Evaluator<'_> {
     }
 
     /// Reads one of the numbers or flags that the compiler itself keeps.
-    pub fn read_operand(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Operand> {
-        let value = self.read(cx, property, who, span)?;
-        Ok(self.emit.as_number(value, span)?.numerator)
+    pub fn read_operand(&mut self, cx: Context, access: Access) -> Result<Operand> {
+        let value = self.read(cx, access)?;
+        Ok(self.emit.as_number(value, access.span)?.numerator)
     }
 
     /// The whole number that stands for a holder's value at this point.
-    pub fn load(&mut self, cx: Context, property: Property, who: &Holder, span: &Span) -> Result<Operand> {
-        let (variable, _) = self.variable_for(cx, property, &who.profiles, span)?;
-        self.store.facts.rely_on(property);
-        Ok(self.emit.code.load(variable, who.index))
+    pub fn load(&mut self, cx: Context, access: Access) -> Result<Operand> {
+        let (variable, _) = self.variable_for(cx, access)?;
+        self.store.facts.rely_on(access.property);
+        Ok(self.emit.code.load(variable, access.who.index))
     }
 
     /// Checks that a value suits a property, and gives the whole number that stands for it there.
-    pub fn prepare(
-        &mut self,
-        cx: Context,
-        property: Property,
-        who: &Holder,
-        value: Value,
-        span: &Span,
-    ) -> Result<Operand> {
-        self.variable_for(cx, property, &who.profiles, span)?;
+    pub fn prepare(&mut self, cx: Context, access: Access, value: Value) -> Result<Operand> {
+        let Access { property, span, .. } = access;
+        self.variable_for(cx, access)?;
         let kind = self.store.facts.rely_on(property).kind;
         let value = self.store.storable(&mut self.emit, property, value, kind, span)?;
         if let (Some(Storable::Truth), Value::Number(_)) = (kind, &value) {
@@ -97,17 +92,10 @@ impl Evaluator<'_> {
     }
 
     /// Changes a stored value to one that is [`Self::prepare`]d, or is the compiler's own and perhaps has known `bounds`.
-    pub fn write(
-        &mut self,
-        cx: Context,
-        property: Property,
-        who: &Holder,
-        value: Operand,
-        bounds: Option<Range>,
-        span: &Span,
-    ) -> Result<()> {
+    pub fn write(&mut self, cx: Context, access: Access, value: Operand, bounds: Option<Range>) -> Result<()> {
+        let Access { property, who, .. } = access;
         who.profiles.iter().for_each(|&profile| self.store.facts.learn_changing(property, profile));
-        self.variable_for(cx, property, &who.profiles, span)?;
+        self.variable_for(cx, access)?;
         let may_recur = value.reg().is_some()
             && bounds.is_none()
             && matches!(self.store.facts.about(property).kind, Some(Storable::Number | Storable::Mixed));
@@ -117,14 +105,8 @@ impl Evaluator<'_> {
     }
 
     /// The property's variable, holding the starting values of these profiles, and the range of those values.
-    pub fn variable_for(
-        &mut self,
-        cx: Context,
-        property: Property,
-        profiles: &[usize],
-        span: &Span,
-    ) -> Result<(VariableId, Range)> {
-        let ranges = profiles.iter().map(|&profile| self.stored_start(cx, property, profile, span));
+    pub fn variable_for(&mut self, cx: Context, Access { property, who, span }: Access) -> Result<(VariableId, Range)> {
+        let ranges = who.profiles.iter().map(|&profile| self.stored_start(cx, property, profile, span));
         let range = ranges.collect::<Result<SmallVec<[_; 4]>>>()?.into_iter().reduce(Range::union);
         Ok((self.store.variable(&mut self.emit.code, property), range.unwrap_or(Range::ALL)))
     }

@@ -3,6 +3,8 @@
 //! A backward sweep marks what is needed. Loops and steps carry needs backwards only through variables,
 //! so sweeps repeat until no further variable is found to be needed.
 
+use index_vec::Idx;
+
 use crate::model::{Block, Model, Operand, Statement};
 
 pub fn remove_unused(model: &mut Model) {
@@ -32,7 +34,7 @@ struct Needs {
 impl Needs {
     fn operand(&mut self, operand: Operand) {
         if let Some(reg) = operand.reg() {
-            self.registers[reg.0 as usize] = true;
+            self.registers[reg.index()] = true;
         }
     }
 
@@ -48,14 +50,13 @@ impl Needs {
 
     fn statement(&mut self, statement: &mut Statement) -> bool {
         let needed = match statement {
-            Statement::Let(reg, _) => self.registers[reg.0 as usize],
-            Statement::Store { variable, .. } | Statement::Sort { variable, .. } => self.variables[variable.0 as usize],
+            Statement::Let(reg, _) => self.registers[reg.index()],
+            Statement::Store { variable, .. } | Statement::Sort { variable, .. } => self.variables[variable.index()],
             Statement::When { body, .. } | Statement::For { body, .. } | Statement::While { body, .. } => {
                 self.sweep(body)
             }
             Statement::Times { body, folds, .. } => {
-                let wanted: Vec<_> =
-                    folds.iter().copied().filter(|fold| self.registers[fold.result.0 as usize]).collect();
+                let wanted: Vec<_> = folds.iter().copied().filter(|fold| self.registers[fold.result.index()]).collect();
                 wanted.iter().for_each(|fold| self.operand(fold.term));
                 self.sweep(body);
                 let any = !wanted.is_empty();
@@ -72,7 +73,7 @@ impl Needs {
                 _ => statement.operands(|operand| self.operand(operand)),
             }
             if let Some(variable) = statement.read() {
-                self.found_variable |= !std::mem::replace(&mut self.variables[variable.0 as usize], true);
+                self.found_variable |= !std::mem::replace(&mut self.variables[variable.index()], true);
             }
         }
         needed

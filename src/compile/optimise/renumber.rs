@@ -1,19 +1,17 @@
 //! Drops the variables that no statement uses, so that engines keep no room for them.
 
+use index_vec::{IndexVec, index_vec};
+
 use crate::model::{Block, Model, Op, Statement, VariableId};
 
 pub fn variables(model: &mut Model) {
     let declared = std::mem::take(&mut model.variables);
-    let (mut kept, mut new_ids) = (Vec::new(), vec![None; declared.len()]);
-    let mut renumber = |id: &mut VariableId| {
-        let old = id.0 as usize;
-        *id = *new_ids[old].get_or_insert_with(|| {
-            kept.push(declared[old].clone());
-            VariableId(kept.len() as u32 - 1)
-        });
-    };
+    let mut new_ids: IndexVec<VariableId, _> = index_vec![None; declared.len()];
+    let mut kept = IndexVec::new();
+    let mut renumber =
+        |id: &mut VariableId| *id = *new_ids[*id].get_or_insert_with(|| kept.push(declared[*id].clone()));
     model.phases_mut().for_each(|block| visit(block, &mut renumber));
-    model.variables = kept.into();
+    model.variables = kept;
 }
 
 fn visit(block: &mut Block, renumber: &mut impl FnMut(&mut VariableId)) {

@@ -4,6 +4,7 @@
 //! and a target is picked, only for attacks that hit. A block is read backwards, so that whatever fed a moved statement
 //! can follow it; a read of a variable never moves past a store to it. The cost is the model's size times its depth.
 
+use index_vec::Idx;
 use rustc_hash::FxHashMap;
 
 use super::summary::Summary;
@@ -11,8 +12,7 @@ use crate::model::{Block, Model, Reg, Statement, VariableId, walk};
 
 pub fn into_guards(model: &mut Model) {
     let mut uses = vec![0; model.registers.len()];
-    let mut count =
-        |operand: crate::model::Operand| operand.reg().into_iter().for_each(|reg| uses[reg.0 as usize] += 1);
+    let mut count = |operand: crate::model::Operand| operand.reg().into_iter().for_each(|reg| uses[reg.index()] += 1);
     model.results().into_iter().for_each(&mut count);
     model.phases_mut().for_each(|block| walk(block, &mut |statement| statement.operands(&mut count)));
     model.phases_mut().for_each(|block| sink(block, &uses));
@@ -80,7 +80,7 @@ impl Summary {
         }
         let mut home = None;
         for reg in &self.defines {
-            let later = all_uses[reg.0 as usize] - internal.get(reg).unwrap_or(&0);
+            let later = all_uses[reg.index()] - internal.get(reg).unwrap_or(&0);
             if later > 0 {
                 let uses = seen.get(reg).filter(|uses| uses.count == later)?;
                 if *home.get_or_insert(uses.home?) != uses.home? {

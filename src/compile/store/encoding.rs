@@ -28,7 +28,7 @@ impl<'a> Store<'a> {
         match emit.resolve_entry(value, expected)? {
             Value::Number(number) => Ok(Value::whole(emit.as_whole(number, span))),
             Value::Word(word) => Ok(Value::Word(match self.quoted_words(property) {
-                Some(words) => WordChoice { index: emit.place_in(&words, &word), words, listed: true },
+                Some(words) => WordChoice::listed(emit.place_in(&words, &word), words),
                 None => word,
             })),
             value @ Value::Holder(_) => {

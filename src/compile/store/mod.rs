@@ -7,4 +7,4 @@ mod roster;
 mod storage;
 
 pub use facts::{Facts, Property, Reach};
-pub use storage::{Start, Store};
+pub use storage::{Access, Start, Store};

@@ -28,6 +28,20 @@ pub struct Store<'a> {
     pub originals: FxHashMap<Property, (VariableId, Vec<usize>)>,
 }
 
+/// One holder's property, and the text that reads or changes it.
+#[derive(Clone, Copy)]
+pub struct Access<'s> {
+    pub property: Property,
+    pub who: &'s Holder,
+    pub span: &'s Span,
+}
+
+impl Property {
+    pub fn of<'s>(self, who: &'s Holder, span: &'s Span) -> Access<'s> {
+        Access { property: self, who, span }
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Start {
     /// The value, if it can be used anywhere without loading it.

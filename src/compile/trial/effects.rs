@@ -77,9 +77,9 @@ fn apply(ev: &mut Evaluator, cx: Context, effect: &Effect) -> Result<Vec<Change>
         let Some((property, who)) = target(ev, cx, assignment)? else { continue };
         let span = &assignment.value.span;
         let value = ev.value(cx, &assignment.value)?;
-        let new = ev.prepare(cx, property, &who, value, span)?;
+        let new = ev.prepare(cx, property.of(&who, span), value)?;
         let compared = ev.store.facts.about(property).out_reach.is_some();
-        let old = if compared { ev.load(cx, property, &who, span)? } else { new };
+        let old = if compared { ev.load(cx, property.of(&who, span))? } else { new };
         for (earlier, other) in changes.iter().filter(|(earlier, _)| earlier.property == property) {
             let same_holder = ev.emit.code.binary(Binary::Equal, earlier.who.index, who.index);
             let differ = ev.emit.code.binary(Binary::NotEqual, earlier.new, new);
@@ -91,11 +91,11 @@ fn apply(ev: &mut Evaluator, cx: Context, effect: &Effect) -> Result<Vec<Change>
             });
         }
         if let Some(flag) = ev.store.flag_of(property) {
-            let old = ev.load(cx, flag, &who, span)?;
+            let old = ev.load(cx, flag.of(&who, span))?;
             changes.push((Change { property: flag, who: who.clone(), old, new: TRUE }, span));
         }
         if ev.narrating(cx) {
-            before.push(ev.current(cx.silent(), property, &who, span)?);
+            before.push(ev.current(cx.silent(), property.of(&who, span))?);
         }
         changes.push((Change { property, who, old, new }, span));
     }
@@ -103,7 +103,7 @@ fn apply(ev: &mut Evaluator, cx: Context, effect: &Effect) -> Result<Vec<Change>
     ev.announce(cx, LineKind::Change, || vec![Phrase::text(format!("effect {} fires", effect.name.text))]);
     let mut before = before.into_iter();
     for (Change { property, who, new, .. }, span) in &changes {
-        ev.write(cx, *property, who, *new, None, span)?;
+        ev.write(cx, property.of(who, span), *new, None)?;
         if !matches!(property, Property::IsSet(..))
             && let Some(old) = before.next()
         {

@@ -102,7 +102,7 @@ impl Fight<'_> {
     /// Returns whether it may set the flag.
     fn fall(&self, ev: &mut Evaluator, who: &Holder) -> Result<bool> {
         ev.announce(self.cx, LineKind::Change, || vec![who.into(), Phrase::text(" is out")]);
-        ev.write(self.cx, Property::Standing, who, FALSE, None, self.span)?;
+        ev.write(self.cx, Property::Standing.of(who, self.span), FALSE, None)?;
         if let Some(clock) = self.clock {
             ev.emit.code.store(clock.acts_until, who.index, clock.now);
         }
@@ -117,26 +117,19 @@ impl Fight<'_> {
     }
 
     fn leave_side(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
-        let size = ev.store.roster.sides[side].members.len() as i64;
+        let (size, whole_side) = (ev.store.roster.sides[side].members.len() as i64, Holder::fixed(Tier::Side, side));
         let count = ev.standing_count(self.cx, side, self.span)?;
         let left = ev.emit.code.add(count, -1);
-        ev.write(
-            self.cx,
-            Property::StandingCount,
-            &Holder::fixed(Tier::Side, side),
-            left,
-            Some(Range::new(0, size)),
-            self.span,
-        )?;
+        ev.write(self.cx, Property::StandingCount.of(&whole_side, self.span), left, Some(Range::new(0, size)))?;
         if let Some(list) = &self.lists[side] {
             list.remove(&mut ev.emit.code, who, left);
         }
         if ev.store.facts.place_is_read {
             for_members(ev, &ev.store.roster.groups_on(side), Specialise::Sparingly, |ev, other| {
                 let behind = ev.emit.code.binary(Binary::Less, who.index, other.index);
-                let place = ev.read_operand(self.cx, Property::Place, other, self.span)?;
+                let place = ev.read_operand(self.cx, Property::Place.of(other, self.span))?;
                 let place = ev.emit.code.binary(Binary::Subtract, place, behind);
-                ev.write(self.cx, Property::Place, other, place, Some(Range::new(1, size)), self.span)
+                ev.write(self.cx, Property::Place.of(other, self.span), place, Some(Range::new(1, size)))
             })?;
         }
         Ok(())
@@ -169,8 +162,7 @@ fn has_out_effects(ev: &Evaluator) -> bool {
 
 /// Whether one combatant's fall is itself something that another's `out` reads.
 fn falls_affect_others(ev: &mut Evaluator) -> bool {
-    ev.store.facts.about(Property::Standing).out_reach == Some(Reach::Anyone)
-        || [Property::StandingCount, Property::Place]
-            .into_iter()
-            .any(|property| ev.store.facts.about(property).out_reach.is_some())
+    let mut reach = |property| ev.store.facts.about(property).out_reach;
+    reach(Property::Standing) == Some(Reach::Anyone)
+        || reach(Property::StandingCount).or(reach(Property::Place)).is_some()
 }

@@ -69,6 +69,6 @@ impl<'a> Fight<'a> {
     }
 
     pub(super) fn standing(&self, ev: &mut Evaluator, who: &Holder) -> Result<Operand> {
-        ev.read_operand(self.cx, Property::Standing, who, self.span)
+        ev.read_operand(self.cx, Property::Standing.of(who, self.span))
     }
 }

@@ -80,7 +80,10 @@ impl Fight<'_> {
                 (Some(Leaders { marks, mark, .. }), _) => ev.emit.code.nth(marks, within, mark, rank),
                 (None, Some(list)) => list.nth(&mut ev.emit.code, rank),
                 (None, None) => {
-                    let (standing, _) = ev.variable_for(self.cx, Property::Standing, &groups, self.span)?;
+                    let (standing, _) = ev.variable_for(
+                        self.cx,
+                        Property::Standing.of(&Holder::member(rank, groups.clone()), self.span),
+                    )?;
                     ev.emit.code.nth(standing, within, TRUE, rank)
                 }
             };

@@ -49,7 +49,7 @@ impl Fight<'_> {
     fn assume_not_ended(&self, ev: &mut Evaluator) -> Result<()> {
         for side in 0..2 {
             if let Some(alone) = ev.store.roster.alone_on(side) {
-                let (standing, _) = ev.variable_for(self.cx, Property::Standing, &alone.profiles, self.span)?;
+                let (standing, _) = ev.variable_for(self.cx, Property::Standing.of(&alone, self.span))?;
                 ev.emit.code.assume(standing, alone.index, TRUE);
             }
         }
