@@ -6,6 +6,7 @@ use crate::{
     analysis::{self, CellName, Method},
     diagnostic::{Diagnostic, Kind, Result},
     explain,
+    presentation::find,
     report::escape,
     results::{Axis, Outline},
     scenario::{Scenario, Settings},
@@ -75,15 +76,10 @@ fn cases_named(axes: &[Axis], text: &str) -> Result<Vec<(usize, usize)>> {
 
 /// Reads `AXIS=LABEL`, or a label that only one axis has, as the place of the axis and of the case.
 fn case_named(axes: &[Axis], text: &str) -> Result<(usize, usize)> {
-    let named_axis = text.split_once('=').and_then(|(name, label)| {
-        Some((axes.iter().position(|axis| axis.name.eq_ignore_ascii_case(name.trim()))?, label.trim()))
-    });
+    let names = Vec::from_iter(axes.iter().map(|axis| &axis.name));
+    let named_axis = text.split_once('=').and_then(|(name, label)| Some((find(name, &names)?, label.trim())));
     let (candidates, label) = named_axis.map_or((0..axes.len(), text.trim()), |(axis, label)| (axis..axis + 1, label));
-    let case_of = |axis: usize| {
-        let labels = &axes[axis].labels;
-        let in_any_case = || labels.iter().position(|own| own.to_lowercase() == label.to_lowercase());
-        Some((axis, labels.iter().position(|own| own == label).or_else(in_any_case)?))
-    };
+    let case_of = |axis: usize| Some((axis, find(label, &axes[axis].labels)?));
     match candidates.clone().filter_map(case_of).collect::<Vec<_>>()[..] {
         [case] => Ok(case),
         [] => Err(no_such_case(&axes[candidates], label)),

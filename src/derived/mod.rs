@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    presentation::{BreakEven, Compare, Pin, Plan, Target, View},
+    presentation::{BreakEven, Compare, Pin, Plan, Goal, View},
     results::{Answer, Cut, Results},
 };
 
@@ -79,7 +79,7 @@ impl Spot {
     /// For a break-even: the measure that it follows at one case of its axis, and what that is to match.
     fn followed(&self, break_even: &BreakEven, case: usize) -> (Self, Option<Self>) {
         let own = self.moved(&Pin { cases: vec![(break_even.along, case)], subject: Some(break_even.measure) });
-        let base = if let Target::Match(pin) = &break_even.target { Some(own.moved(pin)) } else { None };
+        let base = if let Goal::Match(pin) = &break_even.target { Some(own.moved(pin)) } else { None };
         (own, base)
     }
 }
@@ -177,10 +177,10 @@ impl<'a> Figures<'a> {
         let (own, base) = spot.followed(break_even, case);
         let value = figure(&own)?;
         match &break_even.target {
-            Target::Figure(target) => {
+            Goal::Figure(target) => {
                 value.against(Amount::exact(target.value()), Compare::Difference, Trials::Separate)
             }
-            Target::Match(_) => {
+            Goal::Match(_) => {
                 base.and_then(|base| own.compare(Some(value), &base, figure(&base), Compare::Difference))
             }
         }

@@ -10,4 +10,4 @@ pub use excerpt::Excerpt;
 pub use fault::{Diagnostic, Kind, Result};
 pub use render::harmless;
 pub use source::{Source, Span};
-pub use suggest::{closest, listed};
+pub use suggest::{closest, listed, series};

@@ -3,7 +3,7 @@
 use std::{fmt, ops::Range, sync::Arc};
 
 /// The text of one input, under the name that messages show.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Source {
     name: String,
     text: String,

@@ -21,10 +21,14 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const MOST: usize = 24;
     let mut names = names.into_iter();
-    let mut shown: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{name}`")).collect();
-    let last = match names.count() {
-        0 => shown.pop().unwrap_or_default(),
-        others => format!("{others} more"),
-    };
-    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+    let shown: Vec<_> = names.by_ref().take(MOST).map(|name| format!("`{name}`")).collect();
+    let others = Some(names.count()).filter(|&others| others > 0).map(|others| format!("{others} more"));
+    series(shown.into_iter().chain(others), "and")
+}
+
+/// "a, b and c", or the like with another `conjunction`.
+pub fn series(items: impl Iterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<_> = items.collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

@@ -11,13 +11,13 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 /// keys! {
 ///     struct RepeatKeys: "[repeat]" {
 ///         /// The help that editors show.
-///         limit | other_spelling: Option<Count<0>> = 100,
+///         limit | other_spelling: Option<AtLeast<0>> = 100,
 ///     }
 /// }
 /// ```
 ///
 /// The text after the name is what messages call the section, and the value after `=` is their example. A field's type
-/// is a [`Field`].
+/// is a [`KeyType`].
 macro_rules! keys {
     ($(#[$about:meta])* $visible:vis struct $name:ident $(: $place:literal)? {
         $($(#[doc = $help:literal])* $key:ident $(| $alias:ident)?: $type:ty $(= $example:tt)?,)+
@@ -33,13 +33,13 @@ macro_rules! keys {
                 spellings: &[stringify!($key) $(, stringify!($alias))?],
                 help: concat!($($help),*),
                 example: [$(stringify!($example),)? "\"...\""][0],
-                kind: &<$type as $crate::document::Field>::KIND,
-                presence: <$type as $crate::document::Field>::PRESENCE,
+                kind: &<$type as $crate::document::KeyType>::KIND,
+                presence: <$type as $crate::document::KeyType>::PRESENCE,
             }),+];
 
             fn pick(section: &$crate::document::Node) -> $crate::diagnostic::Result<Self> {
                 let [$($key),+] = Self::KEYS else { unreachable!("each field has a row") };
-                Ok(Self { $($key: $crate::document::Field::take(section, $key)?),+ })
+                Ok(Self { $($key: $crate::document::KeyType::take(section, $key)?),+ })
             }
         }
     };
@@ -125,7 +125,7 @@ pub trait Section: Sized {
 
 /// The type of a row: `Option` for a key that may be left out, [`At`] for one that may not, [`ByName`] for a section
 /// that is then empty, or another key table to share its keys.
-pub trait Field: Sized {
+pub trait KeyType: Sized {
     const KIND: ValueKind;
     const PRESENCE: Presence = Presence::Optional;
 
@@ -162,7 +162,7 @@ impl KeyRow {
     }
 }
 
-impl<T: Read> Field for Option<T> {
+impl<T: Read> KeyType for Option<T> {
     const KIND: ValueKind = T::KIND;
 
     fn take(section: &Node, key: &KeyRow) -> Result<Self> {
@@ -186,28 +186,28 @@ impl<T: Read> Field for Option<T> {
     }
 }
 
-impl<T: Read> Field for At<T> {
+impl<T: Read> KeyType for At<T> {
     const KIND: ValueKind = T::KIND;
     const PRESENCE: Presence = Presence::Required;
 
     fn take(section: &Node, key: &KeyRow) -> Result<Self> {
         let name = key.spellings[0];
-        <Option<Self> as Field>::take(section, key)?.ok_or_else(|| {
+        <Option<Self> as KeyType>::take(section, key)?.ok_or_else(|| {
             Diagnostic::meaning(&section.span, format!("this section needs `{name}`"))
                 .fix(format!("add a line like `{name} = {}`", key.example))
         })
     }
 }
 
-impl<T: Read> Field for ByName<T> {
+impl<T: Read> KeyType for ByName<T> {
     const KIND: ValueKind = <Self as Read>::KIND;
 
     fn take(section: &Node, key: &KeyRow) -> Result<Self> {
-        <Option<Self> as Field>::take(section, key).map(Option::unwrap_or_default)
+        <Option<Self> as KeyType>::take(section, key).map(Option::unwrap_or_default)
     }
 }
 
-impl<S: Section> Field for S {
+impl<S: Section> KeyType for S {
     const KIND: ValueKind = <S as Read>::KIND;
     const PRESENCE: Presence = Presence::Shared;
 

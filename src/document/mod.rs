@@ -10,8 +10,8 @@ mod tree;
 mod values;
 
 pub(crate) use keys::keys;
-pub use keys::{At, ByName, Field, KeyRow, Presence, Read, Section, ValueKind};
+pub use keys::{At, ByName, KeyRow, KeyType, Presence, Read, Section, ValueKind};
 pub use schema::json_schema;
 pub use tree::{Item, Node, Toml, parse};
 pub(crate) use values::choice;
-pub use values::{Count, Several};
+pub use values::{AtLeast, Several};

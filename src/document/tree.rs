@@ -10,7 +10,7 @@ use toml::{
 
 use super::slips;
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Source, Span},
+    diagnostic::{Diagnostic, Excerpt, Result, Source, Span},
     syntax::{Expr, ExprKind, Word, decimal, parse_expression},
 };
 
@@ -152,8 +152,8 @@ impl Node {
             Toml::Number(Some(number)) => ExprKind::Number(*number),
             Toml::Truth(truth) => ExprKind::Truth(*truth),
             Toml::Number(None) => {
-                let fault = Diagnostic::new(Kind::Limit, "overflow: this number does not fit in 64 bits");
-                return Err(fault.at(&self.span).fix("use at most 18 digits"));
+                let fault = Diagnostic::limit(&self.span, "overflow: this number does not fit in 64 bits");
+                return Err(fault.fix("use at most 18 digits"));
             }
             Toml::Date => return Err(not_a_value("a date").fix(example)),
             Toml::List(_) => return Err(not_a_value("a list").fix("to try each value in turn, move it under [vary]")),

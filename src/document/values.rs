@@ -34,7 +34,7 @@ pub(crate) use choice;
 
 /// A whole number from `LEAST` up.
 #[derive(Clone, Copy, Debug)]
-pub struct Count<const LEAST: u64>(pub u64);
+pub struct AtLeast<const LEAST: u64>(pub u64);
 
 /// The sections under each `[[heading]]` of one name.
 #[derive(Clone, Debug)]
@@ -102,7 +102,7 @@ impl<T: Read> Read for (String, T) {
     }
 }
 
-impl<const LEAST: u64> Read for Count<LEAST> {
+impl<const LEAST: u64> Read for AtLeast<LEAST> {
     const KIND: ValueKind = ValueKind::Count(LEAST);
 
     fn read(item: &Item, example: &str) -> Result<Self> {

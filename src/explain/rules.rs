@@ -3,7 +3,7 @@
 use crate::{
     diagnostic::Span,
     scenario::{Attribute, Cell, Definition, Each, Effect, Event, Named, Profile, ProfileSource, Setting, Trial},
-    syntax::{Expr, Ident},
+    syntax::{Expr, Ident, call_of},
 };
 
 /// Origins line up at this column, unless the rule runs past it.
@@ -55,8 +55,7 @@ fn text(expr: &Expr) -> String {
 }
 
 fn signature(name: &Ident, parameters: Option<&[Ident]>) -> String {
-    let listed = |parameters: &[Ident]| parameters.iter().map(|each| each.text.as_str()).collect::<Vec<_>>().join(", ");
-    parameters.map_or(name.text.clone(), |parameters| format!("{}({})", name.text, listed(parameters)))
+    parameters.map_or(name.text.clone(), |parameters| call_of(&name.text, parameters))
 }
 
 fn definition(prefix: &str, Definition { name, parameters, body, .. }: &Definition) -> String {

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use super::{
     ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look, OutputKeys, Scale, Subject, Theme, View, Wording,
-    Written, file_names::FileNames, keys::ChartKeys, lookup::Planner, values::Amount,
+    Written, file_names::FileNames, keys::ChartKeys, lookup::PlanBuilder, values::StatedFigure,
 };
 use crate::{diagnostic::Result, document::At};
 
 const WIDTHS: RangeInclusive<u32> = 320..=4000;
 const HEIGHTS: RangeInclusive<u32> = 200..=4000;
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     pub fn charts(&self, keys: &OutputKeys) -> Result<Vec<ChartPlan>> {
         let theme = keys.theme.unwrap_or_default();
         let mut names = FileNames::without(&[]);
@@ -79,17 +79,8 @@ impl Planner<'_> {
             return Err(at.fault(cause).fix("write `kind = \"bar\"`"));
         }
         let look = self.look(keys, &view, theme)?;
-        let wording = Wording {
-            title: keys.title.clone(),
-            subtitle: keys.subtitle.clone(),
-            caption: keys.caption.clone(),
-            x_label: keys.x_label.clone(),
-            y_label: keys.y_label.clone(),
-            reference_label: keys.reference_label.as_ref().map(|label| label.to_string()),
-            alt: keys.alt.clone(),
-        };
         let kind = kind.or((look.scale == Scale::Log).then_some(ChartKind::Line));
-        Ok(ChartPlan { name: String::new(), view, kind, x, series, panels, wording, look })
+        Ok(ChartPlan { name: String::new(), view, kind, x, series, panels, wording: keys.wording.clone(), look })
     }
 
     fn look(&self, keys: &ChartKeys, view: &View, theme: Theme) -> Result<Look> {
@@ -109,7 +100,7 @@ impl Planner<'_> {
         {
             return Err(scale.fault("only lines can have a log scale").fix("write `kind = \"line\"`"));
         }
-        if let (Some(label), None) = (&keys.reference_label, &keys.reference) {
+        if let (Some(label), None) = (&keys.wording.reference_label, &keys.reference) {
             return Err(label.fault("there is no line for this to name").fix("add `reference` and a figure"));
         }
         Ok(Look {
@@ -139,7 +130,7 @@ impl Planner<'_> {
 
     /// Which of [`Look::landmarks`] some figures belong to. Where a chart has chances and other figures, a percentage
     /// is for the chances, and a figure that no chance could be is for the others.
-    fn scales_for<T>(&self, at: &At<T>, amounts: &[Amount], view: &View) -> Result<&[usize]> {
+    fn scales_for<T>(&self, at: &At<T>, amounts: &[StatedFigure], view: &View) -> Result<&[usize]> {
         let mut subjects = view.subjects.iter().map(|&subject| &self.plan.subjects[subject]);
         let is_ratio = matches!(view.baseline, Some((_, Compare::Ratio)));
         if is_ratio || self.is_of_chances(view) || !subjects.any(Subject::is_chance) {

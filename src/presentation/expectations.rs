@@ -1,32 +1,32 @@
 //! Planning expectations.
 
-use super::{Bounds, Expectation, keys::ExpectKeys, lookup::Planner, values::Amount};
+use super::{Allowed, Expectation, keys::ExpectKeys, lookup::PlanBuilder, values::StatedFigure};
 use crate::{diagnostic::Result, document::At};
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     pub fn expectation(&self, keys: &At<ExpectKeys>) -> Result<Expectation> {
         let view = self.view(keys, &keys.choice)?;
         let of_chances = self.is_of_chances(&view);
-        let value = |at: &At<Amount>| self.amount(at, at, of_chances).map(|written| written.value());
+        let value = |at: &At<StatedFigure>| self.amount(at, at, of_chances).map(|written| written.value());
         let (bounds, wanted) = match (&keys.between, &keys.at_least, &keys.at_most, &keys.equals) {
             (Some(both), None, None, None) => {
                 let [low, high] = self.amounts(both, of_chances)?;
-                (Bounds::Between(low, high), format!("between {} and {}", both[0], both[1]))
+                (Allowed::Between(low, high), format!("between {} and {}", both[0], both[1]))
             }
             (None, Some(low), Some(high), None) if value(low)? > value(high)? => {
                 return Err(low.fault("`at_least` is above `at_most`, so no figure could pass"));
             }
             (None, Some(low), Some(high), None) => {
-                (Bounds::Between(value(low)?, value(high)?), format!("between {} and {}", **low, **high))
+                (Allowed::Between(value(low)?, value(high)?), format!("between {} and {}", **low, **high))
             }
             (None, Some(low), None, None) => {
-                (Bounds::Between(value(low)?, f64::INFINITY), format!("at least {}", **low))
+                (Allowed::Between(value(low)?, f64::INFINITY), format!("at least {}", **low))
             }
             (None, None, Some(high), None) => {
-                (Bounds::Between(f64::NEG_INFINITY, value(high)?), format!("at most {}", **high))
+                (Allowed::Between(f64::NEG_INFINITY, value(high)?), format!("at most {}", **high))
             }
             (None, None, None, Some(figure)) => {
-                (Bounds::Equal(self.amount(figure, figure, of_chances)?), figure.to_string())
+                (Allowed::Equal(self.amount(figure, figure, of_chances)?), figure.to_string())
             }
             _ => {
                 let cause = "an expectation needs one of `between`, `at_least`, `at_most` and `equals`";

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostic, Kind, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span};
 
 /// What a table's name ends with in the name of its list of differences from a published table.
 pub const DIFFERENCES: &str = "-differences";
@@ -31,7 +31,7 @@ impl FileNames {
             return Ok(name.into());
         };
         let fix = format!("write `name = \"{}\"`; a `title` may be any text", self.invent(name, has_differences));
-        Err(Diagnostic::new(Kind::Meaning, cause).at(span).fix(fix))
+        Err(Diagnostic::meaning(span, cause).fix(fix))
     }
 
     /// Takes a safe name that is as like `wish` as can be.

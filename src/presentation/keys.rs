@@ -1,9 +1,9 @@
 //! The key tables of the sections that say how results are shown.
 
-use super::values::{Amount, Cases, ChartKind, Compare, Format, Labels, Scale, Show, Sort, Theme};
+use super::values::{Cases, ChartKind, Compare, Format, Labels, Scale, Show, Sort, StatedFigure, Theme};
 use crate::{
     diagnostic::{Diagnostic, Result},
-    document::{At, ByName, Count, Item, Read, Several, ValueKind, keys},
+    document::{At, AtLeast, ByName, Item, Read, Several, ValueKind, keys},
 };
 
 keys! {
@@ -42,7 +42,7 @@ keys! {
         /// How figures are written.
         format: Option<At<Format>>,
         /// Digits after the decimal point.
-        decimals: Option<At<Count<0>>> = 1,
+        decimals: Option<At<AtLeast<0>>> = 1,
     }
 }
 
@@ -81,6 +81,30 @@ keys! {
         series | y: Option<At<Labels>> = "level",
         /// Draws a small chart for each case of this.
         panels: Option<At<Labels>> = "level",
+        wording: Wording,
+        /// Whether figures are printed on the chart, where there is room.
+        value_labels: Option<bool>,
+        /// Whether bars run from left to right.
+        horizontal: Option<bool>,
+        /// Orders the categories by their figures.
+        sort: Option<Sort>,
+        /// The lowest and highest figure that the scale must reach.
+        range: Option<At<[StatedFigure; 2]>>,
+        /// A figure to mark with a line, such as "50%".
+        reference: Option<At<StatedFigure>>,
+        /// How a line chart's figures are spaced.
+        scale: Option<At<Scale>>,
+        /// Width and height as displayed; the PNG has twice as many pixels each way.
+        size: Option<At<[u32; 2]>>,
+        /// Its colours.
+        theme: Option<Theme>,
+    }
+}
+
+keys! {
+    /// A chart's texts, where the analysis gives them.
+    #[derive(Clone, Debug, Default)]
+    pub struct Wording {
         /// The headline.
         title: Option<String>,
         /// The line under the headline.
@@ -93,24 +117,8 @@ keys! {
         y_label: Option<String>,
         /// What the chart shows, for readers who cannot see it.
         alt: Option<String>,
-        /// Whether figures are printed on the chart, where there is room.
-        value_labels: Option<bool>,
-        /// Whether bars run from left to right.
-        horizontal: Option<bool>,
-        /// Orders the categories by their figures.
-        sort: Option<Sort>,
-        /// The lowest and highest figure that the scale must reach.
-        range: Option<At<[Amount; 2]>>,
-        /// A figure to mark with a line, such as "50%".
-        reference: Option<At<Amount>>,
-        /// The words for that line.
+        /// The words for the line at `reference`.
         reference_label: Option<At<String>>,
-        /// How a line chart's figures are spaced.
-        scale: Option<At<Scale>>,
-        /// Width and height as displayed; the PNG has twice as many pixels each way.
-        size: Option<At<[u32; 2]>>,
-        /// Its colours.
-        theme: Option<Theme>,
     }
 }
 
@@ -121,13 +129,13 @@ keys! {
         /// What is expected, in your own words.
         name | title: Option<String>,
         /// The lowest and highest figure allowed.
-        between: Option<At<[Amount; 2]>>,
+        between: Option<At<[StatedFigure; 2]>>,
         /// The lowest figure allowed.
-        at_least: Option<At<Amount>>,
+        at_least: Option<At<StatedFigure>>,
         /// The highest figure allowed.
-        at_most: Option<At<Amount>>,
+        at_most: Option<At<StatedFigure>>,
         /// The figure itself, to as many decimals as are written.
-        equals: Option<At<Amount>>,
+        equals: Option<At<StatedFigure>>,
     }
 }
 
@@ -139,7 +147,7 @@ keys! {
         /// The axis of numbers to follow it along.
         along: At<String> = "level",
         /// The figure that it is to reach.
-        reaches: Option<At<Amount>>,
+        reaches: Option<At<StatedFigure>>,
         /// The case that it is to match.
         matches: Option<At<Cases>>,
         /// The cases to keep, such as { level = 3 }.

@@ -2,22 +2,22 @@
 
 use super::{
     Dimension, Pin, Plan, Written,
-    values::{Amount, Cases},
+    values::{Cases, StatedFigure},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Span, closest},
+    diagnostic::{Diagnostic, Excerpt, Result, Span, listed},
     document::At,
     results::Outline,
     syntax::{Progression, Word, is_blank, label_number},
 };
 
 /// A plan in the making, and what its keys may refer to.
-pub struct Planner<'a> {
+pub struct PlanBuilder<'a> {
     pub outline: &'a Outline,
     pub plan: Plan,
 }
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     pub fn dimension_name(&self, dimension: Dimension) -> &str {
         match dimension {
             Dimension::Axis(axis) => &self.outline.axes[axis].name,
@@ -127,10 +127,10 @@ impl Planner<'_> {
     }
 
     /// A figure that a key gives. `of_chances` refuses the slip of writing 45 for 45%.
-    pub fn amount<T>(&self, at: &At<T>, amount: &Amount, of_chances: bool) -> Result<Written> {
+    pub fn amount<T>(&self, at: &At<T>, amount: &StatedFigure, of_chances: bool) -> Result<Written> {
         let written = match amount {
-            Amount::Number(number) => number.is_finite().then_some(Written::Unrounded(*number)),
-            Amount::Text(text) => {
+            StatedFigure::Number(number) => number.is_finite().then_some(Written::Unrounded(*number)),
+            StatedFigure::Text(text) => {
                 Written::parse(text).filter(|form| !matches!(form, Written::Under(_) | Written::Over(_)))
             }
         };
@@ -146,7 +146,7 @@ impl Planner<'_> {
     }
 
     /// A lowest and a highest figure.
-    pub fn amounts(&self, at: &At<[Amount; 2]>, of_chances: bool) -> Result<[f64; 2]> {
+    pub fn amounts(&self, at: &At<[StatedFigure; 2]>, of_chances: bool) -> Result<[f64; 2]> {
         let [low, high] = [self.amount(at, &at[0], of_chances)?.value(), self.amount(at, &at[1], of_chances)?.value()];
         if low > high {
             return Err(at.fault("the first figure is above the second").fix("put the lower one first"));
@@ -157,18 +157,15 @@ impl Planner<'_> {
 
 /// The fault of naming something that is not there.
 pub fn unknown(span: &Span, what: &str, typed: &str, known: &[&str]) -> Diagnostic {
-    const MOST_LISTED: usize = 25;
-    let fault = Diagnostic::new(Kind::Meaning, format!("there is no {what} called `{typed}`")).at(span);
+    let fault = Diagnostic::meaning(span, format!("there is no {what} called `{typed}`"));
     if let Some((first, last)) = Progression::misspelt(typed) {
         return fault.fix(format!("for a range, write `\"{first}..{last}\"`"));
     }
     // Every small number is one slip away from every other.
-    if known.is_empty() || (label_number(typed).is_none() && closest(typed, known.iter().copied()).is_some()) {
-        return fault.suggest(typed, known.iter().copied());
+    match label_number(typed) {
+        Some(_) if !known.is_empty() => fault.fix(format!("choose from {}", listed(known.iter().copied()))),
+        _ => fault.offer(typed, "choose from", known.iter().copied()),
     }
-    let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
-    let rest = if known.len() > MOST_LISTED { " and more" } else { "" };
-    fault.fix(format!("choose from {}{rest}", listed.join(", ")))
 }
 
 /// The place of the label that is spelt as `typed` is, or else of the only one that is the same number or word.

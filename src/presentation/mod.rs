@@ -17,6 +17,7 @@ mod written;
 pub(crate) use file_names::DIFFERENCES;
 pub use file_names::flaw as file_name_flaw;
 pub use keys::OutputKeys;
+pub(crate) use keys::Wording;
 pub(crate) use lookup::{find, loose, range_of, unknown};
 pub use plan::Plan;
 pub(crate) use plan::*;

@@ -1,6 +1,6 @@
 //! What is to be shown, with every name resolved.
 
-use super::{ChartKind, Compare, Format, Scale, Show, Sort, Theme, Written};
+use super::{ChartKind, Compare, Format, Scale, Show, Sort, Theme, Written, keys::Wording};
 use crate::diagnostic::Span;
 
 /// Everything that is to be shown, checked against the axes and measures.
@@ -72,11 +72,11 @@ pub struct BreakEven {
     pub is_whole: bool,
     /// The cases of each axis that it is shown for; none for `along`.
     pub cases: Vec<Vec<usize>>,
-    pub target: Target,
+    pub target: Goal,
 }
 
 #[derive(Clone, Debug)]
-pub enum Target {
+pub enum Goal {
     Figure(Written),
     Match(Pin),
 }
@@ -178,18 +178,6 @@ pub struct ChartPlan {
     pub look: Look,
 }
 
-/// A chart's texts, where the analysis gives them.
-#[derive(Clone, Debug, Default)]
-pub struct Wording {
-    pub title: Option<String>,
-    pub subtitle: Option<String>,
-    pub caption: Option<String>,
-    pub x_label: Option<String>,
-    pub y_label: Option<String>,
-    pub reference_label: Option<String>,
-    pub alt: Option<String>,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Look {
     pub value_labels: Option<bool>,
@@ -213,13 +201,13 @@ pub struct Landmarks {
 pub struct Expectation {
     pub name: Option<String>,
     pub view: View,
-    pub bounds: Bounds,
+    pub bounds: Allowed,
     /// The bounds in words, such as "between 45% and 55%".
     pub wanted: String,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Bounds {
+pub enum Allowed {
     Between(f64, f64),
     Equal(Written),
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Dimension, Format, Position, PrintedFigure, Published, TablePlan, View, Written,
-    lookup::{Planner, loose},
+    lookup::{PlanBuilder, loose},
 };
 use crate::{
     diagnostic::{Result, Span},
@@ -47,7 +47,7 @@ impl Index {
     }
 }
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     /// Matches the file in the layout that explains most of its labels, and then most of its figures.
     pub fn published(&self, path: &At<String>, printed: &Printed, table: &TablePlan) -> Result<Published> {
         let dimensions = table.view.dimensions();

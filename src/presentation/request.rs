@@ -1,6 +1,6 @@
 //! An analysis's output keys, and the plan that they give.
 
-use super::{OutputKeys, Plan, Printed, Subject, lookup::Planner, subjects};
+use super::{OutputKeys, Plan, Printed, Subject, lookup::PlanBuilder, subjects};
 use crate::{
     diagnostic::{Result, Span},
     results::Outline,
@@ -24,13 +24,13 @@ impl Presentation {
 
     /// Checks every key against the axes and measures, and fills in what was left out. This is quick.
     pub fn plan(&self, outline: &Outline) -> Result<Plan> {
-        let mut planner = Planner { outline, plan: Plan::default() };
-        planner.name_subjects(&self.keys)?;
-        let tables = planner.tables(&self.keys, &self.printed)?;
-        let charts = planner.charts(&self.keys)?;
+        let mut builder = PlanBuilder { outline, plan: Plan::default() };
+        builder.name_subjects(&self.keys)?;
+        let tables = builder.tables(&self.keys, &self.printed)?;
+        let charts = builder.charts(&self.keys)?;
         let expectations =
-            self.keys.expect.iter().flatten().map(|keys| planner.expectation(keys)).collect::<Result<_>>()?;
-        Ok(Plan { tables, charts, expectations, ..planner.plan })
+            self.keys.expect.iter().flatten().map(|keys| builder.expectation(keys)).collect::<Result<_>>()?;
+        Ok(Plan { tables, charts, expectations, ..builder.plan })
     }
 }
 
@@ -46,8 +46,8 @@ impl Plan {
         let asked = self.subjects.iter().filter(|subject| subject.break_even().is_none()).count();
         let Some(added) = outline.measures.get(asked) else { return self };
         self.subjects.push(Subject { quantity: "Chance of no result".into(), ..subjects::subject_of((asked, added)) });
-        let mut planner = Planner { outline, plan: self };
-        planner.add_to_tables();
-        planner.plan
+        let mut builder = PlanBuilder { outline, plan: self };
+        builder.add_to_tables();
+        builder.plan
     }
 }

@@ -1,9 +1,9 @@
 //! Measures and break-evens, and the words for them and for axes.
 
 use super::{
-    BreakEven, Dimension, Nature, OutputKeys, Subject, Target,
+    BreakEven, Dimension, Nature, OutputKeys, Subject, Goal,
     keys::{BreakEvenKeys, Choice, NamedBreakEven},
-    lookup::{Planner, find, unknown},
+    lookup::{PlanBuilder, find, unknown},
 };
 use crate::{
     diagnostic::Result,
@@ -12,7 +12,7 @@ use crate::{
     syntax::label_number,
 };
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     /// Fills in the plan's subjects and titles.
     pub fn name_subjects(&mut self, keys: &OutputKeys) -> Result<()> {
         self.plan.axis_titles = self.outline.axes.iter().map(|axis| title_of(&axis.name)).collect();
@@ -78,7 +78,7 @@ impl Planner<'_> {
         let steps = self.steps(&keys.along, along, &std::mem::take(&mut cases[along]))?;
         let target = match (&keys.reaches, &keys.matches) {
             (Some(figure), None) => {
-                Target::Figure(self.amount(figure, figure, self.plan.subjects[measure].is_chance())?)
+                Goal::Figure(self.amount(figure, figure, self.plan.subjects[measure].is_chance())?)
             }
             (None, Some(other)) => {
                 let pin = self.pin(other)?;
@@ -92,7 +92,7 @@ impl Planner<'_> {
                         Self::leave_out(&others, &mut cases);
                     }
                 }
-                Target::Match(pin)
+                Goal::Match(pin)
             }
             _ => {
                 let fix = "write one of them, such as `reaches = \"50%\"`, or `matches` and a case's label";

@@ -1,6 +1,8 @@
 //! Planning tables: those asked for, and fitting ones where none is.
 
-use super::{Dimension, OutputKeys, Printed, TablePlan, View, file_names::FileNames, keys::TableKeys, lookup::Planner};
+use super::{
+    Dimension, OutputKeys, Printed, TablePlan, View, file_names::FileNames, keys::TableKeys, lookup::PlanBuilder,
+};
 use crate::{diagnostic::Result, document::At};
 
 /// As many columns of figures as are comfortable to read.
@@ -9,7 +11,7 @@ const FITTING_COLUMNS: usize = 12;
 /// The names of an analysis's other files.
 const RESERVED: [&str; 3] = ["results", "results.derived", "index"];
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     pub fn tables(&self, keys: &OutputKeys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {
         let mut names = FileNames::without(&RESERVED);
         let mut tables = Vec::new();

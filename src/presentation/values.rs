@@ -18,7 +18,7 @@ pub struct Cases(pub Vec<(String, Labels)>);
 
 /// A number, or a percentage in quotes such as "45%".
 #[derive(Clone, Debug)]
-pub enum Amount {
+pub enum StatedFigure {
     Number(f64),
     Text(String),
 }
@@ -58,7 +58,7 @@ impl Read for Cases {
     }
 }
 
-impl Amount {
+impl StatedFigure {
     fn of(node: &Node) -> Option<Self> {
         match &node.value {
             Toml::Text(text) => Some(Self::Text(text.text().into())),
@@ -71,7 +71,7 @@ impl Amount {
     }
 }
 
-impl Read for Amount {
+impl Read for StatedFigure {
     const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Number, ValueKind::Text]);
 
     fn read(item: &Item, _: &str) -> Result<Self> {
@@ -79,7 +79,7 @@ impl Read for Amount {
     }
 }
 
-impl fmt::Display for Amount {
+impl fmt::Display for StatedFigure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
@@ -93,11 +93,11 @@ fn pair<T>(item: &Item, part: impl Fn(&Node) -> Option<T>) -> Option<[T; 2]> {
     Some([part(first)?, part(second)?])
 }
 
-impl Read for [Amount; 2] {
-    const KIND: ValueKind = ValueKind::Pair(&Amount::KIND);
+impl Read for [StatedFigure; 2] {
+    const KIND: ValueKind = ValueKind::Pair(&StatedFigure::KIND);
 
     fn read(item: &Item, _: &str) -> Result<Self> {
-        pair(item, Amount::of).ok_or_else(|| item.expected("a lowest and a highest figure", "[0, \"100%\"]"))
+        pair(item, StatedFigure::of).ok_or_else(|| item.expected("a lowest and a highest figure", "[0, \"100%\"]"))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Resolving the keys that choose figures, and those that lay them out.
 
-use super::{Compare, Dimension, Format, Subject, View, keys::Choice, lookup::Planner, values::Labels};
+use super::{Compare, Dimension, Format, Subject, View, keys::Choice, lookup::PlanBuilder, values::Labels};
 use crate::{diagnostic::Result, document::At};
 
 const MOST_DECIMALS: u64 = 12;
 
-impl Planner<'_> {
+impl PlanBuilder<'_> {
     /// Every figure of some subjects that go together.
     pub fn whole_view(&self, subjects: Vec<usize>) -> View {
         let first = &self.plan.subjects[subjects[0]];

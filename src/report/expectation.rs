@@ -10,7 +10,7 @@ use super::{
 use crate::{
     derived::{Amount, Figures},
     diagnostic::Result,
-    presentation::{Bounds, Compare, Dimension, Expectation, Show},
+    presentation::{Allowed, Compare, Dimension, Expectation, Show},
 };
 
 /// A line for each figure that breaks an expectation.
@@ -19,8 +19,8 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
     let view = &expectation.view;
     let grid = Grid::new(figures, view, Purpose::Check)?;
     let holds = |value: Amount| match expectation.bounds {
-        Bounds::Between(least, most) => plausible(value)[1] >= least && plausible(value)[0] <= most,
-        Bounds::Equal(written) => agrees(value, written),
+        Allowed::Between(least, most) => plausible(value)[1] >= least && plausible(value)[0] <= most,
+        Allowed::Equal(written) => agrees(value, written),
     };
     let broken: Vec<_> = (0..grid.values.len()).filter(|&index| !grid.values[index].is_some_and(holds)).collect();
     let lead = expectation.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
     derived::{Amount, Beyond},
-    presentation::{Compare, Dimension, Pin, Show, Subject, Target, mid_sentence},
+    presentation::{Compare, Dimension, Pin, Show, Subject, Goal, mid_sentence},
     results::{Engine, Limit},
 };
 
@@ -91,9 +91,9 @@ fn break_even(grid: &Grid, subject: &Subject) -> Option<String> {
     let (plan, break_even) = (grid.figures.plan, subject.break_even()?);
     let measure = &plan.subjects[break_even.measure];
     let target = match &break_even.target {
-        Target::Figure(figure) if measure.is_chance() => format!("reaches {}%", number::full(figure.value() * 100.0)),
-        Target::Figure(figure) => format!("reaches {}", number::full(figure.value())),
-        Target::Match(pin) => format!("matches {}", pinned(grid, pin)),
+        Goal::Figure(figure) if measure.is_chance() => format!("reaches {}%", number::full(figure.value() * 100.0)),
+        Goal::Figure(figure) => format!("reaches {}", number::full(figure.value())),
+        Goal::Match(pin) => format!("matches {}", pinned(grid, pin)),
     };
     Some(format!("{} at which {} {target}.", plan.axis_titles[break_even.along], mid_sentence(&measure.quantity)))
 }

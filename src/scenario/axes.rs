@@ -9,13 +9,13 @@ use super::{
     Table,
     attributes::{Given, KeysOf},
     case::{Case, CaseKeys},
-    cast::{Description, Role},
+    cast::{Description, Whose},
     layer::{Defined, Layer},
     library::{Library, Location, in_loading_order},
     resolver::no_table,
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Span},
+    diagnostic::{Diagnostic, Excerpt, Result, Span},
     document::{At, Item, Node, Read, Section, Toml, ValueKind, keys},
     limits,
     syntax::{
@@ -69,7 +69,7 @@ pub struct Axis {
     pub(super) cases: Vec<Case>,
     /// The table whose keys are its cases.
     pub(super) rows: Option<String>,
-    /// What it sets, if it lists values, so that any other would do as well.
+    /// What it sets, if it lists values. A break-even makes further cases with this.
     pub(super) target: Option<Varied>,
     /// Its list or range as written, unless its cases are labelled.
     pub(super) values: Option<Span>,
@@ -175,10 +175,7 @@ fn check_cells(cells: usize, span: &Span) -> Result<()> {
     }
     let cause = format!("this axis makes at least {cells} cells, which is past the limit of {}", limits::CELLS);
     let fix = "take bigger steps, as in \"0..1000 by 50\", or split the analysis in two";
-    Err(Diagnostic::new(Kind::Limit, cause)
-        .at(span)
-        .note("each case of one axis is tried with each case of the others")
-        .fix(fix))
+    Err(Diagnostic::limit(span, cause).note("each case of one axis is tried with each case of the others").fix(fix))
 }
 
 impl Axis {
@@ -260,7 +257,7 @@ impl Varied {
             case.layer.definitions = vec![defined];
             return Ok(case);
         };
-        let mut description = Description { name, role: Role::Either, like: None, from: None, values: Vec::new() };
+        let mut description = Description { name, whose: Whose::Either, like: None, from: None, values: Vec::new() };
         let text = || Excerpt::new(value.word.as_str(), value.span.clone(), Vec::new());
         match signature.name.text.as_str() {
             "like" => description.like = Some(parse_name(&text())?),

@@ -21,7 +21,7 @@ impl<'a> Layers<'a> {
         for (place, axis) in (first_axis..).zip(axes) {
             let (Some(values), [value]) = (&axis.values, &self.all[place].definitions[..]) else { continue };
             let name = value.name();
-            let mut declared = self.all.iter().flat_map(|layer| layer.attributes.iter().chain(&layer.side_attributes));
+            let mut declared = self.all.iter().flat_map(|layer| layer.declarations());
             if value.wraps || !declared.any(|attribute| attribute.name() == name) {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! What an analysis, or one case of an axis, adds to a cell.
 
 use super::{
-    cast::{Description, Role},
+    cast::{Description, Whose},
     layer::{Layer, RuleKeys},
     library::{Library, Location},
     settings::{About, SettingKeys},
@@ -41,8 +41,8 @@ impl Case {
         library: &mut Library,
         here: &Location,
     ) -> Result<Self> {
-        for (role, described) in [(Role::Combatant, keys.combatants), (Role::Side, keys.sides)] {
-            descriptions.extend(described.into_iter().map(|description| Description { role, ..description }));
+        for (whose, described) in [(Whose::Combatant, keys.combatants), (Whose::Side, keys.sides)] {
+            descriptions.extend(described.into_iter().map(|description| Description { whose, ..description }));
         }
         descriptions.sort_by_key(|description| description.name.span.bytes().start);
         Ok(Self { layer: library.layer(keys.rules, here)?, descriptions, fight: keys.fight })

@@ -5,7 +5,7 @@ use super::{
     attributes::{Given, distinct},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result},
+    diagnostic::{Diagnostic, Excerpt, Result},
     document::{Item, Read, Section, Toml, ValueKind, keys},
     limits,
     syntax::{BuiltinName, ExprKind, Ident, RowChoice, Signature, parse_name, parse_row_choice, parse_signature},
@@ -24,14 +24,15 @@ keys! {
 #[derive(Debug)]
 pub(super) struct Description {
     pub name: Ident,
-    pub role: Role,
+    pub whose: Whose,
     pub like: Option<Ident>,
     pub from: Option<RowChoice>,
     pub values: Vec<(Signature, Given)>,
 }
 
+/// What a description is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Whose {
     Combatant,
     Side,
     /// `NAME.attribute` in a case, which changes whichever has that name.
@@ -55,7 +56,7 @@ impl Read for Description {
         };
         let values: Vec<_> = OriginKeys::others(&item.node).map(value).collect::<Result<_>>()?;
         distinct(values.iter().map(|(signature, _)| &signature.name))?;
-        Ok(Self { name, role: Role::Either, like, from, values })
+        Ok(Self { name, whose: Whose::Either, like, from, values })
     }
 }
 
@@ -148,7 +149,7 @@ impl<'a> Cast<'a, '_> {
         }
         if followed.len() > limits::DEPTH {
             let cause = format!("`like` is followed past the limit of {} deep", limits::DEPTH);
-            return Err(Diagnostic::new(Kind::Limit, cause).at(&like.span));
+            return Err(Diagnostic::limit(&like.span, cause));
         }
         self.members.get(like.text.as_str()).map(Vec::as_slice).ok_or_else(|| {
             let fault = Diagnostic::meaning(&like.span, format!("there is nobody called `{}` to be like", like.text));

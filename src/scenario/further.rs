@@ -13,7 +13,7 @@ pub struct FurtherCase {
 
 impl Scenario {
     /// `None` if the axis has labelled cases, words or a table's rows, between which there is nothing.
-    pub fn further_case(&self, axis: usize, number: f64) -> Option<FurtherCase> {
+    pub(crate) fn further_case(&self, axis: usize, number: f64) -> Option<FurtherCase> {
         let (listed, label) = (&self.axes[axis], number.to_string());
         let number = decimal(&label)?;
         let (label, value) = literal(label, Some(number), &listed.span);
@@ -21,7 +21,7 @@ impl Scenario {
     }
 
     /// The cell that has `further`, and the given case of each other axis.
-    pub fn further_cell<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Result<Cell<'a>> {
+    pub(crate) fn further_cell<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Result<Cell<'a>> {
         let chosen =
             self.axes.iter().zip(cases).enumerate().map(|(place, (axis, &case))| match place == further.axis {
                 true => (further.label.as_str(), &further.case),

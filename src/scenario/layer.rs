@@ -37,10 +37,16 @@ keys! {
 /// The files that `rules` names.
 pub(super) struct Listed(pub Vec<Excerpt>);
 
+index_vec::define_index_type! {
+    /// A rules file's place among all that an analysis loads.
+    pub(super) struct RulesFileId = usize;
+}
+
+/// What one file, or one case, says under [`RuleKeys`].
 #[derive(Debug, Default)]
 pub(super) struct Layer {
     /// The rules files that it lists.
-    pub rules: Vec<usize>,
+    pub rules: Vec<RulesFileId>,
     pub tables: Vec<(Ident, Arc<Table>)>,
     pub definitions: Vec<Defined>,
     pub state: Vec<(Ident, Expr)>,
@@ -71,6 +77,11 @@ impl Defined {
 }
 
 impl Layer {
+    /// Its attributes, of combatants and of sides.
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.attributes.iter().chain(&self.side_attributes)
+    }
+
     /// The names that it replaces rather than wraps.
     pub fn roots(&self) -> impl Iterator<Item = (&str, &Ident)> {
         self.definitions
@@ -80,7 +91,7 @@ impl Layer {
     }
 
     /// `rules` and `tables` are the files that those keys name, loaded.
-    pub fn new(keys: RuleKeys, rules: Vec<usize>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
+    pub fn new(keys: RuleKeys, rules: Vec<RulesFileId>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
         let RuleKeys { rules: _, tables: _, define: definitions, state, attributes, side_attributes, effects, columns } =
             keys;
         distinct(definitions.iter().map(|defined| &defined.definition.name))?;

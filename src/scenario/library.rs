@@ -6,13 +6,14 @@ use std::{
     sync::Arc,
 };
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{
     Files, Table,
     files::{BuiltinFiles, builtin_names},
     headings::explain_heading,
-    layer::{Layer, RuleKeys},
+    layer::{Layer, RuleKeys, RulesFileId},
     settings::About,
 };
 use crate::{
@@ -37,7 +38,8 @@ pub(super) enum Location {
     Builtin(PathBuf),
 }
 
-/// A rules file, known by its place among all that were loaded.
+pub(super) type RulesFiles = IndexVec<RulesFileId, RulesFile>;
+
 #[derive(Debug)]
 pub(super) struct RulesFile {
     pub about: About,
@@ -46,15 +48,16 @@ pub(super) struct RulesFile {
     pub system: bool,
     pub layer: Layer,
     /// The files to load for it, in order: all that it builds on, and then itself.
-    pub with_bases: Vec<usize>,
+    pub with_bases: Vec<RulesFileId>,
 }
 
+/// The files that one analysis has named so far.
 pub(super) struct Library<'a> {
     files: &'a dyn Files,
     /// The `rules` folder beside the analysis.
     rules_folder: PathBuf,
-    pub rules: Vec<RulesFile>,
-    loaded: FxHashMap<Location, usize>,
+    pub rules: RulesFiles,
+    loaded: FxHashMap<Location, RulesFileId>,
     /// The rules files being read, outermost first.
     open: Vec<(Location, Excerpt)>,
     tables: FxHashMap<Location, Arc<Table>>,
@@ -163,7 +166,7 @@ impl<'a> Library<'a> {
     }
 
     /// Loads an entry of `rules`, with the files that it lists.
-    pub fn rules_file(&mut self, entry: &Excerpt, from: &Location) -> Result<usize> {
+    pub fn rules_file(&mut self, entry: &Excerpt, from: &Location) -> Result<RulesFileId> {
         let (name, span) = (entry.text().trim(), entry.span());
         if name.to_lowercase().ends_with(".toml") {
             let location = locate(name, span, from)?;
@@ -190,7 +193,7 @@ impl<'a> Library<'a> {
     }
 
     /// The outcome for a file that has been met before.
-    fn known(&self, location: &Location, entry: &Excerpt) -> Option<Result<usize>> {
+    fn known(&self, location: &Location, entry: &Excerpt) -> Option<Result<RulesFileId>> {
         let location = location.tidied();
         if let Some(&file) = self.loaded.get(&location) {
             return Some(Ok(file));
@@ -204,10 +207,10 @@ impl<'a> Library<'a> {
         })))
     }
 
-    fn read_rules(&mut self, location: Location, source: &Arc<Source>, entry: &Excerpt) -> Result<usize> {
+    fn read_rules(&mut self, location: Location, source: &Arc<Source>, entry: &Excerpt) -> Result<RulesFileId> {
         if self.open.len() >= limits::DEPTH {
             let cause = format!("rules files list one another past the limit of {} deep", limits::DEPTH);
-            return Err(Diagnostic::new(Kind::Limit, cause).at(entry.span()));
+            return Err(Diagnostic::limit(entry.span(), cause));
         }
         let root = document::parse(source)?;
         self.open.push((location.tidied(), entry.clone()));
@@ -215,10 +218,9 @@ impl<'a> Library<'a> {
         self.open.pop();
         let mut file = file.map_err(|fault| explain_heading(fault, &root))?;
         file.with_bases = in_loading_order(&self.rules, file.layer.rules.iter().copied());
-        file.with_bases.push(self.rules.len());
-        self.loaded.insert(location.tidied(), self.rules.len());
-        self.rules.push(file);
-        Ok(self.rules.len() - 1)
+        file.with_bases.push(self.rules.next_idx());
+        self.loaded.insert(location.tidied(), self.rules.next_idx());
+        Ok(self.rules.push(file))
     }
 
     fn read_sections(&mut self, root: &Node, location: &Location, entry: &Excerpt) -> Result<RulesFile> {
@@ -238,10 +240,10 @@ impl<'a> Library<'a> {
 }
 
 /// Each of `listed` after the files that it builds on, none of them twice.
-pub(super) fn in_loading_order(files: &[RulesFile], listed: impl Iterator<Item = usize>) -> Vec<usize> {
+pub(super) fn in_loading_order(files: &RulesFiles, listed: impl Iterator<Item = RulesFileId>) -> Vec<RulesFileId> {
     let mut seen = vec![false; files.len()];
     let all = listed.flat_map(|file| &files[file].with_bases).copied();
-    all.filter(|&file| !std::mem::replace(&mut seen[file], true)).collect()
+    all.filter(|&file| !std::mem::replace(&mut seen[file.index()], true)).collect()
 }
 
 /// A source with plain line ends, so that nothing later need know of the others.

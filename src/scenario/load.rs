@@ -3,12 +3,11 @@
 use std::{path::Path, sync::Arc};
 
 use super::{
-    About, Files, Measure, Repeat, Scenario, Settings, axes,
+    About, Files, Measure, Repeat, Scenario, axes,
     case::{Case, CaseKeys},
     checks,
     headings::explain_heading,
     library::{Library, Location, RulesFileKeys, source_of},
-    merge::fight_roots,
     settings::SettingKeys,
     table::read_printed,
 };
@@ -59,32 +58,17 @@ impl Scenario {
     }
 
     /// One cell that measures `expression` in each of these ways, given as the measure's name and statistic.
-    pub fn from_expression(expression: &str, measures: &[(&str, Statistic)]) -> Result<Self> {
+    pub(crate) fn from_expression(expression: &str, measures: &[(&str, Statistic)]) -> Result<Self> {
         let excerpt = Excerpt::whole("expression", expression);
         let (value, span) = (parse_expression(&excerpt)?, excerpt.span());
         let measure = |&(name, statistic): &(&str, _)| Measure {
             name: Ident { text: name.into(), span: span.clone() },
             expr: MeasureExpr { statistic, value: value.clone(), given: None, span: span.clone() },
         };
-        let scenario = Self { measures: measures.iter().map(measure).collect(), ..Self::empty(span.source())? };
+        let scenario =
+            Self { source: span.source().clone(), measures: measures.iter().map(measure).collect(), ..Self::default() };
         checks::check(&scenario)?;
         Ok(scenario)
-    }
-
-    fn empty(source: &Arc<Source>) -> Result<Self> {
-        Ok(Self {
-            source: source.clone(),
-            about: About::default(),
-            settings: Settings::default(),
-            presentation: Presentation::default(),
-            rules: Vec::new(),
-            own: Case::default(),
-            axes: Vec::new(),
-            repeat: None,
-            measures: Vec::new(),
-            fight_roots: fight_roots()?,
-            unused_columns: Vec::new(),
-        })
     }
 
     fn read(source: &Arc<Source>, library: Library, here: &Location) -> Result<Self> {
@@ -103,8 +87,9 @@ impl Scenario {
         let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut library, here)?);
         let axes = axes::read(&vary, &own.layer, &mut library, here)?;
         let (about, rules, measures) = (about.trimmed(), library.rules, measure.map_or_else(Vec::new, |all| all.value));
-        let empty = Self::empty(root.span.source())?;
-        let scenario = Self { about, settings, presentation, rules, own, axes, repeat, measures, ..empty };
+        let (source, unused_columns) = (root.span.source().clone(), Vec::new());
+        let scenario =
+            Self { source, about, settings, presentation, rules, own, axes, repeat, measures, unused_columns };
         Ok(Self { unused_columns: checks::check(&scenario)?, ..scenario })
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    About, Axis, Definition, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer,
-    library::RulesFile, trial::Lineup,
+    About, Axis, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer, library::RulesFiles,
+    trial::Lineup,
 };
 use crate::{
     diagnostic::{Source, Span},
@@ -12,20 +12,19 @@ use crate::{
 };
 
 /// An analysis with every file that it names, read and checked.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Scenario {
     pub(super) source: Arc<Source>,
     pub(super) about: About,
     pub(super) settings: Settings,
     pub(super) presentation: Presentation,
     /// Every rules file of any cell.
-    pub(super) rules: Vec<RulesFile>,
+    pub(super) rules: RulesFiles,
     /// The analysis's own sections.
     pub(super) own: Case,
     pub(super) axes: Vec<Axis>,
     pub(super) repeat: Option<Repeat>,
     pub(super) measures: Vec<Measure>,
-    pub(super) fight_roots: Vec<Definition>,
     pub(super) unused_columns: Vec<UnusedColumns>,
 }
 
@@ -37,8 +36,7 @@ pub struct UnusedColumns {
 }
 
 impl Scenario {
-    /// Its title, description and source.
-    pub fn about(&self) -> &About {
+    pub(crate) fn about(&self) -> &About {
         &self.about
     }
 
@@ -52,28 +50,27 @@ impl Scenario {
         self.settings
     }
 
-    /// How it asks to be shown.
-    pub fn presentation(&self) -> &Presentation {
+    pub(crate) fn presentation(&self) -> &Presentation {
         &self.presentation
     }
 
     /// The axes, in the order of the file.
+    #[doc(hidden)]
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
 
-    /// The measures, which all cells share.
-    pub fn measures(&self) -> &[Measure] {
+    pub(crate) fn measures(&self) -> &[Measure] {
         &self.measures
     }
 
-    /// At least 1.
+    /// How many combinations of cases it has; at least 1.
     pub fn cell_count(&self) -> usize {
         self.axes.iter().map(|axis| axis.labels.len()).product()
     }
 
     /// The case that cell `index` takes from each axis. The last axis changes fastest.
-    pub fn cases_of(&self, mut index: usize) -> Vec<usize> {
+    pub(crate) fn cases_of(&self, mut index: usize) -> Vec<usize> {
         let mut cases = vec![0; self.axes.len()];
         for (case, axis) in cases.iter_mut().zip(&self.axes).rev() {
             (index, *case) = (index / axis.labels.len(), index % axis.labels.len());
@@ -82,12 +79,12 @@ impl Scenario {
     }
 
     /// Whether `span` lies in the analysis file itself.
-    pub fn owns(&self, span: &Span) -> bool {
+    pub(crate) fn owns(&self, span: &Span) -> bool {
         Arc::ptr_eq(span.source(), &self.source)
     }
 
     /// For each table that a `from` reads, the columns that are an attribute in no cell.
-    pub fn unused_columns(&self) -> &[UnusedColumns] {
+    pub(crate) fn unused_columns(&self) -> &[UnusedColumns] {
         &self.unused_columns
     }
 

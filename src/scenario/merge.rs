@@ -1,24 +1,28 @@
 //! Merging the layers of one cell.
 
+use std::sync::LazyLock;
+
 use super::{
     Attribute, Cell, Definition, Effect, Event, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial,
     attributes::Declaration,
     bare_axis::Layers,
     case::Case,
-    cast::{Cast, Description, Role},
+    cast::{Cast, Description, Whose},
     effects::running_order,
-    layer::{Defined, Layer},
+    layer::{Defined, Layer, RulesFileId},
     library::in_loading_order,
     relisted,
     trial::{FightSection, Lineup},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Result, listed},
-    syntax::{BuiltinName, FightFunction, Ident, call_of, parse_expression, parse_signature},
+    diagnostic::{Diagnostic, Result, Source, listed},
+    document::{self, Read},
+    syntax::{BuiltinName, FightFunction, Ident, call_of},
 };
 
 impl Scenario {
     /// Merges the layers of the cell at `index`, which must be below [`Self::cell_count`].
+    #[doc(hidden)]
     pub fn cell(&self, index: usize) -> Result<Cell<'_>> {
         let chosen = self.axes.iter().zip(self.cases_of(index));
         let (labels, cases) = chosen.map(|(axis, case)| (axis.labels[case].as_str(), &axis.cases[case])).unzip();
@@ -34,7 +38,7 @@ impl Scenario {
 
         let tables =
             layers.iter().flat_map(|layer| &layer.tables).map(|(name, table)| (name.text.as_str(), table)).collect();
-        let definitions = self.definitions(&layers)?;
+        let definitions = definitions(&layers)?;
         let state: Named<_> =
             layers.iter().flat_map(|layer| &layer.state).map(|(name, value)| (name.text.as_str(), value)).collect();
         let is_name = |name: &str| definitions.contains_key(name) || state.contains_key(name);
@@ -53,7 +57,7 @@ impl Scenario {
         let always = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()].into_iter().filter(|_| !is_fight);
         let of_words = |name: &str| self.declaration_of_words(name);
         let cast = Cast {
-            members: members(&cases, Role::Combatant, always),
+            members: members(&cases, Whose::Combatant, always),
             attributes: &attributes,
             is_name: &is_name,
             of_words: &of_words,
@@ -62,7 +66,7 @@ impl Scenario {
         let trial = match &self.repeat {
             Some(repeat) => check_has_effect(repeat, &effects).map(|()| Trial::Repeat(repeat))?,
             None => {
-                let members = members(&cases, Role::Side, lineups.keys().copied());
+                let members = members(&cases, Whose::Side, lineups.keys().copied());
                 let sides = Cast { members, attributes: &side_attributes, is_name: &is_name, of_words: &of_words };
                 fight(&cases, &lineups, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
@@ -90,12 +94,12 @@ impl Scenario {
 
     /// Where any layer of any cell declares this as an attribute of words.
     fn declaration_of_words(&self, name: &str) -> Option<&Ident> {
-        let mut declared = self.all_layers().flat_map(|layer| layer.attributes.iter().chain(&layer.side_attributes));
+        let mut declared = self.all_layers().flat_map(|layer| layer.declarations());
         declared.find(|other| other.name() == name && other.one_of.is_some()).map(|other| &other.signature.name)
     }
 
     /// The rules files of a cell in order: the system with its bases, and then the others as listed.
-    fn rules_files(&self, cases: &[&Case]) -> Result<Vec<usize>> {
+    fn rules_files(&self, cases: &[&Case]) -> Result<Vec<RulesFileId>> {
         let listed = || cases.iter().flat_map(|case| &case.layer.rules).copied();
         let all = in_loading_order(&self.rules, listed());
         let systems: Vec<_> = all.iter().copied().filter(|&file| self.rules[file].system).collect();
@@ -114,66 +118,59 @@ impl Scenario {
         relisted::check(&self.rules, &Vec::from_iter(listed()), &order)?;
         Ok(order)
     }
+}
 
-    fn definitions<'a>(&'a self, layers: &[&'a Layer]) -> Result<Named<'a, Stack<'a>>> {
-        let count = layers.iter().map(|layer| layer.definitions.len()).sum();
-        let (mut stacks, mut wrappers) =
-            (Named::<Stack>::with_capacity_and_hasher(count, Default::default()), Vec::new());
-        let fight_root = |name: &str| self.fight_roots.iter().find(|root| root.name.text == name);
-        for Defined { definition, wraps } in layers.iter().flat_map(|layer| &layer.definitions) {
-            if *wraps {
-                wrappers.push(definition);
-                continue;
-            }
-            let name = definition.name.text.as_str();
-            let earlier = stacks.get(name).map(|earlier| earlier.root);
-            earlier.map_or(Ok(()), |earlier| check_same_shape(definition, earlier))?;
-            let replaced =
-                earlier.or_else(|| fight_root(name).filter(|root| check_same_shape(definition, root).is_ok()));
-            stacks.insert(name, Stack { root: definition, wrappers: Vec::new(), replaced });
+fn definitions<'a>(layers: &[&'a Layer]) -> Result<Named<'a, Stack<'a>>> {
+    let count = layers.iter().map(|layer| layer.definitions.len()).sum();
+    let (mut stacks, mut wrappers) = (Named::<Stack>::with_capacity_and_hasher(count, Default::default()), Vec::new());
+    let fight_root = |name: &str| FIGHT_ROOTS.iter().find(|root| root.name.text == name);
+    for Defined { definition, wraps } in layers.iter().flat_map(|layer| &layer.definitions) {
+        if *wraps {
+            wrappers.push(definition);
+            continue;
         }
-        for wrapper in wrappers {
-            let name = wrapper.name.text.as_str();
-            if !stacks.contains_key(name) {
-                let root = fight_root(name).ok_or_else(|| no_root(&wrapper.name, stacks.keys().copied()))?;
-                stacks.insert(name, Stack { root, wrappers: Vec::new(), replaced: None });
-            }
-            check_same_shape(wrapper, stacks[name].root)?;
-            stacks[name].wrappers.push(wrapper);
-        }
-        Ok(stacks)
+        let name = definition.name.text.as_str();
+        let earlier = stacks.get(name).map(|earlier| earlier.root);
+        earlier.map_or(Ok(()), |earlier| check_same_shape(definition, earlier))?;
+        let replaced = earlier.or_else(|| fight_root(name).filter(|root| check_same_shape(definition, root).is_ok()));
+        stacks.insert(name, Stack { root: definition, wrappers: Vec::new(), replaced });
     }
+    for wrapper in wrappers {
+        let name = wrapper.name.text.as_str();
+        if !stacks.contains_key(name) {
+            let root = fight_root(name).ok_or_else(|| no_root(&wrapper.name, stacks.keys().copied()))?;
+            stacks.insert(name, Stack { root, wrappers: Vec::new(), replaced: None });
+        }
+        check_same_shape(wrapper, stacks[name].root)?;
+        stacks[name].wrappers.push(wrapper);
+    }
+    Ok(stacks)
 }
 
 /// The definitions that a fight's functions have when nothing replaces them.
-pub(super) fn fight_roots() -> Result<Vec<Definition>> {
-    let root = |function: &FightFunction| {
-        let (key, body) = (function.signature(), function.root()?);
-        let line = Excerpt::whole("built-in", &format!("\"{key}\" = \"{body}\""));
-        let end = line.text().len() - 1;
-        let signature = parse_signature(&line.part(1..1 + key.len()));
-        Some(signature.and_then(|signature| {
-            Ok(Defined::new(signature, parse_expression(&line.part(end - body.len()..end))?).definition)
-        }))
-    };
-    FightFunction::ALL.iter().filter_map(root).collect()
-}
+static FIGHT_ROOTS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
+    let line = |function: &FightFunction| Some(format!("\"{}\" = \"{}\"\n", function.signature(), function.root()?));
+    let source = Source::new("built-in", String::from_iter(FightFunction::ALL.iter().filter_map(line)));
+    let read = |item| Defined::read(item, "").expect("the defaults are definitions").definition;
+    document::parse(&source).expect("the defaults are TOML").items().iter().map(read).collect()
+});
 
 fn fights<'a>(cases: &[&'a Case]) -> impl DoubleEndedIterator<Item = &'a FightSection> {
     cases.iter().flat_map(|case| &case.fight)
 }
 
-/// Everyone in `role`, with those who exist undescribed.
+/// Every combatant, or every side, with those who exist undescribed.
 fn members<'a>(
     cases: &[&'a Case],
-    role: Role,
+    whose: Whose,
     undescribed: impl Iterator<Item = &'a str>,
 ) -> Named<'a, Vec<&'a Description>> {
     let descriptions = || cases.iter().flat_map(|case| &case.descriptions);
-    let named =
-        descriptions().filter(|description| description.role == role).map(|description| description.name.text.as_str());
+    let named = descriptions()
+        .filter(|description| description.whose == whose)
+        .map(|description| description.name.text.as_str());
     let mut members: Named<_> = undescribed.chain(named).map(|name| (name, Vec::new())).collect();
-    for description in descriptions().filter(|description| [role, Role::Either].contains(&description.role)) {
+    for description in descriptions().filter(|description| [whose, Whose::Either].contains(&description.whose)) {
         members.entry(&description.name.text).and_modify(|descriptions| descriptions.push(description));
     }
     members

@@ -1,11 +1,16 @@
-//! A rules file is loaded only once, so listing it after a rival does not put it last if it was loaded before.
+//! A rules file that is listed last, and yet does not win.
+//!
+//! In `rules = ["a", "b", "c"]`, where `a` lists `c`, the file `c` is loaded once, with `a`, and `b` then replaces it.
 
-use super::{layer::Layer, library::RulesFile};
+use super::{
+    layer::{Layer, RulesFileId},
+    library::RulesFiles,
+};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Refuses a `listed` file that loses one of its definitions to a file listed before it. `order` is the loading order.
-pub(super) fn check(files: &[RulesFile], listed: &[usize], order: &[usize]) -> Result<()> {
-    let brings = |entry: usize, file: usize| files[entry].with_bases.contains(&file);
+pub(super) fn check(files: &RulesFiles, listed: &[RulesFileId], order: &[RulesFileId]) -> Result<()> {
+    let brings = |entry: RulesFileId, file: RulesFileId| files[entry].with_bases.contains(&file);
     for (place, &file) in listed.iter().enumerate().filter(|&(_, &file)| !files[file].system) {
         let Some(&bringer) = listed.iter().find(|&&entry| entry != file && brings(entry, file)) else { continue };
         let later = || order.iter().rev().copied().take_while(|&other| other != file);

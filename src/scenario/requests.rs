@@ -32,7 +32,7 @@ pub enum RequestKind {
 }
 
 impl Scenario {
-    pub fn requests(&self) -> Vec<Request> {
+    pub(crate) fn requests(&self) -> Vec<Request> {
         let axes = self.axes.iter().enumerate();
         let cases = axes.flat_map(|(axis, all)| (0..).zip(&all.cases).map(move |(case, it)| (Some((axis, case)), it)));
         let cases: Vec<_> = [(None, &self.own)].into_iter().chain(cases).collect();
@@ -45,7 +45,7 @@ impl Scenario {
             }
             request.asked_by.extend(asked_by);
         };
-        // A saved copy of built-in rules is still mostly not the user's work.
+        // A file with the name of built-in rules is a saved copy, most of which the user did not write.
         let is_own = |file: &&RulesFile| builtin_names().all(|name| name != file.listed.text());
         let own_files = self.rules.iter().filter(is_own).map(|file| (&file.layer, RequestKind::SharedDefinition));
         for (layer, kind) in cases.iter().map(|(_, case)| (&case.layer, RequestKind::Definition)).chain(own_files) {
@@ -67,7 +67,7 @@ impl Scenario {
                 }
             }
             for described in descriptions.iter().filter(|described| !described.name.text.starts_with('_')) {
-                // What a model for others is given is theirs to read.
+                // Those who are `like` it inherit its values, so a read by anyone counts.
                 let is_model = liked.iter().any(|like| like.text == described.name.text);
                 let owner = if is_model { String::new() } else { format!("{}.", described.name.text) };
                 for (attribute, _) in &described.values {
@@ -78,10 +78,11 @@ impl Scenario {
         requests.into_values().collect()
     }
 
-    /// A file that can be seen to make no difference, and its parts with those of the house rules that it lists.
+    /// The parts of a house rule, with those of the house rules that it lists. `None` for a system, and for a file that
+    /// switches effects off or renames columns, since no trial shows whether that mattered.
     fn house_rule(&self, file: &RulesFile) -> Option<(RequestKind, Vec<Span>)> {
         let systems = self.rules.iter().filter(|file| file.system);
-        let is_basic = |base: &&usize| systems.clone().any(|system| system.with_bases.contains(base));
+        let is_basic = |base: &&_| systems.clone().any(|system| system.with_bases.contains(base));
         let layers: Vec<_> =
             file.with_bases.iter().filter(|base| !is_basic(base)).map(|&base| &self.rules[base].layer).collect();
         let effects = || layers.iter().flat_map(|layer| &layer.effects);
@@ -95,7 +96,7 @@ impl Scenario {
 
 fn parts(layer: &Layer) -> impl Iterator<Item = &Span> {
     let definitions = layer.definitions.iter().map(|defined| &defined.definition.name);
-    let attributes = layer.attributes.iter().chain(&layer.side_attributes).map(|declared| &declared.signature.name);
+    let attributes = layer.declarations().map(|declared| &declared.signature.name);
     let names = definitions.chain(attributes).chain(layer.effects.iter().map(|rule| &rule.name)).map(|name| &name.span);
     names
         .chain(layer.tables.iter().map(|(_, table)| table.span()))

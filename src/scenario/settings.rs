@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::{Diagnostic, Result},
-    document::{At, Count, Item, Read, ValueKind, choice, keys},
+    document::{At, AtLeast, Item, Read, ValueKind, choice, keys},
     limits,
     syntax::share,
 };
@@ -23,11 +23,11 @@ keys! {
 keys! {
     pub(super) struct SettingKeys {
         /// How many trials to simulate for each cell.
-        trials: Option<At<Count<1>>> = 100_000,
+        trials: Option<At<AtLeast<1>>> = 100_000,
         /// Instead of trials: run until every chance's 95% interval is within this.
         precision: Option<At<Share>> = 0.001,
         /// Chooses the simulator's dice.
-        seed: Option<Count<0>> = 42,
+        seed: Option<AtLeast<0>> = 42,
         /// Which engines answer.
         engine: Option<Engines>,
     }
@@ -44,23 +44,19 @@ pub struct Settings {
     pub engine: Option<Engines>,
 }
 
-/// Which engines answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Engines {
-    /// Simulate, and also solve exactly where that is cheap
-    #[default]
-    Both,
-    /// Only simulate
-    Simulate,
-    /// Only solve exactly
-    Exact,
-}
-
-choice!(impl Engines {
-    Both = "both",
-    Simulate = "simulate",
-    Exact = "exact",
-});
+choice!(
+    /// Which engines answer.
+    #[derive(Default)]
+    pub enum Engines {
+        /// Simulate, and also solve exactly where that is cheap
+        #[default]
+        Both = "both",
+        /// Only simulate
+        Simulate = "simulate",
+        /// Only solve exactly
+        Exact = "exact",
+    }
+);
 
 impl About {
     pub(super) fn trimmed(self) -> Self {

@@ -3,7 +3,7 @@
 use super::{Event, Repeat};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    document::{ByName, Count, Item, Read, Section, ValueKind, choice, keys},
+    document::{AtLeast, ByName, Item, Read, Section, ValueKind, choice, keys},
     syntax::{Expr, Ident, parse_name},
 };
 
@@ -21,7 +21,7 @@ keys! {
 keys! {
     struct FightKeys {
         /// Stop after this many rounds.
-        limit: Option<Count<1>> = 50,
+        limit: Option<AtLeast<1>> = 50,
     }
 }
 
@@ -64,11 +64,11 @@ impl Read for Repeat {
 }
 
 impl Read for StepLimit {
-    const KIND: ValueKind = Count::<0>::KIND;
+    const KIND: ValueKind = AtLeast::<0>::KIND;
 
     fn read(item: &Item, example: &str) -> Result<Self> {
         let fix = "for a number of steps that varies, write `until = \"steps >= n\"`";
-        Count::<0>::read(item, example).map(|count| Self(count.0)).map_err(|fault| fault.fix(fix))
+        AtLeast::<0>::read(item, example).map(|count| Self(count.0)).map_err(|fault| fault.fix(fix))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Saying in plain words how an expression was read.
 
 use super::{Arithmetic, BuiltinFunction, Comparison, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, Reroll};
+use crate::diagnostic::series;
 
 /// A phrase such as "4 dice with 6 sides, dropping the lowest 1". Brackets show whatever order is not left to right.
 pub fn describe(expr: &Expr) -> String {
@@ -155,10 +156,4 @@ fn modifiers(dice: &Dice) -> Vec<(&'static str, Option<&Expr>, String)> {
     let plain = [min, max, keep].into_iter().flatten().map(|(words, number)| (words, Some(number), String::new()));
     let successes = dice.successes.as_ref().map(|test| tested("counting those that show", test, ""));
     reroll.into_iter().chain(explode).chain(plain).chain(successes).collect()
-}
-
-fn series(items: impl Iterator<Item = String>, conjunction: &str) -> String {
-    let mut items: Vec<_> = items.collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }

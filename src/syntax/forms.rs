@@ -10,7 +10,7 @@ use super::{
     twice,
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, closest, listed},
+    diagnostic::{Diagnostic, Excerpt, Result, closest, listed},
     limits,
 };
 
@@ -95,7 +95,7 @@ pub fn parse_signature(excerpt: &Excerpt) -> Result<Signature> {
         }
         if seen.len() > limits::PARAMETERS {
             let cause = format!("this function is past the limit of {} parameters", limits::PARAMETERS);
-            return Err(Diagnostic::new(Kind::Limit, cause).at(&parameter.span));
+            return Err(Diagnostic::limit(&parameter.span, cause));
         }
         parse_name(&excerpt.part(start..parser.at))
     })?;

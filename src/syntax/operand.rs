@@ -10,7 +10,7 @@ use super::{
     expression::after_times,
     parser::{Parser, is_keyword},
 };
-use crate::diagnostic::{Diagnostic, Kind, Result};
+use crate::diagnostic::{Diagnostic, Result};
 
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
 const DOUBLE_QUOTES: [char; 3] = ['"', '“', '”'];
@@ -123,8 +123,9 @@ impl Parser<'_> {
 
     pub fn value_of_digits(&self, start: usize) -> Result<Rational64> {
         decimal(&self.text_from(start).replace('_', "")).ok_or_else(|| {
-            let fault = Diagnostic::new(Kind::Limit, "overflow: this number has too many digits for 64 bits");
-            fault.at(&self.span_from(start)).fix("use at most 18 digits")
+            let fault =
+                Diagnostic::limit(&self.span_from(start), "overflow: this number has too many digits for 64 bits");
+            fault.fix("use at most 18 digits")
         })
     }
 

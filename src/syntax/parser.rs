@@ -10,7 +10,7 @@ use super::{
     characters::{after, continues_name, is_blank, leading},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Span},
+    diagnostic::{Diagnostic, Excerpt, Result, Span},
     limits,
 };
 
@@ -171,7 +171,7 @@ impl<'a> Parser<'a> {
     }
 
     fn past_limit(&self, cause: String) -> Diagnostic {
-        let fault = Diagnostic::new(Kind::Limit, cause).at(&self.span(self.at.saturating_sub(1), 1));
+        let fault = Diagnostic::limit(&self.span(self.at.saturating_sub(1), 1), cause);
         fault.fix("give parts of it names under [define], or put its figures in a table")
     }
 }

@@ -45,7 +45,7 @@ impl Captions {
         let foot = if source.as_deref() == Some("") { notes(content).join(" ") } else { foot(content, source) };
         Self {
             subtitles,
-            reference: given.reference_label.clone().unwrap_or_default(),
+            reference: given.reference_label.as_deref().cloned().unwrap_or_default(),
             x_label: given.x_label.clone().unwrap_or_else(|| title_of(&content.x)),
             quantity: given.y_label.clone().filter(|_| !is_heatmap).unwrap_or_else(|| quantity(content)),
             rows_label: given.y_label.clone().unwrap_or_else(|| title_of(&content.series)),

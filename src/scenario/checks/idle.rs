@@ -3,13 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    mentions::{defaults, in_cast, in_layer, in_trial, values},
+    mentions::{all_givens, all_parts},
     vocabulary::Vocabulary,
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Names, Noun, Scenario, cast::Role, trial::Lineup},
-    syntax::{BuiltinName, ExprKind, Ident},
+    scenario::{Names, Noun, Scenario, cast::Whose, trial::Lineup},
+    syntax::{BuiltinName, Expr, ExprKind, Ident},
 };
 
 const STAND_INS: [BuiltinName; 2] = [BuiltinName::Attacker, BuiltinName::Defender];
@@ -30,10 +30,10 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
         }
     }
 
-    let combatants = scenario.descriptions().filter(|described| described.role == Role::Combatant);
+    let combatants = scenario.descriptions().filter(|described| described.whose == Whose::Combatant);
     let idle = combatants.map(|described| &described.name);
     let idle = idle.filter(|name| !name.text.starts_with('_') && !used.contains(name.text.as_str()));
-    // One that another is like comes into use with that other.
+    // Prefer to blame one that is nobody's `like`, since using it would use those that it is like.
     let liked: FxHashSet<_> = likes.values().flatten().copied().collect();
     let Some(name) = idle.min_by_key(|name| liked.contains(name.text.as_str())) else { return Ok(()) };
     // Where its name is misspelt on a side or after `like`, the cell points at the misspelling.
@@ -46,21 +46,13 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
 
 /// The bare names in all expressions, other than parameters and words such as the one in `class = "thief"`.
 fn named<'a>(scenario: &'a Scenario, vocabulary: &'a Vocabulary) -> impl Iterator<Item = &'a str> {
-    let givens = scenario.all_layers().flat_map(defaults).chain(scenario.own_cases().flat_map(values));
-    let givens = givens.filter_map(|(attribute, given)| {
+    let givens = all_givens(scenario).filter_map(|(attribute, given)| {
         let mut declared = vocabulary.declared(&attribute.text);
         let is_word = declared.clone().flat_map(|declared| &declared.words).any(|words| words.contains(&given.word));
         let expr = given.expr.as_ref().ok().filter(|_| !is_word)?;
         Some((expr, declared.next().map_or(&[][..], |declared| declared.parameters)))
     });
-    let layers = scenario.all_layers().flat_map(in_layer);
-    let expressions = layers.chain(scenario.own_cases().flat_map(in_cast)).chain(givens).chain(in_trial(scenario));
-    expressions.flat_map(|(expr, parameters)| {
-        expr.parts().filter_map(move |part| match &part.kind {
-            ExprKind::Name(name) if parameters.iter().all(|parameter| parameter.text != *name) => Some(name.as_str()),
-            _ => None,
-        })
-    })
+    all_parts(scenario, givens).filter(|part| matches!(part.kind, ExprKind::Name(_))).filter_map(Expr::name)
 }
 
 fn never_used(name: &Ident, sides: Vec<&Lineup>) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use crate::{
     scenario::{Scenario, attributes::Given, case::Case, layer::Layer},
-    syntax::{Expr, Ident, RowChoice},
+    syntax::{Expr, ExprKind, Ident, RowChoice},
 };
 
 /// An expression, with the parameters that it can see.
@@ -43,10 +43,27 @@ pub(super) fn rows(case: &Case) -> impl Iterator<Item = &RowChoice> {
 
 /// Each attribute that a layer declares, and its default.
 pub(super) fn defaults(layer: &Layer) -> impl Iterator<Item = (&Ident, &Given)> {
-    layer.attributes.iter().chain(&layer.side_attributes).map(|declared| (&declared.signature.name, &declared.default))
+    layer.declarations().map(|declared| (&declared.signature.name, &declared.default))
 }
 
 /// Each attribute that a combatant or side is given, and its value.
 pub(super) fn values(case: &Case) -> impl Iterator<Item = (&Ident, &Given)> {
     case.descriptions.iter().flat_map(|described| &described.values).map(|(signature, given)| (&signature.name, given))
+}
+
+/// Every value given to an attribute, and every default.
+pub(super) fn all_givens(scenario: &Scenario) -> impl Iterator<Item = (&Ident, &Given)> {
+    scenario.all_layers().flat_map(defaults).chain(scenario.own_cases().flat_map(values))
+}
+
+/// The parts of `givens` and of every other expression, apart from mentions of parameters.
+pub(super) fn all_parts<'a>(
+    scenario: &'a Scenario,
+    givens: impl Iterator<Item = Scoped<'a>>,
+) -> impl Iterator<Item = &'a Expr> {
+    let written = scenario.all_layers().flat_map(in_layer).chain(scenario.own_cases().flat_map(in_cast));
+    written.chain(givens).chain(in_trial(scenario)).flat_map(|(expr, parameters)| {
+        let is_parameter = |name: &str| parameters.iter().any(|parameter| parameter.text == name);
+        expr.parts().filter(move |part| !matches!(&part.kind, ExprKind::Name(name) if is_parameter(name)))
+    })
 }

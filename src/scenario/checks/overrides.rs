@@ -10,7 +10,7 @@ use crate::{
     scenario::{
         Names, Noun, Owner, Scenario, UnusedColumns,
         case::{Case, CaseKeys},
-        cast::{Description, OriginKeys, Role},
+        cast::{Description, OriginKeys, Whose},
         library::in_loading_order,
     },
     syntax::{BuiltinName, Ident},
@@ -33,11 +33,11 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
     let liked: FxHashSet<_> = liked.collect();
     let fighters: IndexSet<_> =
         scenario.lineups().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str()).collect();
-    for Description { name, role, values, .. } in scenario.descriptions() {
+    for Description { name, whose, values, .. } in scenario.descriptions() {
         let text = name.text.as_str();
-        let is_combatant = *role != Role::Side && vocabulary.has(Noun::Combatant, text);
+        let is_combatant = *whose != Whose::Side && vocabulary.has(Noun::Combatant, text);
         let is_side =
-            *role != Role::Combatant && (vocabulary.has(Noun::Side, text) || !is_combatant && liked.contains(text));
+            *whose != Whose::Combatant && (vocabulary.has(Noun::Side, text) || !is_combatant && liked.contains(text));
         let is_event_role = matches!(BuiltinName::named(text), Some(BuiltinName::Attacker | BuiltinName::Defender));
         if is_event_role
             && scenario.own.fight.is_some()
@@ -52,7 +52,7 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
             return Err(fault.offer("", "name one of those who fight:", fighters));
         }
         if !is_combatant && !is_side {
-            return Err(nobody(name, *role, vocabulary));
+            return Err(nobody(name, *whose, vocabulary));
         }
         let owners = [is_combatant.then_some(Owner::Combatant), is_side.then_some(Owner::Side)];
         let owners = Vec::from_iter(owners.into_iter().flatten());
@@ -70,9 +70,9 @@ pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -
     Ok(())
 }
 
-fn nobody(name: &Ident, role: Role, vocabulary: &Vocabulary) -> Diagnostic {
+fn nobody(name: &Ident, whose: Whose, vocabulary: &Vocabulary) -> Diagnostic {
     let (text, sides) = (name.text.as_str(), vocabulary.all(Noun::Side));
-    if role == Role::Side {
+    if whose == Whose::Side {
         return Diagnostic::meaning(&name.span, format!("no fight has a side called `{text}`")).offer(
             text,
             "the sides are",
@@ -98,13 +98,14 @@ pub(super) fn check_effects(scenario: &Scenario) -> Result<()> {
     })
 }
 
-/// A replacement in the analysis that is the only root in some cells looks like a default, yet it would also beat the
-/// rules file of a case that was meant to change it.
+/// Refuses a definition in the analysis that is written as a default for the cases whose rules lack that name. It comes
+/// after all rules files, so it would also replace the definition in the cases that have one.
 pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
     let files = |case: &Case| in_loading_order(&scenario.rules, case.layer.rules.iter().copied());
     let roots_of_files: Vec<FxHashMap<_, _>> = scenario.rules.iter().map(|file| file.layer.roots().collect()).collect();
-    let root_from =
-        |case: &Case, name: &str| files(case).into_iter().find_map(|file| roots_of_files[file].get(name).copied());
+    let root_from = |case: &Case, name: &str| {
+        files(case).into_iter().find_map(|file| roots_of_files[file.index()].get(name).copied())
+    };
     for (name, replacement) in scenario.own.layer.roots() {
         if !roots_of_files.iter().any(|roots| roots.contains_key(name)) || root_from(&scenario.own, name).is_some() {
             continue;

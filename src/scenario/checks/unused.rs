@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    mentions::{defaults, in_cast, in_layer, in_trial, rows, unscoped, values},
+    mentions::{all_givens, all_parts, defaults, rows, unscoped},
     vocabulary::Vocabulary,
 };
 use crate::{
@@ -33,29 +33,20 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
 
 impl<'a> Mentioned<'a> {
     fn in_any_cell(scenario: &'a Scenario) -> Self {
-        let givens = scenario.all_layers().flat_map(defaults).chain(scenario.own_cases().flat_map(values));
-        let expressions = (scenario.all_layers().flat_map(in_layer))
-            .chain(scenario.own_cases().flat_map(in_cast))
-            .chain(givens.flat_map(|(_, given)| &given.expr).map(unscoped))
-            .chain(in_trial(scenario));
+        let givens = all_givens(scenario).flat_map(|(_, given)| &given.expr).map(unscoped);
         let mut mentioned = Self::default();
-        for (expr, parameters) in expressions {
-            for part in expr.parts() {
-                match &part.kind {
-                    ExprKind::Name(name) if parameters.iter().any(|parameter| parameter.text == *name) => {}
-                    ExprKind::Attribute(_, name) | ExprKind::AttributeCall(_, name, _) => {
-                        mentioned.attributes.insert(&name.text);
-                    }
-                    ExprKind::Lookup(lookup) => {
-                        mentioned.tables.insert(&lookup.row.table.text);
-                    }
-                    _ => mentioned.names.extend(part.name()),
+        for part in all_parts(scenario, givens) {
+            match &part.kind {
+                ExprKind::Attribute(_, name) | ExprKind::AttributeCall(_, name, _) => {
+                    mentioned.attributes.insert(&name.text);
                 }
+                ExprKind::Lookup(lookup) => {
+                    mentioned.tables.insert(&lookup.row.table.text);
+                }
+                _ => mentioned.names.extend(part.name()),
             }
         }
-        let declarations =
-            scenario.all_layers().flat_map(|layer| layer.attributes.iter().chain(&layer.side_attributes));
-        for declaration in declarations {
+        for declaration in scenario.all_layers().flat_map(|layer| layer.declarations()) {
             if let Some(OneOf::Keys(keys)) = &declaration.one_of {
                 mentioned.tables.insert(&keys.table.text);
             }

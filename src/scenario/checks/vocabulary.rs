@@ -8,7 +8,7 @@ use crate::{
     scenario::{
         Named, Names, Noun, Owner, Scenario, Table,
         attributes::{Declaration, OneOf},
-        cast::Role,
+        cast::Whose,
     },
     syntax::{
         BuiltinAttribute, BuiltinFunction, BuiltinName, ColumnChoice, Expr, ExprKind, FightFunction, Ident, RowChoice,
@@ -54,7 +54,7 @@ impl<'a> Vocabulary<'a> {
             let stand_ins = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()];
             all.names.entry(Noun::Combatant).or_default().extend(stand_ins);
         }
-        all.add(Noun::Combatant, scenario.descriptions().filter(|it| it.role == Role::Combatant).map(|it| &it.name));
+        all.add(Noun::Combatant, scenario.descriptions().filter(|it| it.whose == Whose::Combatant).map(|it| &it.name));
         all.add(Noun::Side, scenario.lineups().map(|side| &side.name));
         all.add(Noun::Measure, scenario.measures.iter().map(|measure| &measure.name));
         all

@@ -1,6 +1,6 @@
 //! Why an entry is not what a look-up needed: the usual causes, named.
 
-use super::{Content, Table, entry::has_die, numbers::Notation, slashes};
+use super::{Content, Table, entry::has_die, numbers::NumberStyle, slashes};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{dice_for_range, is_minus, parse_expression},
@@ -22,11 +22,11 @@ impl Table {
         if is_date(text) {
             return fault.note(format!("a spreadsheet seems to have turned it into the date `{text}`")).fix(DATE_FIX);
         }
-        let fault = match slashes::explain(fault, text, self.notation(column)) {
+        let fault = match slashes::explain(fault, text, self.style(column)) {
             Ok(explained) => return explained,
             Err(fault) => fault,
         };
-        match &Notation::readings(text)[..] {
+        match &NumberStyle::readings(text)[..] {
             [only] if text.contains(',') => {
                 fault.fix(format!("where commas separate the cells, decimals take a point: write `{only}`"))
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_rational::Rational64;
 
-use super::numbers::Notation;
+use super::numbers::NumberStyle;
 use crate::{
     diagnostic::{Excerpt, Span},
     syntax::{BuiltinFunction, Expr, ExprKind, parse_expression},
@@ -33,8 +33,8 @@ pub struct Entry {
     pub span: Span,
 }
 
-pub(super) fn content(text: &str, span: &Span, notation: Notation) -> Content {
-    let plain = notation.number(text).map(Content::Number).or_else(|| truth(text).map(Content::Truth));
+pub(super) fn content(text: &str, span: &Span, style: NumberStyle) -> Content {
+    let plain = style.number(text).map(Content::Number).or_else(|| truth(text).map(Content::Truth));
     plain.or_else(|| dice(text, span)).unwrap_or(Content::Word)
 }
 

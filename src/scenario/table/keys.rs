@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     entry::truth,
-    numbers::{Notation, is_digits},
+    numbers::{NumberStyle, is_digits},
 };
 use crate::syntax::{Word, Words, is_minus};
 
@@ -42,13 +42,13 @@ struct IndexedRun {
 
 impl KeyIndex {
     /// `entries` gives each filled row or column in ascending order, with the place of its text in `words`.
-    pub fn new(words: Words, entries: impl Iterator<Item = (usize, usize)>, notation: Notation) -> Self {
+    pub fn new(words: Words, entries: impl Iterator<Item = (usize, usize)>, style: NumberStyle) -> Self {
         let mut holders = vec![Vec::new(); words.len()];
         entries.for_each(|(holder, text)| holders[text].push(holder));
         let truths: Option<Vec<_>> = words.iter().map(|word| truth(word.as_str()).map(i64::from)).collect();
         let numbers: Vec<_> = match truths {
             Some(truths) => truths.into_iter().map(|truth| Some(vec![truth..=truth])).collect(),
-            None => words.iter().map(|word| covered(word.as_str(), notation)).collect(),
+            None => words.iter().map(|word| covered(word.as_str(), style)).collect(),
         };
         let mut runs: Vec<_> = (numbers.iter().enumerate())
             .flat_map(|(text, runs)| {
@@ -109,32 +109,29 @@ impl KeyIndex {
 }
 
 /// The whole numbers that a key such as `3-5`, `9+` or `11,12` covers; `None` if it is a word.
-fn covered(text: &str, notation: Notation) -> Option<Vec<Run>> {
+fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
     let list = || {
-        let runs: Vec<_> = text.split([',', ';']).map(|item| run(item.trim(), notation)).collect::<Option<_>>()?;
+        let runs: Vec<_> = text.split([',', ';']).map(|item| run(item.trim(), style)).collect::<Option<_>>()?;
         let ascends = runs.windows(2).all(|pair| pair[0].end() < pair[1].start());
         (ascends && !text.starts_with("0,") || text == "0,1" || text.contains(", ")).then_some(runs)
     };
     // `99,100` is two neighbours, not a thousand.
     let neighbours =
         text.split_once(',').and_then(|(a, b)| Some(a.parse::<u16>().ok()?.checked_add(1)? == b.parse::<u16>().ok()?));
-    let single = run(text, notation).filter(|_| neighbours != Some(true) || text.contains(",0"));
-    let is_doubtful = || Notation::readings(text).len() > 1 && neighbours != Some(true);
-    let fraction = || notation.number(text).map(|_| Vec::new());
+    let single = run(text, style).filter(|_| neighbours != Some(true) || text.contains(",0"));
+    let is_doubtful = || NumberStyle::readings(text).len() > 1 && neighbours != Some(true);
+    let fraction = || style.number(text).map(|_| Vec::new());
     single.map(|run| vec![run]).or_else(|| list().filter(|_| !is_doubtful())).or_else(fraction)
 }
 
-fn run(text: &str, notation: Notation) -> Option<Run> {
+fn run(text: &str, style: NumberStyle) -> Option<Run> {
     let whole = |text: &str| {
         let text = text.trim();
         // Percentile dice show 100 as `00`.
         if (2..=4).contains(&text.len()) && text.bytes().all(|digit| digit == b'0') {
             return Some(10_i64.pow(text.len() as u32));
         }
-        notation
-            .number(text)
-            .filter(|number| number.is_integer() && !text.contains('/'))
-            .map(|number| number.to_integer())
+        style.number(text).filter(|number| number.is_integer() && !text.contains('/')).map(|number| number.to_integer())
     };
     if let Some(number) = whole(text) {
         return Some(number..=number);

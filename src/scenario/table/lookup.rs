@@ -7,10 +7,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     entry::{Content, Entry, content},
-    grid::{self, Grid},
     keys::{Key, KeyIndex},
-    numbers::Notation,
+    numbers::NumberStyle,
     records::Field,
+    sheet::{self, Sheet},
     slashes,
 };
 use crate::{
@@ -36,7 +36,7 @@ struct Column {
     words: Words,
     /// The place of its header among the distinct headers.
     header: Option<usize>,
-    notation: Notation,
+    style: NumberStyle,
     /// Built when a look-up first uses the column for keys.
     keys: OnceLock<KeyIndex>,
 }
@@ -52,20 +52,20 @@ pub enum Miss {
 impl Table {
     /// Reads CSV as people type it and spreadsheets save it.
     pub fn read(excerpt: &Excerpt) -> Result<Self> {
-        let Grid { header, rows, notations } = Grid::read(excerpt)?;
+        let Sheet { header, rows, styles } = Sheet::read(excerpt)?;
         let headers: Vec<_> = header.iter().map(|field| Word::new(&field.text)).collect();
         let (mut distinct, mut loose_headers) = (IndexSet::default(), FxHashMap::<_, Vec<_>>::default());
         let mut columns = Vec::new();
-        for (column, (word, &notation)) in headers.iter().zip(&notations).enumerate() {
+        for (column, (word, &style)) in headers.iter().zip(&styles).enumerate() {
             let header = (!word.as_str().is_empty()).then(|| distinct.insert_full(word.clone()).0);
             loose_headers.entry(word.without_punctuation()).or_default().push(column);
-            columns.push(Column::read(excerpt, &rows, column, header, notation));
+            columns.push(Column::read(excerpt, &rows, column, header, style));
         }
         let named = columns.iter().enumerate().filter_map(|(place, column)| Some((place, column.header?)));
         Ok(Self {
             span: excerpt.span_of(header[0].bytes.start..header[header.len() - 1].bytes.end),
             header_spans: header.into_iter().map(|field| excerpt.span_of(field.bytes)).collect(),
-            header_keys: KeyIndex::new(distinct.into(), named, notations[0]),
+            header_keys: KeyIndex::new(distinct.into(), named, styles[0]),
             headers,
             loose_headers,
             columns,
@@ -167,31 +167,31 @@ impl Table {
         self.header_keys.breaks()
     }
 
-    pub(super) fn notation(&self, column: usize) -> Notation {
-        self.columns[column].notation
+    pub(super) fn style(&self, column: usize) -> NumberStyle {
+        self.columns[column].style
     }
 
     pub(super) fn keys(&self, column: usize) -> &KeyIndex {
-        let Column { entries, words, notation, keys, .. } = &self.columns[column];
+        let Column { entries, words, style, keys, .. } = &self.columns[column];
         let filled = entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.content, Content::Empty));
-        keys.get_or_init(|| KeyIndex::new(words.clone(), filled.map(|(row, entry)| (row, entry.word)), *notation))
+        keys.get_or_init(|| KeyIndex::new(words.clone(), filled.map(|(row, entry)| (row, entry.word)), *style))
     }
 }
 
 impl Column {
-    fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, header: Option<usize>, notation: Notation) -> Self {
+    fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, header: Option<usize>, style: NumberStyle) -> Self {
         let mut words = IndexSet::<Word, FxBuildHasher>::default();
         // Most columns repeat a few texts, and each is read only once.
         let mut seen = FxHashMap::<&str, (Content, usize, bool)>::default();
         let mut entries = Vec::with_capacity(rows.len());
         for row in rows {
             let span = excerpt
-                .span_of(row.get(column).map_or_else(|| grid::blank_after(row).bytes, |field| field.bytes.clone()));
+                .span_of(row.get(column).map_or_else(|| sheet::blank_after(row).bytes, |field| field.bytes.clone()));
             let (content, word, is_ambiguous) = match row.get(column).map_or("", |field| field.text.as_str()) {
                 "" => (Content::Empty, 0, false),
                 text => {
                     let first = || {
-                        let (content, word) = (content(text, &span, notation), words.insert_full(Word::new(text)).0);
+                        let (content, word) = (content(text, &span, style), words.insert_full(Word::new(text)).0);
                         let is_ambiguous = !matches!(content, Content::Word) && slashes::is_ambiguous(text);
                         (if is_ambiguous { Content::Word } else { content }, word, is_ambiguous)
                     };
@@ -200,7 +200,7 @@ impl Column {
             };
             entries.push(Entry { content, word, is_ambiguous, span });
         }
-        Self { entries, words: Arc::new(words), header, notation, keys: OnceLock::new() }
+        Self { entries, words: Arc::new(words), header, style, keys: OnceLock::new() }
     }
 }
 

@@ -2,14 +2,14 @@
 
 mod doubts;
 mod entry;
-mod grid;
 mod keys;
 mod lookup;
 mod numbers;
 mod records;
+mod sheet;
 mod slashes;
 
 pub use entry::{Content, Entry};
-pub(super) use grid::read_printed;
 pub use keys::Key;
 pub use lookup::{Miss, Table};
+pub(super) use sheet::read_printed;

@@ -10,7 +10,7 @@ use crate::syntax::{decimal, is_minus};
 
 /// How a column writes its numbers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Notation {
+pub(super) struct NumberStyle {
     /// What a number that could be read both ways uses for decimals, if that is known.
     mark: Option<Mark>,
     /// Where commas separate entries, `"11,12"` is likelier a list than a number.
@@ -25,14 +25,14 @@ enum Mark {
 
 /// Which decimal marks some entries are certain to use.
 #[derive(Clone, Copy, Default)]
-struct Evidence {
+struct MarksSeen {
     point: bool,
     comma: bool,
 }
 
-impl Notation {
+impl NumberStyle {
     pub fn of_columns(rows: &[Vec<Field>], width: usize, separator: u8) -> Vec<Self> {
-        let (mut columns, mut table) = (vec![Evidence::default(); width], Evidence::default());
+        let (mut columns, mut table) = (vec![MarksSeen::default(); width], MarksSeen::default());
         for (column, field) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             if field.text.contains([',', '.']) {
                 let (point, comma) =
@@ -40,20 +40,20 @@ impl Notation {
                 // Among keys, `11,12` is a list.
                 let (point, comma) = (point && !comma, comma && !point && column > 0);
                 for evidence in [&mut columns[column], &mut table] {
-                    *evidence = Evidence { point: evidence.point || point, comma: evidence.comma || comma };
+                    *evidence = MarksSeen { point: evidence.point || point, comma: evidence.comma || comma };
                 }
             }
         }
         let allows_comma = separator != b',';
-        let notation = |own: Evidence| {
+        let style = |own: MarksSeen| {
             let mark = match if own.point || own.comma || !allows_comma { own } else { table } {
-                Evidence { comma: false, point } if point || separator != b';' => Some(Mark::Point),
-                Evidence { comma: true, point: false } if allows_comma => Some(Mark::Comma),
+                MarksSeen { comma: false, point } if point || separator != b';' => Some(Mark::Point),
+                MarksSeen { comma: true, point: false } if allows_comma => Some(Mark::Comma),
                 _ => None,
             };
             Self { mark, allows_comma }
         };
-        columns.into_iter().map(notation).collect()
+        columns.into_iter().map(style).collect()
     }
 
     /// The value of `+1`, `1,000`, `12.0`, `25%`, `1/2` or `1½`.

@@ -5,7 +5,7 @@ use num_rational::Rational64;
 
 use super::{
     entry::{Content, content, has_die},
-    numbers::Notation,
+    numbers::NumberStyle,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt},
@@ -41,10 +41,10 @@ fn divides(before: &str, after: &str) -> bool {
 }
 
 /// Adds each meaning of an entry whose slashes separate numbers or dice; any other `fault` comes back as an error.
-pub(super) fn explain(fault: Diagnostic, text: &str, notation: Notation) -> Result<Diagnostic, Diagnostic> {
+pub(super) fn explain(fault: Diagnostic, text: &str, style: NumberStyle) -> Result<Diagnostic, Diagnostic> {
     let parts: Vec<_> = text.split('/').map(|part| part.trim_matches(is_blank)).collect();
     let span = Excerpt::whole("", text).span().clone();
-    let contents: Vec<_> = parts.iter().map(|part| content(part, &span, notation)).collect();
+    let contents: Vec<_> = parts.iter().map(|part| content(part, &span, style)).collect();
     let is_figure = |(part, content): (&&str, &Content)| {
         matches!(content, Content::Number(_) | Content::Dice(_)) || dice_for_range(part).is_some()
     };
@@ -73,7 +73,7 @@ pub(super) fn explain(fault: Diagnostic, text: &str, notation: Notation) -> Resu
     }
     fault = fault.fix("for attacks or figures that count apart, give each a column of its own");
     let spaced = |sign: &str| with_sign(&format!(" {sign} ")).split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(match notation.number(&parts.join("/")) {
+    Ok(match style.number(&parts.join("/")) {
         Some(number) => fault.fix(format!("for one number, write `{}`", unambiguous(number))),
         None if has_dice && parts.len() == 2 => {
             fault.fix(format!("to divide, write `{}`, which rounds down, or `{}`", spaced("//"), spaced("÷")))

@@ -6,7 +6,7 @@
 use super::{
     answers::{self, Extent},
     decision::Meeting,
-    test::Test,
+    test::DiceTest,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -108,7 +108,7 @@ fn one_pool(meeting: &Meeting) -> String {
         if count == 0 { test } else { format!("{} * {test}", unit(count)) }
     };
     let marks: Vec<_> = counts.values().filter_map(|dice| dice.successes.as_ref()).enumerate().map(mark).collect();
-    let read = |test: &Test| match counts.get_index_of(&describe(test.roll)).unwrap_or(0) {
+    let read = |test: &DiceTest| match counts.get_index_of(&describe(test.roll)).unwrap_or(0) {
         0 => format!("({tally} % {})", unit(1)),
         count if count + 1 == counts.len() => format!("({tally} // {})", unit(count)),
         count => format!("({tally} // {} % {})", unit(count), unit(1)),
@@ -123,7 +123,7 @@ fn one_pool(meeting: &Meeting) -> String {
 }
 
 /// The text of the decision, with each test's dice replaced.
-fn rewritten(meeting: &Meeting, replacement: impl Fn(&Test) -> String) -> String {
+fn rewritten(meeting: &Meeting, replacement: impl Fn(&DiceTest) -> String) -> String {
     let whole = &meeting.expr.span;
     let (source, mut at, mut text) = (whole.source().text(), whole.bytes().start, String::new());
     for test in &meeting.tests {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{
     decision::Meeting,
-    test::{Test, plain_number},
+    test::{DiceTest, plain_number},
 };
 use crate::syntax::{Arithmetic, BuiltinFunction, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, describe};
 
@@ -31,17 +31,17 @@ impl Answers {
     }
 }
 
-pub(super) fn of_one_roll(tests: &[&Test]) -> Answers {
+pub(super) fn of_one_roll(tests: &[&DiceTest]) -> Answers {
     if counts(tests).len() > 1 { of_counts(tests) } else { of_total(tests) }
 }
 
 /// Each different count among `tests`, and its dice.
-pub(super) fn counts<'a>(tests: &[&Test<'a>]) -> indexmap::IndexMap<String, &'a Dice> {
+pub(super) fn counts<'a>(tests: &[&DiceTest<'a>]) -> indexmap::IndexMap<String, &'a Dice> {
     tests.iter().filter_map(|test| Some((describe(test.roll), test.counted()?))).collect()
 }
 
-fn of_total(tests: &[&Test]) -> Answers {
-    let (shifted, bare): (Vec<&Test>, Vec<_>) = tests.iter().partition(|test| !test.unknown.is_empty());
+fn of_total(tests: &[&DiceTest]) -> Answers {
+    let (shifted, bare): (Vec<&DiceTest>, Vec<_>) = tests.iter().partition(|test| !test.unknown.is_empty());
     let is_related = shifted.iter().all(|test| test.unknown == shifted[0].unknown)
         && (shifted.is_empty() || bare.iter().all(|test| test.names_rolls()));
     if !is_related {
@@ -52,14 +52,14 @@ fn of_total(tests: &[&Test]) -> Answers {
     let middle = if range.high.is_finite() { (range.low + range.high) / 2.0 } else { range.low + edges.width() + 2.0 };
     let bonus =
         Some(((edges.low + edges.high) / 2.0 - middle).floor()).filter(|bonus| bonus.is_finite()).unwrap_or(0.0);
-    let bonus_of = |test: &Test| if test.unknown.is_empty() { 0.0 } else { bonus };
+    let bonus_of = |test: &DiceTest| if test.unknown.is_empty() { 0.0 } else { bonus };
     let edges = tests.iter().flat_map(|test| test.edges().into_iter().map(|edge| edge - bonus_of(test)));
     let answers = |roll| tests.iter().map(|test| test.passes(roll + bonus_of(test))).collect();
     Answers::Ways(range.samples(edges).into_iter().map(answers).collect())
 }
 
 /// Sorts the faces into kinds by the counts that they add to, and deals the dice among the kinds in every way.
-fn of_counts(tests: &[&Test]) -> Answers {
+fn of_counts(tests: &[&DiceTest]) -> Answers {
     const MOST_WORK: f64 = 1e6;
     let counts = counts(tests);
     let conditions: Vec<_> = counts.values().filter_map(|dice| dice.successes.as_ref()).collect();

@@ -1,17 +1,17 @@
 //! Trees of `and`, `or`, `not` and `if`, and which of their tests decide the outcome.
 
-use super::test::Test;
+use super::test::DiceTest;
 use crate::{
     limits,
     syntax::{Expr, ExprKind, describe},
 };
 
 /// Each node comes after all those within it, so that a subtree is a run of nodes.
-pub(super) struct Decision<'a> {
-    nodes: Vec<Node<'a>>,
+pub(super) struct DecisionTree<'a> {
+    nodes: Vec<Clause<'a>>,
 }
 
-struct Node<'a> {
+struct Clause<'a> {
     form: Form<'a>,
     expr: &'a Expr,
     /// Where its subtree starts.
@@ -19,7 +19,7 @@ struct Node<'a> {
 }
 
 enum Form<'a> {
-    Test(Test<'a>),
+    Test(DiceTest<'a>),
     /// Any other condition, or a branch's value. It may go either way.
     Other,
     /// An `else` that stands for "no": `false`, 0, or the one that `if a then (if b then x else y) else y` has twice.
@@ -33,8 +33,8 @@ enum Form<'a> {
 /// The smallest subtree in which some tests of the same dice may be made one after another.
 pub(super) struct Meeting<'a> {
     pub expr: &'a Expr,
-    pub tests: Vec<&'a Test<'a>>,
-    nodes: &'a [Node<'a>],
+    pub tests: Vec<&'a DiceTest<'a>>,
+    nodes: &'a [Clause<'a>],
     /// The node of each test.
     places: Vec<usize>,
     /// Other conditions that are taken to hold.
@@ -44,7 +44,7 @@ pub(super) struct Meeting<'a> {
 /// Whether a node can be false, and whether it can be true.
 type Possible = [bool; 2];
 
-impl<'a> Decision<'a> {
+impl<'a> DecisionTree<'a> {
     pub fn read(expr: &'a Expr) -> Option<Self> {
         matches!(expr.kind, ExprKind::And(..) | ExprKind::Or(..) | ExprKind::If(..)).then(|| {
             let mut decision = Self { nodes: Vec::new() };
@@ -74,20 +74,20 @@ impl<'a> Decision<'a> {
                 }
                 Form::If(places.0, places.1, places.2)
             }
-            _ => Test::read(expr).map_or(Form::Other, Form::Test),
+            _ => DiceTest::read(expr).map_or(Form::Other, Form::Test),
         });
-        self.nodes.push(Node { form, expr, first });
+        self.nodes.push(Clause { form, expr, first });
         self.nodes.len() - 1
     }
 
     /// The conditions and values that it joins.
     pub fn leaves(&self) -> impl Iterator<Item = &'a Expr> {
-        let is_leaf = |node: &&Node| matches!(node.form, Form::Test(_) | Form::Other | Form::Failure);
+        let is_leaf = |node: &&Clause| matches!(node.form, Form::Test(_) | Form::Other | Form::Failure);
         self.nodes.iter().filter(is_leaf).map(|node| node.expr)
     }
 
     /// Each test and its node, unless the decision is too large to have been typed and would be slow to try.
-    pub fn tests(&self) -> impl Iterator<Item = (usize, &Test<'a>)> {
+    pub fn tests(&self) -> impl Iterator<Item = (usize, &DiceTest<'a>)> {
         const MOST_NODES: usize = 5 * limits::CHAIN;
         let nodes = if self.nodes.len() <= MOST_NODES { &self.nodes[..] } else { &[] };
         nodes.iter().enumerate().filter_map(|(place, node)| Some((place, node.test()?)))
@@ -116,7 +116,7 @@ impl<'a> Decision<'a> {
     }
 
     fn meeting(&self, root: usize, places: &[usize], has_tests: impl Fn(usize) -> bool) -> Meeting<'_> {
-        let guard = |node: &Node| match node.form {
+        let guard = |node: &Clause| match node.form {
             Form::And(a, b) => [(a, b), (b, a)]
                 .into_iter()
                 .find_map(|(test, other)| (places.binary_search(&test).is_ok() && !has_tests(other)).then_some(other)),
@@ -135,8 +135,8 @@ impl<'a> Decision<'a> {
     }
 }
 
-impl<'a> Node<'a> {
-    fn test(&self) -> Option<&Test<'a>> {
+impl<'a> Clause<'a> {
+    fn test(&self) -> Option<&DiceTest<'a>> {
         if let Form::Test(test) = &self.form { Some(test) } else { None }
     }
 }

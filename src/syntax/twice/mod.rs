@@ -10,7 +10,7 @@ mod answers;
 mod decision;
 mod test;
 
-use decision::Decision;
+use decision::DecisionTree;
 use indexmap::IndexMap;
 
 use super::Expr;
@@ -20,7 +20,7 @@ use crate::diagnostic::Result;
 pub(super) fn refuse(expr: &Expr) -> Result<()> {
     let mut pending = vec![expr];
     while let Some(expr) = pending.pop() {
-        match Decision::read(expr) {
+        match DecisionTree::read(expr) {
             Some(decision) => {
                 refuse_in(&decision)?;
                 decision.leaves().for_each(|leaf| leaf.push_children(&mut pending));
@@ -31,7 +31,7 @@ pub(super) fn refuse(expr: &Expr) -> Result<()> {
     Ok(())
 }
 
-fn refuse_in(decision: &Decision) -> Result<()> {
+fn refuse_in(decision: &DecisionTree) -> Result<()> {
     let mut by_dice = IndexMap::<_, Vec<_>>::new();
     for (node, test) in decision.tests() {
         by_dice.entry(test.dice_key()).or_default().push(node);

@@ -3,7 +3,7 @@
 use crate::syntax::{Arithmetic, BuiltinFunction, Comparison, Dice, Expr, ExprKind, describe};
 
 /// `scale * roll + constant + unknown`, compared with numbers. Floats cannot overflow, and no result depends on them.
-pub(super) struct Test<'a> {
+pub(super) struct DiceTest<'a> {
     /// The smallest part that holds all the dice.
     pub roll: &'a Expr,
     /// Describes what is added that is neither dice nor a plain number, such as `bonus`; empty if nothing is.
@@ -20,7 +20,7 @@ enum Wanted {
     Between([(Comparison, f64); 2]),
 }
 
-impl<'a> Test<'a> {
+impl<'a> DiceTest<'a> {
     pub fn read(whole: &'a Expr) -> Option<Self> {
         let (subject, wanted) = match &whole.kind {
             ExprKind::Compare(comparison, left, right) => match plain_number(right) {

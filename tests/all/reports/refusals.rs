@@ -9,7 +9,7 @@ fn each_mistake_gets_its_cause_and_fix_before_any_dice_are_rolled() {
         ("[[table]]\nrow = 'needs'", "did you mean `rows`?"),
         ("[[table]]\nrows = 'neds'", "did you mean `needs`?"),
         ("[[table]]\nrows = 'needs'\ncolumns = 'needs'", "a place already"),
-        ("[[table]]\nonly = { needs = 7 }", "choose from `6`, `11`, `16`"),
+        ("[[table]]\nonly = { needs = 7 }", "choose from `6`, `11` and `16`"),
         ("[[table]]\nbaseline = 'Advantge'", "did you mean `Advantage`?"),
         ("[[table]]\ncompare = 'ratio'", "add `baseline`"),
         ("[[table]]\nshow = 'at least'", "not a distribution"),

@@ -1,7 +1,7 @@
 //! Finding the table among a sheet's titles, margins and footnotes.
 
 use super::{
-    numbers::Notation,
+    numbers::NumberStyle,
     records::{self, Field, Record, check_size, commonest},
 };
 use crate::{
@@ -10,14 +10,14 @@ use crate::{
 };
 
 /// A header and the rows under it. No row is empty or longer than the header.
-pub(super) struct Grid {
+pub(super) struct Sheet {
     pub header: Vec<Field>,
     pub rows: Vec<Vec<Field>>,
     /// How each column writes its numbers.
-    pub notations: Vec<Notation>,
+    pub styles: Vec<NumberStyle>,
 }
 
-impl Grid {
+impl Sheet {
     pub fn read(excerpt: &Excerpt) -> Result<Self> {
         let (mut records, separator) = records::read(excerpt)?;
         let (usual, _) = commonest(records.iter().map(|record| record.filled().count()).filter(|&count| count > 1));
@@ -47,9 +47,9 @@ impl Grid {
                 .labelled(&excerpt.span_of(header.bytes()), "the header")
                 .fix("name every column, and put quotes around a cell that has a comma in it, as in `\"1,000\"`"));
         }
-        let grid = Self::without_empty_columns(header, rows, separator);
-        check_size(excerpt, grid.header.len().saturating_mul(grid.rows.len()))?;
-        Ok(grid)
+        let sheet = Self::without_empty_columns(header, rows, separator);
+        check_size(excerpt, sheet.header.len().saturating_mul(sheet.rows.len()))?;
+        Ok(sheet)
     }
 
     fn without_empty_columns(mut header: Record, rows: Vec<Record>, separator: u8) -> Self {
@@ -60,8 +60,8 @@ impl Grid {
             record.fields.into_iter().zip(&used).filter_map(|(field, &used)| used.then_some(field)).collect()
         };
         let (header, rows): (_, Vec<_>) = (trimmed(header), rows.into_iter().map(trimmed).collect());
-        let notations = Notation::of_columns(&rows, header.len(), separator);
-        Self { header, rows, notations }
+        let styles = NumberStyle::of_columns(&rows, header.len(), separator);
+        Self { header, rows, styles }
     }
 }
 
@@ -104,13 +104,12 @@ pub(super) fn blank_after(row: &[Field]) -> Field {
 
 /// Reads a published table, whose figures keep the digits that they were printed with.
 pub fn read_printed(excerpt: &Excerpt) -> Result<Printed> {
-    let Grid { header, rows, notations } = Grid::read(excerpt)?;
+    let Sheet { header, rows, styles } = Sheet::read(excerpt)?;
     let entry = |field: &Field, text| PrintedEntry { text, span: excerpt.span_of(field.bytes.clone()) };
     let mut printed = vec![header.iter().map(|field| entry(field, field.text.clone())).collect()];
     for mut row in rows {
         row.resize(header.len(), blank_after(&row));
-        let entries =
-            row.iter().zip(&notations).map(|(field, notation)| entry(field, notation.with_point(&field.text)));
+        let entries = row.iter().zip(&styles).map(|(field, style)| entry(field, style.with_point(&field.text)));
         printed.push(entries.collect());
     }
     Ok(Printed { rows: printed })
