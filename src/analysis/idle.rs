@@ -141,7 +141,7 @@ impl<'a> Requests<'a> {
     fn places(&self, id: usize, index: usize) -> impl Iterator<Item = Option<(usize, usize)>> {
         let Request { kind, asked_by, .. } = &self.all[id];
         let is_judged = move |&(axis, case): &(usize, usize)| {
-            self.scenario.axes()[axis].labels.len() <= MOST_CASES
+            self.scenario.axes[axis].labels.len() <= MOST_CASES
                 && match kind {
                     RequestKind::Effect | RequestKind::RulesFile { has_effects: true } => true,
                     RequestKind::RulesFile { .. } => asked_by.contains(&Some((axis, case))),
@@ -174,7 +174,7 @@ impl<'a> Requests<'a> {
             let labels: Vec<_> = idle.map(|(_, label)| label.clone()).collect();
             (!labels.is_empty()).then(|| Axis { name: axis.name.clone(), labels })
         };
-        let mut axes = self.scenario.axes().iter().enumerate().filter(|(_, axis)| axis.labels.len() <= MOST_CASES);
+        let mut axes = self.scenario.axes.iter().enumerate().filter(|(_, axis)| axis.labels.len() <= MOST_CASES);
         let cases = if is_idle(None) { None } else { Some(axes.find_map(idle_cases)?) };
         Some(Idle { kind: *kind, name: name.clone(), cases, trials: seen.trials })
     }

@@ -78,7 +78,7 @@ impl<'a> Analysis<'a> {
 
     /// Like [`Self::new`], but this and every later call fails with [`Error::Cancelled`] once `cancel` is used.
     pub fn cancellable(scenario: &'a Scenario, cancel: &Cancel) -> Result<Self, Error> {
-        if scenario.cell_count().saturating_mul(scenario.measures().len()) > limits::FIGURES {
+        if scenario.cell_count().saturating_mul(scenario.measures.len()) > limits::FIGURES {
             return Err(Error::TooManyFigures);
         }
         let outline = outline(scenario);
@@ -97,7 +97,7 @@ impl<'a> Analysis<'a> {
         })?;
         let (kept, limits, comparisons, uses, doubts): (_, _, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
-        let (plan, doubts) = (scenario.presentation().plan(&outline)?, doubts.into_iter().flatten().collect());
+        let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
         Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, limits, requests, uses, doubts })
     }
 
@@ -147,10 +147,9 @@ impl<'a> Analysis<'a> {
 
 /// What a scenario varies and measures.
 pub fn outline(scenario: &Scenario) -> Outline {
-    let axes =
-        scenario.axes().iter().map(|axis| results::Axis { name: axis.name.clone(), labels: axis.labels.clone() });
+    let axes = scenario.axes.iter().map(|axis| results::Axis { name: axis.name.clone(), labels: axis.labels.clone() });
     let measures = scenario
-        .measures()
+        .measures
         .iter()
         .map(|measure| results::Measure { name: measure.name.text.clone(), kind: measure.expr.statistic });
     Outline { axes: axes.collect(), measures: measures.collect() }

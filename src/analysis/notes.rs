@@ -18,7 +18,7 @@ impl Analysis<'_> {
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
         }
-        for unused in self.scenario.unused_columns() {
+        for unused in &self.scenario.unused_columns {
             notes.push(format!(
                 "Columns of `{}` that `from` did not use: {}.",
                 unused.table,

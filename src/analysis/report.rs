@@ -27,7 +27,7 @@ impl Analysis<'_> {
         let plan = self.plan.clone().with_unfinished(&results.outline);
         let further = |cases: &[usize], axis, number| self.further(cases, axis, number, method);
         let figures = unless_cancelled(&self.cancel, Ok(Figures::new(results, &plan, &further)))?;
-        let own = self.scenario.about();
+        let own = &self.scenario.about;
         let [title, description, source] = [&own.title, &own.description, &own.source].map(Option::as_deref);
         Ok(report::render(&figures, &About { stem, title, description, source, attachments }, charts)?)
     }

@@ -35,7 +35,7 @@ impl Roll {
         let scenario = Scenario::from_expression(expression, &measures)?;
         let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
         let results = unless_cancelled(cancel, Analysis::cancellable(&scenario, cancel)?.results(&method, progress))?;
-        let reading = syntax::describe(&bare.measures()[0].expr.value);
+        let reading = syntax::describe(&bare.measures[0].expr.value);
         Ok(Self { expression: expression.into(), reading, results, unlisted: unlisted(&compiled.model) })
     }
 }

@@ -29,7 +29,7 @@ pub fn explain(Explain { file, cell: choices, seed, rules }: &Explain) -> Result
     let explanation = scenario.cell(index).and_then(|cell| explain::explain(&cell, |sides| dice.throw(sides)));
     let explanation = explanation.map_err(|fault| name.blame(fault))?;
 
-    terminal::print_heading(&escape::plain(scenario.about().title.as_deref().unwrap_or(&sources::stem(file))))?;
+    terminal::print_heading(&escape::plain(scenario.about.title.as_deref().unwrap_or(&sources::stem(file))))?;
     if !name.0.is_empty() {
         terminal::print(&escape::plain(&format!("The cell where {name}.")))?;
     }

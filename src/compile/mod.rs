@@ -6,7 +6,6 @@
 
 mod emit;
 mod evaluate;
-mod mentions;
 mod optimise;
 mod passes;
 pub mod script;

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::mentions::DefinitionId;
 use crate::{
     diagnostic::Span,
-    scenario::{Cell, Definition},
+    scenario::{Cell, Definition, DefinitionId},
     syntax::ExprKind,
 };
 

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    presentation::{BreakEven, Compare, Pin, Plan, Goal, View},
+    presentation::{BreakEven, Compare, Goal, Pin, Plan, View},
     results::{Answer, Cut, Results},
 };
 
@@ -177,12 +177,8 @@ impl<'a> Figures<'a> {
         let (own, base) = spot.followed(break_even, case);
         let value = figure(&own)?;
         match &break_even.target {
-            Goal::Figure(target) => {
-                value.against(Amount::exact(target.value()), Compare::Difference, Trials::Separate)
-            }
-            Goal::Match(_) => {
-                base.and_then(|base| own.compare(Some(value), &base, figure(&base), Compare::Difference))
-            }
+            Goal::Figure(target) => value.against(Amount::exact(target.value()), Compare::Difference, Trials::Separate),
+            Goal::Match(_) => base.and_then(|base| own.compare(Some(value), &base, figure(&base), Compare::Difference)),
         }
     }
 }

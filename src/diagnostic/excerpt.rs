@@ -24,7 +24,6 @@ impl Excerpt {
         Self::new(text, Span::new(&Source::new(name, text), 0..text.len()), Vec::new())
     }
 
-    /// The contents.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -16,12 +16,10 @@ impl Source {
         Arc::new(Self { name: name.into(), text: text.into(), is_builtin: false })
     }
 
-    /// A text that comes with oddsmith.
     pub fn builtin(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into(), is_builtin: true })
     }
 
-    /// The name that messages show.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -31,7 +29,6 @@ impl Source {
         self.is_builtin
     }
 
-    /// The whole text.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -58,22 +55,18 @@ impl Span {
         Self { source: source.clone(), bytes: start..end }
     }
 
-    /// The source that it lies in.
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
-    /// Its place in the source's text.
     pub fn bytes(&self) -> Range<usize> {
         self.bytes.clone()
     }
 
-    /// The characters themselves.
     pub fn text(&self) -> &str {
         &self.source.text[self.bytes()]
     }
 
-    /// Whether `other` lies within it.
     pub fn contains(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source)
             && self.bytes.start <= other.bytes.start

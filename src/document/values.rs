@@ -37,17 +37,7 @@ pub(crate) use choice;
 pub struct AtLeast<const LEAST: u64>(pub u64);
 
 /// The sections under each `[[heading]]` of one name.
-#[derive(Clone, Debug)]
-pub struct Several<T>(Vec<T>);
-
-impl<'a, T> IntoIterator for &'a Several<T> {
-    type Item = &'a T;
-    type IntoIter = std::slice::Iter<'a, T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
-    }
-}
+pub type Several<T> = Box<[T]>;
 
 impl Read for Excerpt {
     const KIND: ValueKind = ValueKind::Text;
@@ -119,7 +109,7 @@ impl<T: Read> Read for Several<T> {
         match &item.node.value {
             Toml::List(nodes) if nodes.iter().all(|node| node.section().is_some()) => {
                 let section = |node| Item { key: item.key.clone(), node, position: item.position };
-                nodes.iter().map(|node| T::read(&section(node.clone()), example)).collect::<Result<_>>().map(Self)
+                nodes.iter().map(|node| T::read(&section(node.clone()), example)).collect()
             }
             Toml::Section(_) => {
                 let cause = format!("the heading `{}` takes double brackets, since there can be several", item.name());

@@ -11,22 +11,22 @@ impl PlanBuilder<'_> {
         let (bounds, wanted) = match (&keys.between, &keys.at_least, &keys.at_most, &keys.equals) {
             (Some(both), None, None, None) => {
                 let [low, high] = self.amounts(both, of_chances)?;
-                (Allowed::Between(low, high), format!("between {} and {}", both[0], both[1]))
+                (Allowed::Between(low, high), format!("between {} and {}", both[0].text, both[1].text))
             }
             (None, Some(low), Some(high), None) if value(low)? > value(high)? => {
                 return Err(low.fault("`at_least` is above `at_most`, so no figure could pass"));
             }
             (None, Some(low), Some(high), None) => {
-                (Allowed::Between(value(low)?, value(high)?), format!("between {} and {}", **low, **high))
+                (Allowed::Between(value(low)?, value(high)?), format!("between {} and {}", low.text, high.text))
             }
             (None, Some(low), None, None) => {
-                (Allowed::Between(value(low)?, f64::INFINITY), format!("at least {}", **low))
+                (Allowed::Between(value(low)?, f64::INFINITY), format!("at least {}", low.text))
             }
             (None, None, Some(high), None) => {
-                (Allowed::Between(f64::NEG_INFINITY, value(high)?), format!("at most {}", **high))
+                (Allowed::Between(f64::NEG_INFINITY, value(high)?), format!("at most {}", high.text))
             }
             (None, None, None, Some(figure)) => {
-                (Allowed::Equal(self.amount(figure, figure, of_chances)?), figure.to_string())
+                (Allowed::Equal(self.amount(figure, figure, of_chances)?), figure.text.clone())
             }
             _ => {
                 let cause = "an expectation needs one of `between`, `at_least`, `at_most` and `equals`";

@@ -128,12 +128,7 @@ impl PlanBuilder<'_> {
 
     /// A figure that a key gives. `of_chances` refuses the slip of writing 45 for 45%.
     pub fn amount<T>(&self, at: &At<T>, amount: &StatedFigure, of_chances: bool) -> Result<Written> {
-        let written = match amount {
-            StatedFigure::Number(number) => number.is_finite().then_some(Written::Unrounded(*number)),
-            StatedFigure::Text(text) => {
-                Written::parse(text).filter(|form| !matches!(form, Written::Under(_) | Written::Over(_)))
-            }
-        };
+        let StatedFigure { text: amount, written } = amount;
         let written = written.ok_or_else(|| {
             at.fault(format!("`{amount}` is not a figure")).fix("write it as 0.45, \"45%\", \"9/20\" or \"1 in 6\"")
         })?;

@@ -22,7 +22,7 @@ pub(crate) use lookup::{find, loose, range_of, unknown};
 pub use plan::Plan;
 pub(crate) use plan::*;
 pub(crate) use printed::LABEL_JOINT;
-pub use printed::{Printed, PrintedEntry};
+pub use printed::Printed;
 pub use request::Presentation;
 pub(crate) use subjects::{mid_sentence, spaced};
 pub use values::Show;

@@ -19,15 +19,9 @@ pub const LABEL_JOINT: &str = " / ";
 #[derive(Clone, Debug)]
 pub struct Printed {
     /// The header and then each row, all of one length.
-    pub rows: Vec<Vec<PrintedEntry>>,
-}
-
-/// One entry of a published table.
-#[derive(Clone, Debug)]
-pub struct PrintedEntry {
-    /// Its text with every digit kept (`12.0%`), and a decimal comma turned to a point.
-    pub text: String,
-    pub span: Span,
+    /// Figures keep every digit (`12.0%`), with a decimal comma turned to a point.
+    pub rows: Vec<Vec<String>>,
+    pub last_label: Span,
 }
 
 /// The labels of one dimension, as written and in their loose form, ready for look-ups.
@@ -72,10 +66,7 @@ impl PlanBuilder<'_> {
             };
             let fix = format!("label its rows by {} and its columns by {}", names(&table.rows), names(&table.columns));
             let fault = path.fault("no figure in this file has a row and column that the table has").fix(fix);
-            let header = printed.rows.first().and_then(|header| header.last());
-            return Err(header
-                .into_iter()
-                .fold(fault, |fault, entry| fault.labelled(&entry.span, "read as a column's label")));
+            return Err(fault.labelled(&printed.last_label, "read as a column's label"));
         }
         // Printed tables often leave the % sign to their heading.
         let is_percent = self.is_of_chances(&table.view) && table.view.format != Some(Format::Decimal);
@@ -150,20 +141,20 @@ fn read(printed: &Printed, rows: &[&Index], columns: &[&Index]) -> Published {
     let lone_column = if rows.is_empty() { header.len() - 1 } else { rows.len() };
     let mut matched = Vec::new();
     for (column, entry) in header.iter().enumerate().skip(rows.len()) {
-        let found = places(columns, entry.text.splitn(columns.len(), LABEL_JOINT).collect());
+        let found = places(columns, entry.splitn(columns.len(), LABEL_JOINT).collect());
         match found.filter(|_| !columns.is_empty() || column == lone_column) {
             Some(place) => matched.push((column, place)),
-            None => published.skipped.push(format!("the column \"{}\"", entry.text)),
+            None => published.skipped.push(format!("the column \"{entry}\"")),
         }
     }
     for row in body {
-        let labels: Vec<_> = row.iter().take(rows.len()).map(|entry| entry.text.as_str()).collect();
+        let labels: Vec<_> = row.iter().take(rows.len()).map(String::as_str).collect();
         let Some(row_place) = places(rows, labels.clone()) else {
             published.skipped.push(format!("the row \"{}\"", labels.join(LABEL_JOINT)));
             continue;
         };
         for (column, column_place) in &matched {
-            let text = row[*column].text.trim();
+            let text = row[*column].trim();
             match Written::parse(text) {
                 Some(written) => {
                     let place = [&row_place[..], column_place].concat();

@@ -1,7 +1,7 @@
 //! Measures and break-evens, and the words for them and for axes.
 
 use super::{
-    BreakEven, Dimension, Nature, OutputKeys, Subject, Goal,
+    BreakEven, Dimension, Goal, Nature, OutputKeys, Subject,
     keys::{BreakEvenKeys, Choice, NamedBreakEven},
     lookup::{PlanBuilder, find, unknown},
 };

@@ -1,10 +1,9 @@
 //! The kinds of value that output keys take.
 
-use std::fmt;
-
+use super::Written;
 use crate::{
     diagnostic::Result,
-    document::{Item, Node, Read, Toml, ValueKind, choice},
+    document::{Item, Node, Read, ValueKind, choice},
     syntax::Expr,
 };
 
@@ -18,9 +17,10 @@ pub struct Cases(pub Vec<(String, Labels)>);
 
 /// A number, or a percentage in quotes such as "45%".
 #[derive(Clone, Debug)]
-pub enum StatedFigure {
-    Number(f64),
-    Text(String),
+pub struct StatedFigure {
+    pub text: String,
+    /// `None` if the text is no figure.
+    pub written: Option<Written>,
 }
 
 impl Labels {
@@ -60,14 +60,12 @@ impl Read for Cases {
 
 impl StatedFigure {
     fn of(node: &Node) -> Option<Self> {
-        match &node.value {
-            Toml::Text(text) => Some(Self::Text(text.text().into())),
-            Toml::Number(_) => {
-                let fraction = || node.written().replace('_', "").parse().ok();
-                node.whole().map(|whole| whole as f64).or_else(fraction).map(Self::Number)
-            }
-            _ => None,
+        if let Some(text) = node.text() {
+            let written = Written::parse(text.text()).filter(|it| !matches!(it, Written::Under(_) | Written::Over(_)));
+            return Some(Self { text: text.text().into(), written });
         }
+        let number = node.whole().map(|whole| whole as f64).or_else(|| node.written().replace('_', "").parse().ok())?;
+        Some(Self { text: number.to_string(), written: number.is_finite().then_some(Written::Unrounded(number)) })
     }
 }
 
@@ -76,15 +74,6 @@ impl Read for StatedFigure {
 
     fn read(item: &Item, _: &str) -> Result<Self> {
         Self::of(&item.node).ok_or_else(|| item.expected("a number, or a percentage in quotes", "\"50%\""))
-    }
-}
-
-impl fmt::Display for StatedFigure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
     }
 }
 

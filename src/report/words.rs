@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
     derived::{Amount, Beyond},
-    presentation::{Compare, Dimension, Pin, Show, Subject, Goal, mid_sentence},
+    presentation::{Compare, Dimension, Goal, Pin, Show, Subject, mid_sentence},
     results::{Engine, Limit},
 };
 

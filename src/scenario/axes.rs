@@ -6,11 +6,11 @@ use num_rational::Rational64;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Table,
+    Definition, Table,
     attributes::{Given, KeysOf},
     case::{Case, CaseKeys},
     cast::{Description, Whose},
-    layer::{Defined, Layer},
+    layer::Layer,
     library::{Library, Location, in_loading_order},
     resolver::no_table,
 };
@@ -64,7 +64,6 @@ impl Read for Unread {
 #[derive(Debug)]
 pub struct Axis {
     pub name: String,
-    /// The label of each case.
     pub labels: Vec<String>,
     pub(super) cases: Vec<Case>,
     /// The table whose keys are its cases.
@@ -252,9 +251,7 @@ impl Varied {
                 value.span.text().starts_with(char::is_alphabetic) && !value.span.text().contains(char::is_numeric);
             let hint = |fault: Diagnostic| if is_phrase { fault.fix(words_hint(&signature.name.text)) } else { fault };
             let body = value.expr.map_err(hint)?;
-            let mut defined = Defined::new(signature, body);
-            defined.definition.words = words.cloned();
-            case.layer.definitions = vec![defined];
+            case.layer.definitions = vec![Definition { words: words.cloned(), ..Definition::new(signature, body) }];
             return Ok(case);
         };
         let mut description = Description { name, whose: Whose::Either, like: None, from: None, values: Vec::new() };

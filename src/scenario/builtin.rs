@@ -31,7 +31,7 @@ pub fn builtin_rules() -> Result<Vec<BuiltinRules>> {
     let mut names: Vec<_> = builtin_names().collect();
     names.sort_unstable();
     let describe = |name| {
-        let location = Location::Builtin(format!("{name}.toml").into());
+        let location = Location::builtin(format!("{name}.toml"));
         let file = library.rules_file(&Excerpt::whole("rules", name), &location)?;
         let file = &library.rules[file];
         let builds_on = file.layer.rules.iter().map(|&base| library.rules[base].listed.text().into()).collect();

@@ -54,11 +54,12 @@ pub struct Definition {
     /// `None` for a name. Every layer of a stack takes as many as its root.
     pub parameters: Option<Vec<Ident>>,
     pub body: Expr,
+    /// It mentions `base`, so it builds on the others of its name rather than replacing them.
+    pub wraps: bool,
     /// For an axis of words or rows: all of that axis's words, of which the body is one.
     pub words: Option<Words>,
 }
 
-/// The declaration of an attribute.
 #[derive(Clone, Debug)]
 pub struct Attribute<'a> {
     pub name: &'a Ident,

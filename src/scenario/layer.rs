@@ -20,7 +20,7 @@ keys! {
         /// Tables, each a path to a CSV file or CSV written in place.
         tables: ByName<(Ident, Excerpt)> = "weapons.csv",
         /// Names and "functions()". One that mentions base wraps the definition beneath it.
-        define: ByName<Defined>,
+        define: ByName<Definition>,
         /// What a trial remembers, with starting values.
         state: ByName<(Ident, Expr)>,
         /// What every combatant has, with defaults.
@@ -48,7 +48,7 @@ pub(super) struct Layer {
     /// The rules files that it lists.
     pub rules: Vec<RulesFileId>,
     pub tables: Vec<(Ident, Arc<Table>)>,
-    pub definitions: Vec<Defined>,
+    pub definitions: Vec<Definition>,
     pub state: Vec<(Ident, Expr)>,
     pub attributes: Vec<Declaration>,
     pub side_attributes: Vec<Declaration>,
@@ -56,23 +56,12 @@ pub(super) struct Layer {
     pub columns: Vec<ColumnRule>,
 }
 
-/// A definition, and how it combines with others of its name.
-#[derive(Debug)]
-pub(super) struct Defined {
-    pub definition: Definition,
-    pub wraps: bool,
-}
-
-impl Defined {
-    pub fn new(Signature { name, parameters }: Signature, body: Expr) -> Self {
+impl Definition {
+    pub(super) fn new(Signature { name, parameters }: Signature, body: Expr) -> Self {
         let base = BuiltinName::Base.name();
         let is_shadowed = parameters.iter().flatten().any(|parameter| parameter.text == base);
         let wraps = !is_shadowed && body.parts().any(|part| part.name() == Some(base));
-        Self { definition: Definition { name, parameters, body, words: None }, wraps }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.definition.name.text
+        Self { name, parameters, body, wraps, words: None }
     }
 }
 
@@ -84,17 +73,14 @@ impl Layer {
 
     /// The names that it replaces rather than wraps.
     pub fn roots(&self) -> impl Iterator<Item = (&str, &Ident)> {
-        self.definitions
-            .iter()
-            .filter(|defined| !defined.wraps)
-            .map(|defined| (defined.name(), &defined.definition.name))
+        self.definitions.iter().filter(|root| !root.wraps).map(|root| (root.name.text.as_str(), &root.name))
     }
 
     /// `rules` and `tables` are the files that those keys name, loaded.
     pub fn new(keys: RuleKeys, rules: Vec<RulesFileId>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
         let RuleKeys { rules: _, tables: _, define: definitions, state, attributes, side_attributes, effects, columns } =
             keys;
-        distinct(definitions.iter().map(|defined| &defined.definition.name))?;
+        distinct(definitions.iter().map(|defined| &defined.name))?;
         for declarations in [&attributes, &side_attributes] {
             distinct(declarations.iter().map(|declaration| &declaration.signature.name))?;
         }
@@ -111,7 +97,7 @@ impl Read for Listed {
     }
 }
 
-impl Read for Defined {
+impl Read for Definition {
     const KIND: ValueKind = Expr::KIND;
 
     fn read(item: &Item, _: &str) -> Result<Self> {

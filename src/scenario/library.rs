@@ -31,11 +31,10 @@ keys! {
     }
 }
 
-/// Where a file is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Location {
-    Disk(PathBuf),
-    Builtin(PathBuf),
+pub(super) struct Location {
+    path: PathBuf,
+    is_builtin: bool,
 }
 
 pub(super) type RulesFiles = IndexVec<RulesFileId, RulesFile>;
@@ -64,38 +63,37 @@ pub(super) struct Library<'a> {
 }
 
 impl Location {
+    pub fn on_disk(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), is_builtin: false }
+    }
+
+    pub fn builtin(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), is_builtin: true }
+    }
+
     /// The file that `written` names from within this one.
     fn sibling(&self, written: &str) -> Self {
-        let join = |file: &Path| file.parent().unwrap_or(file).join(written.trim().replace('\\', "/"));
-        match self {
-            Self::Disk(file) => Self::Disk(join(file)),
-            Self::Builtin(file) => Self::Builtin(join(file)).tidied(),
-        }
+        let path = self.path.parent().unwrap_or(&self.path).join(written.trim().replace('\\', "/"));
+        if self.is_builtin { Self::builtin(path).tidied() } else { Self::on_disk(path) }
     }
 
     /// One spelling for all paths to a file: without `.`, or a `..` that undoes a folder.
     fn tidied(&self) -> Self {
-        let tidy = |path: &Path| {
-            let mut tidy = PathBuf::new();
-            for part in path.components().filter(|&part| part != Component::CurDir) {
-                match (part, tidy.file_name()) {
-                    (Component::ParentDir, Some(_)) => drop(tidy.pop()),
-                    _ => tidy.push(part),
-                }
+        let mut path = PathBuf::new();
+        for part in self.path.components().filter(|&part| part != Component::CurDir) {
+            match (part, path.file_name()) {
+                (Component::ParentDir, Some(_)) => drop(path.pop()),
+                _ => path.push(part),
             }
-            tidy
-        };
-        match self {
-            Self::Disk(path) => Self::Disk(tidy(path)),
-            Self::Builtin(path) => Self::Builtin(tidy(path)),
         }
+        Self { path, ..*self }
     }
 
     fn name(&self) -> String {
-        match self.tidied() {
-            Self::Disk(path) if path.as_os_str().is_empty() => ".".into(),
-            Self::Disk(path) => path.display().to_string(),
-            Self::Builtin(path) => format!("built-in/{}", path.display()),
+        match self.tidied().path.display().to_string() {
+            path if self.is_builtin => format!("built-in/{path}"),
+            path if path.is_empty() => ".".into(),
+            path => path,
         }
     }
 }
@@ -120,10 +118,7 @@ impl<'a> Library<'a> {
     fn source_if_found(&self, location: &Location, named: Option<&Span>) -> Result<Option<Arc<Source>>> {
         let name = location.name();
         let fault = |kind, cause: String| named.into_iter().fold(Diagnostic::new(kind, cause), Diagnostic::at);
-        let opened = match location {
-            Location::Disk(path) => self.files.open(path),
-            Location::Builtin(path) => BuiltinFiles.open(path),
-        };
+        let opened = if location.is_builtin { &BuiltinFiles } else { self.files }.open(&location.path);
         let mut bytes = Vec::new();
         match opened.and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
@@ -142,7 +137,7 @@ impl<'a> Library<'a> {
                 .fix("in a spreadsheet, choose Save As and then \"CSV UTF-8\"")
                 .fix("in a text editor, choose Save As and set the encoding to UTF-8"));
         }
-        Ok(Some(source_of(name, &text, matches!(location, Location::Builtin(_)))))
+        Ok(Some(source_of(name, &text, location.is_builtin)))
     }
 
     /// The whole of the file that `written` names from within `from`.
@@ -176,8 +171,8 @@ impl<'a> Library<'a> {
             });
         }
         let file = format!("{name}.toml");
-        let beside = Location::Disk(self.rules_folder.join(&file));
-        for location in [beside.clone(), Location::Builtin(file.into())] {
+        let beside = Location::on_disk(self.rules_folder.join(&file));
+        for location in [beside.clone(), Location::builtin(file)] {
             if let Some(known) = self.known(&location, entry) {
                 return known;
             }

@@ -44,17 +44,13 @@ pub fn json_schema() -> String {
 impl Scenario {
     /// Reads the analysis at `path`.
     pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
-        let (library, here) = (Library::new(path, files), Location::Disk(path.into()));
+        let (library, here) = (Library::new(path, files), Location::on_disk(path));
         Self::read(&library.source(&here, None)?, library, &here)
     }
 
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::read(
-            &source_of(name, text, false),
-            Library::new(Path::new(name), &NO_FILES),
-            &Location::Disk(name.into()),
-        )
+        Self::read(&source_of(name, text, false), Library::new(Path::new(name), &NO_FILES), &Location::on_disk(name))
     }
 
     /// One cell that measures `expression` in each of these ways, given as the measure's name and statistic.

@@ -15,17 +15,19 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Scenario {
     pub(super) source: Arc<Source>,
-    pub(super) about: About,
+    pub(crate) about: About,
     pub(super) settings: Settings,
-    pub(super) presentation: Presentation,
+    pub(crate) presentation: Presentation,
     /// Every rules file of any cell.
     pub(super) rules: RulesFiles,
     /// The analysis's own sections.
     pub(super) own: Case,
-    pub(super) axes: Vec<Axis>,
+    #[doc(hidden)]
+    pub axes: Vec<Axis>,
     pub(super) repeat: Option<Repeat>,
-    pub(super) measures: Vec<Measure>,
-    pub(super) unused_columns: Vec<UnusedColumns>,
+    pub(crate) measures: Vec<Measure>,
+    /// For each table that a `from` reads, the columns that are an attribute in no cell.
+    pub(crate) unused_columns: Vec<UnusedColumns>,
 }
 
 /// The columns of a table that a combatant's `from` leaves unread.
@@ -36,10 +38,6 @@ pub struct UnusedColumns {
 }
 
 impl Scenario {
-    pub(crate) fn about(&self) -> &About {
-        &self.about
-    }
-
     /// The analysis file as it was written, but with plain line ends.
     pub fn text(&self) -> &str {
         self.source.text()
@@ -48,20 +46,6 @@ impl Scenario {
     /// How it asks to be run.
     pub fn settings(&self) -> Settings {
         self.settings
-    }
-
-    pub(crate) fn presentation(&self) -> &Presentation {
-        &self.presentation
-    }
-
-    /// The axes, in the order of the file.
-    #[doc(hidden)]
-    pub fn axes(&self) -> &[Axis] {
-        &self.axes
-    }
-
-    pub(crate) fn measures(&self) -> &[Measure] {
-        &self.measures
     }
 
     /// How many combinations of cases it has; at least 1.
@@ -81,11 +65,6 @@ impl Scenario {
     /// Whether `span` lies in the analysis file itself.
     pub(crate) fn owns(&self, span: &Span) -> bool {
         Arc::ptr_eq(span.source(), &self.source)
-    }
-
-    /// For each table that a `from` reads, the columns that are an attribute in no cell.
-    pub(crate) fn unused_columns(&self) -> &[UnusedColumns] {
-        &self.unused_columns
     }
 
     /// The analysis's own sections, and every case.

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use super::{
     Attribute, Cell, Definition, Effect, Event, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial,
     attributes::Declaration,
-    bare_axis::Layers,
+    bare_axis,
     case::Case,
     cast::{Cast, Description, Whose},
     effects::running_order,
-    layer::{Defined, Layer, RulesFileId},
+    layer::{Layer, RulesFileId},
     library::in_loading_order,
     relisted,
     trial::{FightSection, Lineup},
@@ -34,11 +34,10 @@ impl Scenario {
         let cases: Vec<_> = std::iter::once(&self.own).chain(cases).collect();
         let files = self.rules_files(&cases)?.into_iter().map(|file| &self.rules[file].layer);
         let layers: Vec<&Layer> = files.chain(cases.iter().map(|case| &case.layer)).collect();
-        Layers { all: &layers, cases: &cases }.check_bare_axes(&self.axes)?;
 
         let tables =
             layers.iter().flat_map(|layer| &layer.tables).map(|(name, table)| (name.text.as_str(), table)).collect();
-        let definitions = definitions(&layers)?;
+        let (definitions, overrides) = definitions(&layers)?;
         let state: Named<_> =
             layers.iter().flat_map(|layer| &layer.state).map(|(name, value)| (name.text.as_str(), value)).collect();
         let is_name = |name: &str| definitions.contains_key(name) || state.contains_key(name);
@@ -71,15 +70,12 @@ impl Scenario {
                 fight(&cases, &lineups, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
         };
-        let measures = &self.measures;
-        Ok(Cell {
+        let columns = layers.iter().flat_map(|layer| &layer.columns).map(|rule| (rule.header.text.as_str(), rule));
+        let (columns, measures) = (columns.collect(), &self.measures);
+        let cell = Cell {
             labels,
             tables,
-            columns: layers
-                .iter()
-                .flat_map(|layer| &layer.columns)
-                .map(|rule| (rule.header.text.as_str(), rule))
-                .collect(),
+            columns,
             definitions,
             state,
             attributes,
@@ -88,8 +84,11 @@ impl Scenario {
             combatants,
             trial,
             measures,
-            fight_roots: &self.fight_roots,
-        })
+            fight_roots: &FIGHT_ROOTS,
+        };
+        bare_axis::check(self, &cell)?;
+        overrides.into_iter().try_for_each(|[later, earlier]| check_same_shape(later, earlier))?;
+        Ok(cell)
     }
 
     /// Where any layer of any cell declares this as an attribute of words.
@@ -120,18 +119,20 @@ impl Scenario {
     }
 }
 
-fn definitions<'a>(layers: &[&'a Layer]) -> Result<Named<'a, Stack<'a>>> {
+/// The stacks, and each later definition with the earlier one whose shape it must have.
+fn definitions<'a>(layers: &[&'a Layer]) -> Result<(Named<'a, Stack<'a>>, Vec<[&'a Definition; 2]>)> {
     let count = layers.iter().map(|layer| layer.definitions.len()).sum();
     let (mut stacks, mut wrappers) = (Named::<Stack>::with_capacity_and_hasher(count, Default::default()), Vec::new());
+    let mut pairs = Vec::new();
     let fight_root = |name: &str| FIGHT_ROOTS.iter().find(|root| root.name.text == name);
-    for Defined { definition, wraps } in layers.iter().flat_map(|layer| &layer.definitions) {
-        if *wraps {
+    for definition in layers.iter().flat_map(|layer| &layer.definitions) {
+        if definition.wraps {
             wrappers.push(definition);
             continue;
         }
         let name = definition.name.text.as_str();
         let earlier = stacks.get(name).map(|earlier| earlier.root);
-        earlier.map_or(Ok(()), |earlier| check_same_shape(definition, earlier))?;
+        pairs.extend(earlier.map(|earlier| [definition, earlier]));
         let replaced = earlier.or_else(|| fight_root(name).filter(|root| check_same_shape(definition, root).is_ok()));
         stacks.insert(name, Stack { root: definition, wrappers: Vec::new(), replaced });
     }
@@ -141,17 +142,17 @@ fn definitions<'a>(layers: &[&'a Layer]) -> Result<Named<'a, Stack<'a>>> {
             let root = fight_root(name).ok_or_else(|| no_root(&wrapper.name, stacks.keys().copied()))?;
             stacks.insert(name, Stack { root, wrappers: Vec::new(), replaced: None });
         }
-        check_same_shape(wrapper, stacks[name].root)?;
+        pairs.push([wrapper, stacks[name].root]);
         stacks[name].wrappers.push(wrapper);
     }
-    Ok(stacks)
+    Ok((stacks, pairs))
 }
 
 /// The definitions that a fight's functions have when nothing replaces them.
 static FIGHT_ROOTS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     let line = |function: &FightFunction| Some(format!("\"{}\" = \"{}\"\n", function.signature(), function.root()?));
     let source = Source::new("built-in", String::from_iter(FightFunction::ALL.iter().filter_map(line)));
-    let read = |item| Defined::read(item, "").expect("the defaults are definitions").definition;
+    let read = |item| Definition::read(item, "").expect("the defaults are definitions");
     document::parse(&source).expect("the defaults are TOML").items().iter().map(read).collect()
 });
 

@@ -50,9 +50,7 @@ impl Scenario {
         let own_files = self.rules.iter().filter(is_own).map(|file| (&file.layer, RequestKind::SharedDefinition));
         for (layer, kind) in cases.iter().map(|(_, case)| (&case.layer, RequestKind::Definition)).chain(own_files) {
             let is_axis = |name: &str| self.axes.iter().any(|axis| axis.name.trim_end_matches("()") == name);
-            for name in
-                layer.definitions.iter().map(|defined| &defined.definition.name).filter(|name| !is_axis(&name.text))
-            {
+            for name in layer.definitions.iter().map(|defined| &defined.name).filter(|name| !is_axis(&name.text)) {
                 add(kind, &name.text, std::slice::from_ref(&name.span), None);
             }
             for effect in layer.effects.iter().flat_map(|rule| &rule.effect) {
@@ -95,7 +93,7 @@ impl Scenario {
 }
 
 fn parts(layer: &Layer) -> impl Iterator<Item = &Span> {
-    let definitions = layer.definitions.iter().map(|defined| &defined.definition.name);
+    let definitions = layer.definitions.iter().map(|defined| &defined.name);
     let attributes = layer.declarations().map(|declared| &declared.signature.name);
     let names = definitions.chain(attributes).chain(layer.effects.iter().map(|rule| &rule.name)).map(|name| &name.span);
     names

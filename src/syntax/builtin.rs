@@ -13,10 +13,8 @@ macro_rules! spelt {
         }
 
         impl $name {
-            /// Every variant.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            /// The variant with this spelling.
             pub fn named(name: &str) -> Option<Self> {
                 match name {
                     $($spelling => Some(Self::$variant),)*
@@ -24,7 +22,6 @@ macro_rules! spelt {
                 }
             }
 
-            /// Its spelling.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $spelling,)*
@@ -36,7 +33,6 @@ macro_rules! spelt {
                 !$first.contains(&self)
             }
 
-            /// Every spelling.
             pub fn names<'a>() -> impl Iterator<Item = &'a str> {
                 Self::ALL.iter().map(|variant| variant.name())
             }

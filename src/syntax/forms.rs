@@ -29,7 +29,6 @@ pub fn call_of(name: &str, parameters: &[Ident]) -> String {
     format!("{name}({})", Vec::from_iter(parameters.iter().map(|parameter| parameter.text.as_str())).join(", "))
 }
 
-/// Reads a value.
 pub fn parse_expression(excerpt: &Excerpt) -> Result<Expr> {
     let mut parser = Parser::new(excerpt);
     let (start, expr) = (parser.next_start(), parser.expression()?);

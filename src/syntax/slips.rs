@@ -58,7 +58,6 @@ impl Parser<'_> {
         }
     }
 
-    /// The fault when no value comes next.
     pub fn missing_value(&self) -> Diagnostic {
         if self.at == 0 && self.ahead().is_empty() {
             let fault = Diagnostic::syntax(&self.span(0, 0), "this value is empty");

@@ -85,7 +85,6 @@ impl Dice {
 }
 
 impl FaceTest {
-    /// The face that it compares with.
     pub fn face(&self) -> &Expr {
         let (Self::Equal(face) | Self::AtMost(face) | Self::AtLeast(face)) = self;
         face

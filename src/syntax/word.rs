@@ -20,7 +20,6 @@ impl Word {
         Self { plain: if *plain == *written { written.clone() } else { plain.into() }, written }
     }
 
-    /// The word as it was written.
     pub fn as_str(&self) -> &str {
         &self.written
     }

@@ -16,7 +16,7 @@ fn digit(digit: u8) -> String {
 fn axes_of(vary: &str) -> Vec<String> {
     let analysis = format!("[attributes]\nhp = 1\nac = 1\n[measure]\nx = \"mean(1)\"\n[vary]\n{vary}");
     let scenario = Scenario::from_text("axes.toml", &analysis).unwrap_or_else(|fault| panic!("{fault}"));
-    scenario.axes().iter().map(|axis| format!("{}: {}", axis.name, axis.labels.join(" "))).collect()
+    scenario.axes.iter().map(|axis| format!("{}: {}", axis.name, axis.labels.join(" "))).collect()
 }
 
 #[test]

@@ -7,12 +7,12 @@ use super::{
 use crate::{
     compile::{
         emit::{Emits, Sprung, TRUE},
-        mentions::DefinitionId,
         usage::overridden,
         value::Value,
     },
     diagnostic::{Result, Span},
     model::Operand,
+    scenario::DefinitionId,
 };
 
 impl Evaluator<'_> {

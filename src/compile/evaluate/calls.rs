@@ -7,11 +7,10 @@ use super::{
 use crate::{
     compile::{
         emit::Emitter,
-        mentions::DefinitionId,
         value::{Holder, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
-    scenario::{Definition, Referent},
+    scenario::{Definition, DefinitionId, Referent},
     syntax::{BuiltinName, Expr, FightFunction, Ident, call_of},
 };
 

@@ -2,7 +2,6 @@
 
 use crate::{
     compile::{
-        mentions::DefinitionId,
         slips::NamedRoll,
         store::Property,
         value::{Holder, Value},
@@ -10,6 +9,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::Operand,
+    scenario::DefinitionId,
 };
 
 #[derive(Clone, Copy, Default)]

@@ -11,7 +11,6 @@ use super::{
 use crate::{
     compile::{
         emit::{Emits, Emitter, Opening, Phrase},
-        mentions::DefinitionId,
         script::LineKind,
         slips::{Dependence, Slips},
         store::Store,
@@ -20,7 +19,7 @@ use crate::{
     },
     diagnostic::{Result, Span},
     model::Operand,
-    scenario::{Cell, Trial},
+    scenario::{Cell, DefinitionId, Trial},
 };
 
 pub struct Evaluator<'a> {

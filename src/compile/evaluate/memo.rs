@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use crate::{
     compile::{
         emit::Pending,
-        mentions::DefinitionId,
         slips::{Dependence, NamedRoll},
         value::{Holder, Tier, Value},
     },
     model::Operand,
+    scenario::DefinitionId,
 };
 
 #[derive(Default)]

@@ -8,13 +8,13 @@ use super::{
 use crate::{
     compile::{
         emit::{Emits, FALSE, Phrase, TRUE},
-        mentions::{DefinitionId, mentions_self},
         script::LineKind,
         slips::NamedRoll,
         value::{Fraction, Holder, Tier, Value, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand},
+    scenario::{DefinitionId, mentions_self},
 };
 
 impl Evaluator<'_> {

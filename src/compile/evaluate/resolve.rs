@@ -9,13 +9,12 @@ use super::{
 };
 use crate::{
     compile::{
-        mentions::DefinitionId,
         store::Property,
         value::{Holder, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::Operand::Const,
-    scenario::{Meaning, Trial, out_of_place},
+    scenario::{DefinitionId, Meaning, Trial, out_of_place},
     syntax::{BuiltinName, call_of},
 };
 

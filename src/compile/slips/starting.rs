@@ -11,12 +11,9 @@ use super::{
     trace::{Dependence, NamedRoll, Reliance},
 };
 use crate::{
-    compile::{
-        mentions::mentions_dice,
-        store::{Property, Store},
-    },
+    compile::store::{Property, Store},
     diagnostic::{Diagnostic, Result, Span},
-    scenario::{Cell, Event, Setting, Trial},
+    scenario::{Cell, Event, Setting, Trial, mentions_dice},
     syntax::{Expr, ExprKind},
 };
 

@@ -4,8 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    compile::{mentions::DefinitionId, store::Property},
+    compile::store::Property,
     diagnostic::Span,
+    scenario::DefinitionId,
     syntax::{Expr, ExprKind, RowChoice, describe},
 };
 

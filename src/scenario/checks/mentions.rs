@@ -14,7 +14,7 @@ pub(super) fn unscoped(expr: &Expr) -> Scoped<'_> {
 
 /// A layer's expressions, other than its attributes' defaults.
 pub(super) fn in_layer(layer: &Layer) -> impl Iterator<Item = Scoped<'_>> {
-    let definitions = layer.definitions.iter().map(|defined| &defined.definition);
+    let definitions = layer.definitions.iter();
     let bodies = definitions.map(|defined| (&defined.body, defined.parameters.as_deref().unwrap_or_default()));
     let effects = layer.effects.iter().flat_map(|rule| &rule.effect).flat_map(|effect| {
         let assignments = effect.assignments.iter().flat_map(|set| set.owner.iter().chain([&set.value]));

@@ -39,7 +39,7 @@ fn check_expression((expr, parameters): Scoped, vocabulary: &Vocabulary) -> Resu
 
 /// In `threat = ["poison", "breath"]` the values are read as names.
 fn check_bare_words(axis: &Axis, vocabulary: &Vocabulary) -> Result<()> {
-    let definitions = axis.cases.iter().flat_map(|case| &case.layer.definitions).map(|defined| &defined.definition);
+    let definitions = axis.cases.iter().flat_map(|case| &case.layer.definitions);
     for value in definitions.filter(|value| value.name.text == axis.name && value.parameters.is_none()) {
         if let ExprKind::Name(_) = value.body.kind {
             vocabulary.check_part(&value.body, &[]).map_err(|fault| fault.fix(words_hint(&axis.name)))?;

@@ -57,7 +57,7 @@ impl<'a> Mentioned<'a> {
     }
 
     fn first_unused<'case>(&self, Case { layer, .. }: &'case Case) -> Option<&'case Ident> {
-        let definitions = layer.definitions.iter().map(|defined| &defined.definition.name);
+        let definitions = layer.definitions.iter().map(|defined| &defined.name);
         let definitions = definitions.filter(|name| !name.text.starts_with('_'));
         // Unused state and attributes are harmless, unless they are settings that slid under a heading.
         let attributes = defaults(layer).map(|(name, _)| name).filter(|name| !self.attributes.contains(&*name.text));
@@ -103,7 +103,7 @@ fn never_used(name: &Ident, mentioned: &FxHashSet<&str>, vocabulary: &Vocabulary
 }
 
 fn check_fight_functions(scenario: &Scenario) -> Result<()> {
-    for definition in scenario.all_layers().flat_map(|layer| &layer.definitions).map(|defined| &defined.definition) {
+    for definition in scenario.all_layers().flat_map(|layer| &layer.definitions) {
         let Some(function) = FightFunction::named(&definition.name.text) else { continue };
         if definition.parameters.as_ref().map(Vec::len) != Some(function.parameters().len()) {
             let signature = function.signature();

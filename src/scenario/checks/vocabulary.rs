@@ -37,13 +37,12 @@ impl<'a> Vocabulary<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
         let mut all = Self::default();
         for layer in scenario.all_layers() {
-            all.add(Noun::Definition, layer.definitions.iter().map(|defined| &defined.definition.name));
+            all.add(Noun::Definition, layer.definitions.iter().map(|defined| &defined.name));
             all.add(Noun::State, layer.state.iter().map(|(name, _)| name));
             all.add(Noun::Table, layer.tables.iter().map(|(name, _)| name));
             all.add(Noun::Attribute(Owner::Combatant), layer.attributes.iter().map(|it| &it.signature.name));
             all.add(Noun::Attribute(Owner::Side), layer.side_attributes.iter().map(|it| &it.signature.name));
-            all.axis_words
-                .extend(layer.definitions.iter().flat_map(|it| Some((it.name(), it.definition.words.as_ref()?))));
+            all.axis_words.extend(layer.definitions.iter().flat_map(|it| Some((&*it.name.text, it.words.as_ref()?))));
             layer.tables.iter().for_each(|(name, table)| all.tables.entry(&name.text).or_default().push(table));
         }
         all.attributes = all.gather(scenario.all_layers().flat_map(|layer| &layer.attributes));

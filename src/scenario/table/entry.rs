@@ -10,7 +10,6 @@ use crate::{
     syntax::{BuiltinFunction, Expr, ExprKind, parse_expression},
 };
 
-/// What an entry of a table holds.
 #[derive(Clone, Debug)]
 pub enum Content {
     Empty,
@@ -22,7 +21,6 @@ pub enum Content {
     Word,
 }
 
-/// One entry of a table.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub content: Content,

@@ -82,7 +82,6 @@ impl Table {
         &self.headers
     }
 
-    /// Where a column's header is written.
     pub fn header_span(&self, column: usize) -> &Span {
         &self.header_spans[column]
     }
@@ -92,7 +91,6 @@ impl Table {
         self.columns[0].entries.len()
     }
 
-    /// One entry.
     pub fn entry(&self, row: usize, column: usize) -> &Entry {
         &self.columns[column].entries[row]
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
-    presentation::{Printed, PrintedEntry},
+    presentation::Printed,
 };
 
 /// A header and the rows under it. No row is empty or longer than the header.
@@ -105,12 +105,10 @@ pub(super) fn blank_after(row: &[Field]) -> Field {
 /// Reads a published table, whose figures keep the digits that they were printed with.
 pub fn read_printed(excerpt: &Excerpt) -> Result<Printed> {
     let Sheet { header, rows, styles } = Sheet::read(excerpt)?;
-    let entry = |field: &Field, text| PrintedEntry { text, span: excerpt.span_of(field.bytes.clone()) };
-    let mut printed = vec![header.iter().map(|field| entry(field, field.text.clone())).collect()];
+    let mut printed = vec![header.iter().map(|field| field.text.clone()).collect()];
     for mut row in rows {
         row.resize(header.len(), blank_after(&row));
-        let entries = row.iter().zip(&styles).map(|(field, style)| entry(field, style.with_point(&field.text)));
-        printed.push(entries.collect());
+        printed.push(row.iter().zip(&styles).map(|(field, style)| style.with_point(&field.text)).collect());
     }
-    Ok(Printed { rows: printed })
+    Ok(Printed { rows: printed, last_label: excerpt.span_of(header[header.len() - 1].bytes.clone()) })
 }

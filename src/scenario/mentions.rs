@@ -2,10 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{
-    scenario::{Cell, Definition},
-    syntax::{BuiltinFunction, BuiltinName, Expr, ExprKind},
-};
+use super::{Cell, Definition};
+use crate::syntax::{BuiltinFunction, BuiltinName, Expr, ExprKind};
 
 /// A definition's root (level 0) or one of its wrappers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,15 +48,19 @@ pub fn mentions_dice(cell: &Cell, expr: &Expr) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Reached<'a> {
-    expr: &'a Expr,
+pub(super) struct Reached<'a> {
+    pub expr: &'a Expr,
     within: Option<DefinitionId>,
     /// It is under `total`.
-    has_own_self: bool,
+    pub has_own_self: bool,
 }
 
 /// The parts of an expression, and those of each definition that it leads to, once.
-fn reached<'a>(cell: &Cell<'a>, expr: &'a Expr, within: Option<DefinitionId>) -> impl Iterator<Item = Reached<'a>> {
+pub(super) fn reached<'a>(
+    cell: &Cell<'a>,
+    expr: &'a Expr,
+    within: Option<DefinitionId>,
+) -> impl Iterator<Item = Reached<'a>> {
     let mut pending = vec![Reached { expr, within, has_own_self: false }];
     let (mut seen, mut children) = (FxHashSet::default(), Vec::new());
     std::iter::from_fn(move || {
