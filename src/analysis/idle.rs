@@ -12,7 +12,7 @@ use crate::{
     diagnostic::{Result, Span},
     results::Axis,
     scenario::{Cell, Request, RequestKind, Scenario, Trial},
-    simulate::{self, Effort, Plan, Seed},
+    simulate::Effort,
 };
 
 /// The most trials of a cell in the first look and in the second.
@@ -161,8 +161,7 @@ impl<'a> Requests<'a> {
         let (cell, watched): (_, indexmap::IndexSet<_>) =
             (self.scenario.cell(index)?, open.iter().flat_map(|&id| parts(id)).collect());
         let model = compile(&cell, Options::Audited(&watched))?.model;
-        let plan = Plan { effort: Effort::Trials(trials), seed: Seed::new(method.seed, &cell.labels) };
-        let simulation = simulate::run(&model, &plan, &method.cancel, &|_| ())?;
+        let simulation = method.simulate(&model, &cell.labels, Effort::Trials(trials), &|_| ())?;
         let fired = |part| watched.get_index_of(part).is_some_and(|mark| simulation.fired(mark));
         Ok(open.iter().copied().filter(|&id| parts(id).any(fired)).collect())
     }

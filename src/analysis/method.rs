@@ -7,11 +7,13 @@ use crate::{
     exact::{self, Budget, Solution},
     model::Model,
     scenario::{Engines, Settings},
-    simulate::{self, Effort, Plan, Seed},
+    simulate::{self, Effort, Plan, Seed, Simulation},
 };
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
 const DEFAULT_SEED: u64 = 0;
+
+type Progress<'a> = dyn Fn(f64) + Sync + 'a;
 
 /// The settings of a run, with nothing left open.
 #[derive(Clone, Debug)]
@@ -39,13 +41,7 @@ impl Method {
 
     /// Runs the engines on one of an analysis's `cells`. The exact one goes first, since it finds a rare fault or a
     /// stalemate at once.
-    pub(super) fn gather(
-        &self,
-        model: &Model,
-        labels: &[&str],
-        cells: usize,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<Evidence> {
+    pub(super) fn gather(&self, model: &Model, labels: &[&str], cells: usize, progress: &Progress) -> Result<Evidence> {
         let solution = self.solve(model, cells)?;
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
@@ -57,23 +53,32 @@ impl Method {
             (Engines::Both, None) => self.cross_check,
             (Engines::Both, Some(_)) | (Engines::Simulate, _) => true,
         };
-        let simulation = if simulates {
-            Some(simulate::run(
-                model,
-                &Plan { effort: self.effort, seed: Seed::new(self.seed, labels) },
-                &self.cancel,
-                progress,
-            )?)
-        } else {
+        if !simulates {
             progress(1.0);
-            None
-        };
+        }
+        let simulation = simulates.then(|| self.simulate(model, labels, self.effort, progress)).transpose()?;
         Ok(Evidence { solution, simulation })
+    }
+
+    /// Runs the simulator on the dice of the cell that has these `labels`.
+    pub(super) fn simulate(
+        &self,
+        model: &Model,
+        labels: &[&str],
+        effort: Effort,
+        progress: &Progress,
+    ) -> Result<Simulation> {
+        simulate::run(model, &Plan { effort, seed: Seed::new(self.seed, labels) }, &self.cancel, progress)
     }
 
     /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.
     pub(super) fn solve(&self, model: &Model, cells: usize) -> Result<Option<Solution>> {
-        self.budget(cells).map(|budget| exact::solve(model, budget, &self.cancel)).transpose()
+        let budget = match self.engine {
+            Engines::Both => Budget::beside(self.trials(), cells),
+            Engines::Exact => Budget::ALONE,
+            Engines::Simulate => return Ok(None),
+        };
+        exact::solve(model, budget, &self.cancel).map(Some)
     }
 
     /// About how many trials each cell has.
@@ -82,14 +87,6 @@ impl Method {
             Effort::Trials(trials) => trials,
             // What an even chance needs: its interval is ±1.96 × 0.5 / √trials.
             Effort::Precision(precision) => ((0.98 * 0.98 / (precision * precision)) as u64).max(1),
-        }
-    }
-
-    fn budget(&self, cells: usize) -> Option<Budget> {
-        match self.engine {
-            Engines::Both => Some(Budget::beside(self.trials(), cells)),
-            Engines::Exact => Some(Budget::ALONE),
-            Engines::Simulate => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     diagnostic::{Excerpt, Result},
     model::Figure,
     results::{self, Answer, Cut, Limit, Results, Statistic, UNFINISHED},
-    scenario::{Cell, Engines, Measure, Trial},
+    scenario::{Cell, Measure, Trial},
     statistics::Count,
     syntax::{Ident, parse_measure},
 };
@@ -84,8 +84,7 @@ impl Analysis<'_> {
             return Ok(Answer::chance(exact, known.count));
         }
         let (model, labels) = (self.compile(index)?.model, self.outline.cell_labels(index));
-        let evidence = Method { engine: Engines::Simulate, ..method.clone() }.gather(&model, &labels, 1, &|_| ())?;
-        Ok(Answer::chance(None, Unfinished::new(known.limit, &evidence).count))
+        Ok(Answer::chance(None, Some(method.simulate(&model, &labels, method.effort, &|_| ())?.unfinished())))
     }
 
     /// `None` if it is declined, or the analysis has its own meaning for the name, which is then ambiguous.

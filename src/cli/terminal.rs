@@ -18,16 +18,11 @@ use crate::{
 
 /// Prints whole lines on standard output.
 pub fn print(text: &str) -> Result<()> {
-    write_out(&styled(text, Style::new()))
+    print_verbatim(&styled(text, Style::new()))
 }
 
 pub fn print_heading(text: &str) -> Result<()> {
-    write_out(&styled(text, Style::new().bold()))
-}
-
-/// Prints text that has nothing of a user's in it, tabs and all.
-pub fn print_verbatim(text: &str) -> Result<()> {
-    write_out(text)
+    print_verbatim(&styled(text, Style::new().bold()))
 }
 
 /// Prints lines on standard error about something that is not as it should be.
@@ -43,8 +38,8 @@ fn styled(text: &str, style: Style) -> String {
     text.lines().map(|line| format!("{style}{}{style:#}\n", escape::plain(line))).collect()
 }
 
-/// A reader that has gone, such as `head`, is no reason to stop work.
-fn write_out(text: &str) -> Result<()> {
+/// Prints text that can steer the terminal. A reader that has gone, such as `head`, is no reason to stop work.
+pub fn print_verbatim(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -52,11 +52,8 @@ pub fn decimal(value: f64, decimals: usize) -> String {
     if value == 0.0 {
         return fixed(value, decimals);
     }
-    let texts = (decimals..=MOST_DECIMALS.max(decimals)).map(|decimals| fixed(value, decimals));
-    texts
-        .into_iter()
-        .find(|text| text.bytes().any(|digit| matches!(digit, b'1'..=b'9')))
-        .unwrap_or_else(|| format!("{value:.1e}"))
+    let mut texts = (decimals..=MOST_DECIMALS.max(decimals)).map(|decimals| fixed(value, decimals));
+    texts.find(|text| text.parse() != Ok(0.0)).unwrap_or_else(|| format!("{value:.1e}"))
 }
 
 /// A chance as a percentage. Only what is impossible is `0%`, and only what is certain is `100%`.

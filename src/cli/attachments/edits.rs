@@ -1,6 +1,6 @@
 //! What differs between two versions of an analysis and its files, apart from remarks and layout.
 
-use std::{collections::HashSet, fmt};
+use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 use toml::Value;
@@ -13,19 +13,8 @@ use crate::{
     report::attachments::{Attachment, AttachmentKind},
 };
 
-/// One key, row or file that is not what it was.
-pub struct Edit {
-    file: String,
-    what: String,
-}
-
-impl fmt::Display for Edit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file, self.what)
-    }
-}
-
-pub fn edits(old: &[Attachment], new: &[Attachment]) -> Vec<Edit> {
+/// A line for each key, row or file that is not what it was.
+pub fn edits(old: &[Attachment], new: &[Attachment]) -> Vec<String> {
     let names: IndexSet<_> = new.iter().chain(old).map(|file| file.name.as_str()).collect();
     let mut edits = Vec::new();
     for name in names {
@@ -40,7 +29,7 @@ pub fn edits(old: &[Attachment], new: &[Attachment]) -> Vec<Edit> {
             (None, _) => vec!["not on the saved page".into()],
             (_, None) => vec!["no longer read".into()],
         };
-        edits.extend(differences.into_iter().map(|what| Edit { file: file.clone(), what }));
+        edits.extend(differences.into_iter().map(|what| format!("{file}: {what}")));
     }
     edits
 }

@@ -8,7 +8,7 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-pub use edits::{Edit, edits};
+pub use edits::edits;
 
 use super::disk::Disk;
 use crate::{

@@ -4,10 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use super::figures::{self, ChangedFigure};
 use crate::{
-    cli::{
-        attachments::Edit,
-        output::{Folder, Standing, is_page, is_picture},
-    },
+    cli::output::{Folder, Standing, is_page, is_picture},
     diagnostic::{Diagnostic, Result},
     report::{self, DERIVED_FILE, File, RESULTS_FILE},
 };
@@ -20,7 +17,7 @@ pub struct Verdict {
     pub chances: Option<Vec<String>>,
     pub changes: Vec<ChangedFigure>,
     /// How the analysis and its files differ from those on the saved page; `None` if there is no such page.
-    pub edits: Option<Vec<Edit>>,
+    pub edits: Option<Vec<String>>,
     /// Why `run` would refuse to replace the folder as a whole.
     pub refusal: Option<Diagnostic>,
     /// Whether the files of figures are stale although the figures are the same.

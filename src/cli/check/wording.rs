@@ -103,7 +103,7 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
                 &style.item("The analysis and its files are unchanged: look to the flags, or the version of oddsmith.");
         }
         Some(edits) if !verdict.files.is_empty() && verdict.refusal.is_none() => {
-            text += &style.items(edits.iter().map(ToString::to_string), MOST_EDITS);
+            text += &style.items(edits.iter().cloned(), MOST_EDITS);
         }
         _ => {}
     }

@@ -101,7 +101,7 @@ impl Folder {
 
     /// Makes `files` all that oddsmith has here, and returns how many it had to write.
     pub fn replace(self, files: &[File], origin: Option<Origin>) -> Result<usize> {
-        let mut manifest = Manifest::new(origin);
+        let mut manifest = Manifest { origin, ..Manifest::default() };
         let (mut changed, mut taken) = (Vec::new(), Vec::new());
         for (file, standing) in files.iter().zip(self.standings(files)?) {
             match standing {

@@ -11,15 +11,11 @@ pub struct Manifest {
     /// The analysis that the files came from.
     pub origin: Option<Origin>,
     /// Each file's name and fingerprint. While a file is being replaced, it has two.
-    files: BTreeSet<(String, u32)>,
+    pub files: BTreeSet<(String, u32)>,
 }
 
 impl Manifest {
     pub const NAME: &str = ".oddsmith";
-
-    pub fn new(origin: Option<Origin>) -> Self {
-        Self { origin, files: BTreeSet::new() }
-    }
 
     pub fn parse(text: &str) -> Self {
         let after = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)).map(str::to_owned);

@@ -13,14 +13,8 @@ const MOST_FITTING_BARS: usize = 72;
 /// More lines than this read better as a heat map.
 const MOST_FITTING_LINES: usize = 8;
 
-pub struct Arrangement {
-    pub kind: ChartKind,
-    pub x: Vec<Dimension>,
-    pub series: Vec<Dimension>,
-    pub panels: Vec<Dimension>,
-}
-
-pub fn arrange(plan: &ChartPlan, grid: &Grid) -> Arrangement {
+/// The kind, and the dimensions that make the `x`, the series and the panels.
+pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]) {
     let size = |dimension: &Dimension| grid.facet(*dimension).labels.len();
     let count = |dimensions: &[Dimension]| dimensions.iter().map(size).product::<usize>();
     let is_run =
@@ -66,7 +60,7 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> Arrangement {
     if kind == ChartKind::Heatmap && plan.x.is_empty() && plan.series.is_empty() && !runs && !series.is_empty() {
         std::mem::swap(&mut x, &mut series);
     }
-    Arrangement { kind, x, series, panels }
+    (kind, [x, series, panels])
 }
 
 /// Removes the first of the dimensions that score highest.

@@ -69,20 +69,8 @@ impl Pen {
     }
 }
 
-enum Shape {
-    Block(Rect, Colour),
-    Line(Vec<Point>, Stroke),
-    /// With its opacity.
-    Area(Vec<Point>, Colour, f64),
-    Dot(Point, f64, Colour),
-    Text {
-        text: String,
-        at: Point,
-        anchor: Anchor,
-        font: Font,
-        colour: Colour,
-    },
-}
+/// Something that is drawn once the size of the page is known.
+type Shape = Box<dyn FnOnce(&DrawingArea<SVGBackend, Shift>) -> Result<(), DrawingAreaErrorKind<std::io::Error>>>;
 
 /// A chart in the making. Rules lie under all other shapes, and text over them.
 pub struct Canvas {
@@ -104,8 +92,7 @@ impl Canvas {
     }
 
     pub fn block(&mut self, rect: Rect, colour: Colour) {
-        self.shapes
-            .push(Shape::Block(Rect::between(sharp((rect.left, rect.top)), sharp((rect.right, rect.bottom))), colour));
+        self.shapes.push(block(Rect::between(sharp((rect.left, rect.top)), sharp((rect.right, rect.bottom))), colour));
     }
 
     /// A level or upright line.
@@ -114,21 +101,33 @@ impl Canvas {
     }
 
     pub fn line(&mut self, points: Vec<Point>, stroke: Stroke) {
-        self.shapes.push(Shape::Line(points, stroke));
+        self.shapes.push(line(&points, stroke));
     }
 
     pub fn area(&mut self, outline: Vec<Point>, colour: Colour, opacity: f64) {
-        self.shapes.push(Shape::Area(outline, colour, opacity));
+        let area = Polygon::new(Vec::from_iter(outline.into_iter().map(fine)), colour.mix(opacity).filled());
+        self.shapes.push(Box::new(move |page| page.draw(&area)));
     }
 
     pub fn dot(&mut self, centre: Point, radius: f64, colour: Colour) {
-        self.shapes.push(Shape::Dot(centre, radius, colour));
+        self.shapes.push(Box::new(move |page| page.draw(&Circle::new(fine(centre), length(radius), colour.filled()))));
     }
 
-    pub fn text(&mut self, text: &str, at: Point, anchor: Anchor, font: Font, colour: Colour) {
-        if !text.is_empty() {
-            self.texts.push(Shape::Text { text: escape::plain(text).into(), at, anchor, font, colour });
+    pub fn text(&mut self, text: &str, (x, y): Point, anchor: Anchor, font: Font, colour: Colour) {
+        if text.is_empty() {
+            return;
         }
+        let (text, drop) = (escape::plain(text).into_owned(), HALF_CAPITAL * font.size);
+        let (side, turn, baseline) = match anchor {
+            Anchor::Start => (HPos::Left, FontTransform::None, (x, y + drop)),
+            Anchor::Middle => (HPos::Center, FontTransform::None, (x, y + drop)),
+            Anchor::End => (HPos::Right, FontTransform::None, (x, y + drop)),
+            Anchor::UprightEnd => (HPos::Right, FontTransform::Rotate270, (x + drop, y)),
+        };
+        let weight = if font.is_bold { FontStyle::Bold } else { FontStyle::Normal };
+        let face = FontDesc::new(FontFamily::Name(""), font.size * FINENESS * PLOTTERS_EM, weight).transform(turn);
+        let style = face.color(&colour).pos(Pos::new(side, VPos::Top));
+        self.texts.push(Box::new(move |page| page.draw_text(&text, &style, fine(sharp(baseline)))));
     }
 
     /// Lines of text, the first of which starts at `top`.
@@ -152,11 +151,11 @@ impl Canvas {
         let (width, height) = fine(extent);
         let mut markup = String::new();
         let root = SVGBackend::with_string(&mut markup, (width as u32, height as u32)).into_drawing_area();
-        let rules = self.rules.into_iter().map(|(ends, stroke)| Shape::Line(ends.to_vec(), stroke));
-        let clearings = self.clearings.into_iter().map(|rect| Shape::Block(rect, self.palette.page));
-        let ground = Shape::Block(Rect::between((0.0, 0.0), extent), self.palette.page);
+        let rules = self.rules.into_iter().map(|(ends, stroke)| line(&ends, stroke));
+        let clearings = self.clearings.into_iter().map(|rect| block(rect, self.palette.page));
+        let ground = block(Rect::between((0.0, 0.0), extent), self.palette.page);
         let mut shapes = [ground].into_iter().chain(rules).chain(clearings).chain(self.shapes).chain(self.texts);
-        shapes.try_for_each(|shape| shape.draw(&root)).and_then(|()| root.present()).expect("memory can be written to");
+        shapes.try_for_each(|shape| shape(&root)).and_then(|()| root.present()).expect("memory can be written to");
         drop(root);
         // Plotters repeats defaults on each element, and has no way to set the size on show, a title or a list of fonts.
         let body = markup
@@ -178,39 +177,22 @@ impl Canvas {
     }
 }
 
-impl Shape {
-    fn draw(self, root: &DrawingArea<SVGBackend, Shift>) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
-        let all_fine = |points: Vec<Point>| points.into_iter().map(fine).collect::<Vec<_>>();
-        let length = |length: f64| (length * FINENESS).round() as u32;
-        match self {
-            Self::Block(rect, colour) => root
-                .draw(&Rectangle::new([fine((rect.left, rect.top)), fine((rect.right, rect.bottom))], colour.filled())),
-            Self::Line(points, stroke) => {
-                let (points, style) = (all_fine(points), stroke.colour.stroke_width(length(stroke.width)));
-                match stroke.dashes {
-                    Some([dash, gap]) => root.draw(&DashedPathElement::new(points, length(dash), length(gap), style)),
-                    None => root.draw(&PathElement::new(points, style)),
-                }
-            }
-            Self::Area(outline, colour, opacity) => {
-                root.draw(&Polygon::new(all_fine(outline), colour.mix(opacity).filled()))
-            }
-            Self::Dot(centre, radius, colour) => root.draw(&Circle::new(fine(centre), length(radius), colour.filled())),
-            Self::Text { text, at: (x, y), anchor, font, colour } => {
-                let drop = HALF_CAPITAL * font.size;
-                let (side, turn, baseline) = match anchor {
-                    Anchor::Start => (HPos::Left, FontTransform::None, (x, y + drop)),
-                    Anchor::Middle => (HPos::Center, FontTransform::None, (x, y + drop)),
-                    Anchor::End => (HPos::Right, FontTransform::None, (x, y + drop)),
-                    Anchor::UprightEnd => (HPos::Right, FontTransform::Rotate270, (x + drop, y)),
-                };
-                let weight = if font.is_bold { FontStyle::Bold } else { FontStyle::Normal };
-                let face =
-                    FontDesc::new(FontFamily::Name(""), font.size * FINENESS * PLOTTERS_EM, weight).transform(turn);
-                root.draw_text(&text, &face.color(&colour).pos(Pos::new(side, VPos::Top)), fine(sharp(baseline)))
-            }
-        }
-    }
+fn block(rect: Rect, colour: Colour) -> Shape {
+    let corners = [(rect.left, rect.top), (rect.right, rect.bottom)].map(fine);
+    Box::new(move |page| page.draw(&Rectangle::new(corners, colour.filled())))
+}
+
+fn line(points: &[Point], stroke: Stroke) -> Shape {
+    let (points, style) =
+        (Vec::from_iter(points.iter().copied().map(fine)), stroke.colour.stroke_width(length(stroke.width)));
+    Box::new(move |page| match stroke.dashes {
+        Some([dash, gap]) => page.draw(&DashedPathElement::new(points, length(dash), length(gap), style)),
+        None => page.draw(&PathElement::new(points, style)),
+    })
+}
+
+fn length(pixels: f64) -> u32 {
+    (pixels * FINENESS).round() as u32
 }
 
 /// The nearest corner of a pixel of the PNG, at which edges are not blurred.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::{
-    arrange::{Arrangement, arrange},
+    arrange::arrange,
     scale::Scale,
     text::Font,
     theme::{Colour, MOST_SERIES, Palette},
@@ -65,7 +65,7 @@ pub struct Panel {
 impl<'a> Content<'a> {
     pub fn new(figures: &'a Figures<'a>, plan: &'a ChartPlan) -> Result<Self> {
         let mut grid = Grid::new(figures, &plan.view, Purpose::Scale)?;
-        let Arrangement { kind, x, series, panels } = arrange(plan, &grid);
+        let (kind, [x, series, panels]) = arrange(plan, &grid);
         if kind != ChartKind::Heatmap && series.iter().chain(&panels).any(|&it| it == Dimension::Outcome) {
             grid = Grid::new(figures, &plan.view, Purpose::List(MOST_SERIES))?;
         }

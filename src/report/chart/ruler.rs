@@ -112,22 +112,13 @@ impl Ruler {
             let wrap = |(place, text): &(f64, String)| {
                 Some((*place, font.wrap_whole(text, slot - 6.0).filter(|it| it.len() <= MOST_LINES)?))
             };
-            Some(FittedLabels {
-                marks: self.marks.iter().map(wrap).collect::<Option<_>>()?,
-                font,
-                is_turned: false,
-                are_words: true,
-            })
+            Some(self.level(self.marks.iter().map(wrap).collect::<Option<_>>()?, font))
         });
         level.unwrap_or_else(|| {
             let font = Font::SMALL;
             let marks = self.marks.iter().step_by((font.leading() / slot).ceil() as usize);
-            FittedLabels {
-                marks: marks.map(|(place, text)| (*place, font.wrap(text, LONGEST_TURNED, 1))).collect(),
-                font,
-                is_turned: true,
-                are_words: true,
-            }
+            let marks = marks.map(|(place, text)| (*place, font.wrap(text, LONGEST_TURNED, 1)));
+            FittedLabels { is_turned: true, ..self.level(marks.collect(), font) }
         })
     }
 
@@ -137,7 +128,7 @@ impl Ruler {
         if self.is_words() {
             let lines = if self.marks.len() > 12 { 2 } else { MOST_LINES };
             let marks = self.marks.iter().map(|(place, text)| (*place, font.wrap(text, room, lines)));
-            return FittedLabels { marks: marks.collect(), font, is_turned: false, are_words: true };
+            return self.level(marks.collect(), font);
         }
         let mut labels = self.thinned(height, |_| font.leading());
         labels.marks.iter_mut().for_each(|(_, lines)| *lines = font.wrap(&lines[0], room, 1));
@@ -172,7 +163,11 @@ impl Ruler {
                 .or_else(|| (1..=12).rev().find_map(|parts| fit(self.round_marks(run, parts)))),
             _ => (1..=self.marks.len()).find_map(|stride| fit(every(stride))),
         };
-        FittedLabels { marks: marks.unwrap_or_default(), font: Font::LABEL, is_turned: false, are_words: false }
+        self.level(marks.unwrap_or_default(), Font::LABEL)
+    }
+
+    fn level(&self, marks: Vec<(f64, Vec<String>)>, font: Font) -> FittedLabels {
+        FittedLabels { marks, font, is_turned: false, are_words: self.is_words() }
     }
 
     fn round_marks(&self, [first, last, least_step]: [f64; 3], parts: usize) -> Vec<(f64, String)> {
