@@ -9,7 +9,7 @@ use oddsmith::internals::{
     compile::{Options, compile},
     diagnostic::Result,
     exact::{Budget, Solution, solve},
-    model::Figure,
+    model::Measured,
     scenario::Scenario,
 };
 
@@ -24,9 +24,9 @@ fn solution(analysis: &str) -> Result<Solution> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for analysis in std::env::args().skip(1).filter(|argument| argument != "--bench") {
         let figure = match solution(&analysis)?.figures.remove(0)? {
-            Figure::Undefined => f64::NAN,
-            Figure::Single(figure) => figure,
-            Figure::Distribution(chances) => {
+            Measured::Undefined => f64::NAN,
+            Measured::Single(figure) => figure,
+            Measured::Distribution(chances) => {
                 chances.iter().map(|(value, chance)| chance * *value.numer() as f64 / *value.denom() as f64).sum()
             }
         };

@@ -5,7 +5,7 @@ use num_rational::Rational64;
 use crate::{
     compile::{Mixed, Reading},
     exact::Solution,
-    model::Figure,
+    model::Measured,
     results::{self, Answer, Engine, Outcome},
     simulate::Simulation,
     statistics::Estimate,
@@ -31,7 +31,7 @@ impl Evidence {
 
     fn answer(&self, measure: usize, reading: &Reading) -> Answer {
         let simulation = self.simulation.as_ref();
-        let simulated = simulation.map(|simulation| simulation.figure(measure)).unwrap_or(Figure::Undefined);
+        let simulated = simulation.map(|simulation| simulation.figure(measure)).unwrap_or(Measured::Undefined);
         let estimates = entries(&simulated);
         let record = |outcome: Option<Rational64>, value, estimate: Option<Estimate>| results::Figure {
             outcome: outcome.map(|outcome| read(outcome, reading)),
@@ -40,7 +40,7 @@ impl Evidence {
         };
         let (engine, mut figures): (_, Vec<_>) = match self.exact(measure) {
             Some(exact) => {
-                let is_distribution = matches!(exact, Figure::Distribution(_));
+                let is_distribution = matches!(exact, Measured::Distribution(_));
                 let unseen = simulation.filter(|_| is_distribution).and_then(|simulation| simulation.unseen(measure));
                 let with_estimate = |(outcome, value)| {
                     let seen = estimates.binary_search_by_key(&outcome, |&(outcome, _)| outcome);
@@ -60,17 +60,17 @@ impl Evidence {
         Answer { engine, trials: simulation.map(Simulation::trials), observations, figures }
     }
 
-    fn exact(&self, measure: usize) -> Option<&Figure<f64>> {
+    fn exact(&self, measure: usize) -> Option<&Measured<f64>> {
         self.solution.as_ref()?.figures[measure].as_ref().ok()
     }
 }
 
 /// Each number of a figure, after its outcome if it has one.
-fn entries<T: Copy>(figure: &Figure<T>) -> Vec<(Option<Rational64>, T)> {
+fn entries<T: Copy>(figure: &Measured<T>) -> Vec<(Option<Rational64>, T)> {
     match figure {
-        Figure::Undefined => Vec::new(),
-        Figure::Single(number) => vec![(None, *number)],
-        Figure::Distribution(chances) => chances.iter().map(|&(outcome, chance)| (Some(outcome), chance)).collect(),
+        Measured::Undefined => Vec::new(),
+        Measured::Single(number) => vec![(None, *number)],
+        Measured::Distribution(chances) => chances.iter().map(|&(outcome, chance)| (Some(outcome), chance)).collect(),
     }
 }
 

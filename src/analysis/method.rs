@@ -7,7 +7,7 @@ use crate::{
     exact::{self, Budget, Solution},
     model::Model,
     scenario::{Engines, Settings},
-    simulate::{self, Effort, Plan, Seed, Simulation},
+    simulate::{self, Effort, Sampling, Seed, Simulation},
 };
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -68,7 +68,7 @@ impl Method {
         effort: Effort,
         progress: &Progress,
     ) -> Result<Simulation> {
-        simulate::run(model, &Plan { effort, seed: Seed::new(self.seed, labels) }, &self.cancel, progress)
+        simulate::run(model, &Sampling { effort, seed: Seed::new(self.seed, labels) }, &self.cancel, progress)
     }
 
     /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.

@@ -6,7 +6,7 @@ use super::{Analysis, Error, Method, answer::Evidence, parallel};
 use crate::{
     compile::{self, Options},
     diagnostic::{Excerpt, Result},
-    model::Figure,
+    model::Measured,
     results::{self, Answer, Cut, Limit, Results, Statistic, UNFINISHED},
     scenario::{Cell, Measure, Trial},
     statistics::Count,
@@ -95,6 +95,6 @@ impl Analysis<'_> {
         let cell = Cell { measures, ..self.scenario.cell(index).ok()? };
         let model = compile::compile(&cell, Options::Optimised).ok()?.model;
         let solution = method.solve(&model, self.kept.len()).ok()??;
-        if let Ok(Figure::Single(chance)) = solution.figures[0] { Some(chance) } else { None }
+        if let Ok(Measured::Single(chance)) = solution.figures[0] { Some(chance) } else { None }
     }
 }

@@ -2,17 +2,17 @@
 
 use crate::{
     diagnostic::{Diagnostic, Kind},
-    model::{Figure, Measure, Model, VariableId},
+    model::{Measure, Measured, Model, VariableId},
 };
 
 /// A measure's figure, or the reason why it has none.
-pub type Answer = Result<Figure<f64>, Declined>;
+pub type Solved = Result<Measured<f64>, Declined>;
 
 /// What the exact engine found out about one model.
 #[derive(Clone, Debug)]
 pub struct Solution {
     /// By measure.
-    pub figures: Vec<Answer>,
+    pub figures: Vec<Solved>,
     /// The least and the most that the chance can be of a trial being stopped by its `limit`, as far as solving the
     /// measures showed it.
     pub unfinished: [f64; 2],

@@ -14,7 +14,7 @@ use super::{
     cost::{Meter, price},
     dice::{Pmf, PoolSolver, Tail},
     factor::{Factor, FactorBuilder, Interner},
-    plan::{Join, JoinPlan, Lead, Source},
+    plan::{Join, JoinPlan, JoinSource, Lead},
     program::{NodeKind, Program},
     weight::{product, repeated},
 };
@@ -103,7 +103,8 @@ impl<'a> Eliminator<'a> {
         plan.fixed.iter().try_for_each(|&reg| self.compute(reg))?;
         let mut factors: Vec<Factor> = Vec::with_capacity(plan.joins.len());
         for join in &plan.joins {
-            let take = |source: &Source| (&plan.joins[source.join].columns[..], mem::take(&mut factors[source.join]));
+            let take =
+                |source: &JoinSource| (&plan.joins[source.join].columns[..], mem::take(&mut factors[source.join]));
             let sources = join.sources.iter().map(take).collect();
             let (made, row, keys, repeats) = Default::default();
             factors.push(self.join(Joining { join, sources, made, row, keys, repeats })?);
@@ -130,8 +131,9 @@ impl<'a> Eliminator<'a> {
             }
             _ => {
                 // Declining now saves the work of finding out row by row.
-                let is_never_skipped =
-                    |source: &Source| !source.spent || (join.guard.constant().is_some() && source.chosen_by.is_none());
+                let is_never_skipped = |source: &JoinSource| {
+                    !source.spent || (join.guard.constant().is_some() && source.chosen_by.is_none())
+                };
                 let certain = join.sources.iter().zip(&joining.sources).filter(|(source, _)| is_never_skipped(source));
                 let row = price::joined_row(join.parts());
                 self.meter.afford(certain.fold(row, |work, (_, (_, factor))| work * factor.len()))?;

@@ -10,7 +10,7 @@ use super::{
     eliminate::Eliminator,
     plan::JoinPlan,
     program::{ALWAYS, NodeKind, Program},
-    statistic::{NEGLIGIBLE, Outcomes, net},
+    statistic::{MeasurePmf, NEGLIGIBLE, net},
     weight::Sum,
 };
 use crate::model::{Binary, Faces, Op, Operand, Pool, Reduction, Reg, Statistic};
@@ -111,10 +111,10 @@ fn moments(eliminator: &mut Eliminator, reg: Reg) -> Attempt<(f64, f64, f64, f64
             return Ok((dice, (sides + 1) as f64 / 2.0, (sides * sides - 1) as f64 / 12.0, 0.0));
         }
         let pmf = eliminator.pools.pmf(&die, eliminator.meter)?;
-        let (mean, variance) = Outcomes::of_whole(pmf.outcomes.iter().copied()).moments();
+        let (mean, variance) = MeasurePmf::of_whole(pmf.outcomes.iter().copied()).moments();
         return Ok((dice, mean, variance, pmf.tail.map_or(0.0, |tail| tail.mass)));
     }
     let joint = eliminator.solve(&JoinPlan::of(eliminator.program, &[Operand::Reg(reg)]), &[])?;
-    let (mean, variance) = Outcomes::of_whole(joint.factor.rows().map(|(row, weight)| (row[0], weight))).moments();
+    let (mean, variance) = MeasurePmf::of_whole(joint.factor.rows().map(|(row, weight)| (row[0], weight))).moments();
     Ok((1.0, mean, variance, joint.lost()))
 }

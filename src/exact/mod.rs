@@ -23,7 +23,7 @@ mod roll;
 mod statistic;
 mod weight;
 
-pub use answer::{Answer, Declined, Solution};
+pub use answer::{Declined, Solution, Solved};
 pub use cost::Budget;
 
 use self::cost::Meter;

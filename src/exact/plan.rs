@@ -24,7 +24,7 @@ pub struct JoinPlan {
 
 /// Makes a factor from each combination of rows of earlier, independent factors, which it uses up.
 pub struct Join {
-    pub sources: Vec<Source>,
+    pub sources: Vec<JoinSource>,
     /// Where it is 0, the lead is not worked out. It is fixed, or in the first source.
     pub guard: Operand,
     pub lead: Lead,
@@ -35,7 +35,7 @@ pub struct Join {
 }
 
 /// The factor that an earlier join made.
-pub struct Source {
+pub struct JoinSource {
     pub join: usize,
     /// Whether only the lead needs this factor, so that it can be passed over where the lead does not.
     pub spent: bool,
@@ -74,8 +74,8 @@ impl JoinPlan {
 
     /// Plans `outputs` from the ascending `members`. What else they need is an input.
     pub fn new(program: &Program, members: &[Reg], outputs: &[Operand]) -> Self {
-        let usage = members.iter().map(|_| Usage::default()).collect();
-        let mut planner = Planner { program, members, usage, joins: Vec::new() };
+        let usage = members.iter().map(|_| NodeUses::default()).collect();
+        let mut planner = JoinPlanner { program, members, usage, joins: Vec::new() };
         let fixed = planner.count_uses(outputs);
         for (place, &member) in members.iter().enumerate() {
             if !planner.usage[place].placed {
@@ -83,7 +83,7 @@ impl JoinPlan {
             }
         }
         let sources = planner.factors(outputs.iter().filter_map(|output| output.reg()));
-        let sources = sources.into_iter().map(|join| Source { join, spent: false, chosen_by: None }).collect();
+        let sources = sources.into_iter().map(|join| JoinSource { join, spent: false, chosen_by: None }).collect();
         let gather =
             Join { sources, guard: ALWAYS, lead: Lead::Gather, followers: Vec::new(), columns: outputs.to_vec() };
         planner.joins.push(gather);
@@ -111,7 +111,7 @@ fn is_pairable(op: Binary) -> bool {
 
 /// What the planner knows of a node.
 #[derive(Default)]
-struct Usage {
+struct NodeUses {
     users: Vec<Reg>,
     /// Mentions, as an operand, guard or output, that are still to be placed.
     uses: usize,
@@ -120,19 +120,19 @@ struct Usage {
     factor: Option<usize>,
 }
 
-struct Planner<'a> {
+struct JoinPlanner<'a> {
     program: &'a Program<'a>,
     members: &'a [Reg],
-    usage: Vec<Usage>,
+    usage: Vec<NodeUses>,
     joins: Vec<Join>,
 }
 
-impl Planner<'_> {
-    fn usage(&self, reg: Reg) -> Option<&Usage> {
+impl JoinPlanner<'_> {
+    fn usage(&self, reg: Reg) -> Option<&NodeUses> {
         self.members.binary_search(&reg).ok().map(|place| &self.usage[place])
     }
 
-    fn update(&mut self, reg: Reg, change: impl FnOnce(&mut Usage)) {
+    fn update(&mut self, reg: Reg, change: impl FnOnce(&mut NodeUses)) {
         if let Ok(place) = self.members.binary_search(&reg) {
             change(&mut self.usage[place]);
         }
@@ -223,7 +223,7 @@ impl Planner<'_> {
         };
         let source = |(place, &join): (usize, &usize)| {
             let spent = is_spent(join) && self.factor(guard) != Some(join);
-            Source { join, spent, chosen_by: self.chosen_by(reg, join, &factors[..place]).filter(|_| spent) }
+            JoinSource { join, spent, chosen_by: self.chosen_by(reg, join, &factors[..place]).filter(|_| spent) }
         };
         let sources = factors.iter().enumerate().map(source).collect();
 

@@ -1,25 +1,25 @@
 //! Trials of one event.
 
 use super::{
-    answer::{Answer, Attempt, Declined, Halt},
+    answer::{Attempt, Declined, Halt, Solved},
     cost::{Meter, fund_plan, price},
     dice::PoolSolver,
     eliminate::{Eliminator, Joint},
     linear,
     plan::JoinPlan,
     program::{Parts, Program},
-    statistic::{Outcomes, Unfollowed},
+    statistic::{MeasurePmf, Unfollowed},
     weight::CUTOFFS,
 };
 use crate::{
     diagnostic::Result,
-    model::{Figure, Operand},
+    model::{Measured, Operand},
 };
 
 /// Solves each measure from its own slice of the program, once no fault can be reached.
-pub fn solve(program: &Program, meter: &Meter) -> Result<Vec<Answer>> {
+pub fn solve(program: &Program, meter: &Meter) -> Result<Vec<Solved>> {
     let mut eliminator = Eliminator::new(program, meter, CUTOFFS[0]);
-    let mut answers: Vec<Answer> = vec![Err(Declined::Tail); program.measures.len()];
+    let mut answers: Vec<Solved> = vec![Err(Declined::Tail); program.measures.len()];
     if let Err(reason) = check(&mut eliminator, &program.checks)? {
         for (answer, checks) in answers.iter_mut().zip(program.checks_by_measure()) {
             if checks.len() == program.checks.len() || check(&mut eliminator, &checks)?.is_err() {
@@ -36,7 +36,7 @@ pub fn solve(program: &Program, meter: &Meter) -> Result<Vec<Answer>> {
         for alike in open.chunk_by(|&a, &b| program.measures[a] == program.measures[b]) {
             let parts = program.measures[alike[0]];
             let found = attempt(&mut eliminator, &JoinPlan::of(program, &parts))?;
-            let found = found.map(|joint| (Outcomes::new(joint.factor.rows()), unfollowed(program, parts, &joint)));
+            let found = found.map(|joint| (MeasurePmf::new(joint.factor.rows()), unfollowed(program, parts, &joint)));
             for &measure in alike {
                 answers[measure] = match &found {
                     Ok((outcomes, unfollowed)) => outcomes.figure(&program.model.measures[measure], *unfollowed)?,
@@ -74,10 +74,10 @@ fn attempt(eliminator: &mut Eliminator, plan: &JoinPlan) -> Result<Result<Joint,
 }
 
 /// A mean or deviation from the terms of a sum, on the allowance.
-fn by_terms(eliminator: &mut Eliminator, measure: usize) -> Result<Option<Figure<f64>>> {
+fn by_terms(eliminator: &mut Eliminator, measure: usize) -> Result<Option<Measured<f64>>> {
     eliminator.meter.begin();
     let result = linear::figure(eliminator, measure);
-    Ok(concluded(eliminator, result)?.ok().flatten().map(Figure::Single))
+    Ok(concluded(eliminator, result)?.ok().flatten().map(Measured::Single))
 }
 
 fn concluded<T>(eliminator: &mut Eliminator, result: Attempt<T>) -> Result<Result<T, Declined>> {

@@ -3,14 +3,14 @@
 use num_rational::Rational64;
 
 use super::{
-    answer::{Answer, Declined},
+    answer::{Declined, Solved},
     program::{Parts, Program, Ranges},
     weight::{SMALLEST, Sum, merged},
 };
 use crate::{
     diagnostic::Result,
     limits,
-    model::{Figure, Measure, Range, Statistic},
+    model::{Measure, Measured, Range, Statistic},
 };
 
 /// A relative error that does not show in twelve digits.
@@ -73,13 +73,13 @@ impl Unfollowed {
 }
 
 /// The values of a measure where its condition holds.
-pub struct Outcomes {
+pub struct MeasurePmf {
     /// Ascending.
     outcomes: Vec<(Rational64, f64)>,
     total: f64,
 }
 
-impl Outcomes {
+impl MeasurePmf {
     /// From rows of condition, numerator and denominator.
     pub fn new<'a>(rows: impl Iterator<Item = (&'a [i64], f64)>) -> Self {
         let value = |row: &[i64]| if row[2] > 1 { Rational64::new(row[1], row[2]) } else { row[1].into() };
@@ -96,10 +96,10 @@ impl Outcomes {
     }
 
     /// The figure, unless `unfollowed` trials could change it.
-    pub fn figure(&self, measure: &Measure, unfollowed: Unfollowed) -> Result<Answer> {
+    pub fn figure(&self, measure: &Measure, unfollowed: Unfollowed) -> Result<Solved> {
         let unfollowed = unfollowed.counts().then_some(unfollowed);
         if self.outcomes.is_empty() {
-            return Ok(unfollowed.is_none().then_some(Figure::Undefined).ok_or(Declined::Tail));
+            return Ok(unfollowed.is_none().then_some(Measured::Undefined).ok_or(Declined::Tail));
         }
         if self.total < SMALLEST {
             return Ok(Err(Declined::Tail));
@@ -118,7 +118,7 @@ impl Outcomes {
             Statistic::Quantile(share) => self.quantile(share, unfollowed),
             Statistic::Distribution => return self.distribution(measure, unfollowed),
         };
-        Ok(single.map(Figure::Single).ok_or(Declined::Tail))
+        Ok(single.map(Measured::Single).ok_or(Declined::Tail))
     }
 
     fn average(&self, term: impl Fn(Rational64) -> f64) -> f64 {
@@ -174,7 +174,7 @@ impl Outcomes {
         is_sure.then(|| number(value))
     }
 
-    fn distribution(&self, measure: &Measure, unfollowed: Option<Unfollowed>) -> Result<Answer> {
+    fn distribution(&self, measure: &Measure, unfollowed: Option<Unfollowed>) -> Result<Solved> {
         if unfollowed.is_some_and(|unfollowed| unfollowed.mass > NEGLIGIBLE * LEAST_LISTED * self.total) {
             return Ok(Err(Declined::Tail));
         }
@@ -188,7 +188,7 @@ impl Outcomes {
         if listed.len() > limits::OUTCOMES {
             return Err(measure.too_many_outcomes());
         }
-        Ok(Ok(Figure::Distribution(listed)))
+        Ok(Ok(Measured::Distribution(listed)))
     }
 }
 

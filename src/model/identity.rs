@@ -12,15 +12,25 @@ pub enum Identity {
     Const(i64),
 }
 
+impl Identity {
+    /// For a [`Op::Select`] between a left and a right operand, which may be known to be the same value.
+    pub fn of_select(condition: Range, are_same: bool) -> Option<Self> {
+        match condition.constant() {
+            Some(0) => Some(Self::Right),
+            known => (known.is_some() || are_same).then_some(Self::Left),
+        }
+    }
+}
+
 impl Binary {
     /// The identity that holds for all operands within `a` and `b`, which may be known to be the same value.
     pub fn identity(self, a: Range, b: Range, are_same: bool) -> Option<Identity> {
         use Binary::*;
-        let keeps = |other: Range, constant: Range| match (self, constant.constant()) {
+        let keeps = |kept: Range, by: Range| match (self, by.constant()) {
             (Add | Subtract | Or, Some(0)) | (Multiply | Divide | And, Some(1)) => true,
-            (NotEqual, Some(0)) | (Equal, Some(1)) => other.within(Range::TRUTH),
-            (Min, _) => other.high <= constant.low,
-            (Max, _) => other.low >= constant.high,
+            (NotEqual, Some(0)) | (Equal, Some(1)) => kept.within(Range::TRUTH),
+            (Min, _) => kept.high <= by.low,
+            (Max, _) => kept.low >= by.high,
             _ => false,
         };
         Some(match self {
@@ -61,16 +71,16 @@ impl Op {
 
     /// Its result, if an identity gives it, where operands lie within their `range`.
     pub fn identity(&self, range: impl Fn(Operand) -> Range) -> Option<Operand> {
-        match *self {
-            Self::Select(Operand::Const(condition), a, b) => Some(if condition != 0 { a } else { b }),
-            Self::Select(_, a, b) if a == b => Some(a),
-            Self::Binary(op, a, b) => op.identity(range(a), range(b), a == b).map(|identity| match identity {
-                Identity::Left => a,
-                Identity::Right => b,
-                Identity::Const(value) => Operand::Const(value),
-            }),
-            _ => None,
-        }
+        let (identity, a, b) = match *self {
+            Self::Select(condition, a, b) => (Identity::of_select(range(condition), a == b)?, a, b),
+            Self::Binary(op, a, b) => (op.identity(range(a), range(b), a == b)?, a, b),
+            _ => return None,
+        };
+        Some(match identity {
+            Identity::Left => a,
+            Identity::Right => b,
+            Identity::Const(value) => Operand::Const(value),
+        })
     }
 }
 

@@ -22,7 +22,7 @@ pub type Observation = Vec<Option<Rational64>>;
 /// Runs one trial.
 pub fn interpret(model: &Model, observer: &mut impl Observer) -> Result<Observation> {
     let variables = model.variables.iter().map(|variable| vec![0; variable.len as usize]).collect();
-    let mut trial = Trial::new(model, variables, 0, observer);
+    let mut trial = Interpreter::new(model, variables, 0, observer);
     if let Some(chain) = &model.chain {
         trial.run(&chain.start)?;
     }
@@ -36,7 +36,7 @@ pub fn resume(
     steps: u64,
     observer: &mut impl Observer,
 ) -> Result<Observation> {
-    let mut trial = Trial::new(model, variables, steps, observer);
+    let mut trial = Interpreter::new(model, variables, steps, observer);
     if let Some(chain) = &model.chain {
         loop {
             trial.run(&chain.stop)?;
@@ -58,7 +58,7 @@ pub fn resume(
     Ok(observed.collect())
 }
 
-struct Trial<'a, O> {
+struct Interpreter<'a, O> {
     model: &'a Model,
     observer: &'a mut O,
     registers: IndexVec<Reg, i64>,
@@ -67,7 +67,7 @@ struct Trial<'a, O> {
     work: u64,
 }
 
-impl<'a, O: Observer> Trial<'a, O> {
+impl<'a, O: Observer> Interpreter<'a, O> {
     fn new(model: &'a Model, variables: Vec<Vec<i64>>, steps: u64, observer: &'a mut O) -> Self {
         let (registers, variables) = (index_vec![0; model.registers.len()], variables.into());
         Self { model, observer, registers, variables, steps, work: 0 }

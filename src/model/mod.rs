@@ -6,10 +6,11 @@
 //! [`Statement::Fail`]s, so an engine may compute values that a trial does not use.
 
 mod accumulator;
+mod bounds;
 mod fault;
-mod figure;
 mod identity;
 mod interpret;
+mod measured;
 mod op;
 mod pool;
 mod range;
@@ -19,10 +20,10 @@ mod verify;
 
 pub use accumulator::declare_accumulators;
 pub use fault::{Fault, FaultId, FaultKind};
-pub use figure::Figure;
 pub use identity::Identity;
 use index_vec::{Idx, IndexVec};
 pub use interpret::{Observation, Observer, interpret, resume};
+pub use measured::Measured;
 pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;

@@ -28,7 +28,7 @@ pub fn verify(model: &Model) -> Result<(), Flaw> {
     memberships(model)?;
     let mut verifier = Verifier {
         model,
-        registers: index_vec![Register::Unset; model.registers.len()],
+        registers: index_vec![RegisterState::Unset; model.registers.len()],
         in_reach: Vec::new(),
         stored: model.variables.iter().map(|variable| vec![false; variable.len as usize]).collect(),
     };
@@ -53,7 +53,7 @@ fn memberships(model: &Model) -> Result<(), Flaw> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Register {
+enum RegisterState {
     Unset,
     InReach,
     /// Its loop or phase is over.
@@ -68,7 +68,7 @@ enum Stores {
 
 struct Verifier<'a> {
     model: &'a Model,
-    registers: IndexVec<Reg, Register>,
+    registers: IndexVec<Reg, RegisterState>,
     /// In the order in which they were set.
     in_reach: Vec<Reg>,
     /// For each element of each variable, whether a store so far can have reached it.
@@ -139,22 +139,22 @@ impl Verifier<'_> {
 
     fn read(&self, operand: Operand) -> Result<(), Flaw> {
         match operand {
-            Operand::Reg(reg) if self.registers[reg] != Register::InReach => Err(Flaw::Unset(reg)),
+            Operand::Reg(reg) if self.registers[reg] != RegisterState::InReach => Err(Flaw::Unset(reg)),
             _ => Ok(()),
         }
     }
 
     fn set(&mut self, reg: Reg) -> Result<(), Flaw> {
         self.in_reach.push(reg);
-        match std::mem::replace(&mut self.registers[reg], Register::InReach) {
-            Register::Unset => Ok(()),
+        match std::mem::replace(&mut self.registers[reg], RegisterState::InReach) {
+            RegisterState::Unset => Ok(()),
             _ => Err(Flaw::SetTwice(reg)),
         }
     }
 
     fn end_registers(&mut self, kept: usize) {
         for reg in self.in_reach.drain(kept..) {
-            self.registers[reg] = Register::Ended;
+            self.registers[reg] = RegisterState::Ended;
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{
     assume::Unbounded,
     lanes::Cpu,
-    machine::{Dice, Frame, Halt},
+    machine::{Frame, Halt, Randomness},
     program::{Phase, Program},
     random::{Bits, Seed},
     tally::Tally,
@@ -33,7 +33,7 @@ impl TrialBlock<'_> {
     pub fn frame(&self) -> Frame {
         Frame {
             columns: self.program.columns(),
-            dice: Dice::new(Bits::new(self.seed, self.cpu), self.program.stocks),
+            dice: Randomness::new(Bits::new(self.seed, self.cpu), self.program.stocks),
             tallies: self.model.measures.iter().map(|measure| Tally::new(self.model, measure)).collect(),
             marks: vec![false; self.model.marks],
             work: 0,

@@ -1,7 +1,7 @@
 //! The simulator: it rolls every die of a model, for many trials at once.
 //!
 //! `program` lowers the model to kernels for the column `machine`, in `lanes` as narrow as `assume` dares. `block` runs
-//! trials on it, `schedule` shares blocks among threads, and each measure's `tally` goes to [`crate::statistics`].
+//! trials on it, `runner` shares blocks among threads, and each measure's `tally` goes to [`crate::statistics`].
 
 mod assume;
 mod block;
@@ -11,7 +11,7 @@ mod lockstep;
 mod machine;
 mod program;
 mod random;
-mod schedule;
+mod runner;
 mod simulation;
 mod tally;
 #[cfg(test)]
@@ -20,9 +20,9 @@ mod tests;
 use assume::Assumptions;
 use lanes::Cpu;
 pub use random::{Seed, Thrower};
-use schedule::Scheduler;
+use runner::Runner;
 pub use simulation::Simulation;
-use tally::Findings;
+use tally::Tallied;
 
 use crate::{
     cancel::Cancel,
@@ -35,7 +35,7 @@ const PILOT_TRIALS: u64 = 65_536;
 
 /// How to simulate one cell.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Sampling {
     pub effort: Effort,
     pub seed: Seed,
 }
@@ -53,40 +53,40 @@ pub enum Effort {
 /// Simulates a model on the current rayon pool. It fails once cancelled.
 ///
 /// `progress` hears, from any thread, each further share of the work that is done; the shares add up to 1.
-pub fn run(model: &Model, plan: &Plan, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulation> {
-    run_with(model, plan, Assumptions::default(), Cpu::detect(), cancel, progress)
+pub fn run(model: &Model, sampling: &Sampling, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulation> {
+    run_with(model, sampling, Assumptions::default(), Cpu::detect(), cancel, progress)
 }
 
 fn run_with(
     model: &Model,
-    plan: &Plan,
+    sampling: &Sampling,
     assumptions: Assumptions,
     cpu: Cpu,
     cancel: &Cancel,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Simulation> {
     if cost::worst_step(model) > lockstep::SUSPICIOUS_WORK {
-        interpret(model, &mut Thrower::new(plan.seed))?;
+        interpret(model, &mut Thrower::new(sampling.seed))?;
     }
-    let first = match plan.effort {
+    let first = match sampling.effort {
         Effort::Trials(trials) => trials,
         Effort::Precision(_) => PILOT_TRIALS,
     };
-    let scheduler = Scheduler::new(model, assumptions, cpu, first);
-    let extend = |so_far: Findings, trials: u64, share: f64| {
-        let seed = plan.seed.with(so_far.trials);
-        let findings =
-            scheduler.run(so_far, trials, seed, cancel, &|done| progress(share * done as f64 / trials as f64))?;
-        Ok(Simulation::new(model, findings))
+    let runner = Runner::new(model, assumptions, cpu, first);
+    let extend = |so_far: Tallied, trials: u64, share: f64| {
+        let seed = sampling.seed.with(so_far.trials);
+        let tallied =
+            runner.run(so_far, trials, seed, cancel, &|done| progress(share * done as f64 / trials as f64))?;
+        Ok(Simulation::new(model, tallied))
     };
-    let Effort::Precision(precision) = plan.effort else { return extend(Findings::new(model), first, 1.0) };
+    let Effort::Precision(precision) = sampling.effort else { return extend(Tallied::new(model), first, 1.0) };
 
-    let (mut simulation, mut unreported) = (extend(Findings::new(model), first, 0.0)?, 1.0);
+    let (mut simulation, mut unreported) = (extend(Tallied::new(model), first, 0.0)?, 1.0);
     while let Some(missing @ 1..) = simulation.trials_for(precision).checked_sub(simulation.trials()) {
         // Few trials give only a rough idea of how many are needed, so their number grows by stages.
         let more = missing.clamp(PILOT_TRIALS / 8, simulation.trials().saturating_mul(64));
         let share = unreported * 0.98 * (more as f64 / missing as f64).min(1.0);
-        simulation = extend(simulation.findings, more, share)?;
+        simulation = extend(simulation.tallied, more, share)?;
         unreported -= share;
     }
     progress(unreported);

@@ -34,7 +34,8 @@ impl Thrower {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed.0))
     }
 
-    /// A number from 1 to `sides`. It is written out because `rand` may change its method between versions.
+    /// A number from 1 to `sides`: the high half of 64 random bits × `sides`, unless the low half is below 2⁶⁴ mod `sides`
+    /// (Lemire's method). It is written out because `rand` may change its method between versions.
     #[inline]
     pub fn throw(&mut self, sides: i64) -> i64 {
         let sides = sides.max(1) as u64;

@@ -2,43 +2,43 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tally::{Findings, Tally};
+use super::tally::{Tallied, Tally};
 use crate::{
-    model::{Figure, Measure, Model, Statistic},
+    model::{Measure, Measured, Model, Statistic},
     statistics::{Bounds, Count, Estimate, interval, verdict},
 };
 
 /// What a cell's trials showed. Measures and marks go by their place in the model.
 #[derive(Clone, Debug)]
 pub struct Simulation {
-    pub(super) findings: Findings,
+    pub(super) tallied: Tallied,
     measures: Vec<(Statistic, Bounds)>,
 }
 
 impl Simulation {
-    pub(super) fn new(model: &Model, findings: Findings) -> Self {
+    pub(super) fn new(model: &Model, tallied: Tallied) -> Self {
         let describe = |measure: &Measure| {
             let (numerator, denominator) = (model.range(measure.numerator), model.range(measure.denominator));
             let over = |numerator: i64| [denominator.low, denominator.high].map(|d| numerator as f64 / d.max(1) as f64);
             let (lows, highs) = (over(numerator.low), over(numerator.high));
             (measure.statistic, Bounds { low: lows[0].min(lows[1]), high: highs[0].max(highs[1]) })
         };
-        Self { findings, measures: model.measures.iter().map(describe).collect() }
+        Self { tallied, measures: model.measures.iter().map(describe).collect() }
     }
 
     /// How many trials were run.
     pub fn trials(&self) -> u64 {
-        self.findings.trials
+        self.tallied.trials
     }
 
     /// How many of them were stopped by the `limit`.
     pub fn unfinished(&self) -> Count {
-        Count { hits: self.findings.unfinished, of: self.findings.trials }
+        Count { hits: self.tallied.unfinished, of: self.tallied.trials }
     }
 
     /// A measure's estimate. A distribution lists only the outcomes that were seen.
-    pub fn figure(&self, measure: usize) -> Figure<Estimate> {
-        let (tally, (statistic, bounds)) = (&self.findings.tallies[measure], self.measures[measure]);
+    pub fn figure(&self, measure: usize) -> Measured<Estimate> {
+        let (tally, (statistic, bounds)) = (&self.tallied.tallies[measure], self.measures[measure]);
         let single = match (statistic, tally) {
             _ if self.observations(measure) == 0 => None,
             (_, Tally::Count(count)) => Some(interval::chance(*count)),
@@ -50,12 +50,12 @@ impl Simulation {
                 let (of, mut known) = (self.observations(measure), FxHashMap::default());
                 let mut chance = |hits| *known.entry(hits).or_insert_with(|| interval::chance(Count { hits, of }));
                 let outcomes = counts.outcomes().into_iter().map(|(outcome, hits)| (outcome, chance(hits)));
-                return Figure::Distribution(outcomes.collect());
+                return Measured::Distribution(outcomes.collect());
             }
             (Statistic::Deviation, _) => tally.summary().map(|summary| interval::deviation(summary, bounds)),
             _ => tally.summary().map(|summary| interval::mean(summary, bounds)),
         };
-        single.map_or(Figure::Undefined, Figure::Single)
+        single.map_or(Measured::Undefined, Measured::Single)
     }
 
     /// The estimate for an outcome of a distribution that was not seen; `None` if its condition never held.
@@ -66,7 +66,7 @@ impl Simulation {
 
     /// The trials in which a measure's condition held.
     pub fn observations(&self, measure: usize) -> u64 {
-        match &self.findings.tallies[measure] {
+        match &self.tallied.tallies[measure] {
             Tally::Count(count) => count.of,
             Tally::Histogram(counts) => counts.total(),
             tally => tally.summary().map_or(0, |summary| summary.count as u64),
@@ -75,27 +75,27 @@ impl Simulation {
 
     /// Whether any trial reached a mark.
     pub fn fired(&self, mark: usize) -> bool {
-        self.findings.marks[mark]
+        self.tallied.marks[mark]
     }
 
     /// Whether the trials rule out `exact` as a measure's true figure. If it is the true one, they do so with a
     /// chance of at most `false_alarm`, whatever the shape of the values.
-    pub fn contradicts(&self, measure: usize, exact: &Figure<f64>, false_alarm: f64) -> bool {
-        let (tally, (statistic, bounds)) = (&self.findings.tallies[measure], self.measures[measure]);
+    pub fn contradicts(&self, measure: usize, exact: &Measured<f64>, false_alarm: f64) -> bool {
+        let (tally, (statistic, bounds)) = (&self.tallied.tallies[measure], self.measures[measure]);
         let evidence = -libm::log(false_alarm);
         match (exact, statistic, tally) {
             _ if self.observations(measure) == 0 => false,
-            (Figure::Single(claimed), _, Tally::Count(count)) => verdict::chance(*count, *claimed, evidence),
-            (Figure::Single(claimed), Statistic::Quantile(share), Tally::Histogram(counts)) => {
+            (Measured::Single(claimed), _, Tally::Count(count)) => verdict::chance(*count, *claimed, evidence),
+            (Measured::Single(claimed), Statistic::Quantile(share), Tally::Histogram(counts)) => {
                 verdict::quantile(&counts.outcomes(), share, *claimed, evidence)
             }
-            (Figure::Single(claimed), Statistic::Mean, _) => {
+            (Measured::Single(claimed), Statistic::Mean, _) => {
                 tally.summary().is_some_and(|summary| verdict::mean(summary, bounds, *claimed, evidence))
             }
-            (Figure::Single(claimed), Statistic::Deviation, _) => {
+            (Measured::Single(claimed), Statistic::Deviation, _) => {
                 tally.summary().is_some_and(|summary| verdict::deviation(summary, bounds, *claimed, evidence))
             }
-            (Figure::Distribution(claimed), Statistic::Distribution, Tally::Histogram(counts)) => {
+            (Measured::Distribution(claimed), Statistic::Distribution, Tally::Histogram(counts)) => {
                 verdict::distribution(&counts.outcomes(), claimed, evidence)
             }
             _ => true,
@@ -104,11 +104,12 @@ impl Simulation {
 
     /// About how many trials in all would bring every chance within `precision`; at most those run, if they do.
     pub(super) fn trials_for(&self, precision: f64) -> u64 {
-        // What an even chance needs. It stands in where there is no chance to go by, or none has been observed yet.
+        // What an even chance needs: n = 1.96² × ½ × ½ / precision², rounded up to 1 / precision². It stands in where
+        // there is no chance to go by, or none has been observed yet.
         let even = (1.0 / (precision * precision)).ceil() as u64;
         let scaled = |estimate: &Estimate| {
             let ratio = (estimate.high - estimate.value).max(estimate.value - estimate.low) / precision;
-            // A rare event's interval shrinks faster than the square root, so it is approached with caution.
+            // An interval shrinks as 1 / √n, but a rare event's as 1 / n.
             let growth = if estimate.low * 2.0 < estimate.value || estimate.high == 1.0 || estimate.low == 0.0 {
                 ratio
             } else {
@@ -119,9 +120,9 @@ impl Simulation {
         let chances = (0..self.measures.len())
             .filter(|&measure| matches!(self.measures[measure].0, Statistic::Chance | Statistic::Distribution));
         let needs = chances.map(|measure| match self.figure(measure) {
-            Figure::Undefined => even,
-            Figure::Single(estimate) => scaled(&estimate),
-            Figure::Distribution(outcomes) => outcomes.iter().map(|outcome| scaled(&outcome.1)).max().unwrap_or(0),
+            Measured::Undefined => even,
+            Measured::Single(estimate) => scaled(&estimate),
+            Measured::Distribution(outcomes) => outcomes.iter().map(|outcome| scaled(&outcome.1)).max().unwrap_or(0),
         });
         needs.max().unwrap_or(even)
     }

@@ -2,7 +2,7 @@
 
 use rayon::ThreadPoolBuilder;
 
-use super::{Assumptions, Cpu, Effort, Plan, Seed, run_with};
+use super::{Assumptions, Cpu, Effort, Sampling, Seed, run_with};
 use crate::{
     compile::{Options, compile},
     scenario::Scenario,
@@ -18,7 +18,7 @@ fn outcome(analysis: &str, effort: Effort, assumptions: Assumptions, cpu: Cpu, t
         let model = compile(&cell, Options::Audited(&effects)).unwrap().model;
         match run_with(
             &model,
-            &Plan { effort, seed: Seed::new(7, ["a"]) },
+            &Sampling { effort, seed: Seed::new(7, ["a"]) },
             assumptions,
             cpu,
             &Default::default(),

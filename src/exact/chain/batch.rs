@@ -1,6 +1,6 @@
 //! Which measures can be answered from one graph of states.
 
-use super::readout::{Finish, Question};
+use super::readout::{Finish, Query};
 use crate::{
     exact::{
         explore::{Forgetting, Slice},
@@ -12,25 +12,25 @@ use crate::{
 pub struct Batch<'a> {
     pub program: &'a Program<'a>,
     pub chain: &'a Chain,
-    pub questions: Vec<Question>,
-    /// The checks of the finish that must pass for the questions to have answers.
+    pub queries: Vec<Query>,
+    /// The checks of the finish that must pass for the queries to have answers.
     pub checks: Vec<Operand>,
-    /// The elements that the questions and checks read at the end, ascending.
+    /// The elements that the queries and checks read at the end, ascending.
     pub ending: Vec<Slot>,
     pub slice: Slice,
     pub forgetting: Forgetting,
     /// Whether the ending has an element without bounds that has no say in when the trial ends.
     pub is_unbounded: bool,
-    /// Such an element of an accumulator, if the questions need only its mean and deviation: it may be the edges' reward.
+    /// Such an element of an accumulator, if the queries need only its mean and deviation: it may be the edges' reward.
     pub reward: Option<Slot>,
 }
 
 impl<'a> Batch<'a> {
-    /// The smallest first, and last one with no questions, which looks for faults if no other could.
+    /// The smallest first, and last one with no queries, which looks for faults if no other could.
     pub fn all(program: &'a Program<'a>, chain: &'a Chain) -> Vec<Self> {
         let (core, mut batches) = (Slice::new(program, &[]), Vec::<Self>::new());
         for (measure, checks) in program.checks_by_measure().into_iter().enumerate() {
-            let batch = Self::new(program, chain, &core, Some(Question::new(program, measure)), checks);
+            let batch = Self::new(program, chain, &core, Some(Query::new(program, measure)), checks);
             match batches.iter_mut().find(|other| other.has_states_of(&batch)) {
                 Some(other) => other.merge(batch),
                 None => batches.push(batch),
@@ -46,28 +46,26 @@ impl<'a> Batch<'a> {
         program: &'a Program<'a>,
         chain: &'a Chain,
         core: &Slice,
-        question: Option<Question>,
+        query: Option<Query>,
         checks: Vec<Operand>,
     ) -> Self {
         let checked = Finish::new(program, &checks, &[]);
         let is_unbounded = |&slot: &Slot| !core.elements[slot] && program.variable_at(slot).range.is_unbounded();
-        let reward = question.as_ref().and_then(|question| {
-            let is_timed = chain.limit.is_some() || checked.reads_steps || question.finish.reads_steps;
-            let suits =
-                |&slot: &Slot| checked.elements().all(|other| other != slot) && question.is_linear(program, slot);
-            question
+        let reward = query.as_ref().and_then(|query| {
+            let is_timed = chain.limit.is_some() || checked.reads_steps || query.finish.reads_steps;
+            let suits = |&slot: &Slot| checked.elements().all(|other| other != slot) && query.is_linear(program, slot);
+            query
                 .finish
                 .elements()
                 .filter(is_unbounded)
                 .find(|slot| !is_timed && program.variable_at(*slot).is_accumulator && suits(slot))
         });
-        let mut ending: Vec<Slot> =
-            question.iter().flat_map(|q| q.finish.elements()).chain(checked.elements()).collect();
+        let mut ending: Vec<Slot> = query.iter().flat_map(|q| q.finish.elements()).chain(checked.elements()).collect();
         ending.sort_unstable();
         ending.dedup();
         let (slice, forgetting) = (Slice::new(program, &ending), Forgetting::new(program, &ending));
-        let (questions, is_unbounded) = (question.into_iter().collect(), ending.iter().any(is_unbounded));
-        Self { program, chain, questions, checks, ending, slice, forgetting, is_unbounded, reward }
+        let (queries, is_unbounded) = (query.into_iter().collect(), ending.iter().any(is_unbounded));
+        Self { program, chain, queries, checks, ending, slice, forgetting, is_unbounded, reward }
     }
 
     fn has_states_of(&self, other: &Self) -> bool {
@@ -77,7 +75,7 @@ impl<'a> Batch<'a> {
     }
 
     fn merge(&mut self, other: Self) {
-        self.questions.extend(other.questions);
+        self.queries.extend(other.queries);
         self.checks.extend(other.checks);
         self.is_unbounded |= other.is_unbounded;
         self.ending.extend(other.ending);

@@ -1,6 +1,6 @@
 //! Answers from following a chain step by step.
 //!
-//! The trials that have ended go to each question's readout. Now and then, at steps that grow by half each time, the
+//! The trials that have ended go to each query's readout. Now and then, at steps that grow by half each time, the
 //! figures are tried: one is given once the trials that are still going can no longer change it.
 
 use std::collections::{BTreeSet, hash_map::Entry};
@@ -8,8 +8,8 @@ use std::collections::{BTreeSet, hash_map::Entry};
 use rustc_hash::FxHashMap;
 
 use super::{
-    inquiry::{Inquiry, SEARCHED},
-    readout::{Ending, Question, Readout},
+    readout::{Ending, Query, Readout},
+    solver::{SEARCHED, Solver},
 };
 use crate::{
     exact::{
@@ -39,10 +39,10 @@ struct Ended {
 }
 
 impl Ended {
-    fn read(&mut self, inquiry: &mut Inquiry) -> Attempt<Vec<Ending<'_>>> {
+    fn read(&mut self, solver: &mut Solver) -> Attempt<Vec<Ending<'_>>> {
         for &(state, ..) in &self.unread {
             if let Entry::Vacant(entry) = self.values.entry(state) {
-                entry.insert(inquiry.explorer.read_known(state, &inquiry.batch.ending)?);
+                entry.insert(solver.explorer.read_known(state, &solver.batch.ending)?);
             }
         }
         let ending = |(state, steps, chance)| Ending { values: &self.values[&state], steps, chance };
@@ -50,13 +50,13 @@ impl Ended {
     }
 }
 
-/// Goes on until the limit, or until the trials that are still going can neither fail nor change the `questions`.
+/// Goes on until the limit, or until the trials that are still going can neither fail nor change the `queries`.
 /// Declines if that takes more than about so many `states`.
-pub fn follow(inquiry: &mut Inquiry, questions: &[&Question], states: usize) -> Attempt<()> {
-    let (batch, meter, stages) = (inquiry.batch, inquiry.explorer.meter, inquiry.explorer.code.entries.len());
-    let mut transient = Transient::start(&mut inquiry.explorer, stages, meter)?;
-    let mut checked = Readout::new(inquiry.checks, &batch.ending);
-    let mut open: Vec<_> = questions.iter().map(|&q| (q, Readout::new(&q.finish, &batch.ending))).collect();
+pub fn follow(solver: &mut Solver, queries: &[&Query], states: usize) -> Attempt<()> {
+    let (batch, meter, stages) = (solver.batch, solver.explorer.meter, solver.explorer.code.entries.len());
+    let mut transient = Transient::start(&mut solver.explorer, stages, meter)?;
+    let mut checked = Readout::new(solver.checks, &batch.ending);
+    let mut open: Vec<_> = queries.iter().map(|&q| (q, Readout::new(&q.finish, &batch.ending))).collect();
     let (mut ended, mut next_try) = (Ended::default(), STEPS_PER_TRY);
     loop {
         let steps = transient.steps;
@@ -67,48 +67,48 @@ pub fn follow(inquiry: &mut Inquiry, questions: &[&Question], states: usize) -> 
         }
         let is_due = transient.is_over() || steps == next_try;
         if is_due || ended.unread.len() > UNREAD_ENDINGS {
-            let endings = ended.read(inquiry)?;
+            let endings = ended.read(solver)?;
             let mut readouts = open.iter_mut().map(|(_, readout)| readout).chain([&mut checked]);
-            readouts.try_for_each(|readout| readout.add(&endings, inquiry.explorer.eliminator()))?;
+            readouts.try_for_each(|readout| readout.add(&endings, solver.explorer.eliminator()))?;
         }
         if is_due {
             next_try += (next_try / 2).max(STEPS_PER_TRY);
             let (most, unfinished) =
-                (at_limit + transient.going() + transient.lost, &mut inquiry.progress.solution.unfinished);
+                (at_limit + transient.going() + transient.lost, &mut solver.progress.solution.unfinished);
             if most < unfinished[1] || transient.is_over() {
                 *unfinished = [at_limit, most];
             }
-            if try_figures(inquiry, &transient, &mut open)? {
+            if try_figures(solver, &transient, &mut open)? {
                 return Ok(());
             }
         }
-        if inquiry.explorer.size() > states {
+        if solver.explorer.size() > states {
             return Err(Declined::States.into());
         }
-        transient.step(&mut inquiry.explorer)?;
+        transient.step(&mut solver.explorer)?;
     }
 }
 
-/// Answers and removes the `open` questions that it can. Returns whether further steps would be of no use.
-fn try_figures(inquiry: &mut Inquiry, transient: &Transient, open: &mut Vec<(&Question, Readout)>) -> Attempt<bool> {
-    let (program, checks, has_limit) = (inquiry.batch.program, inquiry.checks, inquiry.batch.chain.limit.is_some());
-    inquiry.explorer.meter.charge(price::BOUNDED_NODE * program.nodes.len())?;
+/// Answers and removes the `open` queries that it can. Returns whether further steps would be of no use.
+fn try_figures(solver: &mut Solver, transient: &Transient, open: &mut Vec<(&Query, Readout)>) -> Attempt<bool> {
+    let (program, checks, has_limit) = (solver.batch.program, solver.checks, solver.batch.chain.limit.is_some());
+    solver.explorer.meter.charge(price::BOUNDED_NODE * program.nodes.len())?;
     let (going, later) = (transient.going(), program.ranges_after(transient.steps as i64 + 1));
-    inquiry.is_complete |= transient.is_over() || inquiry.explorer.graph.unexpanded() == 0;
+    solver.is_complete |= transient.is_over() || solver.explorer.graph.unexpanded() == 0;
     // Without a limit, `settle` has made the checks that do not read the steps.
     let is_checked = (!has_limit && !checks.reads_steps) || checks.cannot_fail(program, &later);
-    if going > SEARCHED && !(inquiry.is_searched() && is_checked) {
+    if going > SEARCHED && !(solver.is_searched() && is_checked) {
         return Ok(false);
     }
-    inquiry.progress.is_sound = true;
-    let by_ending = if going <= SEARCHED { ranges_by_ending(inquiry, transient)? } else { None };
-    let (later, figures) = (by_ending.unwrap_or_else(|| vec![later]), &mut inquiry.progress.solution.figures);
-    for (question, readout) in open.iter() {
-        let each = later.iter().map(|ranges| Unfollowed::new(going, question.parts, ranges));
+    solver.progress.is_sound = true;
+    let by_ending = if going <= SEARCHED { ranges_by_ending(solver, transient)? } else { None };
+    let (later, figures) = (by_ending.unwrap_or_else(|| vec![later]), &mut solver.progress.solution.figures);
+    for (query, readout) in open.iter() {
+        let each = later.iter().map(|ranges| Unfollowed::new(going, query.parts, ranges));
         let going = each.reduce(Unfollowed::join).map(|any| Unfollowed { mass: going, ..any });
-        figures[question.measure] = readout.figure(question, transient.lost, going, inquiry.explorer.eliminator())?;
+        figures[query.measure] = readout.figure(query, transient.lost, going, solver.explorer.eliminator())?;
     }
-    open.retain(|(question, _)| figures[question.measure].is_err());
+    open.retain(|(query, _)| figures[query.measure].is_err());
     let is_spent = !has_limit && going <= transient.lost.max(CUTOFFS[CUTOFFS.len() - 1]);
     Ok(open.is_empty() || transient.is_over() || is_spent)
 }
@@ -116,7 +116,7 @@ fn try_figures(inquiry: &mut Inquiry, transient: &Transient, open: &mut Vec<(&Qu
 /// Bounds on the nodes for each state in which the trials that are still going can end, if those are known and
 /// few. They can show that no more will meet a measure's condition.
 fn ranges_by_ending(
-    Inquiry { batch, explorer, .. }: &mut Inquiry,
+    Solver { batch, explorer, .. }: &mut Solver,
     transient: &Transient,
 ) -> Attempt<Option<Vec<Ranges>>> {
     let (program, graph) = (batch.program, &explorer.graph);

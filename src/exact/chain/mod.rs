@@ -6,12 +6,12 @@
 
 mod batch;
 mod follow;
-mod inquiry;
 mod readout;
 mod search;
 mod settle;
+mod solver;
 
-use self::{batch::Batch, inquiry::Progress};
+use self::{batch::Batch, solver::Progress};
 use super::{
     answer::{Declined, Halt, Solution},
     cost::Meter,
@@ -27,7 +27,7 @@ pub fn solve(program: &Program, chain: &Chain, meter: &Meter) -> Result<Solution
             progress.decline(&batch, reason);
             continue;
         }
-        if batch.questions.is_empty() && any_sound {
+        if batch.queries.is_empty() && any_sound {
             continue;
         }
         progress.is_sound = false;

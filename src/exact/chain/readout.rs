@@ -4,7 +4,7 @@ use num_rational::Rational64;
 
 use crate::{
     exact::{
-        answer::{Answer, Attempt, Declined, Halt},
+        answer::{Attempt, Declined, Halt, Solved},
         cost::price,
         eliminate::Eliminator,
         factor::FactorBuilder,
@@ -12,10 +12,10 @@ use crate::{
         markov::Moments,
         plan::JoinPlan,
         program::{Parts, Program, Ranges, Slot},
-        statistic::{NEGLIGIBLE, Outcomes, Unfollowed, net, number},
+        statistic::{MeasurePmf, NEGLIGIBLE, Unfollowed, net, number},
         weight::{SMALLEST, Sum, product},
     },
-    model::{Figure, Operand, Range, Statistic},
+    model::{Measured, Operand, Range, Statistic},
 };
 
 /// A variance below this share of the mean square has lost too many digits in the subtraction.
@@ -56,14 +56,14 @@ impl Finish {
 }
 
 /// A measure, ready to be read out.
-pub struct Question {
+pub struct Query {
     pub measure: usize,
     pub statistic: Statistic,
     pub parts: Parts,
     pub finish: Finish,
 }
 
-impl Question {
+impl Query {
     pub fn new(program: &Program, measure: usize) -> Self {
         let (statistic, parts) = (program.model.measures[measure].statistic, program.measures[measure]);
         Self { measure, statistic, parts, finish: Finish::new(program, &parts, &parts) }
@@ -132,16 +132,16 @@ impl<'a> Readout<'a> {
     /// are still `going`, whose chance is exact.
     pub fn figure(
         &self,
-        question: &Question,
+        query: &Query,
         lost: f64,
         going: Option<Unfollowed>,
         &mut Eliminator { program, meter, .. }: &mut Eliminator,
-    ) -> Attempt<Answer> {
+    ) -> Attempt<Solved> {
         meter.charge(price::SORTED_OUTCOME * self.outcomes.len())?;
-        let lost = Unfollowed::anything(lost + self.lost, question.parts, program);
+        let lost = Unfollowed::anything(lost + self.lost, query.parts, program);
         let figure = |extra: Option<(&[i64], f64)>, unfollowed| {
-            let outcomes = Outcomes::new(self.outcomes.rows().chain(extra));
-            outcomes.figure(&program.model.measures[question.measure], unfollowed).map_err(Halt::Fault)
+            let outcomes = MeasurePmf::new(self.outcomes.rows().chain(extra));
+            outcomes.figure(&program.model.measures[query.measure], unfollowed).map_err(Halt::Fault)
         };
         let Some(going) = going.filter(|going| going.counts()) else { return figure(None, lost) };
         let [given, numerator, denominator] = going.ranges;
@@ -152,8 +152,8 @@ impl<'a> Readout<'a> {
             }
             // A quantile below all that are still to come does not depend on what they are.
             let bound = number(Rational64::new_raw(numerator.low, denominator.low));
-            if matches!(question.statistic, Statistic::Quantile(_))
-                && let found @ Ok(Figure::Single(value)) = figure(Some((&lowest, going.mass)), lost)?
+            if matches!(query.statistic, Statistic::Quantile(_))
+                && let found @ Ok(Measured::Single(value)) = figure(Some((&lowest, going.mass)), lost)?
                 && value < bound
             {
                 return Ok(found);
@@ -162,16 +162,16 @@ impl<'a> Readout<'a> {
         figure(None, lost.join(going))
     }
 
-    /// The figure of a question that [is linear](Question::is_linear) in a count N, from N's moments at each ending:
+    /// The figure of a query that [is linear](Query::is_linear) in a count N, from N's moments at each ending:
     /// E[X] = Σ base × p + rate × E[N], and E[X²] = Σ base² × p + 2 × base × rate × E[N] + rate² × E[N²].
     pub fn linear_figure(
         &self,
-        question: &Question,
+        query: &Query,
         endings: &[(Vec<i64>, Moments)],
         lost: f64,
         eliminator: &mut Eliminator,
-    ) -> Attempt<Answer> {
-        let lost = Unfollowed::anything(lost, question.parts, eliminator.program);
+    ) -> Attempt<Solved> {
+        let lost = Unfollowed::anything(lost, query.parts, eliminator.program);
         let ([mut total, mut gains, mut losses, mut squares], mut any_counted) = ([Sum::default(); 4], false);
         for &(ref values, [chance, count, squared]) in endings {
             let mut at = |count| eliminator.solve(&self.finish.plan, &self.inputs(values, count).collect::<Vec<_>>());
@@ -190,17 +190,17 @@ impl<'a> Readout<'a> {
         }
         let total = total.total();
         if total < SMALLEST {
-            return Ok(if any_counted || lost.counts() { Err(Declined::Tail) } else { Ok(Figure::Undefined) });
+            return Ok(if any_counted || lost.counts() { Err(Declined::Tail) } else { Ok(Measured::Undefined) });
         }
         let [gains, losses, squares] = [gains, losses, squares].map(|sum| sum.total() / total);
         let (mean, variance) = (net(gains, losses), squares - (gains - losses) * (gains - losses));
         // The lost trials move the mean by at most mass × reach, and the mean square by mass × reach².
         let (mass, reach) = if lost.counts() { (lost.mass / total, lost.reach()) } else { (0.0, 0.0) };
-        let figure = match question.statistic {
+        let figure = match query.statistic {
             Statistic::Mean => (mass * reach <= NEGLIGIBLE * (gains + losses)).then_some(mean),
             _ => (variance >= LEAST_VARIANCE * squares && mass * reach * reach <= NEGLIGIBLE * variance)
                 .then(|| variance.sqrt()),
         };
-        Ok(figure.map(Figure::Single).ok_or(Declined::Tail))
+        Ok(figure.map(Measured::Single).ok_or(Declined::Tail))
     }
 }

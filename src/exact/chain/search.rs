@@ -9,9 +9,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::{
     batch::Batch,
     follow::follow,
-    inquiry::{Inquiry, Progress},
     readout::Finish,
     settle::settle,
+    solver::{Progress, Solver},
 };
 use crate::exact::{
     answer::{Attempt, Declined, Halt},
@@ -31,12 +31,12 @@ pub fn solve(batch: &Batch, progress: &mut Progress, meter: &Meter) -> Attempt<(
     let (mut forgetting, mut cutoffs) = (batch.forgetting.clone(), &CUTOFFS[..]);
     while let [cutoff, lower @ ..] = cutoffs {
         let explorer = Explorer::new(Eliminator::new(program, meter, *cutoff), &code, &forgetting, reward);
-        let mut inquiry = Inquiry { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0 };
-        let outcome = grow(&mut inquiry);
-        let is_unfinished = !inquiry.progress.open(batch).is_empty();
+        let mut solver = Solver { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0 };
+        let outcome = grow(&mut solver);
+        let is_unfinished = !solver.progress.open(batch).is_empty();
         match outcome {
             Err(Halt::Forgot(variable)) => forgetting.remember(variable),
-            Ok(()) if is_unfinished && inquiry.explorer.eliminator().pools.has_tails => cutoffs = lower,
+            Ok(()) if is_unfinished && solver.explorer.eliminator().pools.has_tails => cutoffs = lower,
             Ok(()) if is_unfinished && reward.is_some() => reward = None,
             done => return done,
         }
@@ -44,29 +44,29 @@ pub fn solve(batch: &Batch, progress: &mut Progress, meter: &Meter) -> Attempt<(
     Ok(())
 }
 
-/// Tries with more and more of the graph. The questions that it leaves open depend on what was not followed.
-fn grow(inquiry: &mut Inquiry) -> Attempt<()> {
-    match within(inquiry, chain::SMALL) {
+/// Tries with more and more of the graph. The queries that it leaves open depend on what was not followed.
+fn grow(solver: &mut Solver) -> Attempt<()> {
+    match within(solver, chain::SMALL) {
         Err(Halt::Declined(Declined::States | Declined::Work)) => {}
         done => return done,
     }
-    let (meter, mut states) = (inquiry.explorer.meter, forecast(inquiry)?);
+    let (meter, mut states) = (solver.explorer.meter, forecast(solver)?);
     let most = meter.most_states();
     loop {
         // Stopping short of the meter's limit leaves room to solve what has been explored.
-        match within(inquiry, states.min(most - most / 16)) {
+        match within(solver, states.min(most - most / 16)) {
             Err(Halt::Declined(Declined::States)) if states < most => {}
             done => return done,
         }
-        if inquiry.unexplored <= SMALLEST {
+        if solver.unexplored <= SMALLEST {
             return Err(Declined::Tail.into());
         }
-        states = chain::fund_growth(states, inquiry.unexplored, meter);
+        states = chain::fund_growth(states, solver.unexplored, meter);
     }
 }
 
 /// Declines a hopeless chain, funds a promising one, and returns how many states to explore.
-fn forecast(Inquiry { batch, explorer, .. }: &mut Inquiry) -> Attempt<usize> {
+fn forecast(Solver { batch, explorer, .. }: &mut Solver) -> Attempt<usize> {
     let (meter, limit) = (explorer.meter, batch.chain.limit);
     let is_unbounded = batch.is_unbounded && explorer.reward.is_none() && limit.is_none();
     let (mut generator, mut walks, mut forecast) =
@@ -93,23 +93,23 @@ fn forecast(Inquiry { batch, explorer, .. }: &mut Inquiry) -> Attempt<usize> {
 }
 
 /// Tries with about this many states at most.
-fn within(inquiry: &mut Inquiry, states: usize) -> Attempt<()> {
-    let batch = inquiry.batch;
+fn within(solver: &mut Solver, states: usize) -> Attempt<()> {
+    let batch = solver.batch;
     if batch.chain.limit.is_some() {
-        return follow(inquiry, &inquiry.progress.open(batch), states);
+        return follow(solver, &solver.progress.open(batch), states);
     }
-    inquiry.explorer.explore(states)?;
-    inquiry.is_complete = inquiry.explorer.graph.unexpanded() == 0;
-    let steps = settle(inquiry)?;
+    solver.explorer.explore(states)?;
+    solver.is_complete = solver.explorer.graph.unexpanded() == 0;
+    let steps = settle(solver)?;
     let (timed, untimed): (Vec<_>, Vec<_>) =
-        inquiry.progress.open(batch).into_iter().partition(|q| q.finish.reads_steps);
-    if !inquiry.is_complete && !untimed.is_empty() {
+        solver.progress.open(batch).into_iter().partition(|q| q.finish.reads_steps);
+    if !solver.is_complete && !untimed.is_empty() {
         return Err(Declined::States.into());
     }
     if timed.is_empty() {
         return Ok(());
     }
-    let Explorer { graph, meter, .. } = &inquiry.explorer;
+    let Explorer { graph, meter, .. } = &solver.explorer;
     meter.grant(steps * chain::step_work(graph.len() as f64, graph.edge_count() as f64), price::CHAIN_MARGIN);
-    follow(inquiry, &timed, usize::MAX)
+    follow(solver, &timed, usize::MAX)
 }

@@ -2,8 +2,8 @@
 
 use super::{
     follow::follow,
-    inquiry::Inquiry,
-    readout::{Ending, Question, Readout},
+    readout::{Ending, Query, Readout},
+    solver::Solver,
 };
 use crate::{
     exact::{
@@ -18,51 +18,50 @@ use crate::{
 /// The values of the elements that the finish reads, and the moments of ending with them.
 type Absorbed = (Vec<i64>, Moments);
 
-/// Answers the questions that need no more of the reward (by default, the steps) than its first two moments, from the
+/// Answers the queries that need no more of the reward (by default, the steps) than its first two moments, from the
 /// states explored so far. Returns a forecast of how many steps must be followed for the others.
-pub fn settle(inquiry: &mut Inquiry) -> Attempt<f64> {
-    let (batch, checks, reward) = (inquiry.batch, inquiry.checks, inquiry.explorer.reward);
+pub fn settle(solver: &mut Solver) -> Attempt<f64> {
+    let (batch, checks, reward) = (solver.batch, solver.checks, solver.explorer.reward);
     let counted = reward.unwrap_or(batch.program.steps_slot());
-    let (counting, others): (Vec<&Question>, _) =
-        inquiry.progress.open(batch).iter().partition(|question| reward.is_some() || question.finish.reads_steps);
-    let is_linear = |question: &Question| question.is_linear(batch.program, counted);
+    let (counting, others): (Vec<&Query>, _) =
+        solver.progress.open(batch).iter().partition(|query| reward.is_some() || query.finish.reads_steps);
+    let is_linear = |query: &Query| query.is_linear(batch.program, counted);
     let orders = counting.iter().map(|q| if q.statistic == Statistic::Mean && is_linear(q) { 2 } else { 3 });
 
-    let absorbed = absorb(inquiry, orders.max().unwrap_or(1))?;
+    let absorbed = absorb(solver, orders.max().unwrap_or(1))?;
     let endings: Vec<_> =
         absorbed.iter().map(|(values, [chance, ..])| Ending { values, steps: 0, chance: chance.max(FLOOR) }).collect();
     if !checks.reads_steps {
-        Readout::new(checks, &batch.ending).add(&endings, inquiry.explorer.eliminator())?;
+        Readout::new(checks, &batch.ending).add(&endings, solver.explorer.eliminator())?;
     }
-    if !inquiry.is_searched() {
+    if !solver.is_searched() {
         return Err(Declined::States.into());
     }
     if checks.reads_steps {
-        follow(inquiry, &[], usize::MAX)?;
+        follow(solver, &[], usize::MAX)?;
     }
-    inquiry.progress.is_sound = true;
+    solver.progress.is_sound = true;
 
-    let (eliminator, lost) = (inquiry.explorer.eliminator(), inquiry.unexplored);
-    for question in others {
-        let mut readout = Readout::new(&question.finish, &batch.ending);
+    let (eliminator, lost) = (solver.explorer.eliminator(), solver.unexplored);
+    for query in others {
+        let mut readout = Readout::new(&query.finish, &batch.ending);
         readout.add(&endings, eliminator)?;
-        inquiry.progress.solution.figures[question.measure] = readout.figure(question, lost, None, eliminator)?;
+        solver.progress.solution.figures[query.measure] = readout.figure(query, lost, None, eliminator)?;
     }
-    for question in counting.into_iter().filter(|question| is_linear(question)) {
-        let readout = Readout::new(&question.finish, &batch.ending).counting(counted);
-        inquiry.progress.solution.figures[question.measure] =
-            readout.linear_figure(question, &absorbed, lost, eliminator)?;
+    for query in counting.into_iter().filter(|query| is_linear(query)) {
+        let readout = Readout::new(&query.finish, &batch.ending).counting(counted);
+        solver.progress.solution.figures[query.measure] = readout.linear_figure(query, &absorbed, lost, eliminator)?;
     }
 
     let [mean, square] = [1, 2].map(|order| absorbed.iter().map(|(_, moments)| moments[order]).sum::<f64>());
-    let needs_tail = |question: &&Question| !matches!(question.statistic, Statistic::Quantile(_) | Statistic::Chance);
+    let needs_tail = |query: &&Query| !matches!(query.statistic, Statistic::Quantile(_) | Statistic::Chance);
     let deviations =
-        if inquiry.progress.open(batch).iter().any(needs_tail) { TAIL_DEVIATIONS } else { QUANTILE_DEVIATIONS };
+        if solver.progress.open(batch).iter().any(needs_tail) { TAIL_DEVIATIONS } else { QUANTILE_DEVIATIONS };
     Ok(mean + deviations * (square - mean * mean).max(1.0).sqrt())
 }
 
 /// Each way to end. It also finds the chance of leaving the explored states.
-fn absorb(Inquiry { batch, explorer, unexplored, .. }: &mut Inquiry, orders: usize) -> Attempt<Vec<Absorbed>> {
+fn absorb(Solver { batch, explorer, unexplored, .. }: &mut Solver, orders: usize) -> Attempt<Vec<Absorbed>> {
     let moments = markov::absorb(&explorer.graph, orders, |state| explorer.rank(state), explorer.meter)?;
     let mut absorbed = Vec::new();
     *unexplored = 0.0;

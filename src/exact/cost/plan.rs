@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Forecast {
+struct PlanForecast {
     work: f64,
     /// The rows of the largest factor.
     states: f64,
@@ -54,7 +54,7 @@ fn followed_range(pool: &Pool<Range>, cutoff: f64) -> Range {
 /// The size of a factor. The branches of an `if` apply to different rows, so each multiplies the rows that there were
 /// before any of them, not those that the last left.
 #[derive(Clone, Copy)]
-struct Size {
+struct FactorSize {
     rows: f64,
     before_branches: f64,
     /// The latest branch, and the rows that it has made.
@@ -62,7 +62,7 @@ struct Size {
     in_branch: f64,
 }
 
-impl Size {
+impl FactorSize {
     fn new(rows: f64) -> Self {
         Self { rows, before_branches: rows, guard: ALWAYS, in_branch: rows }
     }
@@ -101,10 +101,10 @@ impl Estimator<'_> {
         self.counts.insert(Operand::Reg(reg), count.min(self.span(Operand::Reg(reg))));
     }
 
-    fn plan(&mut self, plan: &JoinPlan) -> Forecast {
-        let (mut total, mut factors) = (Forecast::default(), Vec::<Size>::new());
+    fn plan(&mut self, plan: &JoinPlan) -> PlanForecast {
+        let (mut total, mut factors) = (PlanForecast::default(), Vec::<FactorSize>::new());
         for join in &plan.joins {
-            let first = join.sources.first().map_or(Size::new(1.0), |source| factors[source.join]);
+            let first = join.sources.first().map_or(FactorSize::new(1.0), |source| factors[source.join]);
             let is_guarded = self.count(join.guard) > 1.0;
             let mut always = match is_guarded {
                 true if first.guard == join.guard => first.in_branch,
@@ -125,9 +125,11 @@ impl Estimator<'_> {
             total.work += JOIN.units() + lead.work + rows * price::joined_row(join.parts()).units();
             total.states = total.states.max(lead.states).max(total.rows);
             factors.push(match is_guarded {
-                _ if self.chooses(join) || (!is_guarded && rows > first.rows) => Size::new(total.rows),
-                true => Size { rows: total.rows, guard: join.guard, in_branch: lead.rows.min(total.rows), ..first },
-                false => Size { rows: total.rows, ..first },
+                _ if self.chooses(join) || (!is_guarded && rows > first.rows) => FactorSize::new(total.rows),
+                true => {
+                    FactorSize { rows: total.rows, guard: join.guard, in_branch: lead.rows.min(total.rows), ..first }
+                }
+                false => FactorSize { rows: total.rows, ..first },
             });
         }
         total
@@ -139,12 +141,12 @@ impl Estimator<'_> {
     }
 
     /// The cost of a join's lead, apart from emitting its rows, where the sources have `joined` rows.
-    fn lead(&mut self, join: &Join, joined: f64) -> Forecast {
+    fn lead(&mut self, join: &Join, joined: f64) -> PlanForecast {
         let (reg, each) = match join.lead {
-            Lead::Gather => return Forecast { rows: joined, ..Forecast::default() },
-            Lead::Compute(reg) => (reg, Forecast { rows: 1.0, ..Forecast::default() }),
+            Lead::Gather => return PlanForecast { rows: joined, ..PlanForecast::default() },
+            Lead::Compute(reg) => (reg, PlanForecast { rows: 1.0, ..PlanForecast::default() }),
             Lead::Coarse { reg, ref cuts, .. } => {
-                (reg, Forecast { rows: 2.0 * cuts.len() as f64 + 1.0, ..Forecast::default() })
+                (reg, PlanForecast { rows: 2.0 * cuts.len() as f64 + 1.0, ..PlanForecast::default() })
             }
             Lead::Pair(reg, _) => return self.pair(reg),
             Lead::Roll(reg) => (reg, self.pool(reg)),
@@ -159,15 +161,15 @@ impl Estimator<'_> {
                 }
                 let is_sum = matches!(folds[..], [fold] if fold.reduction == Reduction::Sum);
                 let work = pass.work + if is_sum { power_work(rows) } else { rows * rows * LOOKUP.units() };
-                (reg, Forecast { work, states: pass.states.max(rows), rows })
+                (reg, PlanForecast { work, states: pass.states.max(rows), rows })
             }
         };
         let combinations = self.combinations(reg).min(joined);
         self.note(reg, combinations * each.rows);
-        Forecast { work: combinations * each.work, rows: joined * each.rows, ..each }
+        PlanForecast { work: combinations * each.work, rows: joined * each.rows, ..each }
     }
 
-    fn pair(&mut self, reg: Reg) -> Forecast {
+    fn pair(&mut self, reg: Reg) -> PlanForecast {
         let NodeKind::Op(Op::Binary(op, a, b)) = self.program[reg].kind else {
             unreachable!("a pair is a binary node")
         };
@@ -178,10 +180,10 @@ impl Estimator<'_> {
             work += dense.min(left * right * LOOKUP.units());
         }
         self.note(reg, left * right);
-        Forecast { work, states: 0.0, rows: self.count(Operand::Reg(reg)) }
+        PlanForecast { work, states: 0.0, rows: self.count(Operand::Reg(reg)) }
     }
 
-    fn pool(&self, reg: Reg) -> Forecast {
+    fn pool(&self, reg: Reg) -> PlanForecast {
         let NodeKind::Op(Op::Roll(pool)) = &self.program[reg].kind else { unreachable!("the plan rolls only pools") };
         // If the count takes every value in turn, each pool is made from the last by adding a die.
         let counts = Some(self.count(pool.count)).filter(|&counts| counts > 1.0 && counts == self.span(pool.count));
@@ -205,7 +207,7 @@ impl Estimator<'_> {
                 0.0
             }
         };
-        Forecast { work: work + faces * 3.0 * SORTED_OUTCOME.units(), states: rows.max(faces), rows }
+        PlanForecast { work: work + faces * 3.0 * SORTED_OUTCOME.units(), states: rows.max(faces), rows }
     }
 }
 

@@ -108,14 +108,14 @@ pub const INSTRUCTION: Work = Work(6);
 /// Running the code from a state and caching the result, apart from its instructions.
 pub const RUN: Work = Work(600);
 
-/// Comparing the `fields` of a state with the `stores` on the path to it.
-pub fn arrival(fields: usize, stores: usize) -> Work {
-    LOOKUP * 3 + OPERATION * fields * (2 + stores)
+/// Comparing the `slots` of a state with the `stores` on the path to it.
+pub fn arrival(slots: usize, stores: usize) -> Work {
+    LOOKUP * 3 + OPERATION * slots * (2 + stores)
 }
 
-/// Unpacking a state of so many `fields`, and making its `edges`.
-pub fn expansion(edges: usize, fields: usize) -> Work {
-    Work(100) + (Work(25) + OPERATION * fields) * (edges + 3)
+/// Unpacking a state of so many `slots`, and making its `edges`.
+pub fn expansion(edges: usize, slots: usize) -> Work {
+    Work(100) + (Work(25) + OPERATION * slots) * (edges + 3)
 }
 
 // Solving a graph.

@@ -1,4 +1,4 @@
-//! PoolSolver that keep only their highest or lowest dice.
+//! Pools that keep only their highest or lowest dice.
 //!
 //! Walk the faces from the kept end. Given how many dice show better faces, the number on this face is binomial.
 //! Row `n` holds the scores of the ways in which exactly `n` dice, fewer than are kept, have been placed so far; a way

@@ -29,7 +29,7 @@ const PROBATION: usize = 2_000;
 
 /// A node of the decision tree. Each stage's root has the same number as the stage.
 #[derive(Clone)]
-enum Decision {
+enum CacheNode {
     Unknown,
     Ask(Slot),
     /// Some of the `moves`.
@@ -47,7 +47,7 @@ struct Move {
 
 #[derive(Default)]
 struct Cache {
-    decisions: Vec<Decision>,
+    decisions: Vec<CacheNode>,
     /// The decision that follows each answer to each question.
     branches: FxHashMap<(usize, i64), usize>,
     moves: Vec<Move>,
@@ -59,9 +59,9 @@ impl Cache {
         let mut decision = stage.index();
         loop {
             match self.decisions[decision] {
-                Decision::Unknown => return None,
-                Decision::Ask(slot) => decision = *self.branches.get(&(decision, values[slot]))?,
-                Decision::Moves(ref moves) => return Some(moves.clone()),
+                CacheNode::Unknown => return None,
+                CacheNode::Ask(slot) => decision = *self.branches.get(&(decision, values[slot]))?,
+                CacheNode::Moves(ref moves) => return Some(moves.clone()),
             }
         }
     }
@@ -70,13 +70,13 @@ impl Cache {
     fn insert(&mut self, stage: Stage, read: &[Slot], values: &[i64], moves: Range<usize>) {
         let mut decision = stage.index();
         for &slot in read {
-            self.decisions[decision] = Decision::Ask(slot);
+            self.decisions[decision] = CacheNode::Ask(slot);
             decision = *self.branches.entry((decision, values[slot])).or_insert_with(|| {
-                self.decisions.push(Decision::Unknown);
+                self.decisions.push(CacheNode::Unknown);
                 self.decisions.len() - 1
             });
         }
-        self.decisions[decision] = Decision::Moves(moves);
+        self.decisions[decision] = CacheNode::Moves(moves);
     }
 
     fn add_moves(&mut self, arrivals: &Arrivals) -> Range<usize> {
@@ -128,7 +128,7 @@ impl<'a> Explorer<'a> {
             keys,
             key: Vec::new(),
             scratch: program.scratch_slots().collect(),
-            cache: Cache { decisions: vec![Decision::Unknown; stages], ..Cache::default() },
+            cache: Cache { decisions: vec![CacheNode::Unknown; stages], ..Cache::default() },
             usage: index_vec![(0, 0); stages],
         }
     }
@@ -209,7 +209,7 @@ impl<'a> Explorer<'a> {
     /// Gives a state, whose values are at hand and are left as they were, an edge for each of `moves`.
     fn apply(&mut self, state: State, moves: Range<usize>) -> Attempt<()> {
         let Paths { values, layouts, .. } = &mut self.paths;
-        self.meter.charge(price::expansion(moves.len(), layouts[self.graph.stage(state)].fields.len()))?;
+        self.meter.charge(price::expansion(moves.len(), layouts[self.graph.stage(state)].slots.len()))?;
         for Move { to, changes, chance } in &self.cache.moves[moves.clone()] {
             let changes = &mut self.cache.changes[changes.clone()];
             changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));

@@ -8,7 +8,7 @@ use index_vec::{Idx, IndexVec};
 
 use super::{
     code::Code,
-    layout::{Field, Layout},
+    layout::{KeyLayout, KeySlot},
 };
 use crate::{
     exact::{
@@ -59,22 +59,22 @@ impl Forgetting {
     }
 
     /// For each stage, its live slots, and which of them may be forgotten. A `reward` always is, and restarts at 0.
-    pub fn layouts(&self, program: &Program, code: &Code, reward: Option<Slot>) -> IndexVec<Stage, Layout> {
+    pub fn layouts(&self, program: &Program, code: &Code, reward: Option<Slot>) -> IndexVec<Stage, KeyLayout> {
         let forgettable = |slot: Slot| {
             let variable = *self.variables.iter().find(|&&variable| program.slots(variable).contains(&slot))?;
             let presence = program.first_slots[self.presence?] + slot - program.first_slots[variable];
-            Some(Field { slot, presence, poison: FIRST_POISON + variable.index() as i64 })
+            Some(KeySlot { slot, presence, poison: FIRST_POISON + variable.index() as i64 })
         };
         let layout = |(stage, live): (Stage, &Vec<Slot>)| {
             // While the trial starts, a member that is not present yet has not left.
             let has_started = code.entries[stage] >= code.entries[Stage::STEP];
-            let field = |&slot: &Slot| {
+            let key_slot = |&slot: &Slot| {
                 let field =
                     forgettable(slot).filter(|field| has_started && live.binary_search(&field.presence).is_ok());
                 let presence = if Some(slot) == reward { program.false_slot() } else { program.true_slot() };
-                field.unwrap_or(Field { slot, presence, poison: 0 })
+                field.unwrap_or(KeySlot { slot, presence, poison: 0 })
             };
-            Layout { stage, fields: live.iter().map(field).collect() }
+            KeyLayout { stage, slots: live.iter().map(key_slot).collect() }
         };
         code.live.iter_enumerated().map(layout).collect()
     }

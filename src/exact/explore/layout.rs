@@ -6,27 +6,27 @@ use crate::exact::{markov::Stage, program::Slot};
 const ELSEWHERE: i8 = i8::MIN;
 
 #[derive(Clone, Copy)]
-pub struct Field {
+pub struct KeySlot {
     pub slot: Slot,
     /// Where this slot holds 0, the value is forgotten: it is packed as 0, and unpacked as `poison`.
     pub presence: Slot,
     pub poison: i64,
 }
 
-/// A key has a byte for each field, four of them in one word with the stage. Values that do not fit follow, a word each.
-pub struct Layout {
+/// A key has a byte for each slot, four of them in one word with the stage. Values that do not fit follow, a word each.
+pub struct KeyLayout {
     pub stage: Stage,
-    pub fields: Vec<Field>,
+    pub slots: Vec<KeySlot>,
 }
 
-impl Layout {
+impl KeyLayout {
     #[inline]
     pub fn pack(&self, values: &[i64], key: &mut Vec<i64>) {
-        let value = |field: &Field| values[field.slot] & -i64::from(values[field.presence] != 0);
+        let value = |part: &KeySlot| values[part.slot] & -i64::from(values[part.presence] != 0);
         let fits = |value: i64| value.unsigned_abs() <= i8::MAX as u64;
         let mut all_fit = true;
-        let mut packed = |fields: &[Field]| {
-            fields.iter().map(value).fold(0_i64, |word, value| {
+        let mut packed = |slots: &[KeySlot]| {
+            slots.iter().map(value).fold(0_i64, |word, value| {
                 all_fit &= fits(value);
                 word << 8 | i64::from(if fits(value) { value as u8 } else { ELSEWHERE as u8 })
             })
@@ -34,47 +34,47 @@ impl Layout {
         let (first, rest) = self.halves();
         key.clear();
         key.push(packed(first) << 32 | i64::from(self.stage.raw()));
-        rest.chunks(8).for_each(|fields| key.push(packed(fields)));
+        rest.chunks(8).for_each(|slots| key.push(packed(slots)));
         if !all_fit {
-            key.extend(self.fields.iter().map(value).filter(|&value| !fits(value)));
+            key.extend(self.slots.iter().map(value).filter(|&value| !fits(value)));
         }
     }
 
     #[inline]
     pub fn unpack(&self, key: &[i64], values: &mut [i64]) {
-        self.each_value(key, |field, value| values[field.slot] = value);
-        for field in &self.fields {
-            if values[field.presence] == 0 {
-                values[field.slot] = field.poison;
+        self.each_value(key, |part, value| values[part.slot] = value);
+        for part in &self.slots {
+            if values[part.presence] == 0 {
+                values[part.slot] = part.poison;
             }
         }
     }
 
-    /// The stage and then the fields of a key.
+    /// The stage and then the slots of a key.
     pub fn rank(&self, key: &[i64]) -> Vec<i64> {
         let mut rank = vec![self.stage.raw().into()];
         self.each_value(key, |_, value| rank.push(value));
         rank
     }
 
-    /// The fields that share a word with the stage, and the rest.
+    /// The slots that share a word with the stage, and the rest.
     #[inline]
-    fn halves(&self) -> (&[Field], &[Field]) {
-        self.fields.split_at(self.fields.len().min(4))
+    fn halves(&self) -> (&[KeySlot], &[KeySlot]) {
+        self.slots.split_at(self.slots.len().min(4))
     }
 
     #[inline]
-    fn each_value(&self, key: &[i64], mut visit: impl FnMut(&Field, i64)) {
+    fn each_value(&self, key: &[i64], mut visit: impl FnMut(&KeySlot, i64)) {
         let (first, rest) = self.halves();
         let mut elsewhere = 1 + rest.len().div_ceil(8);
-        let mut unpack = |word: i64, fields: &[Field]| {
-            for (field, place) in fields.iter().zip((0..fields.len()).rev()) {
+        let mut unpack = |word: i64, slots: &[KeySlot]| {
+            for (part, place) in slots.iter().zip((0..slots.len()).rev()) {
                 let byte = (word >> (8 * place)) as i8;
-                visit(field, if byte == ELSEWHERE { key[elsewhere] } else { byte.into() });
+                visit(part, if byte == ELSEWHERE { key[elsewhere] } else { byte.into() });
                 elsewhere += usize::from(byte == ELSEWHERE);
             }
         };
         unpack(key[0] >> 32, first);
-        rest.chunks(8).zip(&key[1..]).for_each(|(fields, &word)| unpack(word, fields));
+        rest.chunks(8).zip(&key[1..]).for_each(|(slots, &word)| unpack(word, slots));
     }
 }

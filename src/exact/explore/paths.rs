@@ -10,7 +10,7 @@ use index_vec::{Idx, IndexVec};
 use super::{
     code::{Code, Elements, Instruction},
     forget::Poison,
-    layout::Layout,
+    layout::KeyLayout,
 };
 use crate::{
     exact::{
@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// A draw's outcomes, and a bound on the chance of those that were not followed.
-type Solved = Rc<(Factor, f64)>;
+type DrawOutcomes = Rc<(Factor, f64)>;
 
 /// Where the paths from a state lead.
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub struct Arrivals {
 struct SolvedDraws {
     /// Each draw's number, followed by its inputs.
     keys: Interner,
-    outcomes: Vec<Solved>,
+    outcomes: Vec<DrawOutcomes>,
     /// Their memory, counted in values.
     size: usize,
 }
@@ -53,7 +53,7 @@ pub struct Paths<'a> {
     pub eliminator: Eliminator<'a>,
     /// By slot.
     pub values: Vec<i64>,
-    pub layouts: IndexVec<Stage, Layout>,
+    pub layouts: IndexVec<Stage, KeyLayout>,
     pub poison: Poison,
     code: &'a Code,
     /// The slots that have been overwritten on the present path, and what they held.
@@ -66,7 +66,12 @@ pub struct Paths<'a> {
 }
 
 impl<'a> Paths<'a> {
-    pub fn new(eliminator: Eliminator<'a>, code: &'a Code, layouts: IndexVec<Stage, Layout>, poison: Poison) -> Self {
+    pub fn new(
+        eliminator: Eliminator<'a>,
+        code: &'a Code,
+        layouts: IndexVec<Stage, KeyLayout>,
+        poison: Poison,
+    ) -> Self {
         let (slots, (trail, arrivals, solved, row)) = (eliminator.program.slot_count(), Default::default());
         let (values, is_unread) = (vec![0; slots], vec![false; slots]);
         Self { eliminator, values, layouts, poison, code, trail, is_unread, arrivals, solved, row }
@@ -91,15 +96,15 @@ impl<'a> Paths<'a> {
 
     /// Notes what the path has changed, apart from the values of members that have left on it.
     fn arrive(&mut self, stage: Stage, weight: f64) -> Attempt<()> {
-        let (fields, nodes) = (&self.layouts[stage].fields, self.eliminator.program.nodes.len());
-        self.eliminator.meter.charge(price::arrival(fields.len(), self.trail.len()))?;
+        let (slots, nodes) = (&self.layouts[stage].slots, self.eliminator.program.nodes.len());
+        self.eliminator.meter.charge(price::arrival(slots.len(), self.trail.len()))?;
         let is_written = |slot: Slot| self.trail.iter().any(|&(written, _)| written == slot);
         self.row.clear();
         self.row.push(stage.raw().into());
-        for field in fields {
-            let has_left = self.values[field.presence] == 0 && is_written(field.presence);
-            if !has_left && (field.slot < nodes || is_written(field.slot)) {
-                self.row.extend([field.slot as i64, self.values[field.slot]]);
+        for part in slots {
+            let has_left = self.values[part.presence] == 0 && is_written(part.presence);
+            if !has_left && (part.slot < nodes || is_written(part.slot)) {
+                self.row.extend([part.slot as i64, self.values[part.slot]]);
             }
         }
         Ok(self.arrivals.changes.add(&self.row, weight, self.eliminator.meter)?)
@@ -205,7 +210,7 @@ impl<'a> Paths<'a> {
         self.code.draws[draw].outputs.iter().zip(row).for_each(|(reg, &value)| self.values[reg.index()] = value);
     }
 
-    fn solve(&mut self, draw: usize) -> Attempt<Solved> {
+    fn solve(&mut self, draw: usize) -> Attempt<DrawOutcomes> {
         let plan = &self.code.draws[draw].plan;
         self.row.clear();
         self.row.push(draw as i64);

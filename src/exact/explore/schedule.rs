@@ -38,7 +38,7 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
         program,
         slice,
         code: Code { entries: index_vec![0; 3], ..Code::default() },
-        status: index_vec![Status::Ahead; program.nodes.len()],
+        status: index_vec![Placement::Ahead; program.nodes.len()],
         users: index_vec![Vec::new(); program.nodes.len()],
         acted_on: index_vec![false; program.nodes.len()],
         waiting: Vec::new(),
@@ -67,7 +67,7 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
+enum Placement {
     Ahead,
     Waiting,
     /// In the draw that is being put together.
@@ -79,7 +79,7 @@ struct Scheduler<'a> {
     program: &'a Program<'a>,
     slice: &'a Slice,
     code: Code,
-    status: IndexVec<Reg, Status>,
+    status: IndexVec<Reg, Placement>,
     /// The nodes of the slice that have each node as an operand or guard.
     users: IndexVec<Reg, Vec<Reg>>,
     /// Whether each node is an operand of an action of the slice.
@@ -179,14 +179,14 @@ impl<'a> Scheduler<'a> {
     }
 
     fn node(&mut self, reg: Reg, action: &'a Action) {
-        if self.status[reg] == Status::Done {
+        if self.status[reg] == Placement::Done {
             return;
         }
         let node = &self.program[reg];
         let mut waits = node.rolls();
-        node.operands(|operand| waits |= self.status[operand] == Status::Waiting);
+        node.operands(|operand| waits |= self.status[operand] == Placement::Waiting);
         if waits && !node.reads_state() {
-            self.status[reg] = Status::Waiting;
+            self.status[reg] = Placement::Waiting;
             return self.waiting.push(action);
         }
         let read = self.program.slots_read(reg);
@@ -195,7 +195,7 @@ impl<'a> Scheduler<'a> {
             self.flush_stores();
         }
         node.operands(|operand| self.demand(Operand::Reg(operand)));
-        self.status[reg] = Status::Done;
+        self.status[reg] = Placement::Done;
         self.push(match node.kind {
             NodeKind::Op(Op::Load(variable, index)) => Instruction::Load(reg, self.elements(variable, read), index),
             NodeKind::Op(Op::Nth { variable, equal, rank, .. }) => {
@@ -237,15 +237,15 @@ impl<'a> Scheduler<'a> {
 
     /// If the operand is waiting, draws it with all that it is connected to.
     fn demand(&mut self, operand: Operand) {
-        let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Status::Waiting) else { return };
+        let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Placement::Waiting) else { return };
         let (mut members, mut next) = (vec![first], 0);
-        self.status[first] = Status::Drawn;
+        self.status[first] = Placement::Drawn;
         while let Some(&member) = members.get(next) {
             let mut neighbours = self.users[member].clone();
             self.program[member].dependencies(|operand| neighbours.push(operand));
             for reg in neighbours {
-                if self.status[reg] == Status::Waiting || self.can_be_early(reg) {
-                    self.status[reg] = Status::Drawn;
+                if self.status[reg] == Placement::Waiting || self.can_be_early(reg) {
+                    self.status[reg] = Placement::Drawn;
                     members.push(reg);
                 }
             }
@@ -256,14 +256,14 @@ impl<'a> Scheduler<'a> {
             let reads = |user: Reg| {
                 let mut reads = self.program[user].rolls();
                 self.program[user].operands(|operand| reads |= operand == member);
-                reads && self.status[user] != Status::Drawn
+                reads && self.status[user] != Placement::Drawn
             };
             self.acted_on[member] || self.users[member].iter().copied().any(reads)
         };
         let outputs: Vec<Reg> = members.iter().filter(is_read_outside).copied().collect();
         let plan =
             JoinPlan::new(self.program, &members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
-        members.iter().for_each(|&member| self.status[member] = Status::Done);
+        members.iter().for_each(|&member| self.status[member] = Placement::Done);
         self.merge_if_due();
         self.push(Instruction::Draw(self.code.draws.len()));
         self.code.draws.push(Draw { plan, outputs });
@@ -273,11 +273,12 @@ impl<'a> Scheduler<'a> {
     /// Whether a later node of this block can join the draw, so that only its coarser value need be carried to it.
     fn can_be_early(&self, reg: Reg) -> bool {
         let node = &self.program[reg];
-        let mut is_ready = self.status[reg] == Status::Ahead && reg.index() < self.block_end && node.pure().is_some();
+        let mut is_ready =
+            self.status[reg] == Placement::Ahead && reg.index() < self.block_end && node.pure().is_some();
         let mut is_drawn = false;
         node.operands(|operand| {
-            is_ready &= matches!(self.status[operand], Status::Drawn | Status::Done);
-            is_drawn |= self.status[operand] == Status::Drawn;
+            is_ready &= matches!(self.status[operand], Placement::Drawn | Placement::Done);
+            is_drawn |= self.status[operand] == Placement::Drawn;
         });
         is_ready && is_drawn
     }

@@ -55,7 +55,8 @@ pub fn survey(explorer: &mut Explorer) -> chain::Survey {
         }
         most_sharing[stage] = shared_by.max(most_sharing[stage]);
     }
-    // Only the walks have reached the later stages, so each that was seen is taken to be as varied as any.
+    // A combination has one state between steps, and some at each stage within a step. Few of those have been explored,
+    // so their number is put at (stages seen) × (the most states that share a combination at any one stage).
     let within = most_sharing[Stage::STEP + 1..].iter().filter(|&&most| most > 0);
     let states_per_combination = 1 + within.clone().count() * within.max().unwrap_or(&0);
 

@@ -37,7 +37,7 @@ pub fn stride(lanes: usize, width: Width) -> usize {
 
 /// Where an array's columns lie, from the first.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct ArrayLayout {
     pub len: usize,
     pub stride: usize,
 }
@@ -105,7 +105,7 @@ impl Columns {
 
     /// A whole array to write, and all other columns to read.
     #[inline(always)]
-    pub fn write_array<T: Lane>(&mut self, array: Slot, layout: Layout) -> (&mut [T], Reader<'_>) {
+    pub fn write_array<T: Lane>(&mut self, array: Slot, layout: ArrayLayout) -> (&mut [T], Reader<'_>) {
         self.split(self.scalar(array) as usize, layout.len * layout.stride)
     }
 
@@ -117,7 +117,7 @@ impl Columns {
     }
 }
 
-impl Layout {
+impl ArrayLayout {
     /// The lanes from one column to the next.
     #[inline(always)]
     pub fn pitch<T>(self) -> usize {
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    pub fn array<T: Lane>(self, array: Slot, layout: Layout) -> &'a [T] {
+    pub fn array<T: Lane>(self, array: Slot, layout: ArrayLayout) -> &'a [T] {
         self.span(self.scalar(array) as usize, layout.len * layout.stride)
     }
 

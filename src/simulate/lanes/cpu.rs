@@ -1,6 +1,6 @@
 //! Run-time choice of the processor's instructions. It changes speed only, never a result.
 
-type Compiled<S, R> = Box<dyn Fn(&mut S) -> R + Send + Sync>;
+type Tuned<S, R> = Box<dyn Fn(&mut S) -> R + Send + Sync>;
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +27,11 @@ impl Cpu {
     }
 
     /// Compiles `kernel` for this instruction set. Only code that is inlined into it benefits.
-    pub fn compile<S, R>(self, kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Compiled<S, R> {
+    pub fn compile<S, R>(self, kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Tuned<S, R> {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             #[target_feature(enable = "avx2,bmi2,popcnt")]
-            fn with_avx2<S, R>(kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Compiled<S, R> {
+            fn with_avx2<S, R>(kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Tuned<S, R> {
                 // A closure inherits the features of the function that it is written in.
                 Box::new(move |state| kernel(state))
             }

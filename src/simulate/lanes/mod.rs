@@ -10,7 +10,7 @@ pub mod mask;
 mod tuned;
 
 pub(super) use columns::with_inputs;
-pub use columns::{Columns, GROUP, Input, Layout, MOST_LANES, Slot, stride};
+pub use columns::{ArrayLayout, Columns, GROUP, Input, MOST_LANES, Slot, stride};
 pub use cpu::Cpu;
 pub use lane::{Lane, Width};
 pub(super) use lane::{by_index_width, by_width};

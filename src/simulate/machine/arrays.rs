@@ -6,13 +6,13 @@
 use std::{hint::select_unpredictable, ops::Range};
 
 use super::{Flow, Kernel};
-use crate::simulate::lanes::{Cpu, GROUP, Input, Lane, Layout, Slot, with_inputs};
+use crate::simulate::lanes::{ArrayLayout, Cpu, GROUP, Input, Lane, Slot, with_inputs};
 
 /// An array, as its kernels know it.
 #[derive(Clone, Copy, Debug)]
 pub struct ArrayRef {
     pub slot: Slot,
-    pub layout: Layout,
+    pub layout: ArrayLayout,
 }
 
 impl ArrayRef {

@@ -1,6 +1,6 @@
 //! What kernels work on, and how one follows another.
 
-use super::stock::Dice;
+use super::stock::Randomness;
 use crate::{
     model::FaultId,
     simulate::{assume::Unbounded, lanes::Columns, tally::Tally},
@@ -31,7 +31,7 @@ pub enum Halt {
 /// All that kernels read and write.
 pub struct Frame {
     pub columns: Columns,
-    pub dice: Dice,
+    pub dice: Randomness,
     pub tallies: Vec<Tally>,
     pub marks: Vec<bool>,
     /// The operations that loops have carried out in this phase.

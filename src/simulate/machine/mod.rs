@@ -29,4 +29,4 @@ pub mod packing;
 mod stock;
 
 pub use frame::{Code, Flow, Frame, Halt, Kernel};
-pub use stock::{Dice, Sharing};
+pub use stock::{Randomness, Sharing};

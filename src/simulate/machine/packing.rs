@@ -18,13 +18,13 @@ pub fn plan(cpu: Cpu, [list, count, mask]: [Slot; 3], sixty_fourths: usize) -> K
     })
 }
 
-/// Moves the listed lanes to the front, or if `spreading` back again. Other lanes are meaningless.
-pub fn relocate<T: Lane>([out, column, list, count]: [Slot; 4], spreading: bool) -> Kernel {
+/// Moves the listed lanes to the front, or if `scattering` back again. Other lanes are meaningless.
+pub fn relocate<T: Lane>([out, column, list, count]: [Slot; 4], scattering: bool) -> Kernel {
     Box::new(move |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let column = rest.column(column);
         match usize::try_from(rest.scalar(count)).map(|count| &rest.column::<i16>(list)[..count]) {
-            Ok(list) if spreading => list.iter().zip(column).for_each(|(&lane, &value)| out[lane as usize] = value),
+            Ok(list) if scattering => list.iter().zip(column).for_each(|(&lane, &value)| out[lane as usize] = value),
             Ok(list) => list.iter().zip(out).for_each(|(&lane, out)| *out = column[lane as usize]),
             Err(_) => out.copy_from_slice(column),
         }

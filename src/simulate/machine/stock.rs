@@ -13,13 +13,13 @@ use crate::{
 };
 
 /// The random state of a frame.
-pub struct Dice {
+pub struct Randomness {
     pub bits: Bits,
     pub stocks: Vec<Stock>,
 }
 
-impl Dice {
-    /// Dice with this many [`Stock`]s.
+impl Randomness {
+    /// With this many [`Stock`]s.
     pub fn new(bits: Bits, stocks: usize) -> Self {
         Self { bits, stocks: vec![Stock::default(); stocks] }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Comparison, Vector};
+use super::builder::{Builder, ColumnTest, Vector};
 use crate::{
     model::{self, Binary, Identity, Range},
     simulate::{
@@ -43,8 +43,8 @@ impl Builder {
         }
         match op {
             Binary::Equal | Binary::NotEqual | Binary::Less | Binary::AtMost => {
-                let result = self.compare(Comparison { op, a, b }, self.mask);
-                self.comparisons.insert(result.slot, Comparison { op, a, b });
+                let result = self.compare(ColumnTest { op, a, b }, self.mask);
+                self.comparisons.insert(result.slot, ColumnTest { op, a, b });
                 result
             }
             Binary::And => self.and(a, b),
@@ -83,7 +83,7 @@ impl Builder {
         Vector { confined, ..self.zip(Binary::And, a, b, Range::TRUTH) }
     }
 
-    fn compare(&mut self, Comparison { op, a, b }: Comparison, within: Vector) -> Vector {
+    fn compare(&mut self, ColumnTest { op, a, b }: ColumnTest, within: Vector) -> Vector {
         let (cpu, width) = (self.cpu, widest([a.range, b.range]));
         let (a, b) = if op == Binary::AtMost { (b, a) } else { (a, b) };
         let negated = matches!(op, Binary::NotEqual | Binary::AtMost);
@@ -159,11 +159,11 @@ impl Builder {
 
     pub fn select(&mut self, condition: Vector, a: Vector, b: Vector) -> Vector {
         let (condition, range) = (self.binary_with(Binary::NotEqual, condition, 0), a.range.union(b.range));
-        match (condition.range.constant(), a.range.constant(), b.range.constant()) {
-            (Some(0), ..) => b,
-            (Some(_), ..) => a,
-            _ if a.slot == b.slot => Vector { range, ..a },
-            (_, Some(1), Some(0)) => condition,
+        match Identity::of_select(condition.range, a.slot == b.slot) {
+            Some(Identity::Right) => b,
+            Some(_) if condition.range.constant().is_some() => a,
+            Some(_) => Vector { range, ..a },
+            _ if (a.range, b.range) == (Range::only(1), Range::only(0)) => condition,
             _ if [condition, a, b].iter().all(|value| value.slot.scalar) => {
                 self.scalar([condition, a, b], range, |[condition, a, b]| if condition != 0 { a } else { b })
             }

@@ -1,6 +1,6 @@
 //! Chooses the cheapest kernel for reading or writing an array.
 
-use super::builder::{Array, Builder, Derived, Kind, Storage, Vector};
+use super::builder::{Array, Builder, Derived, Opcode, SlotKind, Vector};
 use crate::{
     model::{Binary, Range},
     simulate::{
@@ -35,10 +35,10 @@ impl Builder {
     /// A list of the active lanes, and its length.
     fn active_lanes(&mut self) -> [Slot; 2] {
         let mask = self.mask.slot;
-        let count = self.derive(mask, Derived::ActiveCount, |builder| builder.slot(Storage::Scalar(0)));
+        let count = self.derive(mask, Derived::ActiveCount, |builder| builder.slot(SlotKind::Scalar(0)));
         let list = self.derive(mask, Derived::ActiveLanes, |builder| {
             let list = builder.new_column(Width::I16);
-            builder.emit(Kind::Compute(list, kernels::list(builder.cpu, [list, count, mask])), &[mask]);
+            builder.emit(Opcode::Compute(list, kernels::list(builder.cpu, [list, count, mask])), &[mask]);
             list
         });
         [list, count]
@@ -76,7 +76,7 @@ impl Builder {
         let (cpu, at, index) = (self.cpu, array.at, self.index(array, index));
         let out = self.new_column(array.width());
         if index.slot.scalar {
-            self.emit(Kind::Element { out, array, index }, &[at.slot, index.slot]);
+            self.emit(Opcode::Element { out, array, index }, &[at.slot, index.slot]);
             return self.value(out, array.range);
         }
         let (kernel, reads) = by_width!(array.width(), T => self.by_lane(
@@ -111,7 +111,7 @@ impl Builder {
             )
         });
         reads.push(value);
-        self.emit(Kind::Write(at.slot, index.range.constant(), kernel), &reads);
+        self.emit(Opcode::Write(at.slot, index.range.constant(), kernel), &reads);
     }
 
     pub fn store_first(&mut self, array: Array, value: Vector) {
@@ -130,7 +130,7 @@ impl Builder {
             let slots = [array.at.slot, self.input(term, width), self.mask.slot];
             let kernel =
                 by_width!(array.width(), T => by_width!(width, S => kernels::accumulate::<S, T>(self.cpu, slots)));
-            self.emit(Kind::Write(slots[0], Some(0), kernel), &slots[1..]);
+            self.emit(Opcode::Write(slots[0], Some(0), kernel), &slots[1..]);
         }
     }
 
@@ -144,6 +144,6 @@ impl Builder {
 
     pub fn sort(&mut self, array: Array, within: std::ops::Range<usize>) {
         let kernel = by_width!(array.width(), T => kernels::sort::<T>(self.cpu, array.at, within, self.mask.slot));
-        self.emit(Kind::Write(array.at.slot, None, kernel), &[self.mask.slot]);
+        self.emit(Opcode::Write(array.at.slot, None, kernel), &[self.mask.slot]);
     }
 }

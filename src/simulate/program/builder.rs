@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     model::{Binary, Model, Operand, Range, Reg},
     simulate::{
-        lanes::{Cpu, Layout, Slot, Width, by_width, stride},
+        lanes::{ArrayLayout, Cpu, Slot, Width, by_width, stride},
         machine::{Kernel, arithmetic, arrays::ArrayRef},
     },
 };
@@ -26,7 +26,7 @@ pub struct Vector {
 
 /// A comparison of columns, kept so that an `And` can be folded into it.
 #[derive(Clone, Copy)]
-pub struct Comparison {
+pub struct ColumnTest {
     pub op: Binary,
     pub a: Vector,
     pub b: Vector,
@@ -47,18 +47,18 @@ impl Array {
 
 /// What a slot stands for.
 #[derive(Clone, Copy, Debug)]
-pub enum Storage {
+pub enum SlotKind {
     Scalar(i64),
     Columns { width: Width, len: usize },
 }
 
 pub struct Instruction {
-    pub kind: Kind,
+    pub opcode: Opcode,
     pub reads: Vec<Slot>,
 }
 
 /// What linking needs to know of an instruction.
-pub enum Kind {
+pub enum Opcode {
     /// Computes a slot, and can go if nothing reads it.
     Compute(Slot, Kernel),
     /// Must run just when some lane is active. It may give a slot.
@@ -93,11 +93,11 @@ pub enum Derived {
 pub struct Builder {
     pub cpu: Cpu,
     pub lanes: usize,
-    pub storage: Vec<Storage>,
+    pub storage: Vec<SlotKind>,
     pub instructions: Vec<Instruction>,
     /// The lanes in which the current scope runs. It is confined to that scope.
     pub mask: Vector,
-    pub comparisons: FxHashMap<Slot, Comparison>,
+    pub comparisons: FxHashMap<Slot, ColumnTest>,
     /// What each of the model's registers holds; `None` where the code that would give it can never run.
     pub registers: IndexVec<Reg, Option<Vector>>,
     /// The stock of draws for each number of sides, and for each again where lanes may be packed.
@@ -114,7 +114,7 @@ impl Builder {
     pub fn new(cpu: Cpu, lanes: usize, registers: usize) -> Self {
         let mask = Vector { slot: Slot { index: 0, scalar: false }, range: Range::TRUTH, confined: Some(0) };
         let (instructions, comparisons, stocks, constants, derived) = Default::default();
-        let storage = vec![Storage::Columns { width: Width::I8, len: 1 }];
+        let storage = vec![SlotKind::Columns { width: Width::I8, len: 1 }];
         let (registers, is_packed, open) = (index_vec![None; registers], false, vec![true]);
         Self {
             cpu,
@@ -138,23 +138,23 @@ impl Builder {
         std::mem::take(&mut self.instructions)
     }
 
-    pub fn slot(&mut self, storage: Storage) -> Slot {
+    pub fn slot(&mut self, storage: SlotKind) -> Slot {
         self.storage.push(storage);
-        Slot { index: self.storage.len() as u32 - 1, scalar: matches!(storage, Storage::Scalar(_)) }
+        Slot { index: self.storage.len() as u32 - 1, scalar: matches!(storage, SlotKind::Scalar(_)) }
     }
 
     pub fn new_column(&mut self, width: Width) -> Slot {
-        self.slot(Storage::Columns { width, len: 1 })
+        self.slot(SlotKind::Columns { width, len: 1 })
     }
 
     pub fn new_array(&mut self, len: usize, range: Range) -> Array {
         let width = Width::of(range);
-        let slot = self.slot(Storage::Columns { width, len });
-        Array { at: ArrayRef { slot, layout: Layout { len, stride: stride(self.lanes, width) } }, range }
+        let slot = self.slot(SlotKind::Columns { width, len });
+        Array { at: ArrayRef { slot, layout: ArrayLayout { len, stride: stride(self.lanes, width) } }, range }
     }
 
     pub fn constant(&mut self, value: i64) -> Vector {
-        let slot = self.constants.get(&value).copied().unwrap_or_else(|| self.slot(Storage::Scalar(value)));
+        let slot = self.constants.get(&value).copied().unwrap_or_else(|| self.slot(SlotKind::Scalar(value)));
         self.constants.insert(value, slot);
         Vector { slot, range: Range::only(value), confined: None }
     }
@@ -181,13 +181,13 @@ impl Builder {
         if narrowed.slot == value.slot { Vector { confined: value.confined, ..narrowed } } else { narrowed }
     }
 
-    pub fn emit(&mut self, kind: Kind, reads: &[Slot]) {
-        self.instructions.push(Instruction { kind, reads: reads.to_vec() });
+    pub fn emit(&mut self, opcode: Opcode, reads: &[Slot]) {
+        self.instructions.push(Instruction { opcode, reads: reads.to_vec() });
     }
 
     /// Adds a kernel whose `slots` are its result and then its operands.
     pub fn compute(&mut self, slots: &[Slot], range: Range, kernel: Kernel) -> Vector {
-        self.emit(Kind::Compute(slots[0], kernel), &slots[1..]);
+        self.emit(Opcode::Compute(slots[0], kernel), &slots[1..]);
         self.value(slots[0], range)
     }
 
@@ -198,8 +198,8 @@ impl Builder {
         range: Range,
         op: impl Fn([i64; N]) -> i64 + Send + Sync + 'static,
     ) -> Vector {
-        let (out, operands) = (self.slot(Storage::Scalar(0)), operands.map(|operand| operand.slot));
-        self.emit(Kind::Compute(out, arithmetic::scalar(out, operands, op)), &operands);
+        let (out, operands) = (self.slot(SlotKind::Scalar(0)), operands.map(|operand| operand.slot));
+        self.emit(Opcode::Compute(out, arithmetic::scalar(out, operands, op)), &operands);
         self.value(out, range)
     }
 
@@ -220,8 +220,8 @@ impl Builder {
     /// The width in which a slot is stored.
     pub fn width(&self, slot: Slot) -> Width {
         match self.storage[slot.index()] {
-            Storage::Columns { width, .. } => width,
-            Storage::Scalar(_) => Width::I64,
+            SlotKind::Columns { width, .. } => width,
+            SlotKind::Scalar(_) => Width::I64,
         }
     }
 
@@ -237,7 +237,7 @@ impl Builder {
                 Some(from) => by_width!(from, S => arithmetic::convert::<S, T>(cpu, slots)),
                 None => arithmetic::fill::<T>(cpu, slots),
             });
-            builder.emit(Kind::Compute(slots[0], kernel), &slots[1..]);
+            builder.emit(Opcode::Compute(slots[0], kernel), &slots[1..]);
             slots[0]
         })
     }

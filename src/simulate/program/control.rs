@@ -1,6 +1,6 @@
 //! Branches, loops and guards, as instructions.
 
-use super::builder::{Array, Builder, Instruction, Kind, Vector};
+use super::builder::{Array, Builder, Instruction, Opcode, Vector};
 use crate::{
     model::{Binary, Range},
     simulate::{
@@ -21,10 +21,10 @@ impl Builder {
             return (constant != 0).then(|| body(self));
         }
         let test = if condition.slot.scalar { condition } else { self.confine(condition) };
-        self.emit(Kind::Skip(control::skip(self.cpu, test.slot)), &[test.slot]);
+        self.emit(Opcode::Skip(control::skip(self.cpu, test.slot)), &[test.slot]);
         let mask = if test.slot.scalar { self.mask } else { test };
         let result = self.scoped(mask, body);
-        self.emit(Kind::End, &[]);
+        self.emit(Opcode::End, &[]);
         Some(result)
     }
 
@@ -52,12 +52,12 @@ impl Builder {
         let (start, first) = (LoopStart(self.instructions.len()), passes.start);
         let slot = self.scalar([], Range::ALL, move |[]| first).slot;
         let counter = self.value(slot, Range::new(first, passes.end - 1));
-        self.emit(Kind::Head, &[]);
+        self.emit(Opcode::Head, &[]);
         let result = self.scoped(self.mask, |builder| {
             let condition = test(builder, counter);
             builder.when(condition, |builder| {
                 let result = body(builder, counter, start);
-                builder.emit(Kind::Repeat(control::repeat(slot, passes.end, work)), &[slot]);
+                builder.emit(Opcode::Repeat(control::repeat(slot, passes.end, work)), &[slot]);
                 result
             })
         });
@@ -71,7 +71,8 @@ impl Builder {
     pub fn scratch(&mut self, LoopStart(start): LoopStart, len: usize, range: Range) -> Array {
         let (array, zero) = (self.new_array(len, range), self.constant(0));
         let kernel = by_width!(array.width(), T => arithmetic::fill::<T>(self.cpu, [array.at.slot, zero.slot]));
-        self.instructions.insert(start, Instruction { kind: Kind::Write(array.at.slot, None, kernel), reads: vec![] });
+        self.instructions
+            .insert(start, Instruction { opcode: Opcode::Write(array.at.slot, None, kernel), reads: vec![] });
         array
     }
 
@@ -83,7 +84,7 @@ impl Builder {
         let width = Width::of(value.range.union(assumed));
         let slots = [self.input(value, width), self.mask.slot];
         let kernel = by_width!(width, T => control::guard::<T>(self.cpu, slots, assumed, source));
-        self.emit(Kind::Effect(None, kernel), &slots);
+        self.emit(Opcode::Effect(None, kernel), &slots);
     }
 
     /// Builds a loop that each lane passes through `count` times, with a counter that goes up from `first`.

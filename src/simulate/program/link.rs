@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, Instruction, Kind, Storage};
+use super::builder::{Builder, Instruction, Opcode, SlotKind};
 use crate::simulate::{
     lanes::{Cpu, Slot, by_width, stride},
     machine::{Code, arrays},
@@ -18,7 +18,7 @@ const NOT_WORTH_SKIPPING: usize = 2;
 pub struct Linker {
     cpu: Cpu,
     lanes: usize,
-    storage: Vec<Storage>,
+    storage: Vec<SlotKind>,
     /// The slots below this last from phase to phase.
     lasting: usize,
     /// The starting value of each slot: see [`crate::simulate::lanes::Columns`].
@@ -30,9 +30,9 @@ pub struct Linker {
 
 impl Instruction {
     fn written(&self) -> Option<Slot> {
-        match self.kind {
-            Kind::Compute(out, _) | Kind::Write(out, ..) | Kind::Element { out, .. } => Some(out),
-            Kind::Effect(out, _) => out,
+        match self.opcode {
+            Opcode::Compute(out, _) | Opcode::Write(out, ..) | Opcode::Element { out, .. } => Some(out),
+            Opcode::Effect(out, _) => out,
             _ => None,
         }
     }
@@ -42,7 +42,7 @@ impl Linker {
     pub fn new(builder: Builder, lasting: usize) -> Self {
         let Builder { cpu, lanes, storage, .. } = builder;
         let slots =
-            storage.iter().map(|storage| if let Storage::Scalar(value) = storage { *value } else { 0 }).collect();
+            storage.iter().map(|storage| if let SlotKind::Scalar(value) = storage { *value } else { 0 }).collect();
         let mut linker = Self { cpu, lanes, storage, lasting, slots, units: 0, free: FxHashMap::default() };
         (0..lasting).for_each(|slot| linker.allocate(slot));
         linker
@@ -50,8 +50,8 @@ impl Linker {
 
     fn size(&self, slot: usize) -> usize {
         match self.storage[slot] {
-            Storage::Scalar(_) => 0,
-            Storage::Columns { width, len } => len * stride(self.lanes, width),
+            SlotKind::Scalar(_) => 0,
+            SlotKind::Columns { width, len } => len * stride(self.lanes, width),
         }
     }
 
@@ -70,9 +70,9 @@ impl Linker {
 
         let (mut code, mut skips, mut heads) = (Code::default(), Vec::new(), Vec::new());
         for (instruction, in_place) in phase.into_iter().zip(in_place) {
-            let (kernel, target) = match instruction.kind {
-                Kind::Compute(_, kernel) | Kind::Effect(_, kernel) | Kind::Write(_, _, kernel) => (kernel, 0),
-                Kind::Element { out, array, index } => match (in_place, index.range.constant()) {
+            let (kernel, target) = match instruction.opcode {
+                Opcode::Compute(_, kernel) | Opcode::Effect(_, kernel) | Opcode::Write(_, _, kernel) => (kernel, 0),
+                Opcode::Element { out, array, index } => match (in_place, index.range.constant()) {
                     (true, Some(index)) => {
                         let start = self.slots[array.at.slot.index()];
                         self.slots[out.index()] = start + array.at.offset(index) as i64;
@@ -87,21 +87,21 @@ impl Linker {
                         (by_width!(array.width(), T => arrays::load::<T>(self.cpu, array.at, [out, index.slot])), 0)
                     }
                 },
-                Kind::Skip(kernel) => {
+                Opcode::Skip(kernel) => {
                     skips.push(code.0.len());
                     (kernel, 0)
                 }
-                Kind::Repeat(kernel) => (kernel, heads.pop().expect("a loop has a head")),
-                Kind::End => {
+                Opcode::Repeat(kernel) => (kernel, heads.pop().expect("a loop has a head")),
+                Opcode::End => {
                     let (skip, end) = (skips.pop().expect("an end has a skip"), code.0.len());
                     code.0[skip].1 = end;
                     continue;
                 }
-                Kind::Head => {
+                Opcode::Head => {
                     heads.push(code.0.len());
                     continue;
                 }
-                Kind::Result => continue,
+                Opcode::Result => continue,
             };
             code.0.push((kernel, target));
         }
@@ -115,11 +115,11 @@ impl Linker {
         // Where in `kept` each open scope ends, and where the latest instruction is that must be skipped.
         let (mut ends, mut effect) = (Vec::new(), 0);
         for instruction in phase.into_iter().rev() {
-            match instruction.kind {
-                Kind::Compute(out, _) | Kind::Element { out, .. } if !needed[out.index()] => continue,
-                Kind::Effect(..) | Kind::Repeat(_) => effect = kept.len(),
-                Kind::End => ends.push(kept.len()),
-                Kind::Skip(_) => {
+            match instruction.opcode {
+                Opcode::Compute(out, _) | Opcode::Element { out, .. } if !needed[out.index()] => continue,
+                Opcode::Effect(..) | Opcode::Repeat(_) => effect = kept.len(),
+                Opcode::End => ends.push(kept.len()),
+                Opcode::Skip(_) => {
                     let end = ends.pop().expect("a skip has an end");
                     let body = kept[end + 1..].iter().take(NOT_WORTH_SKIPPING + 1).count();
                     // A scalar condition is not part of the mask, so the stores under it depend on the skip.
@@ -141,9 +141,9 @@ impl Linker {
     fn last_uses(&self, phase: &[Instruction]) -> Vec<usize> {
         let (mut loop_end, mut heads) = (vec![0; phase.len()], Vec::new());
         for (place, instruction) in phase.iter().enumerate() {
-            match instruction.kind {
-                Kind::Head => heads.push(place),
-                Kind::Repeat(_) => loop_end[heads.pop().expect("a loop has a head")] = place,
+            match instruction.opcode {
+                Opcode::Head => heads.push(place),
+                Opcode::Repeat(_) => loop_end[heads.pop().expect("a loop has a head")] = place,
                 _ => {}
             }
         }
@@ -155,9 +155,9 @@ impl Linker {
                 let outermost = heads.iter().find(|&&head| head > first[slot]);
                 last[slot] = last[slot].max(outermost.map_or(place, |&head| loop_end[head]));
             }
-            match instruction.kind {
-                Kind::Head => heads.push(place),
-                Kind::Repeat(_) => drop(heads.pop()),
+            match instruction.opcode {
+                Opcode::Head => heads.push(place),
+                Opcode::Repeat(_) => drop(heads.pop()),
                 _ => {}
             }
         }
@@ -186,12 +186,12 @@ impl Linker {
 fn read_in_place(phase: &[Instruction], last: &mut [usize]) -> Vec<bool> {
     let mut writes: FxHashMap<Slot, Vec<(usize, Option<i64>)>> = FxHashMap::default();
     for (place, instruction) in phase.iter().enumerate() {
-        if let Kind::Write(array, element, _) = instruction.kind {
+        if let Opcode::Write(array, element, _) = instruction.opcode {
             writes.entry(array).or_default().push((place, element));
         }
     }
     let in_place = phase.iter().enumerate().map(|(place, instruction)| {
-        let Kind::Element { out, array, index } = instruction.kind else { return false };
+        let Opcode::Element { out, array, index } = instruction.opcode else { return false };
         let (array, until) = (array.at.slot, last[out.index()]);
         let writes = writes.get(&array).map_or(&[][..], Vec::as_slice);
         let later = &writes[writes.partition_point(|write| write.0 < place)..];

@@ -13,7 +13,7 @@ mod pool;
 mod statements;
 
 pub use builder::Array;
-use builder::{Builder, Kind};
+use builder::{Builder, Opcode};
 use link::Linker;
 use statements::Lowering;
 
@@ -138,6 +138,6 @@ fn stop(lowering: &mut Lowering, builder: &mut Builder, chain: &Chain) -> (Slot,
         builder.binary(Binary::And, undone, early)
     });
     let [going, undone] = [going, undone].map(|lanes| builder.column(lanes, Width::I8));
-    builder.emit(Kind::Result, &[going, undone]);
+    builder.emit(Opcode::Result, &[going, undone]);
     (going, chain.limit.map(|_| undone))
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::builder::{Builder, Kind, Storage, Vector};
+use super::builder::{Builder, Opcode, SlotKind, Vector};
 use crate::{
     model::{Binary, Model, Op, Operand, Reg, Statement, walk},
     simulate::{
@@ -59,16 +59,17 @@ impl Builder {
         let any_dice = self.binary(Binary::Less, zero, count);
         self.when(any_dice, |builder| {
             let (list, mask) = (builder.new_column(Width::I16), builder.mask.slot);
-            let [count, before] = [(); 2].map(|()| builder.slot(Storage::Scalar(0)));
+            let [count, before] = [(); 2].map(|()| builder.slot(SlotKind::Scalar(0)));
             let plan = packing::plan(builder.cpu, [list, count, mask], cost.min(32) as usize);
-            builder.emit(Kind::Effect(Some(list), plan), &[mask]);
+            builder.emit(Opcode::Effect(Some(list), plan), &[mask]);
 
             let outside: Vec<_> = inputs.iter().map(|&reg| builder.registers[reg]).collect();
             inputs.iter().for_each(|&reg| builder.relocate(reg, [list, count], false));
             let packed_mask = builder.new_column(Width::I8);
-            builder.emit(Kind::Effect(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
+            builder
+                .emit(Opcode::Effect(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
             builder.scoped(Vector { slot: packed_mask, ..builder.mask }, lower);
-            builder.emit(Kind::Effect(None, packing::leave(before)), &[]);
+            builder.emit(Opcode::Effect(None, packing::leave(before)), &[]);
             results.iter().for_each(|&reg| builder.relocate(reg, [list, count], true));
             inputs.iter().zip(outside).for_each(|(&reg, value)| builder.registers[reg] = value);
         });
@@ -79,11 +80,11 @@ impl Builder {
         self.is_packed = was_packed;
     }
 
-    fn relocate(&mut self, reg: Reg, [list, count]: [Slot; 2], spreading: bool) {
+    fn relocate(&mut self, reg: Reg, [list, count]: [Slot; 2], scattering: bool) {
         let Some(value) = self.registers[reg].filter(|value| !value.slot.scalar) else { return };
         let width = self.width(value.slot);
         let slots = [self.new_column(width), value.slot, list, count];
-        let kernel = by_width!(width, T => packing::relocate::<T>(slots, spreading));
+        let kernel = by_width!(width, T => packing::relocate::<T>(slots, scattering));
         self.registers[reg] = Some(self.compute(&slots, value.range, kernel));
     }
 }

@@ -1,6 +1,6 @@
 //! Pools of dice, built from single throws and column arithmetic. [`Pool::roll`] says what they mean.
 
-use super::builder::{Builder, Kind, Vector};
+use super::builder::{Builder, Opcode, Vector};
 use crate::{
     model::{Binary, Explosion, Faces, Keep, Model, Operand, Pool, Range, Reduction, Reg, Reroll, Test},
     simulate::{
@@ -75,7 +75,7 @@ impl<'a> Roller<'a> {
         let Some(sides) = sides.range.constant().filter(|_| self.steady) else {
             let slots = [builder.new_column(width), builder.column(sides, width), builder.mask.slot];
             let kernel = by_width!(width, T => dice::throw_varied::<T>(cpu, slots, range.high <= dice::SMALL_SIDES));
-            builder.emit(Kind::Effect(Some(slots[0]), kernel), &slots[1..]);
+            builder.emit(Opcode::Effect(Some(slots[0]), kernel), &slots[1..]);
             return builder.value(slots[0], range);
         };
         if sides <= 1 {
@@ -84,7 +84,7 @@ impl<'a> Roller<'a> {
         let (die, stocks) = (Sharing::best(sides as u32), builder.stocks.len());
         let stock = *builder.stocks.entry((sides, builder.is_packed)).or_insert(stocks);
         let out = builder.new_column(die.width());
-        builder.emit(Kind::Effect(Some(out), dice::throw(cpu, out, die, stock)), &[]);
+        builder.emit(Opcode::Effect(Some(out), dice::throw(cpu, out, die, stock)), &[]);
         builder.value(out, range)
     }
 
@@ -129,7 +129,7 @@ impl<'a> Roller<'a> {
                 let again = passes(builder, test, first);
                 builder.select(again, second, first)
             }
-            // Faces ascend, so the refused sides are one run. Throw among the others, and kernel over it.
+            // Faces ascend, so the refused sides are one run. Throw among the others, and step over it.
             Some((Reroll::Repeatedly, test)) => {
                 let sides = self.sides(builder);
                 let (before, through) = match test {

@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 
 use super::{
-    builder::{Array, Builder, Kind, Vector},
+    builder::{Array, Builder, Opcode, Vector},
     packing::Packable,
     pool::Roller,
 };
@@ -89,10 +89,10 @@ impl Lowering<'_> {
                     };
                     let values: Vec<_> = values.iter().map(column).collect();
                     let reads = [&values[..], &[builder.mask.slot]].concat();
-                    builder.emit(Kind::Effect(None, control::fail(fault, values, builder.mask.slot)), &reads);
+                    builder.emit(Opcode::Effect(None, control::fail(fault, values, builder.mask.slot)), &reads);
                 });
             }
-            Statement::Mark(mark) => builder.emit(Kind::Effect(None, control::mark(mark)), &[]),
+            Statement::Mark(mark) => builder.emit(Opcode::Effect(None, control::mark(mark)), &[]),
             Statement::Note { .. } => {}
         }
     }
@@ -167,10 +167,10 @@ impl Lowering<'_> {
                 let width = Width::of(code.range);
                 let slots = [builder.column(code, width), mask];
                 let kernel = by_width!(width, T => control::tally::<T>(cpu, index, slots, code.range));
-                builder.emit(Kind::Effect(None, kernel), &slots);
+                builder.emit(Opcode::Effect(None, kernel), &slots);
             } else {
                 let slots = [builder.column(numerator, Width::I64), builder.column(denominator, Width::I64), mask];
-                builder.emit(Kind::Effect(None, control::tally_fractions(cpu, index, slots)), &slots);
+                builder.emit(Opcode::Effect(None, control::tally_fractions(cpu, index, slots)), &slots);
             }
         });
     }

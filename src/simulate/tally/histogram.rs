@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Coding,
-    moments::Moments,
+    power_sums::PowerSums,
     scan::{COMPARED, count_neighbours, extremes},
 };
 use crate::{
@@ -117,10 +117,10 @@ impl Histogram {
     }
 
     pub fn summary(&self) -> Option<Summary> {
-        let (mut moments, outcomes) = (Moments::new(1), self.outcomes());
+        let (mut power_sums, outcomes) = (PowerSums::new(1), self.outcomes());
         let origin = to_float(outcomes.first()?.0);
-        outcomes.into_iter().for_each(|(value, count)| moments.add_many(to_float(value) - origin, count));
-        moments.summary().map(|summary| Summary { mean: summary.mean + origin, ..summary })
+        outcomes.into_iter().for_each(|(value, count)| power_sums.add_many(to_float(value) - origin, count));
+        power_sums.summary().map(|summary| Summary { mean: summary.mean + origin, ..summary })
     }
 }
 

@@ -6,13 +6,13 @@
 
 mod coding;
 mod histogram;
-mod moments;
+mod power_sums;
 mod scan;
 mod sums;
 
 pub use coding::Coding;
 use histogram::Histogram;
-use moments::Moments;
+use power_sums::PowerSums;
 use sums::Sums;
 
 use super::lanes::{Cpu, Lane, mask};
@@ -24,7 +24,7 @@ use crate::{
 
 /// What some trials found.
 #[derive(Clone, Debug)]
-pub struct Findings {
+pub struct Tallied {
     pub trials: u64,
     /// The trials that the `limit` stopped.
     pub unfinished: u64,
@@ -32,8 +32,8 @@ pub struct Findings {
     pub marks: Vec<bool>,
 }
 
-impl Findings {
-    /// The findings of no trials.
+impl Tallied {
+    /// That of no trials.
     pub fn new(model: &Model) -> Self {
         let tallies = model.measures.iter().map(|measure| Tally::new(model, measure)).collect();
         Self { trials: 0, unfinished: 0, tallies, marks: vec![false; model.marks] }
@@ -52,7 +52,7 @@ impl Findings {
 pub enum Tally {
     Count(Count),
     Sums(Sums),
-    Moments(Moments),
+    PowerSums(PowerSums),
     Histogram(Histogram),
 }
 
@@ -63,7 +63,9 @@ impl Tally {
         match (measure.statistic, coding, denominator) {
             (Statistic::Chance, ..) => Self::Count(Count::default()),
             (Statistic::Mean, Some(_), Some(denominator)) => Self::Sums(Sums::new(denominator)),
-            (Statistic::Mean | Statistic::Deviation, _, Some(denominator)) => Self::Moments(Moments::new(denominator)),
+            (Statistic::Mean | Statistic::Deviation, _, Some(denominator)) => {
+                Self::PowerSums(PowerSums::new(denominator))
+            }
             _ => Self::Histogram(Histogram::new(coding.unwrap_or(Coding::WHOLE))),
         }
     }
@@ -78,7 +80,7 @@ impl Tally {
                 count.of += mask::count(mask) as u64;
             }
             Self::Sums(sums) => sums.add(values, mask),
-            Self::Moments(moments) => moments.add(cpu, values, mask),
+            Self::PowerSums(power_sums) => power_sums.add(cpu, values, mask),
             Self::Histogram(histogram) => histogram.add(cpu, values, mask, range),
         }
     }
@@ -87,7 +89,7 @@ impl Tally {
     #[inline(always)]
     pub fn add_fractions(&mut self, numerators: &[i64], denominators: &[i64], mask: &[i8]) {
         match self {
-            Self::Moments(moments) => moments.add_fractions(numerators, denominators, mask),
+            Self::PowerSums(power_sums) => power_sums.add_fractions(numerators, denominators, mask),
             Self::Histogram(histogram) => histogram.add_fractions(numerators, denominators, mask),
             Self::Count(_) | Self::Sums(_) => unreachable!("these always have a coding"),
         }
@@ -97,7 +99,7 @@ impl Tally {
         match (self, other) {
             (Self::Count(a), Self::Count(b)) => *a = Count { hits: a.hits + b.hits, of: a.of + b.of },
             (Self::Sums(a), Self::Sums(b)) => a.merge(&b),
-            (Self::Moments(a), Self::Moments(b)) => a.merge(&b),
+            (Self::PowerSums(a), Self::PowerSums(b)) => a.merge(&b),
             (Self::Histogram(a), Self::Histogram(b)) => a.merge(b),
             _ => unreachable!("a measure's tallies are of one kind"),
         }
@@ -114,7 +116,7 @@ impl Tally {
         match self {
             Self::Count(_) => None,
             Self::Sums(sums) => sums.summary(),
-            Self::Moments(moments) => moments.summary(),
+            Self::PowerSums(power_sums) => power_sums.summary(),
             Self::Histogram(histogram) => histogram.summary(),
         }
     }

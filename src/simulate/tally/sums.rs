@@ -79,7 +79,9 @@ impl Sums {
     pub fn summary(&self) -> Option<Summary> {
         const CARRY: f64 = u128::MAX as f64;
         let (count, scale) = (self.count as f64, self.denominator as f64);
-        // Squares are taken about a whole number near the mean, so that a large mean does not drown a small spread.
+        // Squares are taken about a whole number near the mean, so that a large mean does not drown a small spread:
+        // Σ (x − c)² = Σ x² − c (2 Σ x − n c), exactly, and the variance is Σ (x − c)² / n − (mean − c)². Where that
+        // could pass 128 bits, Σ x² − (Σ x)² / n in floating point loses nothing that matters.
         let centre = self.sum.checked_div(self.count.into())?;
         let excess = (self.sum - centre * i128::from(self.count)) as f64 / count;
         let rough = self.carries as f64 * CARRY + self.squares as f64 - self.sum as f64 * (self.sum as f64 / count);

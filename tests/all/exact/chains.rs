@@ -2,7 +2,7 @@
 
 use oddsmith::internals::{
     exact::{Budget, Declined},
-    model::Figure,
+    model::Measured,
 };
 
 use super::{answers, assert_figures, distribution, solve};
@@ -130,7 +130,7 @@ fn an_endless_count_is_solved_and_holds_up_no_other_measure() {
         &[("mean(gold)", 3.5e6), ("sd(gold)", (1e6 * 35.0 / 12.0 + 1e6 * (1e6 - 1.0) * 3.5 * 3.5_f64).sqrt())],
     );
     let found = answers(&hoard(1_000_000), &["median(gold)", "mean(steps)"]);
-    assert!(matches!(found[..], [Err(_), Ok(Figure::Single(mean))] if (mean - 1e6).abs() < 1e-6), "{found:?}");
+    assert!(matches!(found[..], [Err(_), Ok(Measured::Single(mean))] if (mean - 1e6).abs() < 1e-6), "{found:?}");
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn a_duel_to_the_first_blow_follows_from_one_round() {
 #[test]
 fn the_length_of_what_cannot_happen_is_undefined() {
     let found = answers(&fight(10, "d8", 1, RED_FIRST), &["median(rounds given draw)", "chance(draw and rounds > 3)"]);
-    assert_eq!(found, [Ok(Figure::Undefined), Ok(Figure::Single(0.0))]);
+    assert_eq!(found, [Ok(Measured::Undefined), Ok(Measured::Single(0.0))]);
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn mirror_matches_with_cycles_and_explosions_are_even() {
         fight(20, "d6!", 1, ""),
         fight(4, "d6", 2, ""),
     ] {
-        let [Ok(Figure::Single(red)), Ok(Figure::Single(draw))] =
+        let [Ok(Measured::Single(red)), Ok(Measured::Single(draw))] =
             answers(&rules, &["chance(red.wins)", "chance(draw)"])[..]
         else {
             panic!("declined:\n{rules}");

@@ -4,7 +4,7 @@ use oddsmith::internals::{
     compile::Options,
     exact::{self, Budget},
     model::{
-        Binary, Faces, Family, Figure, Lifetime, Membership, Model, Op, Operand, Pool, Range, Statement, Variable,
+        Binary, Faces, Family, Lifetime, Measured, Membership, Model, Op, Operand, Pool, Range, Statement, Variable,
         verify,
     },
 };
@@ -111,5 +111,5 @@ fn a_member_that_returns_has_its_fields() {
     ];
     assert_eq!(verify(&model), Ok(()));
     let solution = exact::solve(&model, Budget::ALONE, &Default::default()).unwrap();
-    assert_eq!(solution.figures, [Ok(Figure::Single(2.5))]);
+    assert_eq!(solution.figures, [Ok(Measured::Single(2.5))]);
 }

@@ -9,8 +9,8 @@ mod rolls;
 use oddsmith::internals::{
     compile::{Options, compile},
     diagnostic::Result,
-    exact::{self, Answer, Budget, Solution},
-    model::{Figure, Model},
+    exact::{self, Budget, Solution, Solved},
+    model::{Measured, Model},
     scenario::Scenario,
 };
 
@@ -35,7 +35,7 @@ fn solve(rules: &str, measures: &[&str], budget: Budget) -> Result<Solution> {
 
 /// The answers of a run with the default settings.
 #[track_caller]
-fn answers(rules: &str, measures: &[&str]) -> Vec<Answer> {
+fn answers(rules: &str, measures: &[&str]) -> Vec<Solved> {
     solve(rules, measures, Budget::beside(1_000_000, 1)).unwrap_or_else(|fault| panic!("{fault}")).figures
 }
 
@@ -44,7 +44,7 @@ fn answers(rules: &str, measures: &[&str]) -> Vec<Answer> {
 fn assert_figures(rules: &str, expected: &[(&str, f64)]) {
     let measures: Vec<&str> = expected.iter().map(|&(measure, _)| measure).collect();
     for (answer, &(measure, figure)) in answers(rules, &measures).iter().zip(expected) {
-        let agrees = matches!(answer, Ok(Figure::Single(found)) if (found - figure).abs() <= 1e-12 * figure.abs());
+        let agrees = matches!(answer, Ok(Measured::Single(found)) if (found - figure).abs() <= 1e-12 * figure.abs());
         assert!(agrees, "{measure} is {answer:?}, not {figure:e}");
     }
 }
@@ -52,7 +52,7 @@ fn assert_figures(rules: &str, expected: &[(&str, f64)]) {
 #[track_caller]
 fn distribution(rules: &str, measure: &str) -> Vec<(i64, f64)> {
     match &answers(rules, &[measure])[0] {
-        Ok(Figure::Distribution(chances)) => {
+        Ok(Measured::Distribution(chances)) => {
             chances.iter().map(|&(outcome, chance)| (outcome.to_integer(), chance)).collect()
         }
         other => panic!("{measure} is {other:?}"),

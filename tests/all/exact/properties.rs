@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use num_rational::Rational64;
 use oddsmith::internals::{
     compile::Options,
-    exact::{self, Answer, Budget, Declined},
-    model::{Figure, Model, Op, Statement, walk},
-    simulate::{self, Effort, Plan, Seed},
+    exact::{self, Budget, Declined, Solved},
+    model::{Measured, Model, Op, Statement, walk},
+    simulate::{self, Effort, Sampling, Seed},
 };
 
 use super::{
@@ -35,13 +35,17 @@ impl Expected {
     }
 
     /// Asserts that these are its distribution, mean, deviation and median.
-    fn assert(&self, figures: &[Figure<f64>], text: &str) {
+    fn assert(&self, figures: &[Measured<f64>], text: &str) {
         let total: f64 = self.chances.values().sum();
-        let [Figure::Distribution(found), Figure::Single(mean), Figure::Single(deviation), Figure::Single(median)] =
-            figures
+        let [
+            Measured::Distribution(found),
+            Measured::Single(mean),
+            Measured::Single(deviation),
+            Measured::Single(median),
+        ] = figures
         else {
             return assert!(
-                total == 0.0 && figures.iter().all(|figure| *figure == Figure::Undefined),
+                total == 0.0 && figures.iter().all(|figure| *figure == Measured::Undefined),
                 "{figures:?} for\n{text}"
             );
         };
@@ -100,7 +104,7 @@ fn check(rules: &str, value: &str, expected: &Expected, seed: u64) -> bool {
         let Ok(figures) = solution.figures.iter().cloned().collect::<Result<Vec<_>, _>>() else {
             let is_unmet = expected.unfollowed > 0.0 && expected.chances.len() < 2;
             let is_due =
-                |answer: &Answer| answer.is_ok() || (*answer == Err(Declined::Tail) && explodes(&model)) || is_unmet;
+                |answer: &Solved| answer.is_ok() || (*answer == Err(Declined::Tail) && explodes(&model)) || is_unmet;
             assert!(solution.figures.iter().all(is_due), "{solution:?} for\n{text}");
             return false;
         };
@@ -108,7 +112,7 @@ fn check(rules: &str, value: &str, expected: &Expected, seed: u64) -> bool {
             return false;
         }
         expected.assert(&figures, &text);
-        let plan = Plan { effort: Effort::Trials(4_000), seed: Seed::new(seed, [""]) };
+        let plan = Sampling { effort: Effort::Trials(4_000), seed: Seed::new(seed, [""]) };
         let simulation = simulate::run(&model, &plan, &Default::default(), &|_| ()).unwrap();
         for (measure, figure) in figures.iter().enumerate() {
             assert!(

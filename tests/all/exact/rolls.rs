@@ -2,7 +2,7 @@
 
 use oddsmith::internals::{
     exact::{Budget, Declined},
-    model::Figure,
+    model::Measured,
 };
 
 use super::{answers, assert_figures, distribution, solve};
@@ -33,7 +33,7 @@ fn only_the_impossible_has_a_chance_of_zero() {
     ) {
         assert_eq!(answer, Err(Declined::Tail));
     }
-    assert_eq!(answers("", &["mean(d4 given d6! == 6)"]), [Ok(Figure::Undefined)]);
+    assert_eq!(answers("", &["mean(d4 given d6! == 6)"]), [Ok(Measured::Undefined)]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn differences_and_large_offsets_leave_no_rounding() {
 #[test]
 fn each_measure_is_declined_on_its_own() {
     let found = answers("", &["median(100d1000000)", "chance(d4 == 1)", "mean(9 // (d1000000000 * d1000000000 - 7))"]);
-    assert!(matches!(found[..], [Err(_), Ok(Figure::Single(0.25)), Err(_)]), "{found:?}");
+    assert!(matches!(found[..], [Err(_), Ok(Measured::Single(0.25)), Err(_)]), "{found:?}");
 }
 
 #[test]

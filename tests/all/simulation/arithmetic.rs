@@ -1,6 +1,6 @@
 //! Each operator in each width of lane, and values too large or too fine for a float.
 
-use oddsmith::internals::model::Figure;
+use oddsmith::internals::model::Measured;
 
 use super::{assert_near, measuring, model_of, simulate, single};
 
@@ -51,7 +51,7 @@ fn fractions_with_a_varying_denominator_are_tallied_by_value() {
     for offset in [0.0, 3_000_000.0] {
         let text = "[define]\nx = 'OFFSET + (d3 - 2) * 2 / (d2 * 2)'\n[measure]\nall = 'distribution(x)'\nmean = 'mean(x)'\nsd = 'sd(x)'";
         let simulation = simulate(&model_of(&text.replace("OFFSET", &offset.to_string())), 100_000, 1);
-        let Figure::Distribution(outcomes) = simulation.figure(0) else { panic!("it has outcomes") };
+        let Measured::Distribution(outcomes) = simulation.figure(0) else { panic!("it has outcomes") };
         let expected = [(-1.0, 1.0), (-0.5, 1.0), (0.0, 2.0), (0.5, 1.0), (1.0, 1.0)];
         assert_eq!(outcomes.len(), expected.len());
         for ((outcome, share), (value, sixths)) in outcomes.into_iter().zip(expected) {

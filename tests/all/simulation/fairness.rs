@@ -1,7 +1,7 @@
 //! Goodness of fit, for each way in which dice are drawn.
 
 use oddsmith::internals::{
-    model::Figure,
+    model::Measured,
     simulate::{Seed, Thrower},
 };
 
@@ -21,7 +21,8 @@ fn assert_even(what: &str, counts: &[f64]) {
 /// Asserts that `roll` gives each number from 1 to `outcomes` equally often.
 #[track_caller]
 fn assert_uniform(roll: &str, outcomes: usize, trials: u64) {
-    let Figure::Distribution(seen) = simulate(&measuring(&format!("distribution({roll})")), trials, 1).figure(0) else {
+    let Measured::Distribution(seen) = simulate(&measuring(&format!("distribution({roll})")), trials, 1).figure(0)
+    else {
         panic!("{roll} has a distribution");
     };
     let mut counts = vec![0.0; outcomes];
@@ -61,7 +62,7 @@ fn dice_whose_size_differs_by_trial_are_fair() {
         let analysis = format!(
             "[define]\nn = 'if d2 == 1 then {other} else {sides}'\n[measure]\nx = 'distribution(d(n) given n == {sides})'"
         );
-        let Figure::Distribution(seen) = simulate(&model_of(&analysis), trials, 1).figure(0) else { panic!() };
+        let Measured::Distribution(seen) = simulate(&model_of(&analysis), trials, 1).figure(0) else { panic!() };
         assert!(seen.len() <= sides);
         // Half of the trials count, give or take far too few to matter here.
         let mut counts: Vec<_> = seen.iter().map(|outcome| outcome.1.value * trials as f64 / 2.0).collect();

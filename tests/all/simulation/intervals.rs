@@ -1,8 +1,8 @@
 //! Intervals must hold the true figure for about 95% of seeds, without being needlessly wide.
 
 use oddsmith::internals::{
-    model::Figure,
-    simulate::{Effort, Plan, Seed, run},
+    model::Measured,
+    simulate::{Effort, Sampling, Seed, run},
 };
 
 use super::{measuring, simulate, single};
@@ -94,7 +94,7 @@ fn what_was_never_seen_is_not_called_impossible() {
         assert_eq!((estimate.value, estimate.low), (0.0, 0.0));
         assert!((estimate.high / expected - 1.0).abs() < 1e-9, "{estimate:?}");
     }
-    assert_eq!(simulate(&measuring("mean(d6 given d1000000000 == 1)"), 1000, 1).figure(0), Figure::Undefined);
+    assert_eq!(simulate(&measuring("mean(d6 given d1000000000 == 1)"), 1000, 1).figure(0), Measured::Undefined);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_precision_is_reached_without_many_spare_trials() {
         [("chance(d2 == 1)", 0.001, 960_400.0), ("chance(d10 == 1 given d4 == 1)", 0.001, 1_383_000.0)]
     {
         let reported = std::sync::Mutex::new(0.0);
-        let plan = Plan { effort: Effort::Precision(precision), seed: Seed::new(1, ["cell"]) };
+        let plan = Sampling { effort: Effort::Precision(precision), seed: Seed::new(1, ["cell"]) };
         let simulation =
             run(&measuring(measure), &plan, &Default::default(), &|share| *reported.lock().unwrap() += share).unwrap();
         let estimate = single(&simulation, 0);

@@ -8,9 +8,9 @@ mod verdicts;
 
 use oddsmith::internals::{
     compile::{Options, compile},
-    model::{Figure, Model},
+    model::{Measured, Model},
     scenario::Scenario,
-    simulate::{self, Effort, Plan, Seed, Simulation},
+    simulate::{self, Effort, Sampling, Seed, Simulation},
     statistics::Estimate,
 };
 
@@ -24,14 +24,14 @@ fn measuring(measure: &str) -> Model {
 }
 
 fn simulate(model: &Model, trials: u64, seed: u64) -> Simulation {
-    let plan = Plan { effort: Effort::Trials(trials), seed: Seed::new(seed, ["cell"]) };
+    let plan = Sampling { effort: Effort::Trials(trials), seed: Seed::new(seed, ["cell"]) };
     simulate::run(model, &plan, &Default::default(), &|_| ()).unwrap_or_else(|error| panic!("{error}"))
 }
 
 #[track_caller]
 fn single(simulation: &Simulation, measure: usize) -> Estimate {
     match simulation.figure(measure) {
-        Figure::Single(estimate) => estimate,
+        Measured::Single(estimate) => estimate,
         other => panic!("expected one figure, not {other:?}"),
     }
 }

@@ -1,11 +1,11 @@
 //! The test of an exact figure against the trials must seldom reject a true one, and must reject a wrong one.
 
 use num_rational::Rational64;
-use oddsmith::internals::model::Figure::{self, Distribution, Single, Undefined};
+use oddsmith::internals::model::Measured::{self, Distribution, Single, Undefined};
 
 use super::{measuring, simulate};
 
-fn die(chances: &[f64]) -> Figure<f64> {
+fn die(chances: &[f64]) -> Measured<f64> {
     Distribution((1..).map(Rational64::from_integer).zip(chances.iter().copied()).collect())
 }
 

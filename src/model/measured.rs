@@ -4,7 +4,7 @@ use num_rational::Rational64;
 
 /// One measure's answer, where `T` is an exact number or an estimate.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Figure<T> {
+pub enum Measured<T> {
     /// Its condition never held.
     Undefined,
     Single(T),

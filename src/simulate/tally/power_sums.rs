@@ -12,7 +12,7 @@ use crate::{
 const STRANDS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub struct Moments {
+pub struct PowerSums {
     denominator: i64,
     /// Values are measured from here, near the first of them, so that a large mean does not drown a small spread.
     origin: i64,
@@ -22,7 +22,7 @@ pub struct Moments {
     high: f64,
 }
 
-impl Moments {
+impl PowerSums {
     pub fn new(denominator: i64) -> Self {
         Self { denominator, origin: 0, powers: [0.0; 5], low: f64::INFINITY, high: f64::NEG_INFINITY }
     }
@@ -97,7 +97,8 @@ impl Moments {
         (self.low, self.high) = (self.low.min(offset), self.high.max(offset));
     }
 
-    /// The sums of powers if every value were `shift` more.
+    /// The sums of powers if every value were `shift` more: Σ (x + s)ᵏ = Σⱼ C(k, j) sᵏ⁻ʲ Σ xʲ, with the binomial
+    /// coefficients built up as in Pascal's triangle.
     fn shifted(&self, shift: f64) -> [f64; 5] {
         let mut powers = self.powers;
         for lowest in 1..5 {

@@ -21,12 +21,12 @@ use super::{
     lockstep,
     program::Program,
     random::Seed,
-    tally::Findings,
+    tally::Tallied,
 };
 use crate::{cancel::Cancel, diagnostic::Result, model::Model};
 
 /// Runs trials of one model.
-pub struct Scheduler<'a> {
+pub struct Runner<'a> {
     model: &'a Model,
     cpu: Cpu,
     /// The program with the best guesses so far.
@@ -35,18 +35,18 @@ pub struct Scheduler<'a> {
 
 /// The blocks that are done.
 struct Merger {
-    so_far: Result<Findings>,
+    so_far: Result<Tallied>,
     merged: u64,
     /// Those that wait for an earlier one.
-    early: BTreeMap<u64, Result<Findings>>,
+    early: BTreeMap<u64, Result<Tallied>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().expect("no thread has panicked")
 }
 
-impl<'a> Scheduler<'a> {
-    /// A scheduler that will be asked for about this many `trials` at a time.
+impl<'a> Runner<'a> {
+    /// A runner that will be asked for about this many `trials` at a time.
     pub fn new(model: &'a Model, assumptions: Assumptions, cpu: Cpu, trials: u64) -> Self {
         let lanes = trials.clamp(1, cost::lanes(model) as u64) as usize;
         let program = Program::new(model, assumptions, cpu, lanes.next_multiple_of(GROUP));
@@ -56,12 +56,12 @@ impl<'a> Scheduler<'a> {
     /// Adds `trials` more trials to `so_far`. `progress` hears the size of each block that is done.
     pub fn run(
         &self,
-        so_far: Findings,
+        so_far: Tallied,
         trials: u64,
         seed: Seed,
         cancel: &Cancel,
         progress: &(dyn Fn(u64) + Sync),
-    ) -> Result<Findings> {
+    ) -> Result<Tallied> {
         let size = cost::block(self.model, trials);
         let blocks = trials.div_ceil(size);
         let merger = Mutex::new(Merger { so_far: Ok(so_far), merged: 0, early: BTreeMap::new() });
@@ -92,7 +92,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Runs a block, again if need be, until no guess is wrong. `None` if it was abandoned.
-    fn block(&self, trials: u64, seed: Seed, is_abandoned: &dyn Fn() -> bool) -> Option<Result<Findings>> {
+    fn block(&self, trials: u64, seed: Seed, is_abandoned: &dyn Fn() -> bool) -> Option<Result<Tallied>> {
         loop {
             let program = &*lock(&self.program).clone();
             let block = TrialBlock { model: self.model, program, cpu: self.cpu, seed, trials, is_abandoned };
@@ -103,7 +103,7 @@ impl<'a> Scheduler<'a> {
             };
             match outcome {
                 Ok(unfinished) => {
-                    return Some(Ok(Findings { trials, unfinished, tallies: frame.tallies, marks: frame.marks }));
+                    return Some(Ok(Tallied { trials, unfinished, tallies: frame.tallies, marks: frame.marks }));
                 }
                 Err(Interruption::Failed(error)) => return Some(Err(error)),
                 Err(Interruption::Abandoned) => return None,
@@ -125,13 +125,13 @@ impl<'a> Scheduler<'a> {
 
 impl Merger {
     /// Takes in a block, and says whether the run is still free of failures.
-    fn add(&mut self, number: u64, outcome: Result<Findings>, model: &Model) -> bool {
+    fn add(&mut self, number: u64, outcome: Result<Tallied>, model: &Model) -> bool {
         self.early.insert(number, outcome);
         while let Ok(so_far) = &mut self.so_far
             && let Some(outcome) = self.early.remove(&self.merged)
         {
             self.merged += 1;
-            if let Err(error) = outcome.and_then(|findings| so_far.merge(findings, model)) {
+            if let Err(error) = outcome.and_then(|tallied| so_far.merge(tallied, model)) {
                 self.so_far = Err(error);
             }
         }

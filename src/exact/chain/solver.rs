@@ -2,7 +2,7 @@
 
 use super::{
     batch::Batch,
-    readout::{Finish, Question},
+    readout::{Finish, Query},
 };
 use crate::exact::{
     answer::{Declined, Solution},
@@ -20,18 +20,18 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The questions that have no figure yet.
-    pub fn open<'b>(&self, batch: &'b Batch) -> Vec<&'b Question> {
-        batch.questions.iter().filter(|question| self.solution.figures[question.measure].is_err()).collect()
+    /// The queries that have no figure yet.
+    pub fn open<'b>(&self, batch: &'b Batch) -> Vec<&'b Query> {
+        batch.queries.iter().filter(|query| self.solution.figures[query.measure].is_err()).collect()
     }
 
     pub fn decline(&mut self, batch: &Batch, reason: Declined) {
-        self.open(batch).iter().for_each(|question| self.solution.figures[question.measure] = Err(reason));
+        self.open(batch).iter().for_each(|query| self.solution.figures[query.measure] = Err(reason));
     }
 }
 
 /// One try at a batch, with one graph.
-pub struct Inquiry<'a> {
+pub struct Solver<'a> {
     pub batch: &'a Batch<'a>,
     pub checks: &'a Finish,
     pub progress: &'a mut Progress,
@@ -42,7 +42,7 @@ pub struct Inquiry<'a> {
     pub unexplored: f64,
 }
 
-impl Inquiry<'_> {
+impl Solver<'_> {
     /// Whether the graph is large enough to have shown any fault in the steps.
     pub fn is_searched(&self) -> bool {
         self.is_complete || self.unexplored <= SEARCHED
