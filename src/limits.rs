@@ -8,7 +8,7 @@ pub const TABLE_CELLS: usize = 5_000_000;
 pub const DEPTH: usize = 200;
 /// Operators applied one after another in an expression, as in a long sum.
 pub const CHAIN: usize = 1_000;
-/// Parameters of a function.
+/// Parameters of a function, and roles of an event.
 pub const PARAMETERS: usize = 100;
 /// Operations in one cell's model.
 pub const MODEL_NODES: usize = 200_000;
@@ -28,6 +28,8 @@ pub const POOL_DICE: i64 = 10_000;
 pub const DIE_SIDES: i64 = 1_000_000_000;
 /// Combatants on a side.
 pub const SIDE_MEMBERS: i64 = 1_000;
+/// Entries of a side that is a list.
+pub const SIDE_ENTRIES: usize = 1_000;
 /// Attacks in a turn.
 pub const TURN_ATTACKS: i64 = 1_000;
 /// Outcomes of a distribution.

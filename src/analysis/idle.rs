@@ -90,11 +90,13 @@ impl<'a> Requests<'a> {
             .definitions
             .values()
             .flat_map(|stack| stack.replaced.map(|_| &stack.root).into_iter().chain(&stack.wrappers));
-        let names = overrides.map(|definition| &definition.name).chain(cell.effects.iter().map(|effect| &effect.name));
+        let rules = cell.effects.iter().map(|it| &it.name).chain(cell.actions.iter().map(|it| &it.name));
+        let names = overrides.map(|definition| &definition.name).chain(rules);
         let written = names.filter_map(|name| {
             let (id, used) = (*self.by_part.get(&name.span)?, use_of(&name.span));
             let is_spare = match self.all[id].kind {
                 RequestKind::Effect => matches!(cell.trial, Trial::Roll) && !self.scenario.owns(&name.span),
+                RequestKind::Action => !matches!(cell.trial, Trial::Fight(_)) && !self.scenario.owns(&name.span),
                 kind => kind == RequestKind::SharedDefinition && used == Use::Unused,
             };
             (!is_spare).then_some((id, used))
@@ -143,7 +145,7 @@ impl<'a> Requests<'a> {
         let is_judged = move |&(axis, case): &(usize, usize)| {
             self.scenario.axes[axis].labels.len() <= MOST_CASES
                 && match kind {
-                    RequestKind::Effect | RequestKind::RulesFile { has_effects: true } => true,
+                    RequestKind::Effect | RequestKind::Action | RequestKind::RulesFile { has_effects: true } => true,
                     RequestKind::RulesFile { .. } => asked_by.contains(&Some((axis, case))),
                     _ => false,
                 }

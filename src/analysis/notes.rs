@@ -13,7 +13,7 @@ impl Analysis<'_> {
     pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
         let mut notes = vec![provenance(results)];
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-        notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll));
+        notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight()));
         let idle_axes = self.idle_axes(results);
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
@@ -45,13 +45,15 @@ fn provenance(results: &Results) -> String {
 }
 
 /// A line for each kind of thing that made no difference, and each place in which it made none.
-fn idle(all: &[Idle], is_roll: bool) -> Vec<String> {
+fn idle(all: &[Idle], is_roll: bool, has_fight: bool) -> Vec<String> {
     const MOST_NAMES: usize = 12;
     let mut lines: indexmap::IndexMap<String, Vec<&str>> = Default::default();
     for Idle { kind, name, cases, trials } in all {
         let what = match kind {
             RequestKind::Effect if is_roll => "Effects that never fired, as none do in a single roll",
             RequestKind::Effect => "Effects that never fired",
+            RequestKind::Action if !has_fight => "Actions that were never taken, as only a fight has turns",
+            RequestKind::Action => "Actions that were never taken",
             RequestKind::Attribute => "Attributes that nothing reads",
             RequestKind::RulesFile { .. } => "Rules files that changed nothing",
             RequestKind::Definition | RequestKind::SharedDefinition => "Definitions that changed nothing",

@@ -17,10 +17,10 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 /// ```
 ///
 /// The text after the name is what messages call the section, and the value after `=` is their example. A field's type
-/// is a [`KeyType`].
+/// is a [`KeyType`]. A key that is a Rust keyword is written `filter as "where"`.
 macro_rules! keys {
     ($(#[$about:meta])* $visible:vis struct $name:ident $(: $place:literal)? {
-        $($(#[doc = $help:literal])* $key:ident $(| $alias:ident)?: $type:ty $(= $example:tt)?,)+
+        $($(#[doc = $help:literal])* $key:ident $(as $spelling:literal)? $(| $alias:ident)?: $type:ty $(= $example:tt)?,)+
     }) => {
         $(#[$about])*
         $visible struct $name {
@@ -30,7 +30,7 @@ macro_rules! keys {
         impl $crate::document::Section for $name {
             $(const PLACE: &'static str = $place;)?
             const KEYS: &'static [$crate::document::KeyRow] = &[$($crate::document::KeyRow {
-                spellings: &[stringify!($key) $(, stringify!($alias))?],
+                spellings: &[[$($spelling,)? stringify!($key)][0] $(, stringify!($alias))?],
                 help: concat!($($help),*),
                 example: [$(stringify!($example),)? "\"...\""][0],
                 kind: &<$type as $crate::document::KeyType>::KIND,
@@ -141,14 +141,6 @@ pub struct At<T> {
     pub value: T,
     pub key: Span,
     pub span: Span,
-}
-
-impl ValueKind {
-    /// The usual spelling of each choice.
-    pub fn choices<'a>(&self) -> impl Iterator<Item = &'a str> {
-        let choices = if let Self::Choice(choices) = *self { choices } else { &[] };
-        choices.iter().map(|spellings| spellings[0])
-    }
 }
 
 impl KeyRow {

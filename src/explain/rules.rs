@@ -2,7 +2,10 @@
 
 use crate::{
     diagnostic::Span,
-    scenario::{Attribute, Cell, Definition, Each, Effect, Event, Named, Profile, ProfileSource, Setting, Trial},
+    scenario::{
+        Action, Assignment, Attribute, Cell, Definition, Each, Effect, Event, Named, Profile, ProfileSource, Raise,
+        Setting, Trial,
+    },
     syntax::{Expr, Ident, call_of},
 };
 
@@ -19,7 +22,7 @@ pub fn in_force(cell: &Cell) -> Vec<String> {
         let wrappers = stack.wrappers.iter().map(|wrapper| definition("  wrapped: ", wrapper));
         [definition("", stack.root)].into_iter().chain(wrappers)
     });
-    let sections: [(_, Vec<_>); 9] = [
+    let sections: [(_, Vec<_>); 11] = [
         ("Tables", cell.tables.iter().map(|(name, table)| sourced(name, table.span())).collect()),
         ("Attributes", cell.attributes.values().map(attribute).collect()),
         ("Side attributes", cell.side_attributes.values().map(attribute).collect()),
@@ -33,6 +36,8 @@ pub fn in_force(cell: &Cell) -> Vec<String> {
             cell.state.iter().map(|(name, start)| sourced(&format!("{name} = {}", text(start)), &start.span)).collect(),
         ),
         ("Definitions (`base` in a wrapper is the line above it)", definitions.collect()),
+        ("Events", cell.events.values().map(|it| sourced(&call_of(&it.name.text, &it.roles), &it.name.span)).collect()),
+        ("Actions, in the order in which they are considered", cell.actions.iter().flat_map(|it| action(it)).collect()),
         ("Effects, in the order in which they run", cell.effects.iter().flat_map(|each| effect(each)).collect()),
         ("The trial", trial(&cell.trial)),
     ];
@@ -97,22 +102,53 @@ fn effect(effect: &Effect) -> Vec<String> {
         Each::Side => "for each side",
         Each::Combatant => "for each combatant",
     };
-    let event = match effect.on {
+    let event = match effect.event() {
         Event::Attack => "on an attack".to_owned(),
         Event::Step => "on a step".to_owned(),
         Event::Out => "when a combatant is out".to_owned(),
         Event::RoundStart => format!("as a round starts, {each}"),
         Event::RoundEnd => format!("as a round ends, {each}"),
+        Event::FightStart => format!("as a fight starts, {each}"),
+        Event::FightEnd => format!("as a fight ends, {each}"),
+        Event::Named(name) => format!("on {name}"),
     };
-    let condition = effect.when.as_ref().map(|when| format!(", if {}", text(when))).unwrap_or_default();
-    let assignments = effect.assignments.iter().map(|set| {
+    let heading = format!("{}: {event}{}", effect.name.text, condition(effect.when.as_ref()));
+    [sourced(&heading, &effect.name.span)].into_iter().chain(lines(&effect.assignments, &effect.raises)).collect()
+}
+
+fn action(action: &Action) -> Vec<String> {
+    let cost = if action.is_free { "free" } else { "takes the turn" };
+    let heading = format!("{}: {cost}{}", action.name.text, condition(action.when.as_ref()));
+    let targets = action.targets.map(|targets| match (targets.are_enemies, targets.are_many) {
+        (true, true) => "  targets enemies".into(),
+        (true, false) => "  targets an enemy".into(),
+        (false, true) => "  targets allies".into(),
+        (false, false) => "  targets an ally".into(),
+    });
+    let key = |(key, value): (&str, &Option<Expr>)| Some(format!("  {key} {}", text(value.as_ref()?)));
+    let Action { filter, priority, count, budget, cost, .. } = action;
+    let keys = [("where", filter), ("priority", priority), ("count", count), ("budget", budget), ("cost", cost)];
+    ([sourced(&heading, &action.name.span)].into_iter())
+        .chain(action.spends.iter().map(|spent| format!("  spends {}", text(&spent.value))))
+        .chain(targets)
+        .chain(keys.into_iter().filter_map(key))
+        .chain(action.once.iter().map(|(name, value)| format!("  once {} = {}", name.text, text(value))))
+        .chain(lines(&action.assignments, &action.raises))
+        .collect()
+}
+
+fn condition(when: Option<&Expr>) -> String {
+    when.map(|when| format!(", if {}", text(when))).unwrap_or_default()
+}
+
+fn lines(assignments: &[Assignment], raises: &[Raise]) -> impl Iterator<Item = String> {
+    let assignments = assignments.iter().map(|set| {
         let owner = set.owner.as_ref().map(|owner| format!("{}.", text(owner))).unwrap_or_default();
         format!("  set {owner}{} = {}", set.name.text, text(&set.value))
     });
-    [sourced(&format!("{}: {event}{condition}", effect.name.text), &effect.name.span)]
-        .into_iter()
-        .chain(assignments)
-        .collect()
+    assignments.chain(raises.iter().map(|Raise { event, arguments, .. }| {
+        format!("  do {}({})", event.text, Vec::from_iter(arguments.iter().map(text)).join(", "))
+    }))
 }
 
 fn trial(trial: &Trial) -> Vec<String> {
@@ -124,12 +160,14 @@ fn trial(trial: &Trial) -> Vec<String> {
             (vec![format!("repeat {step}{until}")], repeat.limit, step)
         }
         Trial::Fight(fight) => {
+            let member = |&(name, count): &(&Ident, &Expr)| format!("{} × {}", text(count), name.text);
             let sides = fight.sides.iter().map(|side| {
-                let members: Vec<_> =
-                    side.members.iter().map(|(name, count)| format!("{} × {}", text(count), name.text)).collect();
-                format!("{}: {}", side.name.text, members.join(", "))
+                let entries = side.entries.iter().map(|entry| Vec::from_iter(entry.iter().map(member)).join(", "));
+                format!("{}: {}", side.name.text, Vec::from_iter(entries).join("; then "))
             });
-            (sides.collect(), fight.limit, "rounds")
+            let until = fight.until.map(|until| format!("again and again, until {}", text(until)));
+            let unit = if fight.listed.is_some() { "rounds in each fight" } else { "rounds" };
+            (sides.chain(until).collect(), fight.limit, unit)
         }
     };
     lines.into_iter().chain(limit.map(|limit| format!("for at most {limit} {unit}"))).collect()

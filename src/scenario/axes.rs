@@ -231,8 +231,9 @@ impl AxisKey<'_> {
             (None, Some(dot)) => (Some(key.part(0..dot)), key.part(dot + 1..key.text().len())),
             _ => (self.owner.cloned(), key.clone()),
         };
-        if let Some(owner) =
-            owner.as_ref().filter(|owner| ["define", "state", "fight", "combatants"].contains(&owner.text()))
+        if let Some(owner) = owner
+            .as_ref()
+            .filter(|owner| ["define", "state", "fight", "combatants", "actions", "effects"].contains(&owner.text()))
         {
             return Err(Diagnostic::meaning(owner.span(), "a list of values can vary only a name or an attribute")
                 .fix(
@@ -261,7 +262,7 @@ impl Varied {
             "from" => description.from = Some(parse_row_choice(&text())?),
             _ => description.values = vec![(signature, value)],
         }
-        case.descriptions = vec![description];
+        case.layer.descriptions = vec![description];
         Ok(case)
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
 /// Someone whose attribute an axis of this cell can vary.
 fn name_for<'a>(cell: &Cell<'a>, owner: &Expr, attribute: &str) -> &'a str {
     match (&cell.trial, owner.name().and_then(BuiltinName::named)) {
-        (Trial::Fight(fight), _) if cell.attributes.contains_key(attribute) => &fight.sides[0].members[0].0.text,
+        (Trial::Fight(fight), _) if cell.attributes.contains_key(attribute) => &fight.sides[0].entries[0][0].0.text,
         (Trial::Fight(fight), _) => &fight.sides[0].name.text,
         (_, Some(BuiltinName::Defender)) => BuiltinName::Defender.name(),
         _ => BuiltinName::Attacker.name(),

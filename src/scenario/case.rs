@@ -16,11 +16,9 @@ keys! {
     /// The sections that both an analysis and a case may hold.
     pub(super) struct CaseKeys {
         rules: RuleKeys,
-        /// Each combatant's attributes.
-        combatants: ByName<Description> = [combatants.NAME],
         /// Each side's attributes.
         sides: ByName<Description> = [sides.NAME],
-        /// Two sides, each with its combatants and their numbers.
+        /// Two sides, each with its combatants and their numbers. One may be a list, for one fight after another.
         fight: Option<FightSection>,
     }
 }
@@ -28,24 +26,17 @@ keys! {
 #[derive(Debug, Default)]
 pub(super) struct Case {
     pub layer: Layer,
-    /// In the order of the file.
-    pub descriptions: Vec<Description>,
     pub fight: Option<FightSection>,
 }
 
 impl Case {
     /// `descriptions` are those written as `NAME.attribute`.
-    pub fn new(
-        keys: CaseKeys,
-        mut descriptions: Vec<Description>,
-        library: &mut Library,
-        here: &Location,
-    ) -> Result<Self> {
-        for (whose, described) in [(Whose::Combatant, keys.combatants), (Whose::Side, keys.sides)] {
-            descriptions.extend(described.into_iter().map(|description| Description { whose, ..description }));
-        }
-        descriptions.sort_by_key(|description| description.name.span.bytes().start);
-        Ok(Self { layer: library.layer(keys.rules, here)?, descriptions, fight: keys.fight })
+    pub fn new(keys: CaseKeys, descriptions: Vec<Description>, library: &mut Library, here: &Location) -> Result<Self> {
+        let mut layer = library.layer(keys.rules, here)?;
+        let sides = keys.sides.into_iter().map(|description| Description { whose: Whose::Side, ..description });
+        layer.descriptions.extend(sides.chain(descriptions));
+        layer.descriptions.sort_by_key(|description| description.name.span.bytes().start);
+        Ok(Self { layer, fight: keys.fight })
     }
 
     /// Reads a labelled case.

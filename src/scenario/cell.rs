@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{ColumnRule, Table};
+use super::{Action, ColumnRule, DeclaredEvent, Each, Effect, Event, Table};
 use crate::{
     diagnostic::Span,
-    syntax::{BuiltinName, Expr, FightFunction, Ident, MeasureExpr, RowChoice, Words},
+    syntax::{Expr, FightFunction, Ident, MeasureExpr, RowChoice, Words},
 };
 
 /// Entries by name, in the order of the files.
@@ -23,8 +23,11 @@ pub struct Cell<'a> {
     pub state: Named<'a, &'a Expr>,
     pub attributes: Named<'a, Attribute<'a>>,
     pub side_attributes: Named<'a, Attribute<'a>>,
-    /// The effects that are switched on, in running order.
+    pub events: Named<'a, &'a DeclaredEvent>,
+    /// The effects that are switched on and whose event the cell has, in running order.
     pub effects: Vec<&'a Effect>,
+    /// The actions that are switched on, in the order in which they are considered.
+    pub actions: Vec<&'a Action>,
     /// Outside fights, this includes `attacker` and `defender`.
     pub combatants: Named<'a, Profile<'a>>,
     pub trial: Trial<'a>,
@@ -36,6 +39,11 @@ impl<'a> Cell<'a> {
     /// What one of a fight's functions is where nothing defines it.
     pub fn fight_root(&self, function: FightFunction) -> Option<&'a Definition> {
         self.fight_roots.iter().find(|root| root.name.text == function.name())
+    }
+
+    /// In running order.
+    pub fn effects_on(&self, event: Event, each: Each) -> impl Iterator<Item = &'a Effect> {
+        self.effects.iter().copied().filter(move |effect| effect.event() == event && effect.each == each)
     }
 }
 
@@ -96,62 +104,6 @@ pub enum ProfileSource<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Effect {
-    pub name: Ident,
-    pub on: Event,
-    pub each: Each,
-    pub when: Option<Expr>,
-    pub assignments: Vec<Assignment>,
-}
-
-/// Something that happens in a trial, and on which effects run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Event {
-    Attack,
-    Step,
-    RoundStart,
-    RoundEnd,
-    Out,
-}
-
-/// How often an event that concerns the whole fight runs an effect. Any other event has only `Once`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Each {
-    Once,
-    /// With the side as `self`.
-    Side,
-    /// With the combatant as `self`.
-    Combatant,
-}
-
-impl Event {
-    /// The built-in names that it gives a value to, apart from the `self` of an [`Each`].
-    pub fn roles(self) -> &'static [BuiltinName] {
-        match self {
-            Self::Attack => &[BuiltinName::Attacker, BuiltinName::Defender, BuiltinName::AttackNumber],
-            Self::Out => &[BuiltinName::Itself],
-            Self::Step | Self::RoundStart | Self::RoundEnd => &[],
-        }
-    }
-}
-
-impl Cell<'_> {
-    /// In running order.
-    pub fn effects_on(&self, event: Event, each: Each) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().copied().filter(move |effect| (effect.on, effect.each) == (event, each))
-    }
-}
-
-/// `set.attacker.side.morale = value` has the owner `attacker.side` and the name `morale`.
-#[derive(Clone, Debug)]
-pub struct Assignment {
-    /// `None` for a state variable.
-    pub owner: Option<Expr>,
-    pub name: Ident,
-    pub value: Expr,
-}
-
-#[derive(Clone, Debug)]
 pub enum Trial<'a> {
     Roll,
     Repeat(&'a Repeat),
@@ -161,7 +113,7 @@ pub enum Trial<'a> {
 #[derive(Clone, Debug)]
 pub struct Repeat {
     /// `Attack` or `Step`; the cell has an effect for it.
-    pub each: Event,
+    pub each: Event<'static>,
     pub until: Option<Expr>,
     pub limit: Option<u64>,
     /// The heading.
@@ -171,6 +123,9 @@ pub struct Repeat {
 #[derive(Clone, Debug)]
 pub struct Fight<'a> {
     pub sides: [Side<'a>; 2],
+    /// The side that starts afresh for each fight, unless there is only ever one fight.
+    pub listed: Option<usize>,
+    pub until: Option<&'a Expr>,
     pub limit: Option<u64>,
     /// The heading.
     pub span: &'a Span,
@@ -179,8 +134,8 @@ pub struct Fight<'a> {
 #[derive(Clone, Debug)]
 pub struct Side<'a> {
     pub name: &'a Ident,
-    /// Each combatant, which the cell has, and its headcount.
-    pub members: Vec<(&'a Ident, &'a Expr)>,
+    /// For each fight in turn, its combatants and their headcounts. A side that is no list has one entry.
+    pub entries: Vec<Vec<(&'a Ident, &'a Expr)>>,
     pub profile: Profile<'a>,
 }
 

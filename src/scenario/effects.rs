@@ -1,164 +1,104 @@
-//! Effects: reading them, and putting those of all layers in running order.
+//! The `[effects]` section.
 
-use super::{Assignment, Each, Effect, Event, Named};
+use super::{
+    Each, Effect, Event,
+    events::builtin_event,
+    lines::LineKeys,
+    order::{Layered, OrderKeys, Rule},
+};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
-    document::{At, Item, Read, Section, ValueKind, choice, keys},
-    syntax::{Expr, ExprKind, Ident, parse_name},
+    document::{At, Item, Node, Read, Section, ValueKind, choice, keys},
+    syntax::{Expr, Ident},
 };
 
 keys! {
     struct EffectKeys: "an effect" {
-        /// The event in which it runs.
-        on: Option<At<Event>>,
-        /// For a round effect: run once, for each side or for each combatant.
-        each: Option<At<Each>>,
+        /// Its event: attack, step, round_start, round_end, fight_start, fight_end, out, an action or one from [events].
+        on: Option<Excerpt> = "attack",
+        /// At the start or end of a round or fight: run once, for each side or for each combatant.
+        each: Option<At<EachKey>>,
         /// The condition. `when = false` alone switches an inherited effect off.
         when: Option<Expr>,
-        /// Run directly ahead of this other effect.
-        before: Option<Excerpt> = "wound",
-        /// What changes, as in set.defender.hp = "defender.hp - damage".
-        set: Option<Assignments>,
+        _order: OrderKeys,
+        lines: LineKeys,
     }
 }
 
-choice!(impl Event {
-    Attack = "attack",
-    Step = "step",
-    RoundStart = "round_start",
-    RoundEnd = "round_end",
-    Out = "out",
-});
+choice!(
+    enum EachKey {
+        Round = "round",
+        Fight = "fight",
+        Side = "side",
+        Combatant = "combatant",
+    }
+);
 
-choice!(impl Each {
-    Once = "round",
-    Side = "side",
-    Combatant = "combatant",
-});
-
-struct Assignments(Vec<Assignment>);
-
-/// What one layer says of an effect.
-#[derive(Debug)]
-pub(super) struct EffectRule {
-    pub name: Ident,
-    /// `None` switches it off.
-    pub effect: Option<Effect>,
-    pub before: Option<Ident>,
-}
-
-impl Read for EffectRule {
+impl Read for Layered<Effect> {
     const KIND: ValueKind = EffectKeys::KIND;
 
     fn read(item: &Item, _: &str) -> Result<Self> {
-        let (name, section) = (Ident::any(&item.key), item.node.split_at_dots());
-        if item.node.section().is_none() {
-            return Err(Diagnostic::meaning(&name.span, "each effect is a section with a name of its own")
-                .fix("write a heading like `[effects.wound]`; to switch one off, `effects.wound.when = false`"));
-        }
-        if let Some(unknown) = EffectKeys::others(&section).next() {
+        Self::of(item)
+    }
+}
+
+impl Rule for Effect {
+    const NOUN: &str = "effect";
+    const EXAMPLE: &str = "wound";
+
+    fn whole(name: Ident, section: &Node) -> Result<Self> {
+        if let Some(unknown) = EffectKeys::others(section).next() {
             let note = "what an effect changes starts with `set.`, as in `set.defender.hp`";
             return Err(EffectKeys::unknown(unknown).note(note));
         }
-        let EffectKeys { on, each, when, before, set } = EffectKeys::pick(&section)?;
-        if section.items().len() == 1 && matches!(when, Some(Expr { kind: ExprKind::Truth(false), .. })) {
-            return Ok(Self { name, effect: None, before: None });
-        }
+        let EffectKeys { on, each, when, lines, .. } = EffectKeys::pick(section)?;
         let fault = |flaw: &str| Diagnostic::meaning(&name.span, format!("the effect `{}` {flaw}", name.text));
         let Some(on) = on else {
             let note =
                 "an effect replaces the whole of an earlier one with its name; `when = false` alone switches that off";
             let fault = fault("does not say when it runs").note(note);
-            return Err(fault.offer("", "add `on = \"attack\"`; the events are", Event::KIND.choices()));
+            return Err(fault.offer("", "add `on = \"attack\"`; the events are", Event::BUILTIN.map(Event::name)));
         };
-        let (on, each) = (*on, how_often(&on, each)?);
-        let Some(Assignments(assignments)) = set.filter(|set| !set.0.is_empty()) else {
+        let text = builtin_event(on.text()).map_or(on.text().trim(), Event::name);
+        let on = Ident { text: text.into(), span: on.span().clone() };
+        let (each, (assignments, raises)) = (how_often(&on, each)?, lines.into_lines());
+        if assignments.is_empty() && raises.is_empty() {
             return Err(fault("changes nothing").fix("add a line like `set.defender.hp = \"defender.hp - damage\"`"));
-        };
-        let before = before.as_ref().map(Ident::any);
-        Ok(Self { name: name.clone(), effect: Some(Effect { name, on, each, when, assignments }), before })
-    }
-}
-
-fn how_often(on: &At<Event>, each: Option<At<Each>>) -> Result<Each> {
-    match (matches!(**on, Event::RoundStart | Event::RoundEnd), each) {
-        (true, Some(each)) => Ok(*each),
-        (true, None) => Err(on
-            .fault("a round effect must say how often it runs")
-            .fix("add `each = \"round\"` for once, or `each = \"side\"` or `each = \"combatant\"` for each as `self`")),
-        (false, Some(each)) => {
-            Err(Diagnostic::meaning(&each.key, "`each` is only for `round_start` and `round_end` effects")
-                .fix("remove it"))
         }
-        (false, None) => Ok(Each::Once),
+        Ok(Self { name, on, each, when, assignments, raises })
     }
-}
 
-impl Read for Assignments {
-    const KIND: ValueKind = ValueKind::Dotted(&ValueKind::Nested("targets", &Expr::KIND));
-
-    fn read(item: &Item, _: &str) -> Result<Self> {
-        let wanted = || item.expected_line("a section", "set.defender.hp = \"defender.hp - damage\"");
-        let mut assignments = Vec::new();
-        for target in item.node.section().ok_or_else(wanted)? {
-            read_assignments(target, None, &mut assignments)?;
+    fn check_before(&self, other: &Self, before: &Ident) -> Result<()> {
+        if (self.event(), self.each) == (other.event(), other.each) {
+            return Ok(());
         }
-        Ok(Self(assignments))
+        Err(Diagnostic::meaning(&before.span, format!("`{}` runs in a different event", before.text))
+            .labelled(&other.name.span, "this effect")
+            .fix("`before` orders effects that have the same `on` and `each`"))
     }
 }
 
-/// Follows the keys under `set` down to their values.
-fn read_assignments(item: &Item, owner: Option<&Expr>, assignments: &mut Vec<Assignment>) -> Result<()> {
-    /// Far more than `attacker.side.enemy.morale`.
-    const MOST_DOTS: usize = 8;
-    if let Some(split) = (item.name().matches('.').count() <= MOST_DOTS).then(|| item.split_at_dot()).flatten() {
-        return read_assignments(&split, owner, assignments);
-    }
-    let name = parse_name(&item.key)?;
-    let Some(inner) = item.node.section() else {
-        assignments.push(Assignment { owner: owner.cloned(), name, value: item.node.expr()? });
-        return Ok(());
+fn how_often(on: &Ident, each: Option<At<EachKey>>) -> Result<Each> {
+    let (once, period) = match Event::named(&on.text) {
+        Event::RoundStart | Event::RoundEnd => (EachKey::Round, "round"),
+        Event::FightStart | Event::FightEnd => (EachKey::Fight, "fight"),
+        _ => {
+            let Some(each) = each else { return Ok(Each::Once) };
+            let periods = ["round_start", "round_end", "fight_start", "fight_end"];
+            let fault = Diagnostic::meaning(&each.key, "`each` is only for the start or end of a round or fight");
+            return Err(fault.suggest(&on.text, periods).fix("remove it"));
+        }
     };
-    let span = name.span.clone();
-    let kind = match owner {
-        Some(owner) => ExprKind::Attribute(owner.clone().into(), name),
-        None => ExprKind::Name(name.text),
+    let choices =
+        format!("`each = \"{period}\"` for once, or `each = \"side\"` or `each = \"combatant\"` for each as `self`");
+    let Some(each) = each else {
+        let cause = format!("a {period} effect must say how often it runs");
+        return Err(Diagnostic::meaning(&on.span, cause).fix(format!("add {choices}")));
     };
-    let owner = Expr { kind, span };
-    inner.iter().try_for_each(|item| read_assignments(item, Some(&owner), assignments))
-}
-
-/// The effects that are on, each in the place where it first appeared, or directly ahead of the one that it is `before`.
-pub(super) fn running_order<'a>(rules: impl Iterator<Item = &'a EffectRule>) -> Result<Vec<&'a Effect>> {
-    let mut merged = Named::<(Option<&Effect>, Option<&Ident>)>::default();
-    for rule in rules {
-        let (effect, before) = merged.entry(&rule.name.text).or_default();
-        (*effect, *before) = (rule.effect.as_ref(), rule.before.as_ref().or(*before));
+    match *each {
+        EachKey::Side => Ok(Each::Side),
+        EachKey::Combatant => Ok(Each::Combatant),
+        written if written == once => Ok(Each::Once),
+        _ => Err(each.fault(format!("`{}` comes once in each {period}", on.text)).fix(format!("write {choices}"))),
     }
-
-    // Built backwards: an effect, and then the last of those that run ahead of it.
-    let (mut ahead_of, mut pending) = (vec![Vec::new(); merged.len()], Vec::new());
-    for (place, &(effect, before)) in merged.values().enumerate() {
-        match before.and_then(|before| Some((before, merged.get_full(before.text.as_str())?))) {
-            Some((before, (_, _, (Some(other), _))))
-                if effect.is_some_and(|effect| (effect.on, effect.each) != (other.on, other.each)) =>
-            {
-                return Err(Diagnostic::meaning(&before.span, format!("`{}` runs in a different event", before.text))
-                    .labelled(&other.name.span, "this effect")
-                    .fix("`before` orders effects that have the same `on` and `each`"));
-            }
-            Some((_, (other, ..))) => ahead_of[other].push(place),
-            None => pending.push(place),
-        }
-    }
-    let mut order = Vec::new();
-    while let Some(place) = pending.pop() {
-        order.push(place);
-        pending.append(&mut ahead_of[place]);
-    }
-    if let Some(before) = ahead_of.iter().flatten().find_map(|&place| merged[place].1) {
-        let fault = Diagnostic::meaning(&before.span, "these effects' `before` keys go round in a circle");
-        return Err(fault.fix("remove one of them"));
-    }
-    Ok(order.into_iter().rev().filter_map(|place| merged[place].0).collect())
 }

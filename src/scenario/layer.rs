@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    ColumnRule, Definition, Table,
+    Action, ColumnRule, DeclaredEvent, Definition, Effect, Table,
     attributes::{Declaration, distinct},
-    effects::EffectRule,
+    cast::{Description, Whose},
+    order::Layered,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
@@ -27,8 +28,14 @@ keys! {
         attributes: ByName<Declaration>,
         /// What every side has, with defaults.
         side_attributes: ByName<Declaration>,
+        /// Each combatant's attributes.
+        combatants: ByName<Description> = [combatants.NAME],
+        /// Events that `do` can raise, each with its roles.
+        events: ByName<DeclaredEvent> = ["victim", "amount"],
         /// Changes to attributes and state.
-        effects: ByName<EffectRule>,
+        effects: ByName<Layered<Effect>>,
+        /// What combatants may do on their turn instead of attacking, in order of preference.
+        actions: ByName<Layered<Action>>,
         /// Which attribute from fills from each column.
         columns: ByName<ColumnRule>,
     }
@@ -52,7 +59,11 @@ pub(super) struct Layer {
     pub state: Vec<(Ident, Expr)>,
     pub attributes: Vec<Declaration>,
     pub side_attributes: Vec<Declaration>,
-    pub effects: Vec<EffectRule>,
+    /// Of combatants and, outside rules files, of sides; in the order of the file.
+    pub descriptions: Vec<Description>,
+    pub events: Vec<DeclaredEvent>,
+    pub effects: Vec<Layered<Effect>>,
+    pub actions: Vec<Layered<Action>>,
     pub columns: Vec<ColumnRule>,
 }
 
@@ -66,6 +77,15 @@ impl Definition {
 }
 
 impl Layer {
+    /// The effects that it adds or replaces.
+    pub fn new_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().flat_map(|layered| &layered.rule)
+    }
+
+    pub fn new_actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions.iter().flat_map(|layered| &layered.rule)
+    }
+
     /// Its attributes, of combatants and of sides.
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
         self.attributes.iter().chain(&self.side_attributes)
@@ -78,13 +98,24 @@ impl Layer {
 
     /// `rules` and `tables` are the files that those keys name, loaded.
     pub fn new(keys: RuleKeys, rules: Vec<RulesFileId>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
-        let RuleKeys { rules: _, tables: _, define: definitions, state, attributes, side_attributes, effects, columns } =
-            keys;
-        distinct(definitions.iter().map(|defined| &defined.name))?;
-        for declarations in [&attributes, &side_attributes] {
+        distinct(keys.define.iter().map(|definition| &definition.name))?;
+        for declarations in [&keys.attributes, &keys.side_attributes] {
             distinct(declarations.iter().map(|declaration| &declaration.signature.name))?;
         }
-        Ok(Self { rules, tables, definitions, state, attributes, side_attributes, effects, columns })
+        let combatant = |description| Description { whose: Whose::Combatant, ..description };
+        Ok(Self {
+            rules,
+            tables,
+            definitions: keys.define,
+            state: keys.state,
+            attributes: keys.attributes,
+            side_attributes: keys.side_attributes,
+            descriptions: keys.combatants.into_iter().map(combatant).collect(),
+            events: keys.events,
+            effects: keys.effects,
+            actions: keys.actions,
+            columns: keys.columns,
+        })
     }
 }
 

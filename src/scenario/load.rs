@@ -63,8 +63,7 @@ impl Scenario {
         };
         let scenario =
             Self { source: span.source().clone(), measures: measures.iter().map(measure).collect(), ..Self::default() };
-        checks::check(&scenario)?;
-        Ok(scenario)
+        checks::checked(scenario)
     }
 
     fn read(source: &Arc<Source>, library: Library, here: &Location) -> Result<Self> {
@@ -83,10 +82,19 @@ impl Scenario {
         let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut library, here)?);
         let axes = axes::read(&vary, &own.layer, &mut library, here)?;
         let (about, rules, measures) = (about.trimmed(), library.rules, measure.map_or_else(Vec::new, |all| all.value));
-        let (source, unused_columns) = (root.span.source().clone(), Vec::new());
-        let scenario =
-            Self { source, about, settings, presentation, rules, own, axes, repeat, measures, unused_columns };
-        Ok(Self { unused_columns: checks::check(&scenario)?, ..scenario })
+        let source = root.span.source().clone();
+        checks::checked(Self {
+            source,
+            about,
+            settings,
+            presentation,
+            rules,
+            own,
+            axes,
+            repeat,
+            measures,
+            ..Self::default()
+        })
     }
 }
 

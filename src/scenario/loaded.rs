@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     About, Axis, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer, library::RulesFiles,
     trial::Lineup,
@@ -28,6 +30,8 @@ pub struct Scenario {
     pub(crate) measures: Vec<Measure>,
     /// For each table that a `from` reads, the columns that are an attribute in no cell.
     pub(crate) unused_columns: Vec<UnusedColumns>,
+    /// The combatants of rules files that nothing uses. No cell has them, so they need not suit its rules.
+    pub(super) spare: FxHashSet<String>,
 }
 
 /// The columns of a table that a combatant's `from` leaves unread.
@@ -77,7 +81,12 @@ impl Scenario {
     }
 
     pub(super) fn descriptions(&self) -> impl Iterator<Item = &Description> {
-        self.own_cases().flat_map(|case| &case.descriptions)
+        self.all_layers().flat_map(|layer| &layer.descriptions)
+    }
+
+    /// Those outside rules files.
+    pub(super) fn own_descriptions(&self) -> impl Iterator<Item = &Description> {
+        self.own_cases().flat_map(|case| &case.layer.descriptions)
     }
 
     /// Each side of each fight.
@@ -85,7 +94,12 @@ impl Scenario {
         self.own_cases().flat_map(|case| &case.fight).flat_map(|fight| &fight.sides)
     }
 
-    pub(super) fn has_fight(&self) -> bool {
+    /// The combatants on every side of every fight.
+    pub(super) fn fighters(&self) -> impl Iterator<Item = &str> {
+        self.lineups().flat_map(Lineup::members).map(|(name, _)| name.text.as_str())
+    }
+
+    pub(crate) fn has_fight(&self) -> bool {
         self.own_cases().any(|case| case.fight.is_some())
     }
 }

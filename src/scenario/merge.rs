@@ -2,15 +2,18 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    Attribute, Cell, Definition, Effect, Event, Fight, Named, Profile, Repeat, Scenario, Side, Stack, Trial,
+    Attribute, Cell, Definition, Effect, Event, Fight, Named, Repeat, Scenario, Side, Stack, Trial,
     attributes::Declaration,
     bare_axis,
     case::Case,
     cast::{Cast, Description, Whose},
-    effects::running_order,
+    events,
     layer::{Layer, RulesFileId},
     library::in_loading_order,
+    order::in_order,
     relisted,
     trial::{FightSection, Lineup},
 };
@@ -48,7 +51,15 @@ impl Scenario {
         };
         let (attributes, side_attributes) =
             (declared(|layer| &layer.attributes)?, declared(|layer| &layer.side_attributes)?);
-        let effects = running_order(layers.iter().flat_map(|layer| &layer.effects))?;
+        let events: Named<_> =
+            layers.iter().flat_map(|layer| &layer.events).map(|event| (event.name.text.as_str(), event)).collect();
+        let actions = in_order(layers.iter().flat_map(|layer| &layer.actions))?;
+        let mut effects = in_order(layers.iter().flat_map(|layer| &layer.effects))?;
+        let taken: FxHashSet<_> = actions.iter().map(|action| action.name.text.as_str()).collect();
+        effects.retain(|effect| match effect.event() {
+            Event::Named(name) => events.contains_key(name) || taken.contains(name),
+            _ => true,
+        });
 
         let lineups: Named<_> =
             fights(&cases).flat_map(|fight| &fight.sides).map(|side| (side.name.text.as_str(), side)).collect();
@@ -56,18 +67,19 @@ impl Scenario {
         let always = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()].into_iter().filter(|_| !is_fight);
         let of_words = |name: &str| self.declaration_of_words(name);
         let cast = Cast {
-            members: members(&cases, Whose::Combatant, always),
+            members: members(&layers, Whose::Combatant, always),
             attributes: &attributes,
             is_name: &is_name,
             of_words: &of_words,
         };
-        let combatants = cast.members.keys().map(|&name| Ok((name, cast.profile(name)?))).collect::<Result<_>>()?;
+        let present = cast.members.keys().filter(|&&name| !self.spare.contains(name));
+        let combatants = present.map(|&name| Ok((name, cast.profile(name)?))).collect::<Result<_>>()?;
         let trial = match &self.repeat {
             Some(repeat) => check_has_effect(repeat, &effects).map(|()| Trial::Repeat(repeat))?,
             None => {
-                let members = members(&cases, Whose::Side, lineups.keys().copied());
+                let members = members(&layers, Whose::Side, lineups.keys().copied());
                 let sides = Cast { members, attributes: &side_attributes, is_name: &is_name, of_words: &of_words };
-                fight(&cases, &lineups, &sides, &combatants)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
+                fight(&cases, &lineups, &sides, &cast)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
         };
         let columns = layers.iter().flat_map(|layer| &layer.columns).map(|rule| (rule.header.text.as_str(), rule));
@@ -80,7 +92,9 @@ impl Scenario {
             state,
             attributes,
             side_attributes,
+            events,
             effects,
+            actions,
             combatants,
             trial,
             measures,
@@ -88,6 +102,7 @@ impl Scenario {
         };
         bare_axis::check(self, &cell)?;
         overrides.into_iter().try_for_each(|[later, earlier]| check_same_shape(later, earlier))?;
+        events::check(&cell)?;
         Ok(cell)
     }
 
@@ -162,11 +177,11 @@ fn fights<'a>(cases: &[&'a Case]) -> impl DoubleEndedIterator<Item = &'a FightSe
 
 /// Every combatant, or every side, with those who exist undescribed.
 fn members<'a>(
-    cases: &[&'a Case],
+    layers: &[&'a Layer],
     whose: Whose,
     undescribed: impl Iterator<Item = &'a str>,
 ) -> Named<'a, Vec<&'a Description>> {
-    let descriptions = || cases.iter().flat_map(|case| &case.descriptions);
+    let descriptions = || layers.iter().flat_map(|layer| &layer.descriptions);
     let named = descriptions()
         .filter(|description| description.whose == whose)
         .map(|description| description.name.text.as_str());
@@ -181,7 +196,7 @@ fn fight<'a>(
     cases: &[&'a Case],
     lineups: &Named<'a, &'a Lineup>,
     sides: &Cast<'a, '_>,
-    combatants: &Named<Profile>,
+    combatants: &Cast,
 ) -> Result<Option<Fight<'a>>> {
     let Some(first) = fights(cases).next() else { return Ok(None) };
     if let Some((_, third)) = lineups.get_index(2) {
@@ -196,21 +211,37 @@ fn fight<'a>(
         let fault = Diagnostic::meaning(&first.span, "a fight needs two sides");
         return Err(fault.fix("give each a line, like `heroes = { fighter = 2 }` and `foes = { orc = 3 }`"));
     }
-    let side = |Lineup { name, members }: &'a Lineup| {
-        if let Some((unknown, _)) = members.iter().find(|(member, _)| !combatants.contains_key(member.text.as_str())) {
+    let side = |lineup: &'a Lineup| {
+        let known = &combatants.members;
+        if let Some((unknown, _)) = lineup.members().find(|(member, _)| !known.contains_key(member.text.as_str())) {
             return Err(Diagnostic::meaning(&unknown.span, format!("there is no combatant called `{}`", unknown.text))
-                .suggest(&unknown.text, combatants.keys().copied())
+                .suggest(&unknown.text, known.keys().copied())
                 .fix(format!("to add one, write the heading `[combatants.{}]`", unknown.text)));
         }
-        let members = members.iter().map(|(member, count)| (member, count)).collect();
-        Ok(Side { name, members, profile: sides.profile(&name.text)? })
+        let entries = lineup.entries.iter().map(|entry| entry.iter().map(|(member, count)| (member, count)).collect());
+        Ok(Side { name: &lineup.name, entries: entries.collect(), profile: sides.profile(&lineup.name.text)? })
     };
+    if lineups.values().all(|lineup| lineup.is_list) {
+        let (one, other) = (&lineups[0].name, &lineups[1].name);
+        return Err(Diagnostic::meaning(
+            &other.span,
+            "only one side can be a list, since the other goes from fight to fight",
+        )
+        .labelled(&one.span, "this side is a list too")
+        .fix(format!(
+            "put all who fight together in one pair of braces, like `{} = {{ fighter = 2, cleric = 1 }}`",
+            one.text
+        ))
+        .fix("to try each of several line-ups in turn, make them the cases of an axis under [vary]"));
+    }
+    let until = fights(cases).rev().find_map(|fight| fight.until.as_ref());
+    let listed = lineups.values().position(|lineup| lineup.is_list).or(until.map(|_| 1));
     let limit = fights(cases).rev().find_map(|fight| fight.limit);
-    Ok(Some(Fight { sides: [side(lineups[0])?, side(lineups[1])?], limit, span: &first.span }))
+    Ok(Some(Fight { sides: [side(lineups[0])?, side(lineups[1])?], listed, until, limit, span: &first.span }))
 }
 
 fn check_has_effect(repeat: &Repeat, effects: &[&Effect]) -> Result<()> {
-    if effects.iter().any(|effect| effect.on == repeat.each) {
+    if effects.iter().any(|effect| effect.event() == repeat.each) {
         return Ok(());
     }
     let (each, other) = if repeat.each == Event::Step { ("step", "attack") } else { ("attack", "step") };
@@ -218,7 +249,7 @@ fn check_has_effect(repeat: &Repeat, effects: &[&Effect]) -> Result<()> {
         &repeat.span,
         format!("no effect has `on = \"{each}\"`, so this repeat would change nothing"),
     );
-    Err(match effects.iter().any(|effect| matches!(effect.on, Event::Step | Event::Attack)) {
+    Err(match effects.iter().any(|effect| matches!(effect.event(), Event::Step | Event::Attack)) {
         true => fault.fix(format!("to run the effects on \"{other}\", put `each = \"{other}\"` under [repeat]")),
         false => fault.fix(format!("add an `[effects.NAME]` with `on = \"{each}\"`")),
     })

@@ -3,9 +3,11 @@
 //! Loading reads and parses every file once. A [`Cell`] then only borrows from the [`Scenario`], so that making one is
 //! cheap enough for sweeps of many thousands.
 
+mod actions;
 mod attributes;
 mod axes;
 mod bare_axis;
+mod behaviour;
 mod builtin;
 mod case;
 mod cast;
@@ -13,15 +15,18 @@ mod cell;
 mod checks;
 mod columns;
 mod effects;
+mod events;
 mod files;
 mod further;
 mod headings;
 mod layer;
 mod library;
+mod lines;
 mod load;
 mod loaded;
 mod mentions;
 mod merge;
+mod order;
 mod relisted;
 mod requests;
 mod resolver;
@@ -30,6 +35,7 @@ mod table;
 mod trial;
 
 pub use axes::Axis;
+pub use behaviour::*;
 pub use builtin::{BuiltinRules, builtin_rules};
 pub use cell::*;
 pub use columns::ColumnRule;

@@ -20,6 +20,7 @@ pub struct Request {
 pub enum RequestKind {
     /// A listed file that is no system.
     RulesFile {
+        /// Or actions.
         has_effects: bool,
     },
     /// A definition in the analysis, which counts only where it overrides another.
@@ -27,6 +28,7 @@ pub enum RequestKind {
     /// A definition in one of the user's rules files. Those serve many analyses, so it counts only where it is used.
     SharedDefinition,
     Effect,
+    Action,
     /// Named as `owner.attribute`.
     Attribute,
 }
@@ -53,18 +55,21 @@ impl Scenario {
             for name in layer.definitions.iter().map(|defined| &defined.name).filter(|name| !is_axis(&name.text)) {
                 add(kind, &name.text, std::slice::from_ref(&name.span), None);
             }
-            for effect in layer.effects.iter().flat_map(|rule| &rule.effect) {
+            for effect in layer.new_effects() {
                 add(RequestKind::Effect, &effect.name.text, std::slice::from_ref(&effect.name.span), None);
             }
+            for action in layer.new_actions() {
+                add(RequestKind::Action, &action.name.text, std::slice::from_ref(&action.name.span), None);
+            }
         }
-        let liked: Vec<_> = cases.iter().flat_map(|(_, case)| &case.descriptions).flat_map(|it| &it.like).collect();
-        for &(place, Case { layer, descriptions, .. }) in &cases {
+        let liked: Vec<_> = self.descriptions().flat_map(|it| &it.like).collect();
+        for &(place, Case { layer, .. }) in &cases {
             for file in layer.rules.iter().map(|&file| &self.rules[file]) {
                 if let Some((kind, parts)) = self.house_rule(file) {
                     add(kind, file.listed.text(), &parts, Some(place));
                 }
             }
-            for described in descriptions.iter().filter(|described| !described.name.text.starts_with('_')) {
+            for described in layer.descriptions.iter().filter(|described| !described.name.text.starts_with('_')) {
                 // Those who are `like` it inherit its values, so a read by anyone counts.
                 let is_model = liked.iter().any(|like| like.text == described.name.text);
                 let owner = if is_model { String::new() } else { format!("{}.", described.name.text) };
@@ -77,16 +82,21 @@ impl Scenario {
     }
 
     /// The parts of a house rule, with those of the house rules that it lists. `None` for a system, and for a file that
-    /// switches effects off or renames columns, since no trial shows whether that mattered.
+    /// does what no trial is watched for, such as switching an effect off or describing a combatant.
     fn house_rule(&self, file: &RulesFile) -> Option<(RequestKind, Vec<Span>)> {
         let systems = self.rules.iter().filter(|file| file.system);
         let is_basic = |base: &&_| systems.clone().any(|system| system.with_bases.contains(base));
         let layers: Vec<_> =
             file.with_bases.iter().filter(|base| !is_basic(base)).map(|&base| &self.rules[base].layer).collect();
-        let effects = || layers.iter().flat_map(|layer| &layer.effects);
-        let is_unwatched =
-            effects().any(|rule| rule.effect.is_none()) || layers.iter().any(|layer| !layer.columns.is_empty());
-        let kind = RequestKind::RulesFile { has_effects: effects().next().is_some() };
+        let is_unwatched = layers.iter().any(|layer| {
+            layer.effects.iter().any(|effect| effect.rule.is_none())
+                || layer.actions.iter().any(|action| action.rule.is_none())
+                || !layer.columns.is_empty()
+                || !layer.descriptions.is_empty()
+                || !layer.events.is_empty() && layer.effects.is_empty()
+        });
+        let has_effects = layers.iter().any(|layer| !layer.effects.is_empty() || !layer.actions.is_empty());
+        let kind = RequestKind::RulesFile { has_effects };
         (!layers.is_empty() && !is_unwatched)
             .then(|| (kind, layers.iter().flat_map(|layer| parts(layer)).cloned().collect()))
     }
@@ -95,7 +105,8 @@ impl Scenario {
 fn parts(layer: &Layer) -> impl Iterator<Item = &Span> {
     let definitions = layer.definitions.iter().map(|defined| &defined.name);
     let attributes = layer.declarations().map(|declared| &declared.signature.name);
-    let names = definitions.chain(attributes).chain(layer.effects.iter().map(|rule| &rule.name)).map(|name| &name.span);
+    let rules = layer.effects.iter().map(|it| &it.name).chain(layer.actions.iter().map(|it| &it.name));
+    let names = definitions.chain(attributes).chain(rules).map(|name| &name.span);
     names
         .chain(layer.tables.iter().map(|(_, table)| table.span()))
         .chain(layer.state.iter().map(|(_, value)| &value.span))

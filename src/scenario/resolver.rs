@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Miss, Table, Trial};
+use super::{Cell, Miss, TARGET, Table, Trial};
 use crate::{
     diagnostic::{Diagnostic, Result, Span, closest},
     syntax::{BuiltinAttribute, BuiltinFunction, BuiltinName, Ident, STATISTICS, Word, call_of},
@@ -22,6 +22,8 @@ pub enum Noun {
     Attribute(Owner),
     Table,
     Measure,
+    /// What a declared event or an action gives a value to: a role, `target` or a `once` value.
+    Role,
 }
 
 /// What has an attribute.
@@ -96,7 +98,7 @@ pub trait Names {
     }
 
     fn no_name(&self, text: &str, span: &Span, parameters: &[&str]) -> Diagnostic {
-        let known = [Noun::Definition, Noun::State, Noun::Combatant, Noun::Side].map(|noun| self.all(noun));
+        let known = [Noun::Definition, Noun::State, Noun::Combatant, Noun::Side, Noun::Role].map(|noun| self.all(noun));
         let known = known.into_iter().flatten().chain(parameters.iter().copied()).chain(BuiltinName::names());
         let fix = if self.has(Noun::Attribute(Owner::Combatant), text) {
             format!("it is an attribute, so say whose: `attacker.{text}`, `defender.{text}` or `self.{text}`")
@@ -106,6 +108,8 @@ pub trait Names {
             format!("it is a table, so pick a row and a column: `{text}[key].column`")
         } else if self.has_word(&Word::new(text)) {
             format!("a word goes in single quotes: `'{text}'`")
+        } else if text == TARGET && !self.has(Noun::Role, text) {
+            "only an action with `targets` has a `target`; in an attack it is the `defender`".into()
         } else if ["L", "H"].contains(&text) {
             "to drop the lowest or highest die, write `4d6dl1` or `4d6dh1`".into()
         } else if let Some(meant) = closest(text, known).filter(|_| text.len() > 1) {
@@ -160,7 +164,7 @@ impl Names for Cell<'_> {
             Noun::Attribute(Owner::Combatant) => self.attributes.get_index_of(name),
             Noun::Attribute(Owner::Side) => self.side_attributes.get_index_of(name),
             Noun::Table => self.tables.get_index_of(name),
-            Noun::Side | Noun::Measure => self.all(noun).iter().position(|&other| other == name),
+            Noun::Side | Noun::Measure | Noun::Role => self.all(noun).iter().position(|&other| other == name),
         }
     }
 
@@ -174,6 +178,10 @@ impl Names for Cell<'_> {
             (Noun::Table, _) => self.tables.keys().copied().collect(),
             (Noun::Side, Trial::Fight(fight)) => fight.sides.iter().map(|side| side.name.text.as_str()).collect(),
             (Noun::Side, _) => Vec::new(),
+            (Noun::Role, _) => {
+                let declared = self.events.values().flat_map(|event| &event.roles).map(|role| role.text.as_str());
+                declared.chain(self.actions.iter().flat_map(|action| action.roles())).collect()
+            }
             (Noun::Measure, _) => self.measures.iter().map(|measure| measure.name.text.as_str()).collect(),
         }
     }
@@ -338,6 +346,7 @@ pub fn out_of_place(builtin: BuiltinName, span: &Span) -> Diagnostic {
         BuiltinName::Rounds => {
             "use it in the measures of a `[fight]`; during one, use `round`; a `[repeat]` counts `steps`"
         }
+        BuiltinName::Fights => "only a `[fight]` counts them",
         BuiltinName::Draw => "use it in the measures of a `[fight]`",
         BuiltinName::Unfinished => "use it in the measures of a `[fight]` or `[repeat]`",
     })

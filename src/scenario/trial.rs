@@ -3,7 +3,8 @@
 use super::{Event, Repeat};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    document::{AtLeast, ByName, Item, Read, Section, ValueKind, choice, keys},
+    document::{AtLeast, ByName, Item, Node, Read, Section, Toml, ValueKind, choice, keys},
+    limits,
     syntax::{Expr, Ident, parse_name},
 };
 
@@ -20,7 +21,9 @@ keys! {
 
 keys! {
     struct FightKeys {
-        /// Stop after this many rounds.
+        /// Go on to the next fight, and round the list, until this holds.
+        until: Option<Expr>,
+        /// Stop after this many rounds of one fight.
         limit: Option<AtLeast<1>> = 50,
     }
 }
@@ -38,6 +41,7 @@ struct StepLimit(u64);
 #[derive(Debug)]
 pub(super) struct FightSection {
     pub sides: Vec<Lineup>,
+    pub until: Option<Expr>,
     pub limit: Option<u64>,
     pub span: Span,
 }
@@ -46,7 +50,15 @@ pub(super) struct FightSection {
 #[derive(Debug)]
 pub(super) struct Lineup {
     pub name: Ident,
-    pub members: ByName<(Ident, Expr)>,
+    /// One for each fight; never empty.
+    pub entries: Vec<ByName<(Ident, Expr)>>,
+    pub is_list: bool,
+}
+
+impl Lineup {
+    pub fn members(&self) -> impl Iterator<Item = &(Ident, Expr)> {
+        self.entries.iter().flatten()
+    }
 }
 
 impl Read for Repeat {
@@ -73,23 +85,35 @@ impl Read for StepLimit {
 }
 
 impl Read for FightSection {
-    const KIND: ValueKind = ValueKind::Section(FightKeys::KEYS, Some(&ValueKind::ByName(&Expr::KIND)));
+    const KIND: ValueKind = {
+        const ENTRY: ValueKind = ValueKind::ByName(&Expr::KIND);
+        ValueKind::Section(FightKeys::KEYS, Some(&ValueKind::AnyOf(&[ENTRY, ValueKind::List(&ENTRY)])))
+    };
 
     fn read(item: &Item, _: &str) -> Result<Self> {
         item.section()?;
-        let limit = FightKeys::pick(&item.node)?.limit.map(|limit| limit.0);
+        let FightKeys { until, limit } = FightKeys::pick(&item.node)?;
         let sides = FightKeys::others(&item.node).map(lineup).collect::<Result<_>>()?;
-        Ok(Self { sides, limit, span: item.node.span.clone() })
+        Ok(Self { sides, until, limit: limit.map(|limit| limit.0), span: item.node.span.clone() })
     }
 }
 
 fn lineup(item: &Item) -> Result<Lineup> {
-    let name = parse_name(&item.key)?;
-    if item.node.items().is_empty() {
-        let cause = format!("the side `{}` needs combatants and their numbers", name.text);
-        return Err(Diagnostic::meaning(&item.node.span, cause)
-            .suggest(&name.text, FightKeys::names())
-            .fix(format!("write a side like `{} = {{ orc = 3 }}`", name.text)));
+    let (name, written) = (parse_name(&item.key)?, item.node.one_or_more());
+    let (side, is_list) = (&name.text, matches!(item.node.value, Toml::List(_)));
+    if written.len() > limits::SIDE_ENTRIES {
+        let cause = format!("this list is past the limit of {} fights", limits::SIDE_ENTRIES);
+        return Err(Diagnostic::limit(&name.span, cause).fix("to go round a shorter list, add `until`"));
     }
-    Ok(Lineup { name, members: ByName::read(item, "3")? })
+    if let Some(empty) =
+        written.iter().find(|entry| entry.items().is_empty()).or(written.is_empty().then_some(&item.node))
+    {
+        let fault = Diagnostic::meaning(&empty.span, format!("the side `{side}` needs combatants and their numbers"))
+            .suggest(side, FightKeys::names())
+            .fix(format!("write a side like `{side} = {{ orc = 3 }}`"));
+        let in_turn = format!("for one fight after another, write `{side} = [{{ orc = 3 }}, {{ ogre = 1 }}]`");
+        return Err(if is_list { fault.fix(in_turn) } else { fault });
+    }
+    let entry = |entry: &Node| entry.items().iter().map(|member| Read::read(member, "3")).collect();
+    Ok(Lineup { name, entries: written.iter().map(entry).collect::<Result<_>>()?, is_list })
 }

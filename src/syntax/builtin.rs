@@ -76,6 +76,8 @@ spelt! {
         Steps = "steps",
         Draw = "draw",
         Unfinished = "unfinished",
+    } later {
+        Fights = "fights",
     }
 }
 
@@ -100,6 +102,8 @@ spelt! {
         Attacks = "attacks",
         CanTarget = "can_target",
         Priority = "priority",
+    } later {
+        CanAct = "can_act",
     }
 }
 
@@ -107,7 +111,7 @@ impl FightFunction {
     /// The usual names of its parameters.
     pub fn parameters(self) -> &'static [&'static str] {
         match self {
-            Self::Out | Self::Initiative | Self::Attacks => &["c"],
+            Self::Out | Self::Initiative | Self::Attacks | Self::CanAct => &["c"],
             Self::SideInitiative => &["s"],
             Self::CanTarget | Self::Priority => &["c", "target"],
         }
@@ -124,7 +128,7 @@ impl FightFunction {
             Self::Out => None,
             Self::SideInitiative | Self::Initiative | Self::Priority => Some("0"),
             Self::Attacks => Some("1"),
-            Self::CanTarget => Some("true"),
+            Self::CanTarget | Self::CanAct => Some("true"),
         }
     }
 }

@@ -72,7 +72,7 @@ impl Evaluator<'_> {
             BuiltinName::Itself | BuiltinName::Base => true,
             BuiltinName::Attacker | BuiltinName::Defender => cx.role(builtin.name()).is_some(),
             BuiltinName::AttackNumber => !fight || cx.role(builtin.name()).is_some(),
-            BuiltinName::Round => fight,
+            BuiltinName::Round | BuiltinName::Fights => fight,
             BuiltinName::Steps => repeat,
             BuiltinName::Rounds | BuiltinName::Draw => fight && cx.moment == Moment::End,
             BuiltinName::Unfinished => (fight || repeat) && cx.moment == Moment::End,
@@ -96,6 +96,7 @@ impl Evaluator<'_> {
             BuiltinName::Attacker | BuiltinName::Defender | BuiltinName::AttackNumber => {
                 cx.role(builtin.name()).map_or(Value::whole(Const(1)), |role| self.bound(role, span))
             }
+            BuiltinName::Fights => Value::whole(Const(1)),
             BuiltinName::Round => Value::whole(self.round(cx)),
             BuiltinName::Rounds | BuiltinName::Steps => Value::whole(self.steps(cx)),
             BuiltinName::Draw => Value::Truth(self.drawn(cx, span)?),

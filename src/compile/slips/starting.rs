@@ -110,7 +110,7 @@ impl StartRecord {
             _ => on != Event::Step,
         };
         let mut assignments =
-            cell.effects.iter().filter(|effect| runs(effect.on)).flat_map(|effect| &effect.assignments);
+            cell.effects.iter().filter(|effect| runs(effect.event())).flat_map(|effect| &effect.assignments);
         assignments
             .any(|set| set.name.text == name && set.owner.is_none() == matches!(self.property, Property::State(_)))
     }

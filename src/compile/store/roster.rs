@@ -41,7 +41,7 @@ impl<'a> Roster<'a> {
         let mut roster = Self { groups: Vec::new(), sides: Vec::new() };
         if let Trial::Fight(fight) = &cell.trial {
             for side in &fight.sides {
-                let members = side.members.iter().map(|&(name, headcount)| (name.text.as_str(), Some(headcount)));
+                let members = side.entries[0].iter().map(|&(name, headcount)| (name.text.as_str(), Some(headcount)));
                 roster.add_side(cell, &side.name.text, Some(&side.profile), members, room);
             }
         } else {

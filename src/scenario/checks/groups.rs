@@ -2,7 +2,7 @@
 
 use super::vocabulary::Vocabulary;
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, closest},
     scenario::{Assignment, Names, Noun, Owner, Scenario},
     syntax::{BuiltinAttribute, ExprKind},
 };
@@ -25,8 +25,9 @@ pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabula
             Some(BuiltinAttribute::Side | BuiltinAttribute::Enemy) => (of_side(), any_side),
             _ => return Ok(()),
         },
+        ExprKind::Name(name) if vocabulary.has(Noun::Role, name) => return Ok(()),
         ExprKind::Name(name) if vocabulary.has(Noun::Combatant, name) => {
-            let members = scenario.lineups().flat_map(|side| side.members.iter().map(move |member| (side, member)));
+            let members = scenario.lineups().flat_map(|side| side.members().map(move |member| (side, member)));
             let mut headcounts = members.filter(|(_, (member, _))| member.text == *name).peekable();
             let Some(&(side, _)) = headcounts.peek() else { return Ok(()) };
             let is_several = |kind: &ExprKind| matches!(kind, ExprKind::Number(count) if *count > 1.into());
@@ -40,8 +41,12 @@ pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabula
         _ => match vocabulary.check_part(owner, &[]) {
             Ok(()) => return Ok(()),
             Err(unknown) => {
+                let (fault, typed) = (Diagnostic::meaning(&owner.span, unknown.cause()), owner.span.text());
+                if let Some(role) = closest(typed, vocabulary.all(Noun::Role)) {
+                    return Err(fault.fix(format!("did you mean `{role}`?")));
+                }
                 let known = [&vocabulary.all(Noun::Combatant)[..], &sides, &["attacker", "defender", "self"]].concat();
-                (Diagnostic::meaning(&owner.span, unknown.cause()).suggest(owner.span.text(), known), any_side)
+                (fault.suggest(typed, known), any_side)
             }
         },
     };
@@ -52,5 +57,6 @@ pub(super) fn check_owner(assignment: &Assignment, scenario: &Scenario, vocabula
         ))
         .fix(format!(
             "to change one of those in an attack, write `set.defender.{attribute}` or `set.attacker.{attribute}`"
-        )))
+        ))
+        .fix(format!("for a spell or the like, give an action `targets = \"enemies\"` and `set.target.{attribute}`")))
 }

@@ -8,39 +8,66 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Names, Noun, Scenario, cast::Whose, trial::Lineup},
+    scenario::{
+        Names, Noun, Scenario,
+        cast::{Description, Whose},
+        trial::Lineup,
+    },
     syntax::{BuiltinName, Expr, ExprKind, Ident},
 };
 
 const STAND_INS: [BuiltinName; 2] = [BuiltinName::Attacker, BuiltinName::Defender];
 
-pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
-    let fighters = || scenario.lineups().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str());
-    let mut likes = FxHashMap::<&str, Vec<&str>>::default();
-    for described in scenario.descriptions() {
-        likes.entry(&described.name.text).or_default().extend(described.like.iter().map(|like| like.text.as_str()));
-    }
+/// Which combatants take part in some cell.
+pub(super) struct CastUsage<'a> {
+    scenario: &'a Scenario,
+    likes: FxHashMap<&'a str, Vec<&'a str>>,
+    used: FxHashSet<&'a str>,
+}
 
-    let mut pending: Vec<_> = fighters().chain(named(scenario, vocabulary)).collect();
-    pending.extend(STAND_INS.map(BuiltinName::name));
-    let mut used = FxHashSet::default();
-    while let Some(name) = pending.pop() {
-        if used.insert(name) {
-            pending.extend(likes.get(name).into_iter().flatten());
+impl<'a> CastUsage<'a> {
+    pub fn of(scenario: &'a Scenario, vocabulary: &'a Vocabulary) -> Self {
+        let mut likes = FxHashMap::<&str, Vec<&str>>::default();
+        for described in scenario.descriptions() {
+            likes.entry(&described.name.text).or_default().extend(described.like.iter().map(|like| like.text.as_str()));
         }
+        let mut pending: Vec<_> = scenario.fighters().chain(named(scenario, vocabulary)).collect();
+        pending.extend(STAND_INS.map(BuiltinName::name));
+        let mut used = FxHashSet::default();
+        while let Some(name) = pending.pop() {
+            if used.insert(name) {
+                pending.extend(likes.get(name).into_iter().flatten());
+            }
+        }
+        Self { scenario, likes, used }
     }
 
-    let combatants = scenario.descriptions().filter(|described| described.whose == Whose::Combatant);
-    let idle = combatants.map(|described| &described.name);
-    let idle = idle.filter(|name| !name.text.starts_with('_') && !used.contains(name.text.as_str()));
-    // Prefer to blame one that is nobody's `like`, since using it would use those that it is like.
-    let liked: FxHashSet<_> = likes.values().flatten().copied().collect();
-    let Some(name) = idle.min_by_key(|name| liked.contains(name.text.as_str())) else { return Ok(()) };
-    // Where its name is misspelt on a side or after `like`, the cell points at the misspelling.
-    let unknown = fighters().chain(liked).filter(|&other| !vocabulary.has(Noun::Combatant, other));
-    match closest(&name.text, unknown) {
-        Some(_) => Ok(()),
-        None => Err(never_used(name, scenario.lineups().take(2).collect())),
+    /// The combatants that only rules files describe, and that nothing uses.
+    pub fn spare(&self) -> FxHashSet<String> {
+        let own: FxHashSet<_> =
+            self.scenario.own_descriptions().map(|described| described.name.text.as_str()).collect();
+        let spare = self.likes.keys().filter(|&name| !self.used.contains(name) && !own.contains(name));
+        spare.map(|&name| name.into()).collect()
+    }
+
+    /// Refuses a combatant that the analysis describes or changes, and that nothing uses.
+    pub fn check(&self, vocabulary: &Vocabulary) -> Result<()> {
+        let Self { scenario, likes, used } = self;
+        let is_combatant = |described: &&Description| match (described.whose, &described.name.text) {
+            (Whose::Either, name) => vocabulary.has(Noun::Combatant, name) && !vocabulary.has(Noun::Side, name),
+            (whose, _) => whose == Whose::Combatant,
+        };
+        let idle = scenario.own_descriptions().filter(is_combatant).map(|described| &described.name);
+        let idle = idle.filter(|name| !name.text.starts_with('_') && !used.contains(name.text.as_str()));
+        // Prefer to blame one that is nobody's `like`, since using it would use those that it is like.
+        let liked: FxHashSet<_> = likes.values().flatten().copied().collect();
+        let Some(name) = idle.min_by_key(|name| liked.contains(name.text.as_str())) else { return Ok(()) };
+        // Where its name is misspelt on a side or after `like`, the cell points at the misspelling.
+        let unknown = scenario.fighters().chain(liked).filter(|&other| !vocabulary.has(Noun::Combatant, other));
+        match closest(&name.text, unknown) {
+            Some(_) => Ok(()),
+            None => Err(never_used(name, scenario.lineups().take(2).collect())),
+        }
     }
 }
 
@@ -60,8 +87,9 @@ fn never_used(name: &Ident, sides: Vec<&Lineup>) -> Diagnostic {
     let fault = Diagnostic::meaning(&name.span, format!("nothing uses the combatant `{text}`"));
     let joined = |side: &&Lineup| {
         let count = |count: &str| if count.parse::<u64>().is_ok() { count.into() } else { format!("{count:?}") };
-        let members = side.members.iter().map(|(name, n)| format!("{} = {}, ", name.text, count(n.span.text())));
-        format!("`{} = {{ {}{text} = 1 }}`", side.name.text, members.collect::<String>())
+        let members = side.entries[0].iter().map(|(name, n)| format!("{} = {}, ", name.text, count(n.span.text())));
+        let entry = format!("{{ {}{text} = 1 }}", members.collect::<String>());
+        format!("`{} = {}`", side.name.text, if side.is_list { format!("[{entry}, ...]") } else { entry })
     };
     let fault = if !sides.is_empty() {
         fault.fix(format!(

@@ -1,7 +1,7 @@
 //! Where an analysis's expressions are to be found.
 
 use crate::{
-    scenario::{Scenario, attributes::Given, case::Case, layer::Layer},
+    scenario::{Action, Effect, Scenario, attributes::Given, case::Case, layer::Layer, trial::Lineup},
     syntax::{Expr, ExprKind, Ident, RowChoice},
 };
 
@@ -12,33 +12,31 @@ pub(super) fn unscoped(expr: &Expr) -> Scoped<'_> {
     (expr, &[])
 }
 
-/// A layer's expressions, other than its attributes' defaults.
+/// A layer's expressions, other than the values of attributes.
 pub(super) fn in_layer(layer: &Layer) -> impl Iterator<Item = Scoped<'_>> {
     let definitions = layer.definitions.iter();
     let bodies = definitions.map(|defined| (&defined.body, defined.parameters.as_deref().unwrap_or_default()));
-    let effects = layer.effects.iter().flat_map(|rule| &rule.effect).flat_map(|effect| {
-        let assignments = effect.assignments.iter().flat_map(|set| set.owner.iter().chain([&set.value]));
-        effect.when.iter().chain(assignments)
-    });
-    bodies.chain(layer.state.iter().map(|(_, value)| value).chain(effects).map(unscoped))
+    let rules =
+        layer.new_effects().flat_map(Effect::expressions).chain(layer.new_actions().flat_map(Action::expressions));
+    let keys = rows(layer).flat_map(|row| &row.keys).map(|key| &key.value);
+    bodies.chain(layer.state.iter().map(|(_, value)| value).chain(rules).chain(keys).map(unscoped))
 }
 
-/// The keys of each `from`, and the headcounts.
-pub(super) fn in_cast(case: &Case) -> impl Iterator<Item = Scoped<'_>> {
-    let keys = rows(case).flat_map(|row| &row.keys).map(|key| &key.value);
-    let members = case.fight.iter().flat_map(|fight| &fight.sides).flat_map(|side| &side.members);
-    keys.chain(members.map(|(_, count)| count)).map(unscoped)
+/// The headcounts, and the fight's `until`.
+pub(super) fn in_fight(case: &Case) -> impl Iterator<Item = Scoped<'_>> {
+    let members = case.fight.iter().flat_map(|fight| &fight.sides).flat_map(Lineup::members);
+    members.map(|(_, count)| count).chain(case.fight.iter().flat_map(|fight| &fight.until)).map(unscoped)
 }
 
-/// `until`, and the measures.
+/// The repeat's `until`, and the measures.
 pub(super) fn in_trial(scenario: &Scenario) -> impl Iterator<Item = Scoped<'_>> {
     let measures = scenario.measures.iter().map(|measure| &measure.expr);
     let measures = measures.flat_map(|measure| [&measure.value].into_iter().chain(&measure.given));
     scenario.repeat.iter().flat_map(|repeat| &repeat.until).chain(measures).map(unscoped)
 }
 
-pub(super) fn rows(case: &Case) -> impl Iterator<Item = &RowChoice> {
-    case.descriptions.iter().flat_map(|description| &description.from)
+pub(super) fn rows(layer: &Layer) -> impl Iterator<Item = &RowChoice> {
+    layer.descriptions.iter().flat_map(|description| &description.from)
 }
 
 /// Each attribute that a layer declares, and its default.
@@ -47,13 +45,13 @@ pub(super) fn defaults(layer: &Layer) -> impl Iterator<Item = (&Ident, &Given)> 
 }
 
 /// Each attribute that a combatant or side is given, and its value.
-pub(super) fn values(case: &Case) -> impl Iterator<Item = (&Ident, &Given)> {
-    case.descriptions.iter().flat_map(|described| &described.values).map(|(signature, given)| (&signature.name, given))
+pub(super) fn values(layer: &Layer) -> impl Iterator<Item = (&Ident, &Given)> {
+    layer.descriptions.iter().flat_map(|described| &described.values).map(|(signature, given)| (&signature.name, given))
 }
 
 /// Every value given to an attribute, and every default.
 pub(super) fn all_givens(scenario: &Scenario) -> impl Iterator<Item = (&Ident, &Given)> {
-    scenario.all_layers().flat_map(defaults).chain(scenario.own_cases().flat_map(values))
+    scenario.all_layers().flat_map(|layer| defaults(layer).chain(values(layer)))
 }
 
 /// The parts of `givens` and of every other expression, apart from mentions of parameters.
@@ -61,7 +59,7 @@ pub(super) fn all_parts<'a>(
     scenario: &'a Scenario,
     givens: impl Iterator<Item = Scoped<'a>>,
 ) -> impl Iterator<Item = &'a Expr> {
-    let written = scenario.all_layers().flat_map(in_layer).chain(scenario.own_cases().flat_map(in_cast));
+    let written = scenario.all_layers().flat_map(in_layer).chain(scenario.own_cases().flat_map(in_fight));
     written.chain(givens).chain(in_trial(scenario)).flat_map(|(expr, parameters)| {
         let is_parameter = |name: &str| parameters.iter().any(|parameter| parameter.text == name);
         expr.parts().filter(move |part| !matches!(&part.kind, ExprKind::Name(name) if is_parameter(name)))

@@ -12,18 +12,22 @@ mod vocabulary;
 
 use vocabulary::Vocabulary;
 
-use super::{Scenario, UnusedColumns};
+use super::Scenario;
 use crate::diagnostic::Result;
 
-/// Refuses the analysis's slips, and returns the columns that `from` leaves unread.
-pub(super) fn check(scenario: &Scenario) -> Result<Vec<UnusedColumns>> {
-    let vocabulary = Vocabulary::of(scenario);
-    overrides::check_trial(scenario)?;
-    overrides::check_descriptions(scenario, &vocabulary)?;
-    overrides::check_effects(scenario)?;
-    unknown::check(scenario, &vocabulary)?;
-    unused::check(scenario, &vocabulary)?;
-    idle::check(scenario, &vocabulary)?;
-    overrides::check_masked_roots(scenario)?;
-    Ok(overrides::unused_columns(scenario, &vocabulary))
+/// Refuses the analysis's slips, and notes the combatants and columns that it leaves unused.
+pub(super) fn checked(scenario: Scenario) -> Result<Scenario> {
+    let vocabulary = Vocabulary::of(&scenario);
+    let usage = idle::CastUsage::of(&scenario, &vocabulary);
+    let spare = usage.spare();
+    overrides::check_trial(&scenario)?;
+    overrides::check_descriptions(&scenario, &vocabulary, &spare)?;
+    overrides::check_layered(scenario.all_layers().flat_map(|layer| &layer.effects))?;
+    overrides::check_layered(scenario.all_layers().flat_map(|layer| &layer.actions))?;
+    unknown::check(&scenario, &vocabulary)?;
+    unused::check(&scenario, &vocabulary)?;
+    usage.check(&vocabulary)?;
+    overrides::check_masked_roots(&scenario)?;
+    let unused_columns = overrides::unused_columns(&scenario, &vocabulary, &spare);
+    Ok(Scenario { unused_columns, spare, ..scenario })
 }

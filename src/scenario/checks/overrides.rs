@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{mentions::rows, vocabulary::Vocabulary};
+use super::vocabulary::Vocabulary;
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
     document::Section,
@@ -12,6 +12,7 @@ use crate::{
         case::{Case, CaseKeys},
         cast::{Description, OriginKeys, Whose},
         library::in_loading_order,
+        order::{Layered, Rule},
     },
     syntax::{BuiltinName, Ident},
 };
@@ -28,18 +29,21 @@ pub(super) fn check_trial(scenario: &Scenario) -> Result<()> {
 }
 
 /// Everyone who is described must exist, and have the attributes that they are given.
-pub(super) fn check_descriptions(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
+pub(super) fn check_descriptions(
+    scenario: &Scenario,
+    vocabulary: &Vocabulary,
+    spare: &FxHashSet<String>,
+) -> Result<()> {
     let liked = scenario.descriptions().flat_map(|description| &description.like).map(|like| like.text.as_str());
-    let liked: FxHashSet<_> = liked.collect();
-    let fighters: IndexSet<_> =
-        scenario.lineups().flat_map(|side| &side.members).map(|(name, _)| name.text.as_str()).collect();
-    for Description { name, whose, values, .. } in scenario.descriptions() {
+    let (liked, fighters): (FxHashSet<_>, IndexSet<_>) = (liked.collect(), scenario.fighters().collect());
+    for Description { name, whose, values, .. } in scenario.descriptions().filter(|it| !spare.contains(&it.name.text)) {
         let text = name.text.as_str();
         let is_combatant = *whose != Whose::Side && vocabulary.has(Noun::Combatant, text);
         let is_side =
             *whose != Whose::Combatant && (vocabulary.has(Noun::Side, text) || !is_combatant && liked.contains(text));
         let is_event_role = matches!(BuiltinName::named(text), Some(BuiltinName::Attacker | BuiltinName::Defender));
         if is_event_role
+            && scenario.owns(&name.span)
             && scenario.own.fight.is_some()
             && !is_side
             && !fighters.contains(text)
@@ -86,15 +90,13 @@ fn nobody(name: &Ident, whose: Whose, vocabulary: &Vocabulary) -> Diagnostic {
     }
 }
 
-/// An effect that is switched off, or named by `before`, must exist.
-pub(super) fn check_effects(scenario: &Scenario) -> Result<()> {
-    let rules = || scenario.all_layers().flat_map(|layer| &layer.effects);
-    let effects: IndexSet<_> =
-        rules().filter(|rule| rule.effect.is_some()).map(|rule| rule.name.text.as_str()).collect();
-    let mut named = rules().flat_map(|rule| rule.before.iter().chain([&rule.name]));
-    named.find(|name| !effects.contains(name.text.as_str())).map_or(Ok(()), |name| {
-        let fault = Diagnostic::meaning(&name.span, format!("there is no effect called `{}`", name.text));
-        Err(fault.offer(&name.text, "the effects are", effects.iter().copied()))
+/// An effect or action that is switched off, moved, or named by `before` must exist.
+pub(super) fn check_layered<'a, R: Rule + 'a>(all: impl Iterator<Item = &'a Layered<R>> + Clone) -> Result<()> {
+    let known: IndexSet<_> = all.clone().filter(|it| it.rule.is_some()).map(|it| it.name.text.as_str()).collect();
+    let mut named = all.flat_map(|layered| layered.before.iter().chain([&layered.name]));
+    named.find(|name| !known.contains(name.text.as_str())).map_or(Ok(()), |name| {
+        let fault = Diagnostic::meaning(&name.span, format!("there is no {} called `{}`", R::NOUN, name.text));
+        Err(fault.offer(&name.text, &format!("the {}s are", R::NOUN), known.iter().copied()))
     })
 }
 
@@ -129,9 +131,13 @@ pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn unused_columns(scenario: &Scenario, vocabulary: &Vocabulary) -> Vec<UnusedColumns> {
+pub(super) fn unused_columns(
+    scenario: &Scenario,
+    vocabulary: &Vocabulary,
+    spare: &FxHashSet<String>,
+) -> Vec<UnusedColumns> {
     let mut key_columns = indexmap::IndexMap::<&str, FxHashSet<_>>::new();
-    for row in scenario.own_cases().flat_map(rows) {
+    for row in scenario.descriptions().filter(|it| !spare.contains(&it.name.text)).flat_map(|it| &it.from) {
         let keys = row
             .keys
             .iter()

@@ -1,36 +1,95 @@
 //! Everything that the analysis mentions must exist, even in a branch that is never taken.
 
+use indexmap::IndexSet;
+
 use super::{
     groups,
-    mentions::{Scoped, defaults, in_cast, in_layer, in_trial, rows, values},
+    mentions::{Scoped, defaults, in_fight, in_layer, in_trial, rows, unscoped, values},
     vocabulary::Vocabulary,
 };
 use crate::{
-    diagnostic::Result,
-    scenario::{Axis, Names, Scenario, attributes::Given, axes::words_hint},
-    syntax::{ExprKind, Ident},
+    diagnostic::{Diagnostic, Result},
+    scenario::{
+        Assignment, Axis, Event, Names, Noun, Owner, Scenario, attributes::Given, axes::words_hint, case::Case,
+        layer::Layer,
+    },
+    syntax::{Expr, ExprKind, Ident, call_of},
 };
 
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
     scenario.axes.iter().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
-    for case in scenario.own_cases() {
-        case.layer.columns.iter().try_for_each(|rule| vocabulary.check_attribute(&rule.fills))?;
-        let effects = case.layer.effects.iter().flat_map(|rule| &rule.effect);
-        let assignments = effects.flat_map(|effect| &effect.assignments);
-        assignments.clone().try_for_each(|assignment| groups::check_owner(assignment, scenario, vocabulary))?;
-        in_layer(&case.layer).chain(in_cast(case)).try_for_each(|scoped| check_expression(scoped, vocabulary))?;
-        rows(case).try_for_each(|row| vocabulary.check_row(row, None))?;
-        for (attribute, given) in defaults(&case.layer).chain(values(case)) {
-            check_value(attribute, given, vocabulary)?;
+    check_events(scenario)?;
+    for case @ Case { layer, .. } in scenario.own_cases() {
+        layer.columns.iter().try_for_each(|rule| vocabulary.check_attribute(&rule.fills))?;
+        for effect in layer.new_effects() {
+            check_rule(&effect.assignments, effect.expressions(), scenario, vocabulary)
+                .map_err(|fault| with_roles(fault, &effect.on, scenario))?;
         }
-        for assignment in assignments {
-            match assignment.owner {
-                Some(_) => vocabulary.check_attribute(&assignment.name)?,
-                None => drop(vocabulary.state_variable(&assignment.name)?),
-            }
+        for action in layer.new_actions() {
+            action.spends.iter().try_for_each(|spent| check_spent(spent, vocabulary))?;
+            check_rule(&action.assignments, action.expressions(), scenario, vocabulary)?;
+        }
+        in_layer(layer).chain(in_fight(case)).try_for_each(|scoped| check_expression(scoped, vocabulary))?;
+        rows(layer).try_for_each(|row| vocabulary.check_row(row, None))?;
+        for (attribute, given) in defaults(layer).chain(values(layer)) {
+            check_value(attribute, given, vocabulary)?;
         }
     }
     in_trial(scenario).try_for_each(|scoped| check_expression(scoped, vocabulary))
+}
+
+/// Each effect, in rules files too, must be on an event that some cell has.
+fn check_events(scenario: &Scenario) -> Result<()> {
+    let declared = scenario.all_layers().flat_map(|layer| &layer.events).map(|event| &event.name);
+    let actions = scenario.all_layers().flat_map(Layer::new_actions).map(|action| &action.name);
+    let named = declared.chain(actions).map(|name| name.text.as_str());
+    let known: IndexSet<_> = Event::BUILTIN.map(Event::name).into_iter().chain(named).collect();
+    let mut events = scenario.all_layers().flat_map(Layer::new_effects).map(|effect| &effect.on);
+    events.find(|on| !known.contains(on.text.as_str())).map_or(Ok(()), |Ident { text, span }| {
+        let fault = Diagnostic::meaning(span, format!("there is no event or action called `{text}`"));
+        Err(fault.offer(text, "`on` takes", known.iter().copied()))
+    })
+}
+
+fn check_rule<'a>(
+    assignments: &[Assignment],
+    mut expressions: impl Iterator<Item = &'a Expr>,
+    scenario: &Scenario,
+    vocabulary: &Vocabulary,
+) -> Result<()> {
+    assignments.iter().try_for_each(|assignment| groups::check_owner(assignment, scenario, vocabulary))?;
+    expressions.try_for_each(|expr| check_expression(unscoped(expr), vocabulary))?;
+    assignments.iter().try_for_each(|Assignment { owner, name, .. }| match owner {
+        Some(_) => vocabulary.check_attribute(name),
+        None => vocabulary.state_variable(name).map(drop),
+    })
+}
+
+/// Adds the roles of the event `on`, if that is a declared one.
+fn with_roles(fault: Diagnostic, on: &Ident, scenario: &Scenario) -> Diagnostic {
+    let declared = scenario.all_layers().flat_map(|layer| &layer.events).filter(|event| event.name.text == on.text);
+    match declared.last() {
+        Some(event) => {
+            fault.note(format!("this effect's event and its roles are `{}`", call_of(&on.text, &event.roles)))
+        }
+        None => fault,
+    }
+}
+
+fn check_spent(
+    Assignment { owner, name: Ident { text, span }, .. }: &Assignment,
+    vocabulary: &Vocabulary,
+) -> Result<()> {
+    if owner.is_some() || vocabulary.has(Noun::State, text) {
+        return Ok(());
+    }
+    let fault = Diagnostic::meaning(span, format!("`{text}` is not under [state], so an action cannot spend it"));
+    Err(match [Owner::Combatant, Owner::Side].map(|owner| vocabulary.has(Noun::Attribute(owner), text)) {
+        [true, _] => fault.fix(format!("it is an attribute, so say whose: `self.{text}`")),
+        [_, true] => fault.fix(format!("it is a side's attribute, so say whose: `self.side.{text}`")),
+        _ => (fault.suggest(text, vocabulary.all(Noun::State)))
+            .fix(format!("for each to have their own, put `{text} = 0` under [attributes], and write `self.{text}`")),
+    })
 }
 
 fn check_expression((expr, parameters): Scoped, vocabulary: &Vocabulary) -> Result<()> {

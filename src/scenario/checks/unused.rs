@@ -23,8 +23,8 @@ struct Mentioned<'a> {
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
     let mut mentioned = Mentioned::in_any_cell(scenario);
     if scenario.has_fight() {
+        check_fight_functions(scenario, &mentioned)?;
         mentioned.names.extend(FightFunction::names());
-        check_fight_functions(scenario)?;
     }
     check_tables(scenario, &mentioned)?;
     let unused = scenario.own_cases().find_map(|case| mentioned.first_unused(case));
@@ -51,7 +51,7 @@ impl<'a> Mentioned<'a> {
                 mentioned.tables.insert(&keys.table.text);
             }
         }
-        mentioned.tables.extend(scenario.own_cases().flat_map(rows).map(|row| row.table.text.as_str()));
+        mentioned.tables.extend(scenario.all_layers().flat_map(rows).map(|row| row.table.text.as_str()));
         mentioned.tables.extend(scenario.axes.iter().filter_map(|axis| axis.rows.as_deref()));
         mentioned
     }
@@ -102,10 +102,13 @@ fn never_used(name: &Ident, mentioned: &FxHashSet<&str>, vocabulary: &Vocabulary
     }
 }
 
-fn check_fight_functions(scenario: &Scenario) -> Result<()> {
+/// A definition of another shape is the user's own, if it may hide the fight's function and something uses it.
+fn check_fight_functions(scenario: &Scenario, mentioned: &Mentioned) -> Result<()> {
     for definition in scenario.all_layers().flat_map(|layer| &layer.definitions) {
         let Some(function) = FightFunction::named(&definition.name.text) else { continue };
-        if definition.parameters.as_ref().map(Vec::len) != Some(function.parameters().len()) {
+        let is_own = function.can_be_hidden()
+            && (mentioned.names.contains(function.name()) || !scenario.owns(&definition.name.span));
+        if !is_own && definition.parameters.as_ref().map(Vec::len) != Some(function.parameters().len()) {
             let signature = function.signature();
             let fault = Diagnostic::meaning(&definition.name.span, format!("a fight calls this as `{signature}`"));
             return Err(fault.fix(format!(

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::{
     diagnostic::{Result, closest},
     scenario::{
-        Named, Names, Noun, Owner, Scenario, Table,
+        Action, Named, Names, Noun, Owner, Scenario, Table,
         attributes::{Declaration, OneOf},
         cast::Whose,
     },
@@ -39,6 +39,8 @@ impl<'a> Vocabulary<'a> {
         for layer in scenario.all_layers() {
             all.add(Noun::Definition, layer.definitions.iter().map(|defined| &defined.name));
             all.add(Noun::State, layer.state.iter().map(|(name, _)| name));
+            all.add(Noun::Role, layer.events.iter().flat_map(|event| &event.roles));
+            all.names.entry(Noun::Role).or_default().extend(layer.new_actions().flat_map(Action::roles));
             all.add(Noun::Table, layer.tables.iter().map(|(name, _)| name));
             all.add(Noun::Attribute(Owner::Combatant), layer.attributes.iter().map(|it| &it.signature.name));
             all.add(Noun::Attribute(Owner::Side), layer.side_attributes.iter().map(|it| &it.signature.name));
@@ -90,6 +92,7 @@ impl<'a> Vocabulary<'a> {
         match &part.kind {
             ExprKind::Name(name) | ExprKind::Call(Ident { text: name, .. }, _) => {
                 let is_known = parameters.iter().any(|parameter| parameter.text == *name)
+                    || self.has(Noun::Role, name)
                     || self.meanings(name).next().is_some()
                     || BuiltinFunction::named(name).is_some()
                     || FightFunction::named(name).is_some();

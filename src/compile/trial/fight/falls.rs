@@ -157,7 +157,7 @@ impl Fight<'_> {
 }
 
 fn has_out_effects(ev: &Evaluator) -> bool {
-    ev.cell.effects.iter().any(|effect| effect.on == Event::Out)
+    ev.cell.effects.iter().any(|effect| effect.event() == Event::Out)
 }
 
 /// Whether one combatant's fall is itself something that another's `out` reads.
