@@ -148,9 +148,10 @@ impl<'a> Analysis<'a> {
 /// What a scenario varies and measures.
 pub fn outline(scenario: &Scenario) -> Outline {
     let axes = scenario.axes.iter().map(|axis| results::Axis { name: axis.name.clone(), labels: axis.labels.clone() });
-    let measures = scenario
-        .measures
-        .iter()
-        .map(|measure| results::Measure { name: measure.name.text.clone(), kind: measure.expr.statistic });
+    let measures = scenario.measures.iter().map(|measure| results::Measure {
+        name: measure.name.text.clone(),
+        kind: measure.expr.statistic,
+        member: measure.member.clone(),
+    });
     Outline { axes: axes.collect(), measures: measures.collect() }
 }

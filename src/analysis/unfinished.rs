@@ -71,7 +71,11 @@ impl Analysis<'_> {
         }
         results.cuts = cuts;
         if results.outline.measures.iter().all(|measure| measure.name != UNFINISHED) {
-            results.outline.measures.push(results::Measure { name: UNFINISHED.into(), kind: Statistic::Chance });
+            results.outline.measures.push(results::Measure {
+                name: UNFINISHED.into(),
+                kind: Statistic::Chance,
+                member: None,
+            });
             results.cells.iter_mut().zip(answers).for_each(|(cell, answer)| cell.push(answer));
         }
         Ok(())
@@ -91,7 +95,7 @@ impl Analysis<'_> {
     fn solve_unfinished(&self, index: usize, method: &Method) -> Option<f64> {
         let text = Excerpt::whole("built-in", &format!("chance({UNFINISHED})"));
         let name = Ident { text: UNFINISHED.into(), span: text.span().clone() };
-        let measures = &[Measure { name, expr: parse_measure(&text).ok()? }];
+        let measures = &[Measure { name, expr: parse_measure(&text).ok()?, member: None }];
         let cell = Cell { measures, ..self.scenario.cell(index).ok()? };
         let model = compile::compile(&cell, Options::Optimised).ok()?.model;
         let solution = method.solve(&model, self.kept.len()).ok()??;

@@ -73,6 +73,8 @@ pub enum ValueKind {
     Count(u64),
     /// The spellings of each choice, the usual one first.
     Choice(&'static [&'static [&'static str]]),
+    /// Any text, of which editors offer these.
+    Suggested(fn() -> Vec<&'static str>),
     AnyOf(&'static [Self]),
     List(&'static Self),
     Pair(&'static Self),

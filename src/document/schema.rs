@@ -26,6 +26,7 @@ fn schema_of(kind: &ValueKind, definitions: &mut Map<String, Json>) -> Json {
             json!({ "type": ["integer", "string"], "minimum": least, "pattern": r"^\s*\+?[0-9][0-9_,.eE+]*\s*$" })
         }
         ValueKind::Choice(choices) => choice(choices),
+        ValueKind::Suggested(usual) => json!({ "anyOf": [{ "enum": usual() }, { "type": "string" }] }),
         ValueKind::AnyOf(kinds) => json!({ "anyOf": Vec::from_iter(kinds.iter().map(of)) }),
         ValueKind::List(item) => json!({ "type": "array", "items": of(item) }),
         ValueKind::Pair(item) => json!({ "type": "array", "items": of(item), "minItems": 2, "maxItems": 2 }),

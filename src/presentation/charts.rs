@@ -24,7 +24,9 @@ impl PlanBuilder<'_> {
             charts.push(chart);
         }
         for chart in charts.iter_mut().filter(|chart| chart.name.is_empty()) {
-            let is_of_chances = chart.view.subjects.len() > 1 && self.is_of_chances(&chart.view);
+            let is_of_chances = chart.view.subjects.len() > 1
+                && self.plan.by_member(&chart.view.subjects).is_none()
+                && self.is_of_chances(&chart.view);
             chart.name =
                 names.invent(&if is_of_chances { "chances".into() } else { self.default_name(&chart.view) }, false);
         }
@@ -37,8 +39,12 @@ impl PlanBuilder<'_> {
         let kind = |subject: usize| self.outline.measures.get(subject).map(|measure| measure.kind);
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (place, subject) in self.plan.subjects.iter().enumerate() {
-            let is_one_bar = is_one_cell && !subject.is_distribution();
-            match is_one_bar.then(|| groups.iter_mut().find(|group| kind(group[0]) == kind(place))).flatten() {
+            let is_one_bar = |subject: &Subject| is_one_cell && !subject.is_distribution() && subject.part.is_none();
+            let joins = |first: usize| {
+                self.plan.are_of_one_measure(first, place)
+                    || is_one_bar(subject) && is_one_bar(&self.plan.subjects[first]) && kind(first) == kind(place)
+            };
+            match groups.iter_mut().find(|group| joins(group[0])) {
                 Some(group) => group.push(place),
                 None => groups.push(vec![place]),
             }

@@ -1,5 +1,7 @@
 //! Finding the axes, cases and measures that keys name.
 
+use indexmap::IndexSet;
+
 use super::{
     Dimension, Pin, Plan, Written,
     values::{Cases, StatedFigure},
@@ -7,7 +9,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span, listed},
     document::At,
-    results::Outline,
+    results::{Member, Outline},
     syntax::{Progression, Word, is_blank, label_number},
 };
 
@@ -26,7 +28,7 @@ impl PlanBuilder<'_> {
         }
     }
 
-    /// An axis, or `measure` or `outcome`. `defender.armour` may be called `armour`, and `score` `score()`.
+    /// An axis, `measure`, `member` or `outcome`. `defender.armour` may be called `armour`, and `score` `score()`.
     pub fn dimension<T>(&self, at: &At<T>, name: &str) -> Result<Dimension> {
         let axes = (0..self.outline.axes.len()).map(Dimension::Axis);
         let all: Vec<_> = axes.chain([Dimension::Measure, Dimension::Outcome]).collect();
@@ -36,14 +38,32 @@ impl PlanBuilder<'_> {
         let found = find(name, &names)
             .or_else(|| find(bare, &names))
             .or_else(|| only_one(last_parts.iter().map(|part| *part == bare)));
-        found.map(|place| all[place]).ok_or_else(|| unknown(&at.span, "axis", name, &names))
+        let has_members = self.plan.subjects.iter().any(|subject| subject.part.is_some());
+        let member = (has_members && find(name, &["member", "members"]).is_some()).then_some(Dimension::Measure);
+        found.map(|place| all[place]).or(member).ok_or_else(|| unknown(&at.span, "axis", name, &names))
     }
 
+    /// A measure that is asked of each member stands for all its parts, and so does a member's name.
     pub fn subjects<T>(&self, at: &At<T>, names: &[String]) -> Result<Vec<usize>> {
         let known: Vec<_> = self.plan.subjects.iter().map(|subject| subject.name.as_str()).collect();
-        let found =
-            names.iter().map(|name| find(name, &known).ok_or_else(|| unknown(&at.span, "measure", name, &known)));
-        self.distinct(at, found.collect::<Result<_>>()?)
+        let mut found = Vec::new();
+        for name in names {
+            let parts = || [self.parts(name, |it| &it.measure), self.parts(name, |it| &it.combatant)];
+            let named = find(name, &known).map(|subject| vec![subject]);
+            found.extend(named.or_else(|| parts().into_iter().find(|parts| !parts.is_empty())).ok_or_else(|| {
+                let wholes = self.plan.subjects.iter().flat_map(|it| &it.part).map(|part| part.member.measure.as_str());
+                let known: IndexSet<_> = wholes.chain(known.iter().copied()).collect();
+                unknown(&at.span, "measure", name, &Vec::from_iter(known))
+            })?);
+        }
+        self.distinct(at, found)
+    }
+
+    /// The subjects whose [`Member`] has this name, as its measure's or its combatant's.
+    pub fn parts(&self, name: &str, field: fn(&Member) -> &String) -> Vec<usize> {
+        let (subjects, name) = (&self.plan.subjects, loose(name));
+        let has_name = |&it: &usize| subjects[it].part.as_ref().is_some_and(|part| loose(field(&part.member)) == name);
+        (0..subjects.len()).filter(has_name).collect()
     }
 
     /// The cases of an axis that labels, or ranges such as `1..6`, stand for.
@@ -65,7 +85,7 @@ impl PlanBuilder<'_> {
         if places.is_empty() {
             return Err(at.fault("this list is empty, so it leaves nothing to show"));
         }
-        Ok(places.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect())
+        Ok(places.into_iter().collect::<IndexSet<_>>().into_iter().collect())
     }
 
     /// The labels that `only`, `baseline` or `matches` gives, under the dimension that each belongs to.

@@ -1,7 +1,7 @@
 //! What is to be shown, with every name resolved.
 
 use super::{ChartKind, Compare, Format, Scale, Show, Sort, Theme, Written, keys::Wording};
-use crate::diagnostic::Span;
+use crate::{diagnostic::Span, results::Member};
 
 /// Everything that is to be shown, checked against the axes and measures.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,18 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The first of these subjects, if they are several parts of one measure and so differ only in their member.
+    pub(crate) fn by_member(&self, subjects: &[usize]) -> Option<&MemberPart> {
+        let [first, others @ ..] = subjects else { return None };
+        let is_whole = !others.is_empty() && others.iter().all(|&other| self.are_of_one_measure(*first, other));
+        self.subjects[*first].part.as_ref().filter(|_| is_whole)
+    }
+
+    pub(crate) fn are_of_one_measure(&self, one: usize, other: usize) -> bool {
+        let [one, other] = [one, other].map(|subject| self.subjects[subject].part.as_ref());
+        one.zip(other).is_some_and(|(one, other)| one.member.measure == other.member.measure)
+    }
+
     /// The figures that each table, chart and expectation chooses.
     pub(crate) fn views(&self) -> impl Iterator<Item = &View> {
         let tables = self.tables.iter().map(|table| &table.view);
@@ -35,6 +47,18 @@ pub struct Subject {
     pub nature: Nature,
     /// The place among the results' measures of the one that it is, or follows.
     pub measure: usize,
+    pub part: Option<MemberPart>,
+}
+
+/// How a subject reads beside the other parts of a measure that is asked of each member.
+#[derive(Clone, Debug)]
+pub struct MemberPart {
+    pub member: Member,
+    /// The words for its combatant.
+    pub label: String,
+    /// The title and quantity of the whole measure.
+    pub title: String,
+    pub quantity: String,
 }
 
 #[derive(Clone, Debug)]

@@ -96,6 +96,10 @@ impl PlanBuilder<'_> {
                 _ => {
                     let subject = &self.plan.subjects[kept];
                     exact.extend([&subject.quantity, &subject.title, &subject.name].map(|text| (text.clone(), place)));
+                    if let Some(part) = subject.part.as_ref().filter(|_| self.plan.by_member(&view.subjects).is_some())
+                    {
+                        exact.extend([&part.label, &part.member.combatant].map(|text| (text.clone(), place)));
+                    }
                 }
             }
         }

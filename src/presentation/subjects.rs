@@ -1,7 +1,7 @@
 //! Measures and break-evens, and the words for them and for axes.
 
 use super::{
-    BreakEven, Dimension, Goal, Nature, OutputKeys, Subject,
+    BreakEven, Dimension, Goal, MemberPart, Nature, OutputKeys, Subject,
     keys::{BreakEvenKeys, Choice, NamedBreakEven},
     lookup::{PlanBuilder, find, unknown},
 };
@@ -19,7 +19,7 @@ impl PlanBuilder<'_> {
         self.plan.case_titles = self.outline.axes.iter().map(|axis| spaced(&axis.labels)).collect();
         self.plan.subjects = self.outline.measures.iter().enumerate().map(subject_of).collect();
         for NamedBreakEven(name, keys) in &keys.break_even {
-            if self.outline.measures.iter().any(|measure| measure.name == *name) {
+            if self.outline.measures.iter().any(|measure| whole_name(measure) == name || measure.name == *name) {
                 return Err(keys.fault(format!("a measure is called `{name}` already")).fix("choose another name"));
             }
             let break_even = self.break_even(keys)?;
@@ -29,16 +29,28 @@ impl PlanBuilder<'_> {
                 quantity: title_of(name),
                 measure: break_even.measure,
                 nature: Nature::BreakEven(break_even),
+                part: None,
             });
         }
         keys.labels.iter().try_for_each(|(name, label)| self.relabel(name, label))
     }
 
-    /// Gives new words to the measure or axis of that name; failing those, to each case of that name.
+    /// Gives new words to the measure, member or axis of that name; failing those, to each case of that name.
     fn relabel(&mut self, name: &str, label: &At<String>) -> Result<()> {
         let mut is_known = false;
         if let Some(subject) = self.plan.subjects.iter_mut().find(|subject| subject.name == name) {
             (subject.title, subject.quantity, is_known) = (label.to_string(), label.to_string(), true);
+        }
+        for subject in &mut self.plan.subjects {
+            match &mut subject.part {
+                Some(part) if part.member.measure == name => {
+                    (part.title, part.quantity) = (label.to_string(), label.to_string())
+                }
+                Some(part) if part.member.combatant == name => part.label = label.to_string(),
+                _ => continue,
+            }
+            subject.name_after_part();
+            is_known = true;
         }
         if let Ok(Dimension::Axis(axis)) = self.dimension(label, name) {
             (self.plan.axis_titles[axis], is_known) = (label.to_string(), true);
@@ -120,7 +132,7 @@ impl PlanBuilder<'_> {
 }
 
 pub fn subject_of((place, measure): (usize, &Measure)) -> Subject {
-    let title = title_of(&measure.name);
+    let title = title_of(whole_name(measure));
     let (nature, lead, telling): (_, _, &[&str]) = match measure.kind {
         Statistic::Chance => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
         Statistic::Mean => (Nature::Number, "Average", &["mean", "average", "avg", "expected"]),
@@ -129,7 +141,28 @@ pub fn subject_of((place, measure): (usize, &Measure)) -> Subject {
     };
     let says_so = lead.is_empty() || telling.iter().any(|word| title.to_lowercase().contains(word));
     let quantity = if says_so { title.clone() } else { format!("{lead} {}", mid_sentence(&title)) };
-    Subject { name: measure.name.clone(), title, quantity, nature, measure: place }
+    let part = measure.member.clone().map(|member| MemberPart {
+        label: title_of(&member.combatant),
+        member,
+        title: title.clone(),
+        quantity: quantity.clone(),
+    });
+    let mut subject = Subject { name: measure.name.clone(), title, quantity, nature, measure: place, part };
+    subject.name_after_part();
+    subject
+}
+
+fn whole_name(measure: &Measure) -> &str {
+    measure.member.as_ref().map_or(&measure.name, |member| &member.measure)
+}
+
+impl Subject {
+    /// Among other subjects, a part's words say whose it is.
+    fn name_after_part(&mut self) {
+        if let Some(MemberPart { label, title, quantity, .. }) = &self.part {
+            [self.title, self.quantity] = [title, quantity].map(|words| format!("{words} ({})", mid_sentence(label)));
+        }
+    }
 }
 
 /// `hit_dice` as "Hit dice", and `ac` as "AC". Anything but a plain name stays as it is.

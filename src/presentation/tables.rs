@@ -43,7 +43,8 @@ impl PlanBuilder<'_> {
             let is_plain = view.show.is_none() && view.baseline.is_none() && published.is_none();
             // `format` would turn from the other figures to the new chance.
             let keeps_format = view.format.is_none() || view.subjects.iter().any(|&it| subjects[it].is_chance());
-            let is_of_measures = subjects[view.subjects[0]].break_even().is_none();
+            let is_of_measures =
+                subjects[view.subjects[0]].break_even().is_none() && subjects[view.subjects[0]].part.is_none();
             if (is_placed || columns.is_empty()) && is_plain && keeps_format && is_of_measures {
                 view.subjects.push(added);
                 if !is_placed {
@@ -64,15 +65,20 @@ impl PlanBuilder<'_> {
     /// Each measure alone; but those that would fill only one column each go side by side.
     fn default_groups(&self) -> Vec<Vec<usize>> {
         let is_narrow = self.outline.axes.iter().filter(|axis| axis.labels.len() > 1).count() <= 1;
-        let (together, apart): (Vec<_>, Vec<_>) = (0..self.outline.measures.len())
-            .partition(|&measure| is_narrow && !self.plan.subjects[measure].is_distribution());
-        let groups = [together].into_iter().chain(apart.into_iter().map(|measure| vec![measure]));
+        let is_single = |&measure: &usize| {
+            let subject = &self.plan.subjects[measure];
+            is_narrow && !subject.is_distribution() && subject.part.is_none()
+        };
+        let (together, apart): (Vec<_>, Vec<_>) = (0..self.outline.measures.len()).partition(is_single);
+        let apart = apart.chunk_by(|&one, &other| self.plan.are_of_one_measure(one, other)).map(<[_]>::to_vec);
+        let groups = [together].into_iter().chain(apart);
         groups.filter(|group| !group.is_empty()).collect()
     }
 
     pub fn default_name(&self, view: &View) -> String {
-        match view.subjects[..] {
-            [subject] => self.plan.subjects[subject].name.clone(),
+        match (&view.subjects[..], self.plan.by_member(&view.subjects)) {
+            (_, Some(part)) => part.member.measure.clone(),
+            (&[subject], _) => self.plan.subjects[subject].name.clone(),
             _ => "summary".into(),
         }
     }
@@ -95,6 +101,11 @@ impl PlanBuilder<'_> {
         let size = |dimension: &Dimension| view.kept(*dimension).len();
         let mut free = view.dimensions();
         free.retain(|dimension| size(dimension) != 1 && !rows.contains(dimension) && !columns.contains(dimension));
+        // Members go down the side, if the rest fits across.
+        let across: usize = free.iter().filter(|&&it| it != Dimension::Measure).map(size).product();
+        if self.plan.by_member(&view.subjects).is_some() && rows.is_empty() && across <= FITTING_COLUMNS {
+            rows.extend(free.pop_if(|last| *last == Dimension::Measure));
+        }
         if free.pop_if(|last| *last == Dimension::Outcome).is_some() {
             let across: usize = free.iter().chain(&columns).map(size).product();
             if rows.is_empty() && (across <= FITTING_COLUMNS || !columns.is_empty()) {

@@ -61,6 +61,16 @@ impl PlanBuilder<'_> {
     ) -> Result<Vec<usize>> {
         let by_only = only.iter().find(|(dimension, _)| *dimension == Dimension::Measure).zip(choice.only.as_ref());
         let subjects = match (choice.measure.as_ref(), by_only) {
+            (Some(names), Some(((_, members), only)))
+                if members.iter().all(|name| !self.parts(name, |member| &member.combatant).is_empty()) =>
+            {
+                let (measures, mut kept) = (self.subjects(names, &names.0)?, self.subjects(only, members)?);
+                kept.retain(|subject| measures.contains(subject));
+                if kept.is_empty() {
+                    return Err(only.fault("`measure` names nothing that is asked of these members"));
+                }
+                kept
+            }
             (Some(_), Some((_, only))) => {
                 return Err(only.fault("`measure` chooses the measures already").fix("take them out of `only`"));
             }

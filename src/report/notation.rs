@@ -33,7 +33,9 @@ impl Notation {
     pub fn for_grid(grid: &Grid, medium: Medium) -> Vec<Self> {
         let subjects: Vec<_> = grid.subjects().collect();
         let first_chance = subjects.iter().position(|subject| subject.is_chance());
-        let group = |place: usize| first_chance.filter(|_| subjects[place].is_chance()).unwrap_or(place);
+        let group = |place: usize| {
+            first_chance.filter(|_| subjects[place].is_chance()).or(grid.by_member().map(|_| 0)).unwrap_or(place)
+        };
         let mut groups = vec![Vec::new(); subjects.len()];
         for (index, value) in grid.values.iter().enumerate() {
             groups[group(grid.subject_at(index))].extend(*value);

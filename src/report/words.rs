@@ -42,6 +42,9 @@ pub fn shown(show: Show) -> &'static str {
 
 /// What the figures are, such as "Chance to hit". It is empty for a mixture.
 pub fn quantity(grid: &Grid) -> String {
+    if let (None, Some(whole)) = (grid.view.show, grid.by_member()) {
+        return whole.quantity.clone();
+    }
     match (grid.view.show, &grid.subjects().collect::<Vec<_>>()[..]) {
         (Some(Show::Exactly), _) => "Chance".into(),
         (Some(Show::AtLeast), _) => "Chance of this or higher".into(),
@@ -55,7 +58,8 @@ pub fn quantity(grid: &Grid) -> String {
 /// A heading such as "Chance to hit, by armour and system".
 pub fn heading(grid: &Grid) -> String {
     const MOST_NAMED: usize = 3;
-    let labels = &grid.facet(Dimension::Measure).labels;
+    let whole = grid.by_member().map(|whole| std::slice::from_ref(&whole.title));
+    let labels = whole.unwrap_or(&grid.facet(Dimension::Measure).labels);
     let names: Vec<_> =
         labels.iter().take(1).cloned().chain(labels.iter().skip(1).map(|it| mid_sentence(it))).collect();
     let what = match (grid.view.show, labels.len()) {
@@ -69,7 +73,8 @@ pub fn heading(grid: &Grid) -> String {
     let what = what + &within(grid);
     let varied =
         grid.facets.iter().filter(|facet| matches!(facet.dimension, Dimension::Axis(_)) && facet.labels.len() > 1);
-    let axes: Vec<_> = varied.map(|facet| mid_sentence(&facet.title)).collect();
+    let members = whole.map(|_| grid.facet(Dimension::Measure));
+    let axes: Vec<_> = members.into_iter().chain(varied).map(|facet| mid_sentence(&facet.title)).collect();
     if axes.is_empty() { what } else { format!("{what}, by {}", listed(&axes)) }
 }
 
@@ -231,6 +236,9 @@ pub fn empties(grid: &Grid) -> Option<String> {
     Some(match (not_found(grid, index), &grid.view.baseline) {
         (Some(cause), _) => cause + ".",
         (None, Some((_, Compare::Ratio))) => "the baseline may be zero, or the condition never held.".into(),
+        (None, _) if grid.subjects().any(|subject| subject.part.is_some()) => {
+            "that member was not there, or the condition never held.".into()
+        }
         (None, _) => "the condition never held.".into(),
     })
 }

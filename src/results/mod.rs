@@ -140,6 +140,17 @@ impl Axis {
 pub struct Measure {
     pub name: String,
     pub kind: Statistic,
+    /// Set if it is one part of a measure that is asked `for each member of` a side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
+}
+
+/// The kind of combatant that one part of a measure is about. That part is named like `dies (fighter)`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Member {
+    /// The name of the whole measure.
+    pub measure: String,
+    pub combatant: String,
 }
 
 /// One cell's answer to one measure.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Action, ColumnRule, DeclaredEvent, Each, Effect, Event, Table};
 use crate::{
     diagnostic::Span,
+    results::Member,
     syntax::{Expr, FightFunction, Ident, MeasureExpr, RowChoice, Words},
 };
 
@@ -143,4 +144,6 @@ pub struct Side<'a> {
 pub struct Measure {
     pub name: Ident,
     pub expr: MeasureExpr,
+    /// If it has a side, the kind of combatant that `self` is.
+    pub member: Option<Member>,
 }

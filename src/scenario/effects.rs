@@ -7,15 +7,15 @@ use super::{
     order::{Layered, OrderKeys, Rule},
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Result},
+    diagnostic::{Diagnostic, Result},
     document::{At, Item, Node, Read, Section, ValueKind, choice, keys},
     syntax::{Expr, Ident},
 };
 
 keys! {
     struct EffectKeys: "an effect" {
-        /// Its event: attack, step, round_start, round_end, fight_start, fight_end, out, an action or one from [events].
-        on: Option<Excerpt> = "attack",
+        /// Its event: a built-in one, one from [events], or an action.
+        on: Option<On> = "attack",
         /// At the start or end of a round or fight: run once, for each side or for each combatant.
         each: Option<At<EachKey>>,
         /// The condition. `when = false` alone switches an inherited effect off.
@@ -33,6 +33,18 @@ choice!(
         Combatant = "combatant",
     }
 );
+
+struct On(Ident);
+
+impl Read for On {
+    const KIND: ValueKind = ValueKind::Suggested(|| Event::BUILTIN.map(Event::name).into());
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        let typed = item.text(example)?;
+        let text = builtin_event(typed.text()).map_or(typed.text().trim(), Event::name);
+        Ok(Self(Ident { text: text.into(), span: typed.span().clone() }))
+    }
+}
 
 impl Read for Layered<Effect> {
     const KIND: ValueKind = EffectKeys::KIND;
@@ -53,14 +65,12 @@ impl Rule for Effect {
         }
         let EffectKeys { on, each, when, lines, .. } = EffectKeys::pick(section)?;
         let fault = |flaw: &str| Diagnostic::meaning(&name.span, format!("the effect `{}` {flaw}", name.text));
-        let Some(on) = on else {
+        let Some(On(on)) = on else {
             let note =
                 "an effect replaces the whole of an earlier one with its name; `when = false` alone switches that off";
             let fault = fault("does not say when it runs").note(note);
             return Err(fault.offer("", "add `on = \"attack\"`; the events are", Event::BUILTIN.map(Event::name)));
         };
-        let text = builtin_event(on.text()).map_or(on.text().trim(), Event::name);
-        let on = Ident { text: text.into(), span: on.span().clone() };
         let (each, (assignments, raises)) = (how_often(&on, each)?, lines.into_lines());
         if assignments.is_empty() && raises.is_empty() {
             return Err(fault("changes nothing").fix("add a line like `set.defender.hp = \"defender.hp - damage\"`"));

@@ -8,6 +8,7 @@ use super::{
     checks,
     headings::explain_heading,
     library::{Library, Location, RulesFileKeys, source_of},
+    members,
     settings::SettingKeys,
     table::read_printed,
 };
@@ -30,7 +31,7 @@ keys! {
         repeat: Option<Repeat>,
         /// The axes: each case of one is tried with each case of the others.
         vary: ByName<axes::Unread>,
-        /// What to work out: chance, mean, sd, median, quantile or distribution of an expression.
+        /// What to work out: chance, mean, sd, median, quantile or distribution, perhaps for each member of a side.
         measure: Option<At<ByName<Measure>>> = "mean(3d6)",
         output: OutputKeys,
     }
@@ -59,7 +60,8 @@ impl Scenario {
         let (value, span) = (parse_expression(&excerpt)?, excerpt.span());
         let measure = |&(name, statistic): &(&str, _)| Measure {
             name: Ident { text: name.into(), span: span.clone() },
-            expr: MeasureExpr { statistic, value: value.clone(), given: None, span: span.clone() },
+            expr: MeasureExpr { statistic, value: value.clone(), given: None, side: None, span: span.clone() },
+            member: None,
         };
         let scenario =
             Self { source: span.source().clone(), measures: measures.iter().map(measure).collect(), ..Self::default() };
@@ -83,7 +85,7 @@ impl Scenario {
         let axes = axes::read(&vary, &own.layer, &mut library, here)?;
         let (about, rules, measures) = (about.trimmed(), library.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
-        checks::checked(Self {
+        let scenario = checks::checked(Self {
             source,
             about,
             settings,
@@ -94,7 +96,8 @@ impl Scenario {
             repeat,
             measures,
             ..Self::default()
-        })
+        })?;
+        Ok(Self { measures: members::expanded(&scenario)?, ..scenario })
     }
 }
 
@@ -119,6 +122,6 @@ impl Read for Measure {
     const KIND: ValueKind = ValueKind::Text;
 
     fn read(item: &Item, example: &str) -> Result<Self> {
-        Ok(Self { name: Ident::any(&item.key), expr: parse_measure(item.text(example)?)? })
+        Ok(Self { name: Ident::any(&item.key), expr: parse_measure(item.text(example)?)?, member: None })
     }
 }

@@ -24,6 +24,7 @@ mod library;
 mod lines;
 mod load;
 mod loaded;
+mod members;
 mod mentions;
 mod merge;
 mod order;

@@ -336,7 +336,8 @@ fn two_meanings(name: &str, span: &Span, first: &str, second: &str) -> Diagnosti
 pub fn out_of_place(builtin: BuiltinName, span: &Span) -> Diagnostic {
     Diagnostic::meaning(span, format!("`{}` has no meaning here", builtin.name())).fix(match builtin {
         BuiltinName::Itself | BuiltinName::Base => {
-            "use it in an attribute, in `total`, or in an effect for each combatant or side; elsewhere say who is meant"
+            "use it in an attribute, an action, `total`, an effect for each combatant or side, or a measure that ends \
+             with `for each member of SIDE`; elsewhere say who is meant"
         }
         BuiltinName::Attacker | BuiltinName::Defender | BuiltinName::AttackNumber => {
             "in a fight it exists only during an attack: use the function's own parameter, `self`, or a combatant's name"

@@ -186,5 +186,7 @@ pub struct MeasureExpr {
     pub statistic: Statistic,
     pub value: Expr,
     pub given: Option<Expr>,
+    /// The side after `for each member of`.
+    pub side: Option<Ident>,
     pub span: Span,
 }

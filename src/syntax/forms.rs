@@ -128,12 +128,14 @@ pub fn parse_measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
         given = parser.condition()?;
     }
     parser.close(")", opened)?;
+    let span = parser.span_from(start);
+    let side = parser.take_keyword("for").then(|| parser.each_side()).transpose()?;
     if !parser.ahead().is_empty() {
         let fault = parser.unexpected("the end of the measure");
         return Err(fault.note("a measure is one statistic: any arithmetic or condition goes inside its brackets"));
     }
     [&value].into_iter().chain(&given).try_for_each(twice::refuse)?;
-    Ok(MeasureExpr { statistic, value, given, span: parser.span_from(start) })
+    Ok(MeasureExpr { statistic, value, given, side, span })
 }
 
 fn not_a_measure(excerpt: &Excerpt, function: Option<&str>) -> Diagnostic {
@@ -157,6 +159,19 @@ fn not_a_measure(excerpt: &Excerpt, function: Option<&str>) -> Diagnostic {
 impl Parser<'_> {
     fn condition(&mut self) -> Result<Option<Expr>> {
         self.take_keyword("given").then(|| self.expression()).transpose()
+    }
+
+    /// What follows `for`: `each member of party`, or the like, such as `each in the party`.
+    fn each_side(&mut self) -> Result<Ident> {
+        const FILLERS: [&str; 8] = ["each", "every", "member", "combatant", "one", "of", "in", "the"];
+        let start = self.next_start();
+        let words = std::iter::from_fn(|| (!self.next_word().is_empty()).then(|| self.word()));
+        let names: Vec<_> = words.filter(|word| !FILLERS.contains(&word.text.to_lowercase().as_str())).collect();
+        let [side] = names.try_into().map_err(|_| {
+            let fix = "write it like `chance(self.hp <= 0) for each member of party`; `given` goes inside the brackets";
+            self.fault(start.min(self.at), "`for each` takes the name of one side").fix(fix)
+        })?;
+        Ok(side)
     }
 
     /// The second argument of `quantile`: `0.9`, `9/10` or `90%`.

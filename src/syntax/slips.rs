@@ -10,7 +10,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Excerpt};
 
 /// What may come after a value in other languages, and what to write here.
-const AFTER_VALUE: [(&[&str], &str); 13] = [
+const AFTER_VALUE: [(&[&str], &str); 14] = [
     (&["=>"], "write `>=`"),
     (&["=<"], "write `<=`"),
     (&["<>", "~="], "write `!=`"),
@@ -20,6 +20,7 @@ const AFTER_VALUE: [(&[&str], &str); 13] = [
     (&["?", "if"], "write `if a then b else c`; a measure's condition follows `given`"),
     (&["elif", "elseif", "elsif"], "write `else if`"),
     (&["^", "**"], "there are no powers: multiply, as in `x * x` where `x` is a name, or use a table"),
+    (&["for"], "`for each member of SIDE` goes at the end of a measure, after its closing bracket"),
     (&["mod"], "for a remainder, write `%`"),
     (&["given"], "`given` goes directly inside a measure's brackets, as in `mean(damage given hit)`"),
     (

@@ -17,6 +17,7 @@ mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod meaning;
+mod members;
 mod notes;
 mod output;
 mod ownership;

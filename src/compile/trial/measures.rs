@@ -2,14 +2,14 @@
 
 use crate::{
     compile::{
-        emit::{Emits, Phrase, TRUE},
+        emit::{Emits, FALSE, Phrase, TRUE},
         evaluate::{Context, DiceRule, Evaluator, Moment},
         script::LineKind,
         slips::check_given,
-        value::{Fraction, Value},
+        value::{Fraction, Holder, Value},
     },
     diagnostic::Result,
-    model::{Measure, Statistic},
+    model::{Binary, Faces, Measure, Operand, Operand::Const, Pool, Statistic},
     scenario::{self, Trial},
     syntax::{MeasureExpr, Words},
 };
@@ -40,9 +40,15 @@ pub fn measure_all(ev: &mut Evaluator) -> Result<Vec<(Measure, Reading)>> {
 }
 
 fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result<(Measure, Reading)> {
-    let MeasureExpr { statistic, value: ref expr, ref given, ref span } = entry.expr;
+    let MeasureExpr { statistic, value: ref expr, ref given, ref side, ref span } = entry.expr;
+    let (is_present, member) = match side.as_ref().zip(entry.member.as_ref()) {
+        Some((side, member)) => any_member(ev, cx, &side.text, &member.combatant)?,
+        None => (TRUE, None),
+    };
+    let cx = Context { subject: member.as_ref(), ..cx };
     let condition_from = ev.slips.trace.end();
-    let given = given.as_ref().map_or(Ok(TRUE), |given| ev.truth(cx, given))?;
+    let holds = ev.guarded(is_present, |ev| given.as_ref().map_or(Ok(TRUE), |given| ev.truth(cx, given)))?;
+    let given = ev.emit.code.and(is_present, holds.unwrap_or(FALSE));
     let value_from = ev.slips.trace.end();
     let observed = ev.guarded(given, |ev| {
         let value = ev.value(cx, expr)?;
@@ -71,6 +77,34 @@ fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result
     })?;
     let (Fraction { numerator, denominator }, reading) = observed.unwrap_or((Fraction::ZERO, Reading::Numbers));
     Ok((Measure { statistic, numerator: numerator, denominator: denominator, given, span: span.clone() }, reading))
+}
+
+/// One of a side's combatants of one kind, picked at random, and whether there is any. A trial so gives one
+/// observation however many there are, which keeps observations independent and the members alike.
+fn any_member(ev: &mut Evaluator, cx: Context, side: &str, kind: &str) -> Result<(Operand, Option<Holder>)> {
+    let (roster, is_fight) = (&ev.store.roster, matches!(ev.cell.trial, Trial::Fight(_)));
+    let mut groups = roster.all_groups();
+    groups
+        .retain(|&it| is_fight && roster.groups[it].name == kind && roster.sides[roster.groups[it].side].name == side);
+    let Some(&first) = groups.first() else { return Ok((FALSE, None)) };
+    let counts = groups.iter().map(|&group| ev.headcount(cx, group)).collect::<Result<Vec<_>>>()?;
+    let (code, roster) = (&mut ev.emit.code, &ev.store.roster);
+    let total = counts.iter().fold(Const(0), |sum, &count| code.binary(Binary::Add, sum, count));
+    let sides = code.binary(Binary::Max, total, Const(1));
+    let roll = if sides == Const(1) { sides } else { code.roll(Pool::plain(Const(1), Faces::Numbered(sides))) };
+    // `place` counts from the start of each group in turn. The last group that it reaches has the member.
+    let mut place = code.binary(Binary::Subtract, roll, Const(1));
+    let mut index = Const(roster.groups[first].members.start.into());
+    for (&group, count) in groups.iter().zip(counts) {
+        let members = &roster.groups[group].members;
+        let at_least_first = code.binary(Binary::Max, place, Const(0));
+        let within = code.binary(Binary::Min, at_least_first, Const(members.len() as i64 - 1));
+        let candidate = code.binary(Binary::Add, within, Const(members.start.into()));
+        let is_reached = code.binary(Binary::AtMost, Const(0), place);
+        index = code.select(is_reached, candidate, index);
+        place = code.binary(Binary::Subtract, place, count);
+    }
+    Ok((code.binary(Binary::Less, Const(0), total), Some(Holder::member(index, groups))))
 }
 
 fn announce_ending(ev: &mut Evaluator, cx: Context) -> Result<()> {

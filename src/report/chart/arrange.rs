@@ -36,7 +36,7 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]
     }
     if x.is_empty() {
         x.extend(take_best(&mut free, |it| {
-            (*it == Dimension::Outcome, is_run(it), *it != Dimension::Measure, size(it))
+            (*it == Dimension::Outcome, is_run(it), *it != Dimension::Measure || grid.by_member().is_some(), size(it))
         }));
     }
     if series.is_empty() {

@@ -28,14 +28,14 @@ impl Captions {
         let shown = [&content.x, &content.series, &content.panel_band].map(|band| &band.dimensions[..]).concat();
         let context = words::context(grid, &shown).join(" ");
         let is_heatmap = content.kind == ChartKind::Heatmap;
-        let is_named =
-            grid.view.show.is_none() || content.x.dimensions == [Dimension::Outcome] || grid.view.subjects.len() > 1;
+        let has_several = grid.view.subjects.len() > 1 && grid.by_member().is_none();
+        let is_named = grid.view.show.is_none() || content.x.dimensions == [Dimension::Outcome] || has_several;
         let in_full = match (title == heading, context.is_empty()) {
             (true, _) => context.clone(),
             (false, true) => heading.clone(),
             (false, false) => format!("{heading}. {context}"),
         };
-        let is_said_at_foot = is_named && (given.title.is_some() || grid.view.subjects.len() > 1);
+        let is_said_at_foot = is_named && (given.title.is_some() || has_several);
         let subtitles = [is_named, is_said_at_foot]
             .map(|is_said| given.subtitle.as_ref().unwrap_or(if is_said { &context } else { &in_full }).clone());
         let title_of = |band: &Band| {

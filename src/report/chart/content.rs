@@ -118,7 +118,9 @@ impl<'a> Content<'a> {
 
     /// Whether each measure has a scale to itself.
     pub fn has_own_scales(&self) -> bool {
-        self.panel_band.dimensions.contains(&Dimension::Measure) && self.panel_band.len() > 1
+        self.panel_band.dimensions.contains(&Dimension::Measure)
+            && self.panel_band.len() > 1
+            && self.grid.by_member().is_none()
     }
 
     pub fn compare(&self) -> Option<Compare> {
@@ -163,7 +165,7 @@ impl<'a> Content<'a> {
         let cuts: Vec<_> =
             entries.iter().map(|entry| (self.grid.subject_at(entry.offset), cut(entry.offset))).collect();
         let panel = |(entry, (subject, values)): (&BandEntry, &(usize, Vec<_>))| {
-            let sharing = cuts.iter().filter(|(other, _)| other == subject);
+            let sharing = cuts.iter().filter(|(other, _)| other == subject || !self.has_own_scales());
             let reached: Vec<_> = sharing.flat_map(|(_, values)| self.reached(values)).collect();
             // Measures that share a panel share its scale, so they take the notation with the most digits.
             let notation =

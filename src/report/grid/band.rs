@@ -40,13 +40,20 @@ impl Facet {
                 let numbers = labels.iter().map(|label| label_number(label)).collect();
                 (plan.axis_titles[axis].clone(), labels, numbers, kept.to_vec())
             }
+            Dimension::Measure if plan.by_member(kept).is_some() => {
+                let parts = kept.iter().flat_map(|&subject| &plan.subjects[subject].part);
+                ("Member".into(), parts.map(|part| part.label.clone()).collect(), None, in_order(kept.len()))
+            }
             Dimension::Measure => {
                 let subjects = kept.iter().map(|&subject| &plan.subjects[subject]);
                 let labels = subjects.map(|it| if it.is_chance() { it.title.clone() } else { it.quantity.clone() });
                 ("Measure".into(), labels.collect(), None, in_order(kept.len()))
             }
             Dimension::Outcome => {
-                let title = if let [subject] = view.subjects[..] { &plan.subjects[subject].title } else { "Outcome" };
+                let title = match view.subjects[..] {
+                    [subject] => &plan.subjects[subject].title,
+                    _ => plan.by_member(&view.subjects).map_or("Outcome", |part| &part.title),
+                };
                 let labels = spaced(&buckets.list.iter().map(|bucket| bucket.label.clone()).collect::<Vec<_>>());
                 let numbers = buckets.list.iter().map(|bucket| bucket.number).collect();
                 (title.into(), labels, numbers, in_order(buckets.list.len()))

@@ -12,7 +12,7 @@ pub use outcomes::{Bucket, MOST_OUTCOMES, Outcomes, Purpose};
 use crate::{
     derived::{Amount, Beyond, Crossing, Figures, Spot},
     diagnostic::Result,
-    presentation::{Dimension, Show, Subject, View},
+    presentation::{Dimension, MemberPart, Show, Subject, View},
     results::Cut,
 };
 
@@ -75,6 +75,11 @@ impl<'a> Grid<'a> {
 
     pub fn subjects(&self) -> impl Iterator<Item = &'a Subject> + Clone {
         self.view.subjects.iter().map(|&subject| &self.figures.plan.subjects[subject])
+    }
+
+    /// The measure whose members it compares, if it does.
+    pub fn by_member(&self) -> Option<&'a MemberPart> {
+        self.figures.plan.by_member(&self.view.subjects)
     }
 
     /// The place among the view's subjects of the one that a figure belongs to.

@@ -62,6 +62,7 @@ impl Pivot<'_> {
     fn column_heading(&self, column: &BandEntry) -> String {
         match words::quantity(&self.grid) {
             _ if !column.labels.is_empty() => column.label(),
+            quantity if self.grid.by_member().is_some() => quantity,
             _ if self.plan.rows.contains(&Dimension::Measure) && self.grid.view.show.is_none() => "Value".into(),
             quantity => quantity,
         }
