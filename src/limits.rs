@@ -32,6 +32,8 @@ pub const SIDE_MEMBERS: i64 = 1_000;
 pub const SIDE_ENTRIES: usize = 1_000;
 /// Attacks in a turn.
 pub const TURN_ATTACKS: i64 = 1_000;
+/// Events that one cause raises, itself or through others.
+pub const RAISED_EVENTS: i64 = 1_000;
 /// Outcomes of a distribution.
 pub const OUTCOMES: usize = 1_000_000;
 /// Steps or rounds that the simulator follows when there is no `limit`.

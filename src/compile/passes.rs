@@ -54,10 +54,15 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
         let watched = if let Options::Audited(watched) = options { Some(watched) } else { None };
         let store = Store::new(cell, facts);
         let mut evaluator = Evaluator::new(emitter(&store, options), store, watched);
-        match lay_out(&mut evaluator)? {
-            Some(phases) if evaluator.store.facts.settle() => break finish(evaluator, phases)?,
-            _ => facts = evaluator.store.facts,
+        let (phases, needed) = lay_out(&mut evaluator)?;
+        let Store { facts: learnt, roster, .. } = &mut evaluator.store;
+        let is_settled = phases.is_none() || learnt.settle();
+        match phases {
+            _ if is_settled && needed != roster.room() => learnt.start_again(needed),
+            Some(phases) if is_settled => break finish(evaluator, phases)?,
+            _ => {}
         }
+        facts = evaluator.store.facts;
     };
     debug_assert_eq!(verify(&compiled.model), Ok(()));
     if matches!(options, Options::Optimised | Options::Audited(_)) {
@@ -74,7 +79,7 @@ fn emitter(Store { cell, roster, .. }: &Store, options: Options) -> Emitter {
     let limit = match &cell.trial {
         Trial::Roll => Some(0),
         Trial::Repeat(repeat) => repeat.limit,
-        Trial::Fight(fight) => fight.limit,
+        Trial::Fight(fight) => fight.limit.filter(|_| fight.listed.is_none()),
     };
     let steps = Range::new(0, limit.unwrap_or(UNLIMITED).min(UNLIMITED) as i64);
     let narration = (options == Options::Narrated).then(|| Narration {

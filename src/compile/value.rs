@@ -46,6 +46,13 @@ impl Value {
         self.firm_kind().zip(other.firm_kind()).is_some_and(|(one, other)| one.max(other) == Storable::Mixed)
     }
 
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Entry(choice) => choice.index.reg().or(choice.number.numerator.reg()).is_none(),
+            _ => self.clone().operands_mut().iter().all(|operand| operand.constant().is_some()),
+        }
+    }
+
     /// The operands that stand for it.
     pub fn operands_mut(&mut self) -> SmallVec<[&mut Operand; 2]> {
         match self {
@@ -154,9 +161,12 @@ pub enum Tier {
     /// The combatants of one kind on one side, taken together.
     Group,
     Member,
+    /// The raised events that are waiting.
+    Backlog,
 }
 
-/// A combatant, a side or another holder of values.
+/// A combatant, a side or another holder of values. Holders that get their values in the same way share a profile,
+/// which is the number of a group or of a side.
 #[derive(Clone)]
 pub struct Holder {
     pub tier: Tier,

@@ -17,12 +17,13 @@ use crate::model::{
 const UNROLLED: i64 = 16;
 
 pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Declined> {
-    if model.variables.iter().any(|variable| variable.len > price::MOST_ELEMENTS) {
+    let mut variables = model.variables.clone();
+    variables.iter_mut().filter(|it| it.is_stack).for_each(|stack| stack.len = stack.len.min(price::MOST_ELEMENTS));
+    if variables.iter().any(|variable| variable.len > price::MOST_ELEMENTS) {
         return Err(Declined::States);
     }
     meter.grant(price::LOWERING.units(), 1.0);
     let (nodes, first_slots, start, stop, step, checks, measures) = Default::default();
-    let variables = model.variables.clone();
     let program = Program { model, nodes, variables, first_slots, start, stop, done: ALWAYS, step, checks, measures };
     let values = index_vec![Operand::Const(0); model.registers.len()];
     let mut lowering = Lowering { program, meter, values, actions: Vec::new(), guard: ALWAYS, in_plan: false };
@@ -145,7 +146,7 @@ impl Lowering<'_> {
                 let condition = self.binary(Binary::And, guard, condition);
                 let count = match self.program.model.faults[fault].kind {
                     FaultKind::CountOverflow(count) => self.values[count].reg(),
-                    FaultKind::Ordinary => None,
+                    FaultKind::Ordinary | FaultKind::Runaway => None,
                 };
                 if self.program.range(condition) != Range::only(0) {
                     self.unguarded(|this| {

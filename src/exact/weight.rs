@@ -9,6 +9,8 @@ pub const SMALLEST: f64 = 1e-270;
 
 /// The chance below which endless outcomes are left unfollowed, on each try in turn.
 pub const CUTOFFS: [f64; 4] = [1e-38, 1e-76, 1e-150, 1e-290];
+/// How many raised events are followed from one cause, on each try in turn.
+pub const LONGEST_CHAINS: [i64; 5] = [32, 80, 200, 500, crate::limits::RAISED_EVENTS];
 
 /// The chance of two independent, possible things.
 #[inline]

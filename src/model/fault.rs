@@ -24,6 +24,9 @@ pub enum FaultKind {
     /// A small change overflows the unbounded count in this register. That takes billions of steps, so it need not be
     /// looked for where nothing else reads the count.
     CountOverflow(Reg),
+    /// Too many events have been raised, which a chain with no longest length can always come to. Its values are how
+    /// many have been, and how many are on the stack, so that an engine can stop following such a chain sooner.
+    Runaway,
 }
 
 impl FaultKind {

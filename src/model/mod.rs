@@ -77,6 +77,8 @@ pub struct Chain {
     /// Computes `done` before each step, and before `limit` is tested. It stores and rolls nothing.
     pub stop: Block,
     pub done: Operand,
+    /// Also from `stop`: 1 where the trial is done only because a limit within the steps has cut it short.
+    pub gives_up: Operand,
     pub step: Block,
     /// The trial goes to `finish` after this many steps, done or not.
     pub limit: Option<u64>,
@@ -145,7 +147,7 @@ impl Model {
     /// The operands that the engines read.
     pub fn results(&self) -> Vec<Operand> {
         let measured = self.measures.iter().flat_map(|measure| [measure.numerator, measure.denominator, measure.given]);
-        measured.chain(self.chain.as_ref().map(|chain| chain.done)).collect()
+        measured.chain(self.chain.iter().flat_map(|chain| [chain.done, chain.gives_up])).collect()
     }
 
     /// The values that an operand can hold.

@@ -18,12 +18,14 @@ pub struct Variable {
     /// Each element is given one starting value of 0 or more, and after that is only added to, by amounts of 0 or more
     /// that are not computed from the variable.
     pub is_accumulator: bool,
+    /// It is filled from the first element, as far as a [`FaultKind::Runaway`](super::FaultKind::Runaway) says.
+    pub is_stack: bool,
 }
 
 impl Variable {
     /// One about which nothing is declared.
     pub fn new(len: u32, range: Range, lifetime: Lifetime) -> Self {
-        Self { len, range, lifetime, membership: None, is_accumulator: false }
+        Self { len, range, lifetime, membership: None, is_accumulator: false, is_stack: false }
     }
 }
 

@@ -34,7 +34,7 @@ pub fn verify(model: &Model) -> Result<(), Flaw> {
     };
     if let Some(chain) = &model.chain {
         verifier.phase(&chain.start, Stores::Allowed, &[])?;
-        verifier.phase(&chain.stop, Stores::Forbidden, &[chain.done])?;
+        verifier.phase(&chain.stop, Stores::Forbidden, &[chain.done, chain.gives_up])?;
         verifier.phase(&chain.step, Stores::Allowed, &[])?;
     }
     let measured: Vec<_> = model.measures.iter().flat_map(|it| [it.numerator, it.denominator, it.given]).collect();
@@ -180,7 +180,7 @@ mod tests {
         verify(&Model {
             registers: index_vec![Range::TRUTH; 2],
             variables: index_vec![Variable::new(2, Range::TRUTH, Lifetime::Trial)],
-            chain: Some(Chain { start, stop: vec![], done: Const(0), step, limit: Some(1), span }),
+            chain: Some(Chain { start, stop: vec![], done: Const(0), gives_up: Const(0), step, limit: Some(1), span }),
             ..Model::default()
         })
     }

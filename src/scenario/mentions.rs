@@ -40,6 +40,13 @@ pub fn mentions_self(cell: &Cell, id: DefinitionId) -> bool {
     })
 }
 
+/// Whether an expression mentions a name that is no parameter there.
+pub fn mentions_name(cell: &Cell, expr: &Expr, sought: &str) -> bool {
+    reached(cell, expr, None).any(|part| {
+        matches!(&part.expr.kind, ExprKind::Name(name) if name == sought) && !is_parameter(cell, part, sought)
+    })
+}
+
 pub fn mentions_dice(cell: &Cell, expr: &Expr) -> bool {
     reached(cell, expr, None).any(|part| {
         matches!(part.expr.kind, ExprKind::Dice(_))
@@ -81,12 +88,15 @@ pub(super) fn reached<'a>(
 
 fn referent(cell: &Cell, part: Reached) -> Option<DefinitionId> {
     let (name, is_call) = (part.expr.name()?, matches!(part.expr.kind, ExprKind::Call(..)));
-    let mut parameters = part.within.iter().flat_map(|id| id.of(cell).parameters.iter().flatten());
-    if !is_call && parameters.any(|parameter| parameter.text == name) {
+    if !is_call && is_parameter(cell, part, name) {
         return None;
     }
     let id = if name == BuiltinName::Base.name() { part.within?.beneath() } else { DefinitionId::named(cell, name) };
     id.filter(|id| id.of(cell).parameters.is_some() == is_call)
+}
+
+fn is_parameter(cell: &Cell, part: Reached, name: &str) -> bool {
+    part.within.iter().flat_map(|id| id.of(cell).parameters.iter().flatten()).any(|parameter| parameter.text == name)
 }
 
 fn called(expr: &Expr) -> Option<BuiltinFunction> {

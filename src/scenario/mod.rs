@@ -44,7 +44,7 @@ pub use files::{BuiltinFiles, Files, Recorder};
 pub use further::FurtherCase;
 pub use load::json_schema;
 pub use loaded::{Scenario, UnusedColumns};
-pub use mentions::{DefinitionId, mentions_dice, mentions_self};
+pub use mentions::{DefinitionId, mentions_dice, mentions_name, mentions_self};
 pub use requests::{Request, RequestKind};
 pub use resolver::{Meaning, Names, Noun, Owner, Referent, out_of_place};
 pub use settings::{About, Engines, Settings};

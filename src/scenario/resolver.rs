@@ -310,7 +310,7 @@ impl Owner {
     fn builtin(self, name: &str) -> Option<BuiltinAttribute> {
         BuiltinAttribute::named(name).filter(|builtin| match builtin {
             BuiltinAttribute::Standing => true,
-            BuiltinAttribute::Side | BuiltinAttribute::Place => self == Self::Combatant,
+            BuiltinAttribute::Side | BuiltinAttribute::Place | BuiltinAttribute::Waiting => self == Self::Combatant,
             BuiltinAttribute::Size | BuiltinAttribute::Enemy | BuiltinAttribute::Wins => self == Self::Side,
         })
     }

@@ -90,6 +90,8 @@ spelt! {
         Size = "size",
         Enemy = "enemy",
         Wins = "wins",
+    } later {
+        Waiting = "waiting",
     }
 }
 

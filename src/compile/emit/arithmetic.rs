@@ -66,6 +66,12 @@ impl Emitter {
         Fraction { numerator: self.checked(Binary::Subtract, Const(0), number.numerator, span), ..number }
     }
 
+    /// The numerator that a number has over `denominator`, which must be a multiple of its own.
+    pub fn over(&mut self, number: Fraction, denominator: Operand, span: &Span) -> Operand {
+        let scaled = self.multiply(number, Fraction::whole(denominator), span);
+        self.floor(scaled)
+    }
+
     pub fn floor(&mut self, number: Fraction) -> Operand {
         self.code.binary(Binary::Divide, number.numerator, number.denominator)
     }
@@ -80,9 +86,8 @@ impl Emitter {
         };
         if let Some(test) = test {
             let overflows = self.code.binary(test, a, b);
-            let (fault, kind) = (self.traps.faults.len(), FaultKind::of_overflow(op, a, b, |x| self.code.range(x)));
-            self.trap_overflow(overflows, span);
-            self.traps.faults.raw[fault..].iter_mut().for_each(|fault| fault.kind = kind);
+            let kind = FaultKind::of_overflow(op, a, b, |x| self.code.range(x));
+            self.of_kind(kind, |this| this.trap_overflow(overflows, span));
         }
         self.code.binary(op, a, b)
     }

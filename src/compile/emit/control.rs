@@ -1,7 +1,7 @@
 //! Branches and loops, for anything that has an emitter.
 
 use super::{
-    builder::{Builder, FALSE, Opening, Scratch, TRUE},
+    builder::{BlockKind, Builder, FALSE, Scratch, TRUE},
     emitter::Emitter,
     traps::Pending,
 };
@@ -11,6 +11,7 @@ use crate::{
     model::{Block, Operand, Operand::Const, Range, Statement},
 };
 
+/// An error ends the pass, so none of these tidies up after one.
 pub trait Emits: Sized {
     fn emit(&mut self) -> &mut Emitter;
 
@@ -31,8 +32,8 @@ pub trait Emits: Sized {
     }
 
     /// Writes a block of its own, and hands over its code.
-    fn block<T>(&mut self, opening: Opening, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
-        self.code().open(opening);
+    fn block<T>(&mut self, kind: BlockKind, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
+        self.code().open(kind);
         let result = self.settled(write)?;
         Ok((self.code().close(), result))
     }
@@ -66,6 +67,12 @@ pub trait Emits: Sized {
     fn when(&mut self, condition: Operand, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.emit().spring_traps();
         self.guarded(condition, |this| this.settled(write)).map(drop)
+    }
+
+    /// As [`Self::when`], for statements that give a truth value. It is false where they do not run.
+    fn when_giving(&mut self, condition: Operand, write: impl FnOnce(&mut Self) -> Result<Operand>) -> Result<Operand> {
+        self.emit().spring_traps();
+        self.and_then(condition, |this| this.settled(write))
     }
 
     /// `first and ..`, stopping early.
@@ -109,7 +116,7 @@ pub trait Emits: Sized {
         }
         let counter = self.code().register(Range::new(first, first + most - 1));
         self.emit().spring_traps();
-        let (body, ()) = self.block(Opening::Loop, |this| write(this, Operand::Reg(counter)))?;
+        let (body, ()) = self.block(BlockKind::Loop, |this| write(this, Operand::Reg(counter)))?;
         self.code().push(Statement::For { counter, first, count, body });
         Ok(())
     }
@@ -126,7 +133,7 @@ pub trait Emits: Sized {
     /// Writes statements that run for as long as `flag` is set.
     fn repeat_while(&mut self, flag: Scratch, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.emit().spring_traps();
-        let (body, ()) = self.block(Opening::Loop, write)?;
+        let (body, ()) = self.block(BlockKind::Loop, write)?;
         self.code().push(Statement::While { flag: flag.0, body });
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     compile::script::Script,
     diagnostic::{Diagnostic, Span},
-    model::{Binary, Fault, Operand, Range},
+    model::{Binary, Fault, FaultKind, Operand, Range},
 };
 
 pub struct Emitter {
@@ -43,6 +43,13 @@ impl Emitter {
             let span = span.clone();
             self.traps.add_fault(condition, Fault::new(move |values| describe(&span, values)), values);
         }
+    }
+
+    /// Gives the faults that `write` sets this kind.
+    pub fn of_kind(&mut self, kind: FaultKind, write: impl FnOnce(&mut Self)) {
+        let first = self.traps.faults.len();
+        write(self);
+        self.traps.faults.raw[first..].iter_mut().for_each(|fault| fault.kind = kind);
     }
 
     /// Fails the trial unless `count` is from 0 to `most`, and gives a value that always is.

@@ -12,7 +12,7 @@ mod select;
 mod traps;
 mod words;
 
-pub use builder::{Builder, FALSE, Opening, Scratch, TRUE};
+pub use builder::{BlockKind, Builder, FALSE, Scratch, TRUE};
 pub use control::Emits;
 pub use emitter::{Emitter, Narration};
 pub use entries::Need;

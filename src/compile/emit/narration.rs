@@ -2,7 +2,6 @@
 
 use super::{
     builder::TRUE,
-    control::Emits,
     emitter::{Emitter, Narration},
     traps::Sprung,
 };
@@ -61,7 +60,10 @@ impl Emitter {
             Phrase::Dice(reg) => return Part::Dice(reg),
             // Showing a cell is not a use of it, so it sets no traps.
             Phrase::Value(value) => {
-                self.collecting(|this| this.resolve_entry(value, None)).map_or(Value::Never, |(value, _)| value)
+                let waiting = std::mem::take(&mut self.traps.pending);
+                let shown = self.resolve_entry(value, None).unwrap_or(Value::Never);
+                self.traps.pending = waiting;
+                shown
             }
         };
         values.extend(value.operands_mut().into_iter().map(|operand| *operand));

@@ -6,10 +6,12 @@ use super::{
 };
 use crate::{
     compile::{
+        emit::FALSE,
         store::Property,
         value::{Holder, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
+    model::{Binary, Operand},
     scenario::Referent,
     syntax::{BuiltinAttribute, BuiltinName, Expr, Ident},
 };
@@ -94,6 +96,7 @@ impl Evaluator<'_> {
                 self.store.facts.learn_place_is_read();
                 self.read(cx, Property::Place.of(who, span))
             }
+            BuiltinAttribute::Waiting => self.is_waiting(cx, who, span).map(Value::Truth),
             BuiltinAttribute::Side => {
                 let side_of = |this: &Self, group: usize| this.store.roster.groups[group].side;
                 self.by_profile(who, span, side_of, |this, who| {
@@ -109,18 +112,35 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Whether a combatant's initiative has yet to come up in this round.
+    fn is_waiting(&mut self, cx: Context, who: &Holder, span: &Span) -> Result<Operand> {
+        if cx.checking_out.is_some() {
+            return Err(cx
+                .traced(Diagnostic::meaning(span, "`out` cannot depend on `waiting`"))
+                .fix("test it in an effect's `when`"));
+        }
+        if !self.in_fight() || cx.moment != Moment::Step || cx.is_settled || cx.looking_back {
+            return Ok(FALSE);
+        }
+        self.store.facts.learn_waiting_is_read();
+        let side = self.builtin_attribute(cx, BuiltinAttribute::Side, who, span)?;
+        let Some(side) = self.emit.as_holder(side, span)? else { return Ok(FALSE) };
+        let mut part = |who: &Holder| self.read_operand(cx, Property::Initiative(who.tier).of(who, span));
+        let (own, shared, reached) = (part(who)?, part(&side)?, part(&Holder::fixed(Tier::Trial, 0))?);
+        let initiative = self.emit.code.binary(Binary::Add, own, shared);
+        Ok(self.emit.code.binary(Binary::Less, initiative, reached))
+    }
+
     fn about_side(&mut self, cx: Context, builtin: BuiltinAttribute, side: usize, span: &Span) -> Result<Value> {
         Ok(match builtin {
             BuiltinAttribute::Size => {
                 Value::whole(self.headcount_of(cx, self.store.roster.sides[side].groups.clone())?)
             }
             BuiltinAttribute::Enemy => Value::Holder(Holder::fixed(Tier::Side, self.enemy(side, span)?)),
-            BuiltinAttribute::Wins if self.in_fight() && cx.moment == Moment::End => {
-                Value::Truth(self.wins(cx, side, span)?)
-            }
+            BuiltinAttribute::Wins if self.in_fight() && cx.is_settled => Value::Truth(self.wins(cx, side, span)?),
             BuiltinAttribute::Wins => {
                 return Err(Diagnostic::meaning(span, "`wins` has no meaning here")
-                    .fix("use it in the measures of a `[fight]`"));
+                    .fix("use it in the measures of a `[fight]`, its `until`, or a `fight_end` effect"));
             }
             _ => Value::whole(self.standing_count(cx, side, span)?),
         })

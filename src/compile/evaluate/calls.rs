@@ -1,7 +1,7 @@
 //! Functions, which are written out at each call.
 
 use super::{
-    context::{Binding, Context, Visited},
+    context::{Binding, Context, Moment, Visited},
     evaluator::Evaluator,
 };
 use crate::{
@@ -57,11 +57,12 @@ impl Evaluator<'_> {
         if parameters.len() != arguments.len() {
             return Err(wrong_arguments(&call_of(&name.text, parameters), arguments.len(), span));
         }
+        let is_from_start = cx.looking_back || cx.moment == Moment::StartingValues;
         let bind = |(parameter, argument): (&'p Ident, _)| {
             let from = self.slips.trace.end();
             let (value, trace) = (self.value(cx, argument)?, &self.slips.trace);
             let (rolled, named_rolls) = (trace.dependence(from).random(), trace.passed(from));
-            Ok(Binding { name: &parameter.text, value, rolled, named_rolls })
+            Ok(Binding { rolled, named_rolls, is_from_start, ..Binding::new(parameter, value) })
         };
         parameters.iter().zip(arguments).map(bind).collect()
     }
@@ -75,13 +76,14 @@ impl Evaluator<'_> {
         convert: impl FnOnce(&mut Emitter, Value, &Span) -> Result<T>,
     ) -> Result<T> {
         let (cell, cx) = (self.cell, cx.silent());
+        // A function of the user's own may have had the name before the fight came to ask for it.
+        let fits = |id: &DefinitionId| id.of(cell).parameters.as_ref().is_some_and(|all| all.len() == arguments.len());
         self.event(cx, |this| {
-            let (value, body) = match DefinitionId::named(cell, function.name()) {
+            let (value, body) = match DefinitionId::named(cell, function.name()).filter(fits) {
                 Some(id) => {
                     let Definition { name, parameters, body, .. } = id.of(cell);
                     let parameters = parameters.iter().flatten().zip(arguments);
-                    let parameters =
-                        parameters.map(|(name, &who)| Binding::new(&name.text, Value::Holder(who.clone())));
+                    let parameters = parameters.map(|(name, &who)| Binding::new(name, Value::Holder(who.clone())));
                     this.usage.called_by_fight(cell, id);
                     (this.body(Context { parameters: &Vec::from_iter(parameters), ..cx }, id, &name.span)?, body)
                 }

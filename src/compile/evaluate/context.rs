@@ -10,6 +10,7 @@ use crate::{
     limits,
     model::Operand,
     scenario::DefinitionId,
+    syntax::Ident,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -27,6 +28,8 @@ pub struct Context<'c> {
     pub visit: Option<&'c Visit<'c>>,
     /// The combatant of whom the fight is asking `out`.
     pub checking_out: Option<Operand>,
+    /// It is settled who has won the fight.
+    pub is_settled: bool,
     /// Inside `max_roll`.
     pub maximised: bool,
     /// Inside `at_start`.
@@ -42,7 +45,9 @@ pub struct Context<'c> {
 pub enum Moment {
     #[default]
     StartingValues,
-    /// After the starting values, before the first step.
+    /// Those of a listed side, which is made for each fight.
+    Entering,
+    /// After the starting values, before the first step or round.
     Opening,
     Step,
     /// The measures.
@@ -69,13 +74,24 @@ pub struct Binding<'c> {
     /// Whether dice went into it.
     pub rolled: bool,
     pub named_rolls: Vec<NamedRoll>,
+    /// It was worked out from starting values.
+    pub is_from_start: bool,
+    /// No user gave it its name.
+    pub is_builtin: bool,
 }
 
 impl<'c> Binding<'c> {
-    pub fn new(name: &'c str, value: Value) -> Self {
-        Self { name, value, rolled: false, named_rolls: Vec::new() }
+    pub fn builtin(name: &'c str, value: Value) -> Self {
+        Self { name, value, rolled: false, named_rolls: Vec::new(), is_from_start: false, is_builtin: true }
+    }
+
+    pub fn new(name: &'c Ident, value: Value) -> Self {
+        Self { is_builtin: name.span.source().is_builtin(), ..Self::builtin(&name.text, value) }
     }
 }
+
+/// The role of the one at whom an action is aimed.
+pub const TARGET: &str = "target";
 
 /// A definition that is being compiled, and the mention that led to it.
 pub struct Visit<'c> {

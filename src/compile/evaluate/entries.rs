@@ -61,9 +61,9 @@ impl Evaluator<'_> {
         let kind_of = |content| {
             dice(content).and_then(|expr| kinds.get_index_of(expr.span.text())).map_or(-1, |kind| kind as i64)
         };
-        let kind = self.code().lookup(choice.contents().map(kind_of), choice.index);
+        let kind = self.emit.code.lookup(choice.contents().map(kind_of), choice.index);
         for (place, &expr) in kinds.values().enumerate() {
-            let reached = self.code().equals(kind, place as i64);
+            let reached = self.emit.code.equals(kind, place as i64);
             if let Some(rolled) = self.guarded(reached, |this| this.number(cx, expr))? {
                 number = self.emit.select_number(reached, rolled, number, &choice.span)?;
             }
@@ -80,7 +80,7 @@ impl Evaluator<'_> {
         let any = positions.iter().flatten().next().copied().unwrap_or_default();
         let none = PlainDice { count: 0, plus: 0, ..any };
         let mut column = |part: fn(PlainDice) -> i64| {
-            self.code().lookup(positions.iter().map(|position| part(position.unwrap_or(none))), choice.index)
+            self.emit.code.lookup(positions.iter().map(|position| part(position.unwrap_or(none))), choice.index)
         };
         let (count, sides) = (column(|dice| dice.count), column(|dice| dice.sides));
         let (times, plus) = (column(|dice| dice.times), column(|dice| dice.plus));

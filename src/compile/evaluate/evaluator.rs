@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     compile::{
-        emit::{Emits, Emitter, Opening, Phrase},
+        emit::{BlockKind, Emits, Emitter, Phrase},
         script::LineKind,
         slips::{Dependence, Slips},
         store::Store,
@@ -63,9 +63,9 @@ impl<'a> Evaluator<'a> {
 
     /// Works names out afresh for `write`, in a block that runs ahead of it.
     pub(super) fn with_own_names<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.emit.code.open(Opening::Straight);
+        self.emit.code.open(BlockKind::Straight);
         let outer = std::mem::replace(&mut self.memo, Memo::new(self.emit.code.depth()));
-        self.emit.code.open(Opening::Straight);
+        self.emit.code.open(BlockKind::Straight);
         let result = write(self)?;
         self.emit.code.close_in_place();
         self.emit.code.close_in_place();

@@ -49,7 +49,7 @@ impl Evaluator<'_> {
     }
 
     /// `at_start(x)`
-    pub(super) fn starting_value_of(&mut self, cx: Context, x: &Expr) -> Result<Value> {
+    pub(super) fn look_back(&mut self, cx: Context, x: &Expr) -> Result<Value> {
         self.with_own_names(|this| this.value(Context { looking_back: true, dice: DiceRule::NotInAtStart, ..cx }, x))
     }
 }

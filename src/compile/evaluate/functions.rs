@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{calls::wrong_arguments, context::Context, evaluator::Evaluator};
 use crate::{
     compile::{
-        emit::{Emits, FALSE, Opening, Phrase, TRUE},
+        emit::{BlockKind, Emits, FALSE, Phrase, TRUE},
         script::LineKind,
         slips::Dependence,
         value::{Fraction, Holder, Tier, Value},
@@ -42,7 +42,12 @@ impl Evaluator<'_> {
             (Clamp, [x, low, high]) => self.clamp(cx, [x, low, high], span)?,
             (OneIn, [n]) => {
                 let denominator = self.whole(cx, n)?;
-                return self.chance(cx, Fraction { numerator: TRUE, denominator }, span);
+                let too_few = self.emit.code.binary(Binary::Less, denominator, Const(1));
+                self.emit.trap(too_few, span, &[denominator], |span, values| {
+                    Diagnostic::trial(span, format!("there is no such chance as 1 in {}", values[0]))
+                        .fix("say what happens then, as in `n >= 1 and one_in(n)`")
+                });
+                return self.chance(cx, Fraction { numerator: Const(1), denominator }, span);
             }
             (Percent, [p]) => {
                 let p = self.number(cx, p)?;
@@ -55,7 +60,7 @@ impl Evaluator<'_> {
                 return self.needs_fresh_dice(cx, &dependence, "`max_roll` cannot change it").map(|()| value);
             }
             (Total, [side, x]) => return self.total(cx, side, x, span),
-            (AtStart, [x]) => return self.starting_value_of(cx, x),
+            (AtStart, [x]) => return self.look_back(cx, x),
             (IsSet, [attribute]) => return self.is_set(cx, attribute),
             (Refuse, [Expr { kind: ExprKind::Word(message), .. }]) => {
                 let message = message.clone();
@@ -160,7 +165,7 @@ impl Evaluator<'_> {
     fn times(&mut self, cx: Context, count: &Expr, x: &Expr, span: &Span) -> Result<Fraction> {
         let passes = self.whole(cx, count)?;
         let passes = self.emit.counted(passes, limits::POOL_DICE, "repeats in `times`", &count.span);
-        self.emit.code.open(Opening::Straight);
+        self.emit.code.open(BlockKind::Straight);
         let from = self.slips.trace.end();
         let ((term, dependence), traps) = self.collecting(|this| {
             let (term, dependence) = this.tracking(|this| this.number(cx, x))?;
@@ -199,6 +204,8 @@ impl Evaluator<'_> {
         let (text, name) = (held.text(), held.text().rsplit('.').next().unwrap_or_default());
         let fix = if text == BuiltinName::Base.name() {
             "wrap the function that rolls it instead, as in `\"attack_die()\" = \"max(base(), base())\"`".to_owned()
+        } else if cx.role(text).is_some() {
+            "it holds one roll for the whole event: write the dice here, or call a function that rolls them".to_owned()
         } else if cx.parameters.iter().any(|parameter| parameter.name == text) {
             "an argument is rolled once, before the call: make the roll a function, and call that here".to_owned()
         } else if let Some(roll) = self.slips.trace.roll_mentioned_at(held) {

@@ -17,9 +17,10 @@ mod memo;
 mod names;
 mod progress;
 mod resolve;
+mod roles;
 mod search;
 mod starting;
 mod stored;
 
-pub use context::{Binding, Context, DiceRule, Moment};
+pub use context::{Binding, Context, DiceRule, Moment, TARGET};
 pub use evaluator::Evaluator;

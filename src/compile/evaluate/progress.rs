@@ -7,7 +7,7 @@ use super::{
 use crate::{
     compile::{
         emit::TRUE,
-        store::Property,
+        store::{Progress, Property},
         value::{Holder, Tier},
     },
     diagnostic::{Result, Span},
@@ -20,18 +20,26 @@ impl Evaluator<'_> {
     pub fn steps(&mut self, cx: Context) -> Operand {
         match cx.moment {
             _ if cx.looking_back => Operand::Const(0),
-            Moment::StartingValues | Moment::Opening => Operand::Const(0),
+            Moment::StartingValues | Moment::Entering | Moment::Opening => Operand::Const(0),
             Moment::Step | Moment::End => self.emit.code.compute(Op::Steps),
         }
     }
 
     /// The step or round that is under way, or at the end, the last.
-    pub fn round(&mut self, cx: Context) -> Operand {
+    pub fn round(&mut self, cx: Context, span: &Span) -> Result<Operand> {
         if cx.checking_out.is_some() {
             self.store.facts.learn_out_reads_round();
         }
+        if self.store.roster.listed.is_some() && matches!(cx.moment, Moment::Step | Moment::End) && !cx.looking_back {
+            return self.progress(cx, Progress::Round, span);
+        }
+        let is_under_way = cx.moment == Moment::Step || !cx.is_settled;
         let finished = self.steps(cx);
-        self.emit.code.add(finished, i64::from(cx.moment != Moment::End))
+        Ok(self.emit.code.add(finished, is_under_way.into()))
+    }
+
+    pub fn progress(&mut self, cx: Context, progress: Progress, span: &Span) -> Result<Operand> {
+        self.read_operand(cx, Property::Series(progress).of(&Holder::fixed(Tier::Trial, 0), span))
     }
 
     /// Whether the repeat's `until` holds, or the fight has a side with nobody standing.

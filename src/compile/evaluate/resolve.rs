@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::{
     calls::base,
-    context::{Binding, Context, Moment, Visited},
+    context::{Binding, Context, Visited},
     evaluator::Evaluator,
 };
 use crate::{
     compile::{
-        store::Property,
+        store::{Progress, Property},
         value::{Holder, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -20,8 +20,16 @@ use crate::{
 
 impl Evaluator<'_> {
     pub(super) fn resolve(&mut self, cx: Context, name: &str, span: &Span) -> Result<Value> {
-        if let Some(parameter) = cx.parameters.iter().find(|parameter| parameter.name == name) {
-            return Ok(self.bound(parameter, span));
+        let parameter = cx.parameters.iter().find(|parameter| parameter.name == name);
+        if let Some(binding) = parameter.map_or_else(|| self.role_named(cx, name, span), |it| Ok(Some(it)))? {
+            let is_worked_out = !matches!(binding.value, Value::Holder(_)) && !binding.value.is_constant();
+            if cx.looking_back && is_worked_out && !binding.is_from_start {
+                let cause = format!("`{name}` was worked out before this, so `at_start` cannot take it back");
+                return Err(Diagnostic::meaning(span, cause).fix(
+                    "put `at_start` around the argument instead, or pass the combatant and read its attribute here",
+                ));
+            }
+            return Ok(self.bound(binding, span));
         }
         let only_one = self.only_one_named(cx, name)?;
         let parameters: SmallVec<[_; 4]> = cx.parameters.iter().map(|parameter| parameter.name).collect();
@@ -74,8 +82,8 @@ impl Evaluator<'_> {
             BuiltinName::AttackNumber => !fight || cx.role(builtin.name()).is_some(),
             BuiltinName::Round | BuiltinName::Fights => fight,
             BuiltinName::Steps => repeat,
-            BuiltinName::Rounds | BuiltinName::Draw => fight && cx.moment == Moment::End,
-            BuiltinName::Unfinished => (fight || repeat) && cx.moment == Moment::End,
+            BuiltinName::Rounds | BuiltinName::Draw => fight && cx.is_settled,
+            BuiltinName::Unfinished => (fight || repeat) && cx.is_settled,
         }
     }
 
@@ -96,9 +104,13 @@ impl Evaluator<'_> {
             BuiltinName::Attacker | BuiltinName::Defender | BuiltinName::AttackNumber => {
                 cx.role(builtin.name()).map_or(Value::whole(Const(1)), |role| self.bound(role, span))
             }
-            BuiltinName::Fights => Value::whole(Const(1)),
-            BuiltinName::Round => Value::whole(self.round(cx)),
-            BuiltinName::Rounds | BuiltinName::Steps => Value::whole(self.steps(cx)),
+            BuiltinName::Round => Value::whole(self.round(cx, span)?),
+            BuiltinName::Fights => Value::whole(self.progress(cx, Progress::Fights, span)?),
+            BuiltinName::Rounds if self.store.roster.listed.is_some() => {
+                Value::whole(self.progress(cx, Progress::Rounds, span)?)
+            }
+            BuiltinName::Rounds => Value::whole(self.round(cx, span)?),
+            BuiltinName::Steps => Value::whole(self.steps(cx)),
             BuiltinName::Draw => Value::Truth(self.drawn(cx, span)?),
             BuiltinName::Unfinished => {
                 let ended = self.ended(cx)?;

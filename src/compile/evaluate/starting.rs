@@ -9,10 +9,10 @@ use crate::{
     compile::{
         emit::{Emits, Phrase, TRUE},
         script::LineKind,
-        store::{Access, Property, Start},
+        store::{Access, Group, Progress, Property, Start},
         value::{Holder, Tier, Value},
     },
-    diagnostic::{Result, Span},
+    diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Binary, Lifetime, Operand, Operand::Const, Range, VariableId},
     scenario::{ProfileSource, Trial},
@@ -21,6 +21,12 @@ use crate::{
 impl Evaluator<'_> {
     /// The starting value of a property for those with one profile. `span` is what needs it.
     pub(super) fn start(&mut self, cx: Context, property: Property, profile: usize, span: &Span) -> Result<Start> {
+        if cx.moment == Moment::StartingValues && self.store.roster.is_listed(property.tier(), profile) {
+            let cause = "a listed side is made for each fight, so the other starting values cannot read it";
+            return Err(cx
+                .traced(Diagnostic::meaning(span, cause))
+                .fix("set the value with an effect that has `on = \"fight_start\"`, or make it a function with `()`"));
+        }
         if let Some(start) = self.store.starts.get(&(property, profile)) {
             return Ok(start.clone());
         }
@@ -31,9 +37,7 @@ impl Evaluator<'_> {
                 let (value, rolled) = this.starting_event(cx, property.of(who, span))?;
                 start.rolled = rolled;
                 // A roll has only one phase, so what it computes stays at hand.
-                if value.clone().operands_mut().iter().all(|it| it.constant().is_some())
-                    || matches!(this.cell.trial, Trial::Roll)
-                {
+                if value.is_constant() || matches!(this.cell.trial, Trial::Roll) {
                     start.fixed = Some(value);
                 } else {
                     start.stored = Some(this.store_start(property, who, value, span)?);
@@ -87,10 +91,16 @@ impl Evaluator<'_> {
         Ok(originals)
     }
 
-    /// Writes code among the starting values.
-    pub fn at_start<T>(&mut self, cx: Context, write: impl FnOnce(&mut Self, Context) -> Result<T>) -> Result<T> {
-        let (cx, from) = (Context { visit: cx.visit, ..Context::at(Moment::StartingValues) }, self.slips.trace.end());
-        let result = self.ahead(1, |this| this.settled(|this| write(this, cx)))?;
+    /// Writes code among the starting values of the trial, or of its listed side.
+    pub fn among_starts<T>(
+        &mut self,
+        cx: Context,
+        is_listed: bool,
+        write: impl FnOnce(&mut Self, Context) -> Result<T>,
+    ) -> Result<T> {
+        let (moment, depth) = if is_listed { (Moment::Entering, 2) } else { (Moment::StartingValues, 1) };
+        let (cx, from) = (Context { visit: cx.visit, ..Context::at(moment) }, self.slips.trace.end());
+        let result = self.ahead(depth, |this| this.settled(|this| write(this, cx)))?;
         self.slips.trace.forget(from);
         Ok(result)
     }
@@ -102,7 +112,7 @@ impl Evaluator<'_> {
         profile: usize,
         write: impl FnOnce(&mut Self, Context, &Holder) -> Result<()>,
     ) -> Result<()> {
-        self.at_start(cx, |this, cx| {
+        self.among_starts(cx, self.store.roster.is_listed(property.tier(), profile), |this, cx| {
             if property.tier() != Tier::Member {
                 return write(this, cx, &Holder::fixed(property.tier(), profile));
             }
@@ -128,7 +138,7 @@ impl Evaluator<'_> {
     fn starting_event(&mut self, cx: Context, access: Access) -> Result<(Value, bool)> {
         let Access { property, who, .. } = access;
         let subject = match who.tier {
-            Tier::Trial => None,
+            Tier::Trial | Tier::Backlog => None,
             Tier::Group => Some(Holder::fixed(Tier::Side, self.store.roster.groups[who.profiles[0]].side)),
             Tier::Side | Tier::Member => Some(who.clone()),
         };
@@ -161,15 +171,11 @@ impl Evaluator<'_> {
                 Some(ProfileSource::Row(row)) => whole(self.row_number(cx, row)?),
                 _ => Value::Never,
             },
-            Property::Headcount => {
-                let Some(expr) = self.store.roster.groups[profile].headcount else { return Ok(whole(Const(1))) };
-                let count = self.whole(cx, expr)?;
-                whole(self.emit.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
-            }
-            Property::Standing => {
-                let (earlier, headcount) = (self.earlier_in_group(who), self.headcount(cx, profile)?);
-                Value::Truth(self.emit.code.binary(Binary::Less, earlier, headcount))
-            }
+            Property::Headcount => whole(self.rolled_headcount(cx, profile, span)?),
+            Property::Initiative(_) => whole(Const(0)),
+            Property::Series(progress) => whole(Const(matches!(progress, Progress::Fights | Progress::IsDue).into())),
+            Property::Deferred | Property::Role(..) => Value::Never,
+            Property::Standing => Value::Truth(self.is_present(cx, who)?),
             Property::Place => {
                 let side = &self.store.roster.sides[self.store.roster.groups[profile].side];
                 let (in_earlier_groups, headcount) =
@@ -183,14 +189,40 @@ impl Evaluator<'_> {
         })
     }
 
+    /// That of the present entry of the group's side.
+    fn rolled_headcount(&mut self, cx: Context, group: usize, span: &Span) -> Result<Operand> {
+        let Group { side, ref headcounts, .. } = self.store.roster.groups[group];
+        let (headcounts, Trial::Fight(fight)) = (headcounts.clone(), &self.cell.trial) else { return Ok(Const(1)) };
+        let entry =
+            if fight.sides[side].entries.len() > 1 { self.progress(cx, Progress::Entry, span)? } else { Const(0) };
+        let mut so_far = (headcounts.len() < fight.sides[side].entries.len()).then_some(Const(0));
+        for (place, expr) in headcounts {
+            let applies = self.emit.code.equals(entry, place as i64);
+            let count = self.guarded(applies, |this| {
+                let count = this.whole(cx, expr)?;
+                Ok(this.emit.counted(count, limits::SIDE_MEMBERS, "combatants on a side", &expr.span))
+            })?;
+            so_far = count.map(|count| self.emit.code.select(applies, count, so_far.unwrap_or(count))).or(so_far);
+        }
+        Ok(so_far.unwrap_or(Const(0)))
+    }
+
+    /// Whether a member's place in its group is taken in this fight.
+    pub fn is_present(&mut self, cx: Context, who: &Holder) -> Result<Operand> {
+        let (earlier, headcount) = (self.earlier_in_group(who), self.headcount(cx, who.profiles[0])?);
+        Ok(self.emit.code.binary(Binary::Less, earlier, headcount))
+    }
+
     fn earlier_in_group(&mut self, who: &Holder) -> Operand {
         self.emit.code.add(who.index, -i64::from(self.store.roster.groups[who.profiles[0]].members.start))
     }
 
     /// How many a group started with.
     pub fn headcount(&mut self, cx: Context, group: usize) -> Result<Operand> {
-        match self.store.roster.groups[group].headcount {
-            Some(expr) => self.read_operand(cx, Property::Headcount.of(&Holder::fixed(Tier::Group, group), &expr.span)),
+        match self.store.roster.groups[group].headcounts.first() {
+            Some(&(_, expr)) => {
+                self.read_operand(cx, Property::Headcount.of(&Holder::fixed(Tier::Group, group), &expr.span))
+            }
             None => Ok(TRUE),
         }
     }

@@ -1,4 +1,7 @@
 //! Reading and changing stored values.
+//!
+//! `read` gives a value, and folds it away if it never changes. `load` gives the number that stands for it in its
+//! variable, to compare with another that `prepare` has made ready to `write`.
 
 use smallvec::SmallVec;
 
@@ -9,7 +12,7 @@ use super::{
 use crate::{
     compile::{
         slips::Reliance,
-        store::{Access, Property, Reach},
+        store::{Access, Property, Reach, Store},
         value::{Holder, Storable, Tier, Value},
     },
     diagnostic::{Diagnostic, Result},
@@ -31,8 +34,10 @@ impl Evaluator<'_> {
             fixed.extend(start.fixed.map(|value| (profile, value)));
         }
         self.store.facts.rely_on(property);
-        let changes = cx.moment != Moment::StartingValues
-            && who.profiles.iter().any(|&profile| self.store.facts.changes(property, profile));
+        let Store { facts, roster, .. } = &self.store;
+        let changes = (who.profiles.iter()).any(|&profile| {
+            facts.changes(property, profile) && !is_being_made(cx, roster.is_listed(who.tier, profile))
+        });
         if fixed.len() == who.profiles.len() && (!changes || cx.looking_back) {
             let value_of = |who: &Holder| fixed.iter().find(|(profile, _)| *profile == who.profiles[0]).cloned();
             let fixed = |_: &mut Self, who: &Holder| Ok(value_of(who).map_or(Value::Never, |(_, value)| value));
@@ -56,10 +61,10 @@ impl Evaluator<'_> {
             let own = who.tier == Tier::Member && who.index == checked;
             self.store.facts.learn_out_reads(property, if own { Reach::Own } else { Reach::Anyone });
         }
-        if cx.moment == Moment::StartingValues {
-            let mention = cx.visits_in_event().last().map_or(span, |visit| visit.span);
-            for &profile in &who.profiles {
-                self.slips.trace.push(Reliance::Stored { property, profile, mention: mention.clone() });
+        for &profile in &who.profiles {
+            if is_being_made(cx, self.store.roster.is_listed(who.tier, profile)) {
+                let mention = cx.visits_in_event().last().map_or(span, |visit| visit.span).clone();
+                self.slips.trace.push(Reliance::Stored { property, profile, mention });
             }
         }
     }
@@ -96,9 +101,7 @@ impl Evaluator<'_> {
         let Access { property, who, .. } = access;
         who.profiles.iter().for_each(|&profile| self.store.facts.learn_changing(property, profile));
         self.variable_for(cx, access)?;
-        let may_recur = value.reg().is_some()
-            && bounds.is_none()
-            && matches!(self.store.facts.about(property).kind, Some(Storable::Number | Storable::Mixed));
+        let may_recur = value.reg().is_some() && bounds.is_none() && self.store.facts.about(property).is_numeric();
         self.store.facts.learn_range(property, bounds.unwrap_or(self.emit.code.range(value)), may_recur);
         self.store.put(&mut self.emit.code, property, who, value);
         Ok(())
@@ -110,4 +113,9 @@ impl Evaluator<'_> {
         let range = ranges.collect::<Result<SmallVec<[_; 4]>>>()?.into_iter().reduce(Range::union);
         Ok((self.store.variable(&mut self.emit.code, property), range.unwrap_or(Range::ALL)))
     }
+}
+
+/// Whether a holder still has its starting values. A listed side's are worked out when all else may have changed.
+fn is_being_made(cx: Context, is_listed: bool) -> bool {
+    cx.moment == Moment::StartingValues || (cx.moment == Moment::Entering && is_listed)
 }

@@ -13,6 +13,6 @@ mod words;
 
 pub use findings::Slips;
 pub use given::check_given;
-pub use rolls::Doubt;
+pub use rolls::{Doubt, check_lines};
 pub use trace::{Dependence, NamedRoll, Reliance};
 pub use words::{WordComparison, check_words};

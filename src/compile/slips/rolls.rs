@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{advice::rewritten, trace::NamedRoll};
+use super::{
+    advice::{free_name, rewritten},
+    trace::NamedRoll,
+};
 use crate::{
-    diagnostic::{Diagnostic, Span},
+    diagnostic::{Diagnostic, Result, Span},
     scenario::{Cell, Definition},
     syntax::{self, Dice, ExprKind, Ident, describe},
 };
@@ -19,6 +22,10 @@ pub enum Doubt {
 }
 
 impl NamedRoll {
+    fn is_of_same_name(&self, other: &Self) -> bool {
+        self.definition.stack == other.definition.stack
+    }
+
     /// Advice for one who has mentioned the name where each mention should be a new roll.
     pub fn how_to_roll_afresh(&self, cell: &Cell) -> String {
         let Definition { name: Ident { text: name, .. }, body, .. } = self.definition.of(cell);
@@ -86,4 +93,19 @@ pub fn separate_pools(cell: &Cell, rolls: &[NamedRoll]) -> Option<Doubt> {
         (differs && (counts || dice.successes.is_some()))
             .then(|| Doubt::SeparatePools { names: [other, roll].map(|it| it.name.text.clone()), dice: pool })
     })
+}
+
+/// Refuses a rolled name that is read both by an action's lines that run once, and by those for each target.
+pub fn check_lines(cell: &Cell, once: &[NamedRoll], for_each: &[NamedRoll]) -> Result<()> {
+    let in_both = |roll| Some((roll, once.iter().find(|other: &&NamedRoll| other.is_of_same_name(roll))?));
+    let Some((roll, other)) = for_each.iter().find_map(in_both) else { return Ok(()) };
+    let Definition { name: Ident { text: name, .. }, body, .. } = roll.definition.of(cell);
+    let (dice, fresh) = (body.span.text(), free_name(cell, &format!("{name}_roll")));
+    Err(Diagnostic::meaning(
+        &roll.mention,
+        format!("`{name}` is rolled again for each target, so these are different rolls"),
+    )
+    .labelled(&other.mention, "this line does not mention `target`, so it runs once, with a roll of its own")
+    .fix(format!("for one roll, add `once.{fresh} = \"{name}\"` to the action, and read `{fresh}` in both"))
+    .fix(format!("for different rolls, write `{dice}` in one of them")))
 }

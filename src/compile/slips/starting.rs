@@ -106,11 +106,13 @@ impl StartRecord {
 
     fn is_set_by_an_effect(&self, cell: &Cell, name: &str) -> bool {
         let runs = |on: Event| match &cell.trial {
-            Trial::Repeat(repeat) => on == repeat.each,
+            Trial::Repeat(repeat) => on == repeat.each || matches!(on, Event::Named(_)),
             _ => on != Event::Step,
         };
-        let mut assignments =
+        let of_actions = cell.actions.iter().flat_map(|action| action.assignments.iter().chain(&action.spends));
+        let of_effects =
             cell.effects.iter().filter(|effect| runs(effect.event())).flat_map(|effect| &effect.assignments);
+        let mut assignments = of_effects.chain(of_actions);
         assignments
             .any(|set| set.name.text == name && set.owner.is_none() == matches!(self.property, Property::State(_)))
     }

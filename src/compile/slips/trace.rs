@@ -80,6 +80,11 @@ impl Dependence {
         }
     }
 
+    /// It rolls dice of its own, which are not under `max_roll`.
+    pub fn rolls_afresh(&self) -> bool {
+        self.fresh_dice && self.rolls
+    }
+
     pub fn random(&self) -> bool {
         self.rolls || self.held_roll.is_some()
     }
@@ -129,7 +134,7 @@ impl Trace {
     /// Takes out what a name's dice added, to be put back at each mention: those that it reads, and its own.
     pub fn end_name(&mut self, from: usize, definition: DefinitionId, mention: &Span) -> (Dependence, Vec<NamedRoll>) {
         let dependence = self.dependence(from);
-        if dependence.fresh_dice && dependence.rolls {
+        if dependence.rolls_afresh() {
             self.push(Reliance::Named(NamedRoll { definition, mention: mention.clone(), route: Route::Direct }));
         }
         self.rolls_mut(from)
@@ -167,7 +172,7 @@ impl Trace {
             ExprKind::Call(..) | ExprKind::AttributeCall(..) | ExprKind::Lookup(_) => self.named(from).next().is_none(),
             _ => false,
         };
-        if stands_alone && matches!(self.dependence(from), Dependence { fresh_dice: true, rolls: true, .. }) {
+        if stands_alone && self.dependence(from).rolls_afresh() {
             self.push(Reliance::InPlace(expr.span.clone(), describe(expr).split_whitespace().collect()));
         }
     }

@@ -95,7 +95,8 @@ impl<'a> Store<'a> {
                 ProfileSource::Row(_) => return None,
             }
         }
-        let assignments = self.cell.effects.iter().flat_map(|effect| &effect.assignments);
+        let of_actions = self.cell.actions.iter().flat_map(|action| &action.assignments);
+        let assignments = self.cell.effects.iter().flat_map(|effect| &effect.assignments).chain(of_actions);
         given.extend(assignments.filter(|set| set.name.text == name.text).map(|set| Setting::Expr(&set.value)));
         let quoted = |setting| match setting {
             Setting::Expr(Expr { kind: ExprKind::Word(word), .. }) => Some(word.clone()),

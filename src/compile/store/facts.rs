@@ -5,11 +5,13 @@
 //! been revised, the cell is compiled again; the last pass revises nothing, so its beliefs hold. Ranges that keep
 //! growing are widened to no bound, which keeps the passes few, and then narrowed once.
 
+use std::collections::BTreeSet;
+
 use num_integer::Integer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    compile::value::{Storable, Tier},
+    compile::value::{Holder, Storable, Tier},
     model::Range,
     syntax::Words,
 };
@@ -29,13 +31,46 @@ pub enum Property {
     Standing,
     Place,
     StandingCount,
+    /// A side's or a combatant's part of this round's initiative, and for the trial, the value that has come up.
+    Initiative(Tier),
+    Series(Progress),
+    /// Which event it is that waits.
+    Deferred,
+    /// The nth role of such an event.
+    Role(Raisable, usize),
+}
+
+/// How far fights in a row have got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Progress {
+    Fights,
+    /// The present fight's place in the list, from 0.
+    Entry,
+    Round,
+    Rounds,
+    /// 1 until the present fight has been opened.
+    IsDue,
+    IsOver,
+    IsCutShort,
+}
+
+/// What `do` can raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Raisable {
+    /// `attack(a)`
+    Attack,
+    /// `attack(a, b)`
+    AimedAttack,
+    /// By its place among the cell's events.
+    Declared(usize),
 }
 
 impl Property {
     pub fn tier(self) -> Tier {
         match self {
-            Self::State(_) => Tier::Trial,
-            Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) => tier,
+            Self::State(_) | Self::Series(_) => Tier::Trial,
+            Self::Deferred | Self::Role(..) => Tier::Backlog,
+            Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) | Self::Initiative(tier) => tier,
             Self::Headcount => Tier::Group,
             Self::Standing | Self::Place => Tier::Member,
             Self::StandingCount => Tier::Side,
@@ -57,8 +92,16 @@ pub struct Facts {
     pub out_reads_round: bool,
     /// Whether any rule reads `place`, which is otherwise not kept up.
     pub place_is_read: bool,
+    /// The same for `waiting`.
+    pub waiting_is_read: bool,
     /// For each side, whether a turn depends on whose it is.
     pub turns_differ: [bool; 2],
+    /// Whether a turn can come to anything with no enemy left.
+    pub acts_unopposed: bool,
+    /// The events that wait in the backlog, rather than being written out where they are raised.
+    pub deferred: FxHashSet<Raisable>,
+    /// The most events that can be waiting at once.
+    pub backlog_room: u32,
     initiative_denominator: Option<i64>,
     properties: FxHashMap<Property, PropertyFacts>,
     revised: bool,
@@ -70,6 +113,8 @@ pub struct PropertyFacts {
     pub kind: Option<Storable>,
     pub words: Option<Words>,
     pub out_reach: Option<Reach>,
+    /// For a role that is a combatant or a side: its tier, and the profiles that it may have.
+    pub holders: Option<(Tier, BTreeSet<usize>)>,
     range: Option<Range>,
     changing: FxHashSet<usize>,
     growths: u8,
@@ -79,6 +124,10 @@ pub struct PropertyFacts {
 }
 
 impl PropertyFacts {
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.kind, Some(Storable::Number | Storable::Mixed))
+    }
+
     pub fn range(&self) -> Range {
         self.range.unwrap_or(Range::only(0))
     }
@@ -157,8 +206,32 @@ impl Facts {
         self.revised |= !std::mem::replace(&mut self.place_is_read, true);
     }
 
+    pub fn learn_waiting_is_read(&mut self) {
+        self.revised |= !std::mem::replace(&mut self.waiting_is_read, true);
+    }
+
     pub fn learn_turns_differ(&mut self, side: usize) {
         self.revised |= !std::mem::replace(&mut self.turns_differ[side], true);
+    }
+
+    pub fn learn_acts_unopposed(&mut self) {
+        self.revised |= !std::mem::replace(&mut self.acts_unopposed, true);
+    }
+
+    pub fn learn_deferred(&mut self, event: Raisable) {
+        self.revised |= self.deferred.insert(event);
+    }
+
+    pub fn learn_backlog_room(&mut self, room: u32) {
+        self.revised |= room > self.backlog_room;
+        self.backlog_room = self.backlog_room.max(room);
+    }
+
+    pub fn learn_holder(&mut self, property: Property, who: &Holder) {
+        self.revise(property, |facts| {
+            let (_, profiles) = facts.holders.get_or_insert((who.tier, BTreeSet::new()));
+            who.profiles.iter().filter(|&&profile| profiles.insert(profile)).count() > 0
+        });
     }
 
     /// A denominator that all initiatives share, given that one has `denominator`; `None` if it overflows.

@@ -14,6 +14,7 @@ impl Store<'_> {
         let Self { cell, roster, facts, .. } = self;
         let is_ordered = facts.place_is_read
             || cell.definitions.contains_key(FightFunction::Initiative.name())
+            || cell.actions.iter().any(|action| action.targets.is_some_and(|targets| targets.are_many))
             || cell.effects.iter().any(|effect| effect.event() == Event::Out || effect.each == Each::Combatant);
         let turns_are_alike = |side| roster.groups_on(side).len() == 1 && !facts.turns_differ[side];
         let families = roster.groups.iter().map(|group| Family {

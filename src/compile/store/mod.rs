@@ -6,5 +6,6 @@ mod families;
 mod roster;
 mod storage;
 
-pub use facts::{Facts, Property, Reach};
+pub use facts::{Facts, Progress, Property, Raisable, Reach};
+pub use roster::Group;
 pub use storage::{Access, Start, Store};

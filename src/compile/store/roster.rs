@@ -7,7 +7,7 @@ use crate::{
     },
     limits,
     model::{Binary, Operand, Operand::Const, Range},
-    scenario::{Cell, Profile, ProfileSource, Trial},
+    scenario::{Cell, Profile, ProfileSource, Side, Trial},
     syntax::{Expr, ExprKind},
 };
 
@@ -15,6 +15,8 @@ use crate::{
 pub struct Roster<'a> {
     pub groups: Vec<Group<'a>>,
     pub sides: Vec<RosterSide<'a>>,
+    /// The side that is made afresh for each fight.
+    pub listed: Option<usize>,
 }
 
 /// The combatants of one kind on one side.
@@ -24,9 +26,11 @@ pub struct Group<'a> {
     pub side: usize,
     /// Room for as many as its headcount can come to.
     pub members: std::ops::Range<u32>,
-    /// `None` outside fights.
-    pub headcount: Option<&'a Expr>,
+    /// Each entry of its side that has it, and its headcount there. Empty outside fights.
+    pub headcounts: Headcounts<'a>,
 }
+
+type Headcounts<'a> = Vec<(usize, &'a Expr)>;
 
 pub struct RosterSide<'a> {
     pub name: &'a str,
@@ -38,14 +42,14 @@ pub struct RosterSide<'a> {
 impl<'a> Roster<'a> {
     /// Makes the room given for each group, or failing that, what its headcount suggests.
     pub fn new(cell: &'a Cell<'a>, room: &[u32]) -> Self {
-        let mut roster = Self { groups: Vec::new(), sides: Vec::new() };
+        let mut roster = Self { groups: Vec::new(), sides: Vec::new(), listed: None };
         if let Trial::Fight(fight) = &cell.trial {
+            roster.listed = fight.listed;
             for side in &fight.sides {
-                let members = side.entries[0].iter().map(|&(name, headcount)| (name.text.as_str(), Some(headcount)));
-                roster.add_side(cell, &side.name.text, Some(&side.profile), members, room);
+                roster.add_side(cell, &side.name.text, Some(&side.profile), groups_of(side), room);
             }
         } else {
-            cell.combatants.keys().for_each(|&name| roster.add_side(cell, name, None, [(name, None)], room));
+            cell.combatants.keys().for_each(|&name| roster.add_side(cell, name, None, vec![(name, vec![])], room));
         }
         roster
     }
@@ -55,33 +59,46 @@ impl<'a> Roster<'a> {
         cell: &'a Cell<'a>,
         name: &'a str,
         profile: Option<&'a Profile<'a>>,
-        groups: impl IntoIterator<Item = (&'a str, Option<&'a Expr>)>,
+        groups: Vec<(&'a str, Headcounts<'a>)>,
         room: &[u32],
     ) {
         let (first_group, first_member) = (self.groups.len(), self.len(Tier::Member));
-        for (name, headcount) in groups {
-            let written = match headcount.map(|expr| &expr.kind) {
-                Some(ExprKind::Number(count)) => count.to_integer().clamp(0, limits::SIDE_MEMBERS) as u32,
+        for (name, headcounts) in groups {
+            let written = headcounts.iter().map(|(_, expr)| match expr.kind {
+                ExprKind::Number(count) => count.to_integer().clamp(0, limits::SIDE_MEMBERS) as u32,
                 _ => 1,
-            };
+            });
             let first = self.len(Tier::Member);
-            let members = first..first + room.get(self.groups.len()).unwrap_or(&written);
+            let members = first..first + room.get(self.groups.len()).copied().or(written.max()).unwrap_or(1);
             self.groups.push(Group {
                 name,
                 profile: &cell.combatants[name],
                 side: self.sides.len(),
                 members,
-                headcount,
+                headcounts,
             });
         }
         let (groups, members) = (first_group..self.groups.len(), first_member..self.len(Tier::Member));
         self.sides.push(RosterSide { name, profile, groups, members });
     }
 
+    pub fn room(&self) -> Vec<u32> {
+        self.groups.iter().map(|group| group.members.len() as u32).collect()
+    }
+
+    /// Whether those with a profile are made afresh for each fight.
+    pub fn is_listed(&self, tier: Tier, profile: usize) -> bool {
+        match tier {
+            Tier::Trial | Tier::Backlog => false,
+            Tier::Side => self.listed == Some(profile),
+            Tier::Group | Tier::Member => self.listed == Some(self.groups[profile].side),
+        }
+    }
+
     /// The number of elements in a tier's variables.
     pub fn len(&self, tier: Tier) -> u32 {
         match tier {
-            Tier::Trial => 1,
+            Tier::Trial | Tier::Backlog => 1,
             Tier::Side => self.sides.len() as u32,
             Tier::Group => self.groups.len() as u32,
             Tier::Member => self.groups.last().map_or(0, |group| group.members.end),
@@ -171,4 +188,21 @@ impl<'a> Roster<'a> {
         }
         names
     }
+}
+
+/// Groups in an order that agrees with each entry's. Entries share a group wherever that allows.
+fn groups_of<'a>(side: &Side<'a>) -> Vec<(&'a str, Headcounts<'a>)> {
+    let mut groups: Vec<(&str, Headcounts)> = Vec::new();
+    for (entry, members) in side.entries.iter().enumerate() {
+        let mut next = 0;
+        for &(name, headcount) in members {
+            match groups[next..].iter().position(|(other, _)| *other == name.text) {
+                Some(later) => next += later,
+                None => groups.insert(next, (&name.text, Vec::new())),
+            }
+            groups[next].1.push((entry, headcount));
+            next += 1;
+        }
+    }
+    groups
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    facts::{Facts, Property},
+    facts::{Facts, Property, Raisable},
     roster::Roster,
 };
 use crate::{
@@ -59,8 +59,13 @@ impl<'a> Store<'a> {
 
     /// The property's variable, with the range that is known of it so far.
     pub fn variable(&mut self, code: &mut Builder, property: Property) -> VariableId {
-        let (len, range) = (self.roster.len(property.tier()), self.facts.about(property).range());
-        let variable = *self.variables.entry(property).or_insert_with(|| code.variable(len, range, Lifetime::Trial));
+        let (tier, range) = (property.tier(), self.facts.about(property).range());
+        // A place in the backlog is cleared as its event leaves, so that the exact engine's states merge.
+        let range = if tier == Tier::Backlog { range.union(Range::only(0)) } else { range };
+        let variable = *self.variables.entry(property).or_insert_with(|| match tier {
+            Tier::Backlog => code.stack(self.facts.backlog_room, range),
+            _ => code.variable(self.roster.len(tier), range, Lifetime::Trial),
+        });
         code.set_variable_range(variable, range);
         variable
     }
@@ -74,7 +79,7 @@ impl<'a> Store<'a> {
     pub fn describe(&self, property: Property, who: &Holder) -> Vec<Phrase> {
         let name = self.property_name(property);
         match who.tier {
-            Tier::Trial => vec![Phrase::text(name)],
+            Tier::Trial | Tier::Backlog => vec![Phrase::text(name)],
             Tier::Group => vec![Phrase::text(format!("the {name} of {}", self.roster.groups[who.profiles[0]].name))],
             Tier::Side | Tier::Member => vec![who.into(), Phrase::text(format!(": {name}"))],
         }
@@ -95,7 +100,7 @@ impl<'a> Store<'a> {
         let sources = || self.roster.described(property.tier(), profile).1;
         let expr = match property {
             Property::State(place) => self.cell.state[place],
-            Property::Headcount => self.roster.groups[profile].headcount?,
+            Property::Headcount => self.roster.groups[profile].headcounts.first()?.1,
             Property::Row(_, source) => match sources().get(source)? {
                 ProfileSource::Row(row) => return Some((&row.span, None)),
                 ProfileSource::Keys(_) => return None,
@@ -124,6 +129,10 @@ impl<'a> Store<'a> {
             Property::Headcount => "headcount",
             Property::Standing | Property::StandingCount => "standing",
             Property::Place => "place",
+            Property::Initiative(_) => "waiting",
+            Property::Series(_) => "fights",
+            Property::Role(Raisable::Declared(event), role) => &self.cell.events[event].roles[role].text,
+            Property::Deferred | Property::Role(..) => "attack",
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::{
         evaluate::{Context, DiceRule, Evaluator, Moment},
         script::LineKind,
         slips::check_given,
+        store::Progress,
         value::{Fraction, Holder, Value},
     },
     diagnostic::Result,
@@ -31,7 +32,7 @@ pub fn measure_all(ev: &mut Evaluator) -> Result<Vec<(Measure, Reading)>> {
         Trial::Roll => ("The roll", DiceRule::Allowed),
         Trial::Repeat(_) | Trial::Fight(_) => ("The end", DiceRule::NotInNames),
     };
-    let cx = Context { dice, ..Context::at(Moment::End) };
+    let cx = Context { dice, is_settled: true, ..Context::at(Moment::End) };
     ev.announce(cx, LineKind::Heading, || vec![Phrase::text(heading)]);
     if ev.narrating(cx) {
         announce_ending(ev, cx)?;
@@ -76,7 +77,7 @@ fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result
         Ok(())
     })?;
     let (Fraction { numerator, denominator }, reading) = observed.unwrap_or((Fraction::ZERO, Reading::Numbers));
-    Ok((Measure { statistic, numerator: numerator, denominator: denominator, given, span: span.clone() }, reading))
+    Ok((Measure { statistic, numerator, denominator, given, span: span.clone() }, reading))
 }
 
 /// One of a side's combatants of one kind, picked at random, and whether there is any. A trial so gives one
@@ -108,7 +109,7 @@ fn any_member(ev: &mut Evaluator, cx: Context, side: &str, kind: &str) -> Result
 }
 
 fn announce_ending(ev: &mut Evaluator, cx: Context) -> Result<()> {
-    let (ended, steps) = (ev.ended(cx.silent())?, ev.steps(cx));
+    let (ended, mut steps) = (ev.ended(cx.silent())?, ev.steps(cx));
     let mut endings = vec![(ev.emit.code.not(ended), "the limit is reached, with the trial unfinished".to_owned())];
     let unit = match &ev.cell.trial {
         Trial::Roll => return Ok(()),
@@ -117,6 +118,9 @@ fn announce_ending(ev: &mut Evaluator, cx: Context) -> Result<()> {
             "; steps: "
         }
         Trial::Fight(fight) => {
+            if fight.listed.is_some() {
+                steps = ev.progress(cx, Progress::Rounds, fight.span)?;
+            }
             for side in 0..2 {
                 endings.push((
                     ev.wins(cx, side, fight.span)?,

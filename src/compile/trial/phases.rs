@@ -1,20 +1,20 @@
 //! One pass over a cell, phase by phase.
 
 use super::{
-    effects::{announce_attack, run_effects},
     fight::Fight,
     measures::{Reading, measure_all},
+    repeat::step,
 };
 use crate::{
     compile::{
-        emit::{Emits, Opening, Phrase},
+        emit::{BlockKind, Emits, FALSE},
         evaluate::{Context, Evaluator, Moment},
-        script::LineKind,
+        store::Progress,
     },
     diagnostic::{Result, Span},
-    model::{Block, Chain, Measure},
-    scenario::{Each, Event, Repeat, Trial},
-    syntax::BuiltinName,
+    limits,
+    model::{Block, Chain, Measure, Operand, Statement},
+    scenario::Trial,
 };
 
 /// A model's code.
@@ -24,48 +24,64 @@ pub struct Phases {
     pub measures: Vec<(Measure, Reading)>,
 }
 
-/// `None` if the pass must start again with other room for its combatants.
-pub fn lay_out(ev: &mut Evaluator) -> Result<Option<Phases>> {
+/// The code, unless it is plain from the start that the roster has the wrong room, and the room that each group needs.
+pub fn lay_out(ev: &mut Evaluator) -> Result<(Option<Phases>, Vec<u32>)> {
+    let (mut room, silent) = (ev.store.roster.room(), Context::at(Moment::Step).silent());
+    let (mut begins, ended) = (None, |ev: &mut Evaluator| Ok([ev.ended(silent)?, FALSE]));
     let mut chain = match &ev.cell.trial {
         Trial::Roll => {
             let measures = measure_all(ev)?;
-            return Ok(Some(Phases { chain: None, finish: ev.emit.code.close(), measures }));
+            return Ok((Some(Phases { chain: None, finish: ev.emit.code.close(), measures }), room));
         }
-        Trial::Repeat(repeat) => chain(ev, repeat.limit, &repeat.span, |_| Ok(()), |ev| step(ev, repeat))?,
-        Trial::Fight(fight) => {
-            let Some(layout) = Fight::new(ev, fight.span)? else { return Ok(None) };
-            chain(ev, fight.limit, fight.span, |ev| layout.open(ev), |ev| layout.at(Moment::Step).round(ev))?
+        Trial::Repeat(repeat) => chain(ev, (repeat.limit, &repeat.span), |_| Ok(()), |ev| step(ev, repeat), ended)?,
+        Trial::Fight(rules) if rules.listed.is_none() => {
+            room = room_needed(ev)?;
+            if room != ev.store.roster.room() {
+                return Ok((None, room));
+            }
+            let fight = Fight::new(ev, rules)?;
+            chain(ev, (rules.limit, rules.span), |ev| fight.open_alone(ev), |ev| fight.step_alone(ev), ended)?
+        }
+        Trial::Fight(rules) => {
+            ev.emit.code.open_starts();
+            // Headcounts may read what changes, so only a settled pass shows how much room they need.
+            room = room_needed(ev)?.into_iter().zip(room).map(|(needed, made)| needed.max(made)).collect();
+            let fight = Fight::new(ev, rules)?;
+            begins = Some(ev.block(BlockKind::Phase, |ev| ev.progress(silent, Progress::IsDue, rules.span))?);
+            let is_over = |ev: &mut Evaluator| fight.at(Moment::Step).series_is_over(ev);
+            chain(ev, (None, rules.span), |ev| fight.announce_fight(ev), |ev| fight.step_in_series(ev), is_over)?
         }
     };
-    let (finish, measures) = ev.block(Opening::Phase, measure_all)?;
+    let (finish, measures) = ev.block(BlockKind::Phase, measure_all)?;
     // Only now is it known which starting values are needed.
+    if let Some((mut entering, is_due)) = begins {
+        let body = ev.emit.code.close();
+        ev.emit.code.open(BlockKind::Phase);
+        let condition = ev.emit.code.positive(is_due);
+        entering.extend(ev.emit.code.close().into_iter().chain([Statement::When { condition, body }]));
+        chain.step.splice(..0, entering);
+    }
     chain.start.splice(..0, ev.emit.code.close());
-    Ok(Some(Phases { chain: Some(chain), finish, measures }))
+    Ok((Some(Phases { chain: Some(chain), finish, measures }), room))
+}
+
+fn room_needed(ev: &mut Evaluator) -> Result<Vec<u32>> {
+    let most = |ev: &mut Evaluator, group| {
+        let headcount = ev.headcount(Context::at(Moment::Opening), group)?;
+        Ok(ev.emit.code.range(headcount).high.clamp(0, limits::SIDE_MEMBERS) as u32)
+    };
+    Ok(ev.block(BlockKind::Phase, |ev| (0..ev.store.roster.groups.len()).map(|group| most(ev, group)).collect())?.1)
 }
 
 fn chain<'a>(
     ev: &mut Evaluator<'a>,
-    limit: Option<u64>,
-    span: &Span,
+    (limit, span): (Option<u64>, &Span),
     open: impl FnOnce(&mut Evaluator<'a>) -> Result<()>,
     step: impl FnOnce(&mut Evaluator<'a>) -> Result<()>,
+    is_done: impl FnOnce(&mut Evaluator<'a>) -> Result<[Operand; 2]>,
 ) -> Result<Chain> {
-    let (start, ()) = ev.block(Opening::Phase, open)?;
-    let (step, ()) = ev.block(Opening::Phase, step)?;
-    let (stop, done) = ev.block(Opening::Phase, |ev| ev.ended(Context::at(Moment::Step).silent()))?;
-    Ok(Chain { start, stop, done, step, limit, span: span.clone() })
-}
-
-fn step(ev: &mut Evaluator, repeat: &Repeat) -> Result<()> {
-    let cx = Context::at(Moment::Step);
-    let number = ev.round(cx);
-    ev.announce(cx, LineKind::Heading, || vec![Phrase::text("Step "), number.into()]);
-    let named =
-        |name: BuiltinName| ev.store.roster.group_named(name.name()).map(|group| ev.store.roster.first_member(group));
-    if let (Event::Attack, Some(attacker), Some(defender)) =
-        (repeat.each, named(BuiltinName::Attacker), named(BuiltinName::Defender))
-    {
-        announce_attack(ev, cx, &attacker, &defender);
-    }
-    ev.event(cx, |ev| run_effects(ev, cx, (repeat.each, Each::Once), None).map(drop))
+    let (start, ()) = ev.block(BlockKind::Phase, open)?;
+    let (step, ()) = ev.block(BlockKind::Phase, step)?;
+    let (stop, [done, gives_up]) = ev.block(BlockKind::Phase, is_done)?;
+    Ok(Chain { start, stop, done, gives_up, step, limit, span: span.clone() })
 }

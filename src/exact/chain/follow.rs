@@ -75,7 +75,7 @@ pub fn follow(solver: &mut Solver, queries: &[&Query], states: usize) -> Attempt
             next_try += (next_try / 2).max(STEPS_PER_TRY);
             let (most, unfinished) =
                 (at_limit + transient.going() + transient.lost, &mut solver.progress.solution.unfinished);
-            if most < unfinished[1] || transient.is_over() {
+            if batch.chain.limit.is_some() && (most < unfinished[1] || transient.is_over()) {
                 *unfinished = [at_limit, most];
             }
             if try_figures(solver, &transient, &mut open)? {

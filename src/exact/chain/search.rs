@@ -18,24 +18,31 @@ use crate::exact::{
     cost::{Meter, chain, price},
     eliminate::Eliminator,
     explore::{self, Explorer},
-    weight::{CUTOFFS, SMALLEST},
+    weight::{CUTOFFS, LONGEST_CHAINS, SMALLEST},
 };
 
 /// Answers what it can of a batch. It starts again with a new graph for as long as remembering a variable, following
-/// explosions further, or keeping the reward in the states may answer more.
+/// explosions or chains of events further, or keeping the reward in the states may answer more.
 pub fn solve(batch: &Batch, progress: &mut Progress, meter: &Meter) -> Attempt<()> {
     let program = batch.program;
     let code = explore::schedule(program, &batch.slice, &batch.ending, meter)?;
     let checks = &Finish::new(program, &batch.checks, &[]);
     let mut reward = batch.reward.filter(|&slot| explore::can_be_reward(program, &code, slot));
     let (mut forgetting, mut cutoffs) = (batch.forgetting.clone(), &CUTOFFS[..]);
-    while let [cutoff, lower @ ..] = cutoffs {
-        let explorer = Explorer::new(Eliminator::new(program, meter, *cutoff), &code, &forgetting, reward);
+    let mut chains = &LONGEST_CHAINS[..];
+    while let ([cutoff, lower @ ..], [chain, longer @ ..]) = (cutoffs, chains) {
+        let mut explorer = Explorer::new(Eliminator::new(program, meter, *cutoff), &code, &forgetting, reward);
+        explorer.paths.longest_chain = *chain;
         let mut solver = Solver { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0 };
         let outcome = grow(&mut solver);
         let is_unfinished = !solver.progress.open(batch).is_empty();
+        let runaway = solver.explorer.paths.runaway.filter(|_| is_unfinished);
         match outcome {
             Err(Halt::Forgot(variable)) => forgetting.remember(variable),
+            Ok(()) | Err(Halt::Declined(Declined::Tail)) if runaway.is_some() => match (runaway, longer) {
+                (Some(fault), []) => return Err(program.fault(fault, &[])),
+                _ => chains = longer,
+            },
             Ok(()) if is_unfinished && solver.explorer.eliminator().pools.has_tails => cutoffs = lower,
             Ok(()) if is_unfinished && reward.is_some() => reward = None,
             done => return done,

@@ -102,7 +102,7 @@ pub struct Explorer<'a> {
     pub meter: &'a Meter,
     /// The slot of an accumulator that is 0 in every state, and whose gains are the rewards of the edges.
     pub reward: Option<Slot>,
-    paths: Paths<'a>,
+    pub paths: Paths<'a>,
     /// The packed values of each state.
     keys: Interner,
     key: Vec<i64>,

@@ -22,7 +22,7 @@ use crate::{
         program::{NodeKind, Slot},
         weight::product,
     },
-    model::{Operand, Reg},
+    model::{FaultId, FaultKind, Operand, Reg},
 };
 
 /// A draw's outcomes, and a bound on the chance of those that were not followed.
@@ -55,6 +55,10 @@ pub struct Paths<'a> {
     pub values: Vec<i64>,
     pub layouts: IndexVec<Stage, KeyLayout>,
     pub poison: Poison,
+    /// A path that raises more events than this from one cause is not followed.
+    pub longest_chain: i64,
+    /// The fault that such a path was heading for.
+    pub runaway: Option<FaultId>,
     code: &'a Code,
     /// The slots that have been overwritten on the present path, and what they held.
     trail: Vec<(Slot, i64)>,
@@ -74,7 +78,20 @@ impl<'a> Paths<'a> {
     ) -> Self {
         let (slots, (trail, arrivals, solved, row)) = (eliminator.program.slot_count(), Default::default());
         let (values, is_unread) = (vec![0; slots], vec![false; slots]);
-        Self { eliminator, values, layouts, poison, code, trail, is_unread, arrivals, solved, row }
+        Self {
+            eliminator,
+            values,
+            layouts,
+            poison,
+            longest_chain: 0,
+            runaway: None,
+            code,
+            trail,
+            is_unread,
+            arrivals,
+            solved,
+            row,
+        }
     }
 
     /// Its memory, counted in values.
@@ -159,6 +176,10 @@ impl<'a> Paths<'a> {
                     }
                     self.values[slots.clone()].sort_unstable_by(|a, b| b.cmp(a));
                 }
+                Instruction::Check(reg) if self.runs_away(reg) => {
+                    self.arrivals.lost += chance.unwrap_or(1.0);
+                    return Ok(self.eliminator.meter.charge(work)?);
+                }
                 Instruction::Check(reg) => self.check(reg)?,
                 Instruction::Skip { condition, to, ref still_read, .. } => {
                     if self.known(condition)? == 0 {
@@ -239,6 +260,18 @@ impl<'a> Paths<'a> {
         }
         self.values[reg.index()] = found;
         Ok(())
+    }
+
+    /// Whether this checks a chain of events, which has gone further than is followed or has outgrown its stack.
+    fn runs_away(&mut self, reg: Reg) -> bool {
+        let program = self.eliminator.program;
+        let NodeKind::Check { fault, ref values, .. } = program[reg].kind else { return false };
+        if program.model.faults[fault].kind != FaultKind::Runaway {
+            return false;
+        }
+        let is_too_long = self.value(values[0]) > self.longest_chain;
+        self.runaway = self.runaway.or(is_too_long.then_some(fault));
+        is_too_long || self.value(values[1]) > price::MOST_ELEMENTS.into()
     }
 
     fn check(&self, reg: Reg) -> Attempt<()> {

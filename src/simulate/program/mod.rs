@@ -137,7 +137,10 @@ fn stop(lowering: &mut Lowering, builder: &mut Builder, chain: &Chain) -> (Slot,
         let early = builder.binary_with(Binary::Less, steps, limit.try_into().unwrap_or(Range::ALL.high));
         builder.binary(Binary::And, undone, early)
     });
+    let gives_up = builder.operand(chain.gives_up);
+    let gives_up = builder.confine(gives_up);
+    let undone = builder.binary(Binary::Or, undone, gives_up);
     let [going, undone] = [going, undone].map(|lanes| builder.column(lanes, Width::I8));
     builder.emit(Opcode::Result, &[going, undone]);
-    (going, chain.limit.map(|_| undone))
+    (going, (chain.limit.is_some() || chain.gives_up.reg().is_some()).then_some(undone))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::frame::{Frame, Opening};
+use super::frame::{BlockKind, Frame};
 use crate::model::{
     Binary, Block, Faces, Fold, Lifetime, Op, Operand, Pool, Range, Reduction, Reg, Statement, Variable, VariableId,
     walk,
@@ -20,6 +20,8 @@ pub struct Builder {
     pub(super) registers: IndexVec<Reg, Register>,
     variables: IndexVec<VariableId, Variable>,
     pub(super) frames: Vec<Frame>,
+    /// How many of the lowest blocks collect starting values.
+    pub(super) starts: usize,
 }
 
 /// What is known of how a register is computed.
@@ -54,7 +56,8 @@ impl Builder {
             ranges: vec![],
             registers: IndexVec::new(),
             variables: IndexVec::new(),
-            frames: vec![Frame::new(Opening::Phase)],
+            frames: vec![Frame::new(BlockKind::Phase)],
+            starts: 1,
         }
     }
 
@@ -102,6 +105,10 @@ impl Builder {
 
     pub fn variable(&mut self, len: u32, range: Range, lifetime: Lifetime) -> VariableId {
         self.variables.push(Variable::new(len.max(1), range, lifetime))
+    }
+
+    pub fn stack(&mut self, len: u32, range: Range) -> VariableId {
+        self.variables.push(Variable { is_stack: true, ..Variable::new(len.max(1), range, Lifetime::Phase) })
     }
 
     pub fn scratch(&mut self, range: Range) -> Scratch {
@@ -216,9 +223,15 @@ impl Builder {
         range.constant().filter(|_| self.simplify).map_or_else(|| self.write(op, range), Operand::Const)
     }
 
+    /// A number from 1 to `count`, each as likely; 1 if that is 0.
+    pub fn one_of(&mut self, count: Operand) -> Operand {
+        let sides = self.binary(Binary::Max, count, Operand::Const(1));
+        self.roll(Pool::plain(Operand::Const(1), Faces::Numbered(sides)))
+    }
+
     /// A fair coin.
     pub fn toss(&mut self) -> Operand {
-        let side = self.roll(Pool::plain(Operand::Const(1), Faces::Numbered(Operand::Const(2))));
+        let side = self.one_of(Operand::Const(2));
         self.equals(side, 1)
     }
 
@@ -268,14 +281,20 @@ impl Builder {
         self.top().push(statement);
     }
 
-    pub fn open(&mut self, opening: Opening) {
-        self.frames.push(Frame::new(opening));
+    pub fn open(&mut self, kind: BlockKind) {
+        self.frames.push(Frame::new(kind));
+    }
+
+    /// Opens a second block for starting values, above the first.
+    pub fn open_starts(&mut self) {
+        self.open(BlockKind::Phase);
+        self.starts += 1;
     }
 
     /// Closes the top block and hands over its code.
     pub fn close(&mut self) -> Block {
         let frame = self.pop();
-        if let Some(outer) = self.frames.last_mut().filter(|_| frame.opening != Opening::Phase) {
+        if let Some(outer) = self.frames.last_mut().filter(|_| frame.kind != BlockKind::Phase) {
             outer.forget_writes(&frame, &self.ranges);
         }
         frame.block
@@ -289,7 +308,7 @@ impl Builder {
         outer.absorb(frame);
     }
 
-    /// Closes a [`Opening::Straight`] block as the body of a [`Statement::Times`]. Returns each term, reduced.
+    /// Closes a [`BlockKind::Straight`] block as the body of a [`Statement::Times`]. Returns each term, reduced.
     pub fn close_times(&mut self, count: Operand, terms: &[(Reduction, Operand)]) -> Vec<Operand> {
         let body = self.close();
         let mut folds = Vec::new();

@@ -6,7 +6,7 @@ use crate::model::{Block, Op, Operand, Range, Statement, VariableId};
 
 /// The kinds of block that can be opened.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Opening {
+pub enum BlockKind {
     /// Shares nothing with the code around it.
     Phase,
     /// The body of a loop that may store, so that variables may have changed since the code outside ran.
@@ -17,7 +17,7 @@ pub enum Opening {
 
 pub struct Frame {
     pub block: Block,
-    pub opening: Opening,
+    pub kind: BlockKind,
     pub computed: FxHashMap<Op, Operand>,
     /// The value at each index whose content is known.
     pub contents: FxHashMap<VariableId, Vec<(Operand, Operand)>>,
@@ -29,9 +29,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(opening: Opening) -> Self {
+    pub fn new(kind: BlockKind) -> Self {
         let (block, computed, contents, written, truths, last_guarded) = Default::default();
-        Self { block, opening, computed, contents, written, truths, last_guarded }
+        Self { block, kind, computed, contents, written, truths, last_guarded }
     }
 
     pub fn push(&mut self, statement: Statement) {

@@ -2,7 +2,7 @@
 
 use super::{
     code::{Builder, FALSE, TRUE},
-    frame::{Frame, Opening},
+    frame::{BlockKind, Frame},
 };
 use crate::model::{Binary, Op, Operand, Range, Statement, VariableId};
 
@@ -13,9 +13,9 @@ impl Builder {
     /// Opens a block that runs where `condition` holds. Straight after one with the same guard, it continues that.
     pub fn open_when(&mut self, condition: Operand) {
         // Starting values are written ahead of an open block, and would then come before what it had already stored.
-        let is_opening = self.frames.len() == 1;
+        let is_among_starts = self.frames.len() <= self.starts;
         let outer = self.top();
-        let continues = !is_opening
+        let continues = !is_among_starts
             && matches!(outer.block.last(), Some(Statement::When { condition: last, .. }) if *last == condition);
         if let Some(mut frame) = outer.last_guarded.take_if(|_| continues)
             && let Some(Statement::When { body, .. }) = outer.block.pop()
@@ -24,7 +24,7 @@ impl Builder {
             self.frames.push(*frame);
             return;
         }
-        let mut frame = Frame::new(Opening::Straight);
+        let mut frame = Frame::new(BlockKind::Straight);
         if self.simplify {
             self.implied(condition, &mut frame.truths);
         }
@@ -74,7 +74,7 @@ impl Builder {
         self.frames
             .iter()
             .rev()
-            .take_while(move |frame| std::mem::replace(&mut within_phase, frame.opening != Opening::Phase))
+            .take_while(move |frame| std::mem::replace(&mut within_phase, frame.kind != BlockKind::Phase))
     }
 
     pub(super) fn recall(&self, variable: VariableId, index: Operand) -> Option<Operand> {
@@ -84,7 +84,7 @@ impl Builder {
                 return Some(value);
             }
             let changed = frame.written.get(&variable).is_some_and(|written| written.overlaps(self.range(index)));
-            if changed || frame.opening != Opening::Straight {
+            if changed || frame.kind != BlockKind::Straight {
                 break;
             }
         }

@@ -11,4 +11,4 @@ mod identities;
 mod tabulate;
 
 pub use code::{Builder, FALSE, Scratch, TRUE};
-pub use frame::Opening;
+pub use frame::BlockKind;

@@ -3,19 +3,21 @@
 use super::standing::StandingList;
 use crate::{
     compile::{
-        emit::{Scratch, certain_failure},
+        emit::{Scratch, TRUE, certain_failure},
         evaluate::{Context, Evaluator, Moment},
         store::Property,
-        value::Holder,
+        value::{Holder, Tier},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::{Operand, Range, VariableId},
+    model::{Operand, Operand::Const, Range, VariableId},
+    scenario,
     syntax::FightFunction,
 };
 
 #[derive(Clone, Copy)]
 pub struct Fight<'a> {
+    pub(super) rules: &'a scenario::Fight<'a>,
     pub(super) span: &'a Span,
     pub(super) cx: Context<'static>,
     /// Set when anyone at all may be out.
@@ -36,36 +38,57 @@ pub struct Clock {
 }
 
 impl<'a> Fight<'a> {
-    /// `None` if the headcounts need other room than the roster has made.
-    pub fn new(ev: &mut Evaluator, span: &'a Span) -> Result<Option<Self>> {
+    pub fn new(ev: &mut Evaluator, rules: &'a scenario::Fight<'a>) -> Result<Self> {
+        let (cx, span) = (Context::at(Moment::Opening), rules.span);
         if !ev.cell.definitions.contains_key(FightFunction::Out.name()) {
             return Err(Diagnostic::meaning(span, "a fight needs to know when a combatant is out of it")
                 .fix("add `\"out(c)\" = \"c.hp <= 0\"` under `[define]`, or list a system in `rules`"));
         }
-        let (cx, mut room) = (Context::at(Moment::Opening), Vec::new());
-        for group in 0..ev.store.roster.groups.len() {
-            let headcount = ev.headcount(cx, group)?;
-            room.push(ev.emit.code.range(headcount).high.clamp(0, limits::SIDE_MEMBERS) as u32);
-        }
-        if ev.store.roster.groups.iter().map(|group| group.members.len() as u32).ne(room.iter().copied()) {
-            ev.store.facts.start_again(room);
-            return Ok(None);
-        }
-        ev.at_start(cx, |ev, cx| {
-            for side in 0..2 {
+        for side in 0..2 {
+            ev.among_starts(cx, rules.listed == Some(side), |ev, cx| {
                 let size = ev.headcount_of(cx, ev.store.roster.sides[side].groups.clone())?;
                 ev.emit.counted(size, limits::SIDE_MEMBERS, "combatants on a side", span);
-            }
-            Ok(())
-        })?;
+                // The exact engine forgets the values of the absent, so newcomers stand before they are given any.
+                let newcomers = Holder::member(Const(0), ev.store.roster.groups_on(side));
+                if rules.listed == Some(side) {
+                    ev.variable_for(cx, Property::Standing.of(&newcomers, span)).map(drop)
+                } else {
+                    Ok(())
+                }
+            })?;
+        }
         certain_failure(ev.emit.code.first_phase(), &ev.emit.traps.faults)?;
         let check_everyone = ev.emit.code.scratch(Range::TRUTH);
         let lists = [StandingList::new(ev, 0, span)?, StandingList::new(ev, 1, span)?];
-        Ok(Some(Self { span, cx, check_everyone, lists, clock: None }))
+        Ok(Self { rules, span, cx, check_everyone, lists, clock: None })
     }
 
     pub fn at(self, moment: Moment) -> Self {
         Self { cx: Context::at(moment), ..self }
+    }
+
+    /// For what comes after it is settled who has won.
+    pub(super) fn settled(self) -> Self {
+        Self { cx: Context { is_settled: true, ..self.cx }, ..self }
+    }
+
+    pub(super) fn going(&self, ev: &mut Evaluator) -> Result<Operand> {
+        let ended = ev.ended(self.cx)?;
+        Ok(ev.emit.code.not(ended))
+    }
+
+    /// Whether turns are taken on an initiative value that comes up now. Once a side has nobody standing the other has
+    /// no targets, so most fights need no test.
+    pub(super) fn turns_go_on(&self, ev: &mut Evaluator) -> Result<Operand> {
+        if ev.store.facts.acts_unopposed { self.going(ev) } else { Ok(TRUE) }
+    }
+
+    /// Keeps a part of the initiative, or the value that has come up, if `waiting` needs it.
+    pub(super) fn note_initiative(&self, ev: &mut Evaluator, who: Option<&Holder>, value: Operand) -> Result<()> {
+        let (trial, bounds) = (Holder::fixed(Tier::Trial, 0), Some(ev.emit.code.range(value)));
+        let who = who.unwrap_or(&trial);
+        let access = Property::Initiative(who.tier).of(who, self.span);
+        if ev.store.facts.waiting_is_read { ev.write(self.cx, access, value, bounds) } else { Ok(()) }
     }
 
     pub(super) fn standing(&self, ev: &mut Evaluator, who: &Holder) -> Result<Operand> {

@@ -2,17 +2,19 @@
 
 use crate::{
     compile::{
-        emit::{Emits, Opening},
+        emit::{BlockKind, Emits, FALSE},
         evaluate::Evaluator,
         value::{Fraction, Holder, Tier},
     },
     diagnostic::Result,
-    model::{Lifetime, Operand, Range, Statement, VariableId, walk},
+    model::{Lifetime, Operand, Operand::Const, Range, Statement, VariableId, walk},
 };
 
 /// How many groups get a loop each, in which their fixed attributes fold away. More than that share one loop.
 #[derive(Clone, Copy)]
 pub enum Specialise {
+    /// For code that must know the group.
+    Always = 1 << 30,
     Freely = 8,
     /// For code that is itself repeated for each attacker.
     Sparingly = 2,
@@ -28,6 +30,54 @@ pub fn for_members(
     for batch in groups.chunks(if groups.len() <= specialise as usize { 1 } else { groups.len() }) {
         let members = ev.store.roster.members_of(batch);
         ev.for_each(members, |ev, index| write(ev, &Holder::member(index, batch.iter().copied())))?;
+    }
+    Ok(())
+}
+
+/// Notes what `ask` comes to for each member, so that acting on it changes no answer. `None` if it never holds.
+pub fn flag_members(
+    ev: &mut Evaluator,
+    groups: &[usize],
+    specialise: Specialise,
+    mut ask: impl FnMut(&mut Evaluator, &Holder) -> Result<Operand>,
+) -> Result<Option<VariableId>> {
+    let (flags, mut anyone) = (scratch_for_members(ev, Range::TRUTH), false);
+    for_members(ev, groups, specialise, |ev, who| {
+        let holds = ask(ev, who)?;
+        anyone |= holds != FALSE;
+        ev.emit.code.store(flags, who.index, holds);
+        Ok(())
+    })?;
+    Ok(anyone.then_some(flags))
+}
+
+pub fn for_flagged(
+    ev: &mut Evaluator,
+    groups: &[usize],
+    flags: VariableId,
+    mut write: impl FnMut(&mut Evaluator, &Holder) -> Result<()>,
+) -> Result<()> {
+    for_members(ev, groups, Specialise::Sparingly, |ev, who| {
+        let is_flagged = ev.emit.code.load(flags, who.index);
+        ev.when(is_flagged, |ev| write(ev, who))
+    })
+}
+
+/// Writes statements for each of a side. A few are written out one by one, which keeps running totals out of memory.
+pub fn for_candidates(
+    ev: &mut Evaluator,
+    side: usize,
+    mut write: impl FnMut(&mut Evaluator, &Holder) -> Result<()>,
+) -> Result<()> {
+    const FEW: usize = 8;
+    let (groups, members) = (ev.store.roster.groups_on(side), ev.store.roster.sides[side].members.clone());
+    if members.len() > FEW {
+        return ev.for_each(members, |ev, index| write(ev, &Holder::member(index, groups)));
+    }
+    for group in groups {
+        for index in ev.store.roster.groups[group].members.clone() {
+            write(ev, &Holder::member(Const(index.into()), [group]))?;
+        }
     }
     Ok(())
 }
@@ -53,7 +103,7 @@ impl Probe {
         let members = ev.store.roster.members_of(groups);
         let anyone = ev.emit.code.register(Range::of_indices(&members).unwrap_or(Range::only(0)));
         let anyone = Holder::member(Operand::Reg(anyone), groups.iter().copied());
-        let ((code, answer), mut can_fail) = (ev.block(Opening::Loop, |ev| ask(ev, &anyone))?, false);
+        let ((code, answer), mut can_fail) = (ev.block(BlockKind::Loop, |ev| ask(ev, &anyone))?, false);
         walk(&code, &mut |statement| can_fail |= matches!(statement, Statement::Fail { .. } | Statement::Mark(_)));
         Ok(Self { answer, can_fail })
     }

@@ -49,6 +49,14 @@ impl Fight<'_> {
             };
             *value = ev.emit.arithmetic(Arithmetic::Add, *value, own, self.span);
         }
+        if ev.store.facts.waiting_is_read {
+            // A side's initiative is kept as 0 if it follows, and otherwise 1.
+            for side in 0..2 {
+                let is_first = ev.emit.compare_numbers(Binary::AtMost, values[1 - side], values[side], self.span);
+                self.note_initiative(ev, Some(&Holder::fixed(Tier::Side, side)), is_first)?;
+            }
+            self.note_initiative(ev, None, Const(2))?;
+        }
         Ok(Order::BySide(values))
     }
 
@@ -94,14 +102,22 @@ impl Fight<'_> {
         for side in [small, large].into_iter().filter(|&side| side == small || tied != FALSE) {
             counts[side] = self.note_who_is_ready(ev, flags, side)?;
         }
+        let at_first = self.turns_go_on(ev)?;
         for (side, acts, afresh) in [(small, leads, FALSE), (large, TRUE, untied), (small, follows, untied)] {
+            let by_now = self.turns_go_on(ev)?;
+            let goes_on = ev.emit.code.select(afresh, by_now, at_first);
+            let acts = ev.emit.code.and(acts, goes_on);
             ev.when(acts, |ev| {
                 let count = ev.guarded(afresh, |ev| self.note_who_is_ready(ev, flags, side))?;
                 let count = ev.emit.code.select(afresh, count.unwrap_or(counts[side]), counts[side]);
+                if ev.store.facts.waiting_is_read {
+                    let is_first = ev.emit.compare_numbers(Binary::AtMost, values[1 - side], values[side], self.span);
+                    self.note_initiative(ev, None, is_first)?;
+                }
                 self.turns_of_side(ev, side, flags, count)
             })?;
         }
-        Ok(())
+        self.note_initiative(ev, None, Const(0))
     }
 
     /// Flags those of a side who are standing, and gives their number.

@@ -61,10 +61,16 @@ impl Fight<'_> {
                 range = Some(range.map_or(bounds, |range| range.union(bounds)));
                 ev.emit.spring_traps();
                 ev.emit.code.store(keys, who.index, key);
-                Ok(())
+                let initiative = ev.emit.code.binary(Binary::Divide, key, Const(stride));
+                self.note_initiative(ev, Some(who), initiative)
             })?;
         }
         ev.emit.code.set_variable_range(keys, range.unwrap_or(Range::only(0)));
+        self.note_initiative(
+            ev,
+            None,
+            Const(range.map_or(0, |range| range.high.div_euclid(stride)).saturating_add(1)),
+        )?;
         for side in 0..2 {
             let members = ev.store.roster.sides[side].members.clone();
             if members.len() > 1 {
@@ -86,8 +92,8 @@ impl Fight<'_> {
         })?;
         let initiatives = Binary::Divide.range(ev.emit.code.variable_range(queue.keys), Range::only(queue.stride));
         let first_side = ev.store.roster.sides[0].members.len() as i64;
-        let [taken, time, resolving, first_side_first] =
-            [Range::new(0, first_side), times, initiatives.union(Range::only(0)), Range::TRUTH]
+        let [taken, time, resolving, first_side_first, went_on] =
+            [Range::new(0, first_side), times, initiatives.union(Range::only(0)), Range::TRUTH, Range::TRUTH]
                 .map(|range| ev.emit.code.scratch_from(0, range));
         ev.repeat(1, Const(turns), |ev, turn| {
             // Every turn is taken from one queue or the other, so one count places both heads.
@@ -109,21 +115,30 @@ impl Fight<'_> {
             code.set(time, now);
             let new_tie = code.and(new_value, tied);
             ev.set_where(new_tie, first_side_first, Builder::toss)?;
+            self.note_initiative(ev, None, value)?;
             let coin = ev.emit.code.get(first_side_first);
             let first_acts = ev.emit.code.select(tied, coin, ahead);
             let advanced = ev.emit.code.binary(Binary::Add, a.position, first_acts);
             ev.emit.code.set(taken, advanced);
+            let mut goes_on = self.turns_go_on(ev)?;
+            if goes_on != TRUE {
+                let before = ev.emit.code.get(went_on);
+                goes_on = ev.emit.code.select(new_value, goes_on, before);
+                ev.emit.code.set(went_on, goes_on);
+            }
             let timed = Fight { clock: Some(Clock { now, acts_until }), ..*self };
             for (side, head, acts) in [(0, a, first_acts), (1, b, ev.emit.code.not(first_acts))] {
                 ev.when(acts, |ev| {
                     let Some(who) = member_keyed(ev, queue, side, head.key) else { return Ok(()) };
                     let until = ev.emit.code.load(acts_until, who.index);
                     let in_time = ev.emit.code.binary(Binary::AtMost, now, until);
+                    let in_time = ev.emit.code.and(in_time, goes_on);
                     ev.when(in_time, |ev| timed.turn(ev, &who, side))
                 })?;
             }
             Ok(())
-        })
+        })?;
+        self.note_initiative(ev, None, Const(initiatives.low.min(0)))
     }
 }
 

@@ -31,7 +31,7 @@ impl StandingList {
         let len = everyone.len() as u32;
         let members = ev.emit.code.variable(len, indices, Lifetime::Trial);
         let positions = ev.emit.code.variable(len, Range::new(0, i64::from(len) - 1), Lifetime::Trial);
-        ev.at_start(Context::default(), |ev, cx| {
+        ev.among_starts(Context::default(), ev.store.roster.listed == Some(side), |ev, cx| {
             for group in ev.store.roster.groups_on(side) {
                 let earlier = ev.headcount_of(cx, ev.store.roster.sides[side].groups.start..group)?;
                 let (start, headcount) =
@@ -52,6 +52,14 @@ impl StandingList {
     pub fn nth(&self, code: &mut Builder, rank: Operand) -> Operand {
         let position = code.add(rank, -1);
         code.load(self.members, position)
+    }
+
+    /// Adds one who stands again after `earlier` others.
+    pub fn add(&self, code: &mut Builder, who: &Holder, earlier: Operand) {
+        let (risen, position) =
+            (code.add(who.index, -self.first), code.clamp(earlier, code.variable_range(self.positions)));
+        code.store(self.members, position, who.index);
+        code.store(self.positions, risen, position);
     }
 
     /// Takes out one who has fallen, leaving `left`.

@@ -1,38 +1,104 @@
 //! One combatant's turn.
 
-use super::{layout::Fight, pick::Pick};
+use super::{layout::Fight, ratings::Pick};
 use crate::{
     compile::{
-        emit::{Emits, Emitter, TRUE},
-        evaluate::{Binding, Context, Evaluator},
-        trial::effects::announce_attack,
-        value::{Holder, Value},
+        emit::{Emits, Emitter, Phrase, TRUE},
+        evaluate::Evaluator,
+        script::LineKind,
+        trial::events::{Attack, Cause},
+        value::Holder,
     },
     diagnostic::Result,
     limits,
     model::{Operand, Operand::Const, Range},
-    scenario::{Each, Event},
-    syntax::{BuiltinName, FightFunction},
+    syntax::FightFunction,
 };
 
 impl Fight<'_> {
-    pub(super) fn turn(&self, ev: &mut Evaluator, attacker: &Holder, side: usize) -> Result<()> {
+    pub(super) fn turn(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
+        let can_act = self.can_act(ev, who)?;
+        if ev.narrating(self.cx) {
+            let cannot = ev.emit.code.not(can_act);
+            ev.when(cannot, |ev| {
+                ev.announce(self.cx, LineKind::Action, || vec![who.into(), Phrase::text(" cannot act")]);
+                Ok(())
+            })?;
+        }
+        let is_unused = ev.when_giving(can_act, |ev| self.take_actions(ev, who, side))?;
+        ev.when(is_unused, |ev| self.attacks(ev, who, side))
+    }
+
+    fn can_act(&self, ev: &mut Evaluator, who: &Holder) -> Result<Operand> {
+        ev.ask(self.cx, FightFunction::CanAct, &[who], Emitter::as_truth)
+    }
+
+    /// Runs `write` with the way in which an attacker on `side` picks a target.
+    fn aiming(&self, attacker: &Holder, side: usize, write: impl FnOnce(Pick) -> Result<()>) -> Result<()> {
+        write(Pick {
+            side: 1 - side,
+            filter: &|ev, target| ev.ask(self.cx, FightFunction::CanTarget, &[attacker, target], Emitter::as_truth),
+            score: &|ev, target| ev.ask(self.cx, FightFunction::Priority, &[attacker, target], Emitter::as_number),
+        })
+    }
+
+    /// An attack that `do` has raised.
+    pub(super) fn extra_attack(
+        &self,
+        ev: &mut Evaluator,
+        attacker: &Holder,
+        defender: Option<&Holder>,
+        attack: Attack,
+    ) -> Result<()> {
+        let mut is_made = self.standing(ev, attacker)?;
+        is_made = ev.and_then(is_made, |ev| defender.map_or(Ok(TRUE), |defender| self.standing(ev, defender)))?;
+        is_made = ev.when_giving(is_made, |ev| self.can_act(ev, attacker))?;
+        ev.when(is_made, |ev| {
+            if let Some(defender) = defender {
+                return attack(ev, attacker, defender);
+            }
+            for side in 0..2 {
+                let mut groups = ev.store.roster.groups_on(side);
+                groups.retain(|group| attacker.profiles.contains(group));
+                let (is_on_side, attacker) =
+                    (ev.has_profile(attacker, &groups), &Holder::member(attacker.index, groups));
+                if !attacker.profiles.is_empty() && !ev.store.roster.sides[1 - side].members.is_empty() {
+                    ev.when(is_on_side, |ev| {
+                        self.aiming(attacker, side, |pick| {
+                            self.with_picked(ev, pick, |ev, picked| attack(ev, attacker, picked))
+                        })
+                    })?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn attacks(&self, ev: &mut Evaluator, attacker: &Holder, side: usize) -> Result<()> {
         let Some(enemies) = Range::of_indices(&ev.store.roster.sides[1 - side].members) else { return Ok(()) };
         let attacks = ev.ask(self.cx, FightFunction::Attacks, &[attacker], |emit, value, span| {
             let count = emit.as_count(value, span)?;
             Ok(emit.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
         })?;
-        let pick = Pick {
-            side: 1 - side,
-            filter: &|ev, target| ev.ask(self.cx, FightFunction::CanTarget, &[attacker, target], Emitter::as_truth),
-            score: &|ev, target| ev.ask(self.cx, FightFunction::Priority, &[attacker, target], Emitter::as_number),
-        };
-        // With one attack or one enemy, there is no target to keep.
-        if ev.emit.code.range(attacks).high <= 1 || enemies.size() == 1 {
-            return ev.repeat(1, attacks, |ev, number| {
+        self.aiming(attacker, side, |pick| {
+            // With one attack or one enemy, there is no target to keep.
+            if ev.emit.code.range(attacks).high > 1 && enemies.size() > 1 {
+                return self.attacks_on_kept_target(ev, attacker, pick, attacks, enemies);
+            }
+            ev.repeat(1, attacks, |ev, number| {
                 self.with_picked(ev, pick, |ev, defender| self.attack(ev, attacker, defender, number))
-            });
-        }
+            })
+        })
+    }
+
+    fn attacks_on_kept_target(
+        &self,
+        ev: &mut Evaluator,
+        attacker: &Holder,
+        pick: Pick,
+        attacks: Operand,
+        enemies: Range,
+    ) -> Result<()> {
         let (target, has_target) = (ev.emit.code.scratch(enemies), ev.emit.code.scratch_from(0, Range::TRUTH));
         let asks_again = !pick.takes_anyone(ev)?;
         if asks_again {
@@ -66,12 +132,6 @@ impl Fight<'_> {
     }
 
     fn attack(&self, ev: &mut Evaluator, attacker: &Holder, defender: &Holder, number: Operand) -> Result<()> {
-        announce_attack(ev, self.cx, attacker, defender);
-        let roles = &[
-            Binding::new(BuiltinName::Attacker.name(), Value::Holder(attacker.clone())),
-            Binding::new(BuiltinName::Defender.name(), Value::Holder(defender.clone())),
-            Binding::new(BuiltinName::AttackNumber.name(), Value::whole(number)),
-        ];
-        self.event(ev, Context { roles, ..self.cx }, (Event::Attack, Each::Once), Some(defender))
+        Cause::run(self, ev, |ev, cause| cause.attack(ev, attacker, defender, number))
     }
 }
