@@ -90,7 +90,9 @@ fn forecast(Solver { batch, explorer, .. }: &mut Solver) -> Attempt<usize> {
         }
         forecast = chain::Forecast::new(explore::survey(explorer), is_unbounded, meter);
         if forecast.is_hopeless(limit, meter) {
-            return Err(Declined::States.into());
+            let states = chain::benefit_of_doubt(limit, meter);
+            explorer.explore(states)?;
+            return if explorer.graph.unexpanded() == 0 { Ok(states) } else { Err(Declined::States.into()) };
         }
         if walks == chain::WALKS {
             break;

@@ -11,7 +11,7 @@ use super::{
     meter::Meter,
     price::{self, Work},
 };
-use crate::exact::weight::CUTOFFS;
+use crate::{exact::weight::CUTOFFS, limits};
 
 /// A chain with fewer states than this is solved without a forecast.
 pub const SMALL: usize = 800;
@@ -83,6 +83,12 @@ impl Forecast {
         }
         if limit.is_some() { meter.most_states() } else { (price::CHAIN_MARGIN * self.states) as usize }
     }
+}
+
+/// How many states of a hopeless chain to explore all the same. Its elements may be tied together in ways that a
+/// sample does not show, which is worth a moment to find out where no simulation stands by.
+pub fn benefit_of_doubt(limit: Option<u64>, meter: &Meter) -> usize {
+    if limit.is_some() { 0 } else { meter.most_states().saturating_sub(limits::EXACT_STATES_BESIDE) / 16 }
 }
 
 /// The work of following one step through so many states and edges.
