@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use index_vec::{Idx, IndexVec, index_vec};
+use index_vec::{IndexVec, index_vec};
 
 use super::{
     answer::Declined,

@@ -6,7 +6,7 @@
 use std::{collections::BinaryHeap, ops};
 
 use fixedbitset::FixedBitSet;
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 
 use super::answer::Halt;
 use crate::model::{FaultId, Fold, Lifetime, Model, Op, Operand, Range, Reg, Variable, VariableId};

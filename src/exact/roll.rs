@@ -70,26 +70,14 @@ fn attempt(eliminator: &mut Eliminator, plan: &JoinPlan) -> Result<Result<Joint,
     if matches!(result, Err(Halt::Declined(Declined::Work))) && fund_plan(plan, program, pools.cutoff, meter) {
         result = run(eliminator);
     }
-    concluded(eliminator, result)
+    eliminator.meter.conclude(result)
 }
 
 /// A mean or deviation from the terms of a sum, on the allowance.
 fn by_terms(eliminator: &mut Eliminator, measure: usize) -> Result<Option<Measured<f64>>> {
     eliminator.meter.begin();
     let result = linear::figure(eliminator, measure);
-    Ok(concluded(eliminator, result)?.ok().flatten().map(Measured::Single))
-}
-
-fn concluded<T>(eliminator: &mut Eliminator, result: Attempt<T>) -> Result<Result<T, Declined>> {
-    match result {
-        Ok(found) => Ok(Ok(found)),
-        Err(Halt::Declined(reason)) => {
-            eliminator.meter.write_off();
-            Ok(Err(reason))
-        }
-        Err(Halt::Fault(fault)) => Err(fault),
-        Err(Halt::Forgot(_)) => unreachable!("a roll has no variables"),
-    }
+    Ok(eliminator.meter.conclude(result)?.ok().flatten().map(Measured::Single))
 }
 
 /// What the measure may be in the trials where some roll went further than it was followed.

@@ -5,8 +5,7 @@ use std::{fmt, sync::Arc};
 use super::{Binary, Operand, Range, Reg};
 use crate::diagnostic::Diagnostic;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FaultId(pub u32);
+index_vec::define_index_type! { pub struct FaultId = u32; }
 
 type Describe = dyn Fn(&[i64]) -> Diagnostic + Send + Sync;
 

@@ -21,7 +21,7 @@ mod verify;
 pub use accumulator::declare_accumulators;
 pub use fault::{Fault, FaultId, FaultKind};
 pub use identity::Identity;
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 pub use interpret::{Observation, Observer, interpret, resume};
 pub use measured::Measured;
 pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
@@ -36,21 +36,6 @@ use crate::{
     diagnostic::{Diagnostic, Kind, Span},
     limits,
 };
-
-macro_rules! index {
-    ($($name:ident),*) => {$(
-        impl Idx for $name {
-            fn from_usize(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-index!(Reg, VariableId, FaultId);
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {

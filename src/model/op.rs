@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use index_vec::Idx;
 use num_integer::Integer;
 
 use super::{Pool, Range, VariableId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Reg(pub u32);
+index_vec::define_index_type! { pub struct Reg = u32; }
 
 /// A whole number. Truth values are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -4,8 +4,7 @@ use std::ops;
 
 use super::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct VariableId(pub u32);
+index_vec::define_index_type! { pub struct VariableId = u32; }
 
 /// An array of changing values; most have one element.
 #[derive(Clone, Debug)]

@@ -173,7 +173,7 @@ mod tests {
         model::{Chain, Operand::Const, Variable},
     };
 
-    const HP: VariableId = VariableId(0);
+    const HP: VariableId = VariableId::from_raw_unchecked(0);
 
     fn verified(start: Block, step: Block) -> Result<(), Flaw> {
         let span = Span::new(&Source::new("", ""), 0..0);
@@ -189,8 +189,8 @@ mod tests {
         Statement::Store { variable: HP, index: Const(index), value }
     }
 
-    fn load(reg: u32, index: i64) -> Statement {
-        Statement::Let(Reg(reg), Op::Load(HP, Const(index)))
+    fn load(reg: usize, index: i64) -> Statement {
+        Statement::Let(Reg::new(reg), Op::Load(HP, Const(index)))
     }
 
     #[test]
@@ -202,13 +202,13 @@ mod tests {
 
     #[test]
     fn a_register_is_set_once_before_it_is_read_and_within_reach() {
-        let (first, copy) = (|| store(0, Const(1)), || store(1, Operand::Reg(Reg(0))));
+        let (first, copy) = (|| store(0, Const(1)), || store(1, Operand::Reg(Reg::new(0))));
         let guarded = Statement::When { condition: Const(1), body: vec![load(0, 0)] };
-        let looped = Statement::For { counter: Reg(1), first: 0, count: Const(2), body: vec![load(0, 0)] };
+        let looped = Statement::For { counter: Reg::new(1), first: 0, count: Const(2), body: vec![load(0, 0)] };
         assert_eq!(verified(vec![first(), guarded, copy()], vec![]), Ok(()));
-        assert_eq!(verified(vec![first(), copy(), load(0, 0)], vec![]), Err(Flaw::Unset(Reg(0))));
-        assert_eq!(verified(vec![first(), looped, copy()], vec![]), Err(Flaw::Unset(Reg(0))));
-        assert_eq!(verified(vec![first(), load(0, 0)], vec![copy()]), Err(Flaw::Unset(Reg(0))));
-        assert_eq!(verified(vec![first(), load(0, 0), load(0, 0)], vec![]), Err(Flaw::SetTwice(Reg(0))));
+        assert_eq!(verified(vec![first(), copy(), load(0, 0)], vec![]), Err(Flaw::Unset(Reg::new(0))));
+        assert_eq!(verified(vec![first(), looped, copy()], vec![]), Err(Flaw::Unset(Reg::new(0))));
+        assert_eq!(verified(vec![first(), load(0, 0)], vec![copy()]), Err(Flaw::Unset(Reg::new(0))));
+        assert_eq!(verified(vec![first(), load(0, 0), load(0, 0)], vec![]), Err(Flaw::SetTwice(Reg::new(0))));
     }
 }

@@ -3,8 +3,6 @@
 //! A backward sweep marks what is needed. Loops and steps carry needs backwards only through variables,
 //! so sweeps repeat until no further variable is found to be needed.
 
-use index_vec::Idx;
-
 use crate::model::{Block, Model, Operand, Statement};
 
 pub fn remove_unused(model: &mut Model) {

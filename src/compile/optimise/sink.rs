@@ -4,7 +4,6 @@
 //! and a target is picked, only for attacks that hit. A block is read backwards, so that whatever fed a moved statement
 //! can follow it; a read of a variable never moves past a store to it. The cost is the model's size times its depth.
 
-use index_vec::Idx;
 use rustc_hash::FxHashMap;
 
 use super::summary::Summary;

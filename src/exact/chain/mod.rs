@@ -13,7 +13,7 @@ mod solver;
 
 use self::{batch::Batch, solver::Progress};
 use super::{
-    answer::{Declined, Halt, Solution},
+    answer::{Declined, Solution},
     cost::Meter,
     program::Program,
 };
@@ -32,15 +32,10 @@ pub fn solve(program: &Program, chain: &Chain, meter: &Meter) -> Result<Solution
         }
         progress.is_sound = false;
         meter.begin();
-        match search::solve(&batch, &mut progress, meter) {
-            Ok(()) => {}
-            Err(Halt::Declined(reason)) => {
-                meter.write_off();
-                progress.decline(&batch, reason);
-                too_large.extend((!progress.is_sound).then_some((batch, reason)));
-            }
-            Err(Halt::Fault(fault)) => return Err(fault),
-            Err(Halt::Forgot(_)) => unreachable!("a batch is tried again until it forgets nothing that it needs"),
+        let outcome = search::solve(&batch, &mut progress, meter);
+        if let Err(reason) = meter.conclude(outcome)? {
+            progress.decline(&batch, reason);
+            too_large.extend((!progress.is_sound).then_some((batch, reason)));
         }
         any_sound |= progress.is_sound;
     }

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use super::price::Work;
 use crate::{
     cancel::Cancel,
-    exact::answer::Declined,
+    diagnostic::Diagnostic,
+    exact::answer::{Attempt, Declined, Halt},
     limits,
     model::{Model, Op, Statement, walk},
 };
@@ -72,9 +73,17 @@ impl Meter {
         self.limit.set(self.allowance.get());
     }
 
-    /// Takes what the present attempt spent out of the allowance, since nothing came of it.
-    pub fn write_off(&self) {
-        self.allowance.update(|left| left.saturating_sub(self.spent.get()).max(LEAST_ALLOWANCE));
+    /// Ends the present attempt. If it was declined, what it spent comes out of the allowance.
+    pub fn conclude<T>(&self, outcome: Attempt<T>) -> Result<Result<T, Declined>, Diagnostic> {
+        match outcome {
+            Ok(found) => Ok(Ok(found)),
+            Err(Halt::Declined(reason)) => {
+                self.allowance.update(|left| left.saturating_sub(self.spent.get()).max(LEAST_ALLOWANCE));
+                Ok(Err(reason))
+            }
+            Err(Halt::Fault(fault)) => Err(fault),
+            Err(Halt::Forgot(_)) => unreachable!("a chain is tried again until it forgets nothing that it needs"),
+        }
     }
 
     /// Lets the present attempt spend `margin` times a `forecast` more, if the forecast is within the budget.

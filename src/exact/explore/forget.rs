@@ -4,7 +4,7 @@
 //! through whatever is computed from it. If poison ever decides anything, the chain is solved again with that variable
 //! remembered.
 
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 
 use super::{
     code::Code,

@@ -6,7 +6,7 @@
 use std::mem;
 
 use fixedbitset::FixedBitSet;
-use index_vec::{Idx, index_vec};
+use index_vec::index_vec;
 
 use super::code::{Code, Instruction};
 use crate::{

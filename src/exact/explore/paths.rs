@@ -5,7 +5,7 @@
 
 use std::{mem, rc::Rc};
 
-use index_vec::{Idx, IndexVec};
+use index_vec::IndexVec;
 
 use super::{
     code::{Code, Elements, Instruction},

@@ -3,8 +3,6 @@
 //! If nothing but a measure reads an element of an accumulator, then it is set to 0 in every state, and what it holds
 //! on arrival at the next is that edge's reward. Its moments then follow as those of the steps do.
 
-use index_vec::Idx;
-
 use super::code::{Code, Instruction};
 use crate::{
     exact::{

@@ -7,7 +7,7 @@
 
 use std::{mem, ops::Range};
 
-use index_vec::{Idx, IndexVec, index_vec};
+use index_vec::{IndexVec, index_vec};
 
 use super::{
     code::{Code, Draw, Elements, Instruction},

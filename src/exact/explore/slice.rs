@@ -4,7 +4,6 @@
 //! until nothing further is needed.
 
 use fixedbitset::FixedBitSet;
-use index_vec::Idx;
 
 use crate::{
     exact::program::{Action, NodeKind, Program, Slot},

@@ -5,25 +5,21 @@ type Tuned<S, R> = Box<dyn Fn(&mut S) -> R + Send + Sync>;
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
-    #[cfg(target_arch = "x86_64")]
-    avx2: bool,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub(super) avx2: bool,
 }
 
 impl Cpu {
     /// Only what the build's target guarantees.
     #[cfg(test)]
-    pub const BASELINE: Self = Self {
-        #[cfg(target_arch = "x86_64")]
-        avx2: false,
-    };
+    pub const BASELINE: Self = Self { avx2: false };
 
     pub fn detect() -> Self {
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            avx2: is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("popcnt"),
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
+            return Self { avx2: true };
         }
+        Self { avx2: false }
     }
 
     /// Compiles `kernel` for this instruction set. Only code that is inlined into it benefits.
@@ -54,11 +50,5 @@ impl Cpu {
             return unsafe { with_avx2(work) };
         }
         work()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub fn has_avx2(self) -> bool {
-        self.avx2
     }
 }

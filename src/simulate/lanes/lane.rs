@@ -1,8 +1,7 @@
 //! The integer types that a column can be made of.
 
-use std::ops::{BitAnd, BitOr};
-
 use bytemuck::Pod;
+use num_traits::{AsPrimitive, ConstZero, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
 use crate::model::Range;
 
@@ -61,49 +60,22 @@ macro_rules! by_index_width {
 pub(crate) use by_index_width;
 
 /// One trial's value in a column. Arithmetic wraps: ranges keep it exact wherever the result is used.
-pub trait Lane: Pod + Ord + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> {
-    const ZERO: Self;
-    const MIN: Self;
-    const MAX: Self;
+pub trait Lane: Pod + Send + Sync + PrimInt + ConstZero + WrappingAdd + WrappingSub + WrappingMul + Into<i64> {
     fn wrap(value: i64) -> Self;
-    fn widen(self) -> i64;
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-    fn times(self, other: Self) -> Self;
-    fn shift_right(self, bits: u32) -> Self;
+
+    #[inline(always)]
+    fn widen(self) -> i64 {
+        self.into()
+    }
 }
 
-macro_rules! lanes {
-    ($($integer:ty),*) => {$(
-        impl Lane for $integer {
-            const ZERO: Self = 0;
-            const MIN: Self = Self::MIN;
-            const MAX: Self = Self::MAX;
-            #[inline(always)]
-            fn wrap(value: i64) -> Self {
-                value as Self
-            }
-            #[inline(always)]
-            fn widen(self) -> i64 {
-                self.into()
-            }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                self.wrapping_mul(other)
-            }
-            #[inline(always)]
-            fn shift_right(self, bits: u32) -> Self {
-                self.wrapping_shr(bits)
-            }
-        }
-    )*};
+impl<T> Lane for T
+where
+    T: Pod + Send + Sync + PrimInt + ConstZero + WrappingAdd + WrappingSub + WrappingMul + Into<i64>,
+    i64: AsPrimitive<T>,
+{
+    #[inline(always)]
+    fn wrap(value: i64) -> Self {
+        value.as_()
+    }
 }
-lanes!(i8, i16, i32, i64);

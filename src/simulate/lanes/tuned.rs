@@ -7,7 +7,7 @@ use super::{Cpu, Lane};
 macro_rules! prefer_avx2 {
     ($cpu:expr, $name:ident($($argument:expr),*)) => {
         #[cfg(target_arch = "x86_64")]
-        if $cpu.has_avx2() {
+        if $cpu.avx2 {
             // SAFETY: the processor has the features that those functions are compiled for.
             return unsafe { avx2::$name($($argument),*) };
         }

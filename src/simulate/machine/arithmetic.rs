@@ -116,7 +116,7 @@ pub fn divide<T: Lane>(cpu: Cpu, slots: [Slot; 3]) -> Kernel {
                 let rounded = quotient + ROUND;
                 (from_rounded(rounded), rounded - ROUND > quotient)
             };
-            select_unpredictable(b == T::ZERO, T::ZERO, nearest.minus(T::wrap(over.into())))
+            select_unpredictable(b == T::ZERO, T::ZERO, nearest.wrapping_sub(&T::wrap(over.into())))
         },
     )
 }
@@ -137,7 +137,7 @@ pub fn divide_by<T: Lane>(cpu: Cpu, slots: [Slot; 2], divisor: i64) -> Kernel {
                 let rounded = to_float(a) * reciprocal + ROUND;
                 (from_rounded(rounded), (rounded - ROUND) * wide > to_float(a))
             };
-            nearest.minus(T::wrap(over.into()))
+            nearest.wrapping_sub(&T::wrap(over.into()))
         },
     )
 }

@@ -74,7 +74,7 @@ pub fn accumulate<S: Lane, T: Lane>(cpu: Cpu, [array, value, mask]: [Slot; 3]) -
         let (out, rest) = frame.columns.write::<T>(array);
         let (value, mask) = (rest.input::<S>(value), &rest.column::<i8>(mask)[..out.len()]);
         with_inputs!(out.len(); value => for lane in 0..out.len() {
-            out[lane] = out[lane].plus(T::wrap(select_unpredictable(mask[lane] != 0, value(lane), S::ZERO).widen()));
+            out[lane] = out[lane].wrapping_add(&T::wrap(select_unpredictable(mask[lane] != 0, value(lane), S::ZERO).widen()));
         });
     })
 }
@@ -148,8 +148,8 @@ pub fn nth<T: Lane, I: Lane>(
             for element in elements.start..elements.end - 1 {
                 let column = held(all, element * pitch + start);
                 for lane in 0..HELD {
-                    wanted[lane] = wanted[lane].minus(I::wrap((column[lane] == equal[lane]).into()));
-                    index[lane] = index[lane].plus(I::wrap((wanted[lane] > I::ZERO).into()));
+                    wanted[lane] = wanted[lane].wrapping_sub(&I::wrap((column[lane] == equal[lane]).into()));
+                    index[lane] = index[lane].wrapping_add(&I::wrap((wanted[lane] > I::ZERO).into()));
                 }
             }
             *held_mut(out, start) = index;
@@ -226,8 +226,8 @@ pub fn sort<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, mask: Sl
                 let (before, after) = all.split_at_mut(second);
                 let (first, second) = (held_mut(before, first + start), held_mut(after, start));
                 for lane in 0..HELD {
-                    let rise = first[lane].max(second[lane]).minus(first[lane]) & active[lane];
-                    (first[lane], second[lane]) = (first[lane].plus(rise), second[lane].minus(rise));
+                    let rise = first[lane].max(second[lane]).wrapping_sub(&first[lane]) & active[lane];
+                    (first[lane], second[lane]) = (first[lane].wrapping_add(&rise), second[lane].wrapping_sub(&rise));
                 }
             }
         }

@@ -6,7 +6,7 @@ use crate::{
     model::{FaultId, Range},
     simulate::{
         assume::Unbounded,
-        lanes::{Cpu, Input, Lane, Slot, mask},
+        lanes::{Cpu, Lane, Slot, mask, with_inputs},
     },
 };
 
@@ -38,15 +38,10 @@ pub fn guard<T: Lane>(cpu: Cpu, [value, mask]: [Slot; 2], assumed: Range, source
     let (low, high) = (T::wrap(assumed.low), T::wrap(assumed.high));
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
-        let (mut outside, mask) = (0, columns.column::<i8>(mask));
-        match columns.input::<T>(value) {
-            Input::Scalar(value) => outside = i8::from(value < low || value > high),
-            Input::Column(values) => {
-                for (&value, active) in values.iter().zip(mask) {
-                    outside |= -i8::from((value < low) | (value > high)) & active;
-                }
-            }
-        }
+        let (mut outside, value, mask) = (0, columns.input::<T>(value), columns.column::<i8>(mask));
+        with_inputs!(mask.len(); value => for lane in 0..mask.len() {
+            outside |= -i8::from((value(lane) < low) | (value(lane) > high)) & mask[lane];
+        });
         if outside != 0 {
             return frame.halt(Halt::Outgrown(source));
         }

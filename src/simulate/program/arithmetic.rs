@@ -125,16 +125,16 @@ impl Builder {
             return self.compute(&slots, range, kernels::exactly(cpu, slots, op));
         }
         let kernel = by_width!(width, T => match (op, power_of_two) {
-            (Binary::Add, _) => kernels::zip(cpu, slots, T::plus),
-            (Binary::Subtract, _) => kernels::zip(cpu, slots, T::minus),
-            (Binary::Multiply, _) => kernels::zip(cpu, slots, T::times),
+            (Binary::Add, _) => kernels::zip(cpu, slots, |a: T, b| a.wrapping_add(b)),
+            (Binary::Subtract, _) => kernels::zip(cpu, slots, |a: T, b| a.wrapping_sub(b)),
+            (Binary::Multiply, _) => kernels::zip(cpu, slots, |a: T, b| a.wrapping_mul(b)),
             (Binary::Min, _) => kernels::zip(cpu, slots, T::min),
             (Binary::Max, _) => kernels::zip(cpu, slots, T::max),
             (Binary::And, _) => kernels::zip(cpu, slots, |a: i8, b| a & b),
             (Binary::Or, _) => kernels::zip(cpu, slots, |a: i8, b| a | b),
             (Binary::Divide, Some(b)) => {
                 let bits = b.trailing_zeros();
-                kernels::map(cpu, [slots[0], slots[1]], move |a: T| a.shift_right(bits))
+                kernels::map(cpu, [slots[0], slots[1]], move |a: T| a >> bits)
             }
             (_, Some(b)) => {
                 let low_bits = T::wrap(b - 1);

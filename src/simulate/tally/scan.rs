@@ -10,10 +10,10 @@ use crate::{
 /// The lowest and highest of the active lanes, of which there is at least one.
 #[inline(always)]
 pub fn extremes<T: Lane>(values: &[T], mask: &[i8]) -> Range {
-    let (mut low, mut high) = (T::MAX, T::MIN);
+    let (mut low, mut high) = (T::max_value(), T::min_value());
     for lane in 0..mask.len() {
-        low = low.min(select_unpredictable(mask[lane] != 0, values[lane], T::MAX));
-        high = high.max(select_unpredictable(mask[lane] != 0, values[lane], T::MIN));
+        low = low.min(select_unpredictable(mask[lane] != 0, values[lane], T::max_value()));
+        high = high.max(select_unpredictable(mask[lane] != 0, values[lane], T::min_value()));
     }
     Range::new(low.widen(), high.widen())
 }
@@ -27,7 +27,7 @@ pub fn count_neighbours<T: Lane>(cpu: Cpu, values: &[T], mask: &[i8], first: i64
     let (mut places, first) = ([0; MOST_LANES], T::wrap(first));
     let places = &mut places[..mask.len()];
     for lane in 0..mask.len() {
-        places[lane] = select_unpredictable(mask[lane] != 0, values[lane].minus(first).widen() as u8, u8::MAX);
+        places[lane] = select_unpredictable(mask[lane] != 0, values[lane].wrapping_sub(&first).widen() as u8, u8::MAX);
     }
     cpu.count_places(places, counts);
 }
