@@ -7,7 +7,7 @@ use index_vec::{IndexVec, index_vec};
 use super::{
     answer::Declined,
     cost::{Meter, price},
-    program::{ALWAYS, Action, Node, NodeKind, Program},
+    program::{ALWAYS, Command, Node, NodeKind, Program},
 };
 use crate::model::{
     Binary, FaultKind, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId,
@@ -26,7 +26,7 @@ pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Decl
     let (nodes, first_slots, start, stop, step, checks, measures) = Default::default();
     let program = Program { model, nodes, variables, first_slots, start, stop, done: ALWAYS, step, checks, measures };
     let values = index_vec![Operand::Const(0); model.registers.len()];
-    let mut lowering = Lowering { program, meter, values, actions: Vec::new(), guard: ALWAYS, in_plan: false };
+    let mut lowering = Lowering { program, meter, values, commands: Vec::new(), guard: ALWAYS, in_plan: false };
     if let Some(chain) = &model.chain {
         lowering.program.start = lowering.apart(|this| this.block(&chain.start))?;
         lowering.program.stop = lowering.apart(|this| this.block(&chain.stop))?;
@@ -53,7 +53,7 @@ struct Lowering<'a> {
     meter: &'a Meter,
     /// What each of the model's registers stands for.
     values: IndexVec<Reg, Operand>,
-    actions: Vec<Action>,
+    commands: Vec<Command>,
     guard: Operand,
     /// Whether this is part of a finish or a `Times`, where the state is read only at constant indices.
     in_plan: bool,
@@ -68,11 +68,11 @@ impl Lowering<'_> {
         self.program.nodes.len()
     }
 
-    /// The actions that `lower` makes, as a block of their own.
-    fn apart(&mut self, lower: impl FnOnce(&mut Self) -> Result<(), Declined>) -> Result<Vec<Action>, Declined> {
-        let outer = mem::take(&mut self.actions);
+    /// The commands that `lower` makes, as a block of their own.
+    fn apart(&mut self, lower: impl FnOnce(&mut Self) -> Result<(), Declined>) -> Result<Vec<Command>, Declined> {
+        let outer = mem::take(&mut self.commands);
         lower(self)?;
-        Ok(mem::replace(&mut self.actions, outer))
+        Ok(mem::replace(&mut self.commands, outer))
     }
 
     fn push(&mut self, kind: NodeKind, range: Range) -> Reg {
@@ -83,7 +83,7 @@ impl Lowering<'_> {
         }
         node.operands(|operand| random |= self.program[operand].random);
         let reg = self.program.nodes.push(Node { random, ..node });
-        self.actions.push(Action::Let(reg));
+        self.commands.push(Command::Let(reg));
         reg
     }
 
@@ -139,7 +139,7 @@ impl Lowering<'_> {
             }
             Statement::While { flag, ref body } => self.repeat(|this| this.load(flag, 0), |this| this.block(body))?,
             Statement::Times { count, ref body, ref folds } => self.times(self.value(count), body, folds)?,
-            Statement::Sort { variable, ref within } => self.actions.push(Action::Sort(variable, within.clone())),
+            Statement::Sort { variable, ref within } => self.commands.push(Command::Sort(variable, within.clone())),
             Statement::Fail { condition, fault, ref values } => {
                 let (guard, condition) = (self.guard, self.value(condition));
                 let values = values.iter().map(|&value| self.value(value)).collect();
@@ -211,7 +211,7 @@ impl Lowering<'_> {
             let old = self.compute(Op::Load(variable, index), Range::ALL);
             value = self.unguarded(|this| this.compute(Op::Select(guard, value, old), Range::ALL));
         }
-        self.actions.push(Action::Store { variable, index, value });
+        self.commands.push(Command::Store { variable, index, value });
     }
 
     /// A block that changes nothing becomes a guard. So does one that only stores, if its condition is rolled, so that
@@ -230,7 +230,7 @@ impl Lowering<'_> {
         } else {
             let first = self.next();
             let body = self.apart(|this| this.block(body))?;
-            self.actions.push(Action::Branch { head: None, condition, body, nodes: first..self.next() });
+            self.commands.push(Command::Branch { head: None, condition, body, nodes: first..self.next() });
         }
         Ok(())
     }
@@ -266,11 +266,11 @@ impl Lowering<'_> {
         goes_on: impl FnOnce(&mut Self) -> Operand,
         body: impl FnOnce(&mut Self) -> Result<(), Declined>,
     ) -> Result<(), Declined> {
-        let (first, outer) = (self.next(), mem::take(&mut self.actions));
+        let (first, outer) = (self.next(), mem::take(&mut self.commands));
         let condition = goes_on(self);
-        let head = mem::replace(&mut self.actions, outer);
+        let head = mem::replace(&mut self.commands, outer);
         let body = self.apart(body)?;
-        self.actions.push(Action::Branch { head: Some(head), condition, body, nodes: first..self.next() });
+        self.commands.push(Command::Branch { head: Some(head), condition, body, nodes: first..self.next() });
         Ok(())
     }
 
@@ -278,8 +278,8 @@ impl Lowering<'_> {
         let (first, in_plan) = (self.program.nodes.next_idx(), mem::replace(&mut self.in_plan, true));
         let mut inner = self.unguarded(|this| this.apart(|this| this.block(body)))?;
         self.in_plan = in_plan;
-        inner.retain(|action| matches!(action, Action::Let(reg) if self.program[*reg].reads_state()));
-        self.actions.append(&mut inner);
+        inner.retain(|command| matches!(command, Command::Let(reg) if self.program[*reg].reads_state()));
+        self.commands.append(&mut inner);
 
         let times = self.program.nodes.next_idx();
         let restate = |(place, fold): (usize, &Fold)| Fold {

@@ -210,7 +210,9 @@ impl JoinPlanner<'_> {
         {
             lead = Lead::Pair(reg, *op);
         }
-        // Unguarded, the branches of an `if` would multiply the rows of a factor that they share.
+        // A guard lets rows pass the lead by. One that is in a factor costs a join, which pays only where the branches of
+        // an `if` would otherwise multiply the rows of a factor that they share. One that is in none is free, if it has a
+        // value when the plan runs: it is a fixed member, or is an input because it guards a roll.
         let is_known = node.guard.reg().is_some_and(|guard| node.rolls() || self.usage(guard).is_some());
         let guard = match self.factor(node.guard) {
             Some(factor) if is_shared && (node.rolls() || factors.len() > 1) => {

@@ -1,6 +1,6 @@
-//! A model, restated for exact solving: one graph of values, and for a chain the actions that order them.
+//! A model, restated for exact solving: one graph of values, and for a chain the commands that order them.
 //!
-//! Short loops are unrolled, so that most indices are constants. An `if` that changes nothing leaves no action:
+//! Short loops are unrolled, so that most indices are constants. An `if` that changes nothing leaves no command:
 //! its values carry a guard instead, which says where they matter.
 
 use std::{collections::BinaryHeap, ops};
@@ -29,10 +29,10 @@ pub struct Program<'a> {
     pub variables: IndexVec<VariableId, Variable>,
     /// Each variable's first slot, and lastly that of the count of steps.
     pub first_slots: IndexVec<VariableId, Slot>,
-    pub start: Vec<Action>,
-    pub stop: Vec<Action>,
+    pub start: Vec<Command>,
+    pub stop: Vec<Command>,
     pub done: Operand,
-    pub step: Vec<Action>,
+    pub step: Vec<Command>,
     /// The [`NodeKind::Check`]s of the finish.
     pub checks: Vec<Operand>,
     pub measures: Vec<Parts>,
@@ -68,7 +68,7 @@ pub enum NodeKind {
     },
 }
 
-pub enum Action {
+pub enum Command {
     Let(Reg),
     Store {
         variable: VariableId,
@@ -78,16 +78,16 @@ pub enum Action {
     Sort(VariableId, ops::Range<u32>),
     /// Runs `body` if `condition` is not 0. With a `head`, which computes the condition, it is a loop.
     Branch {
-        head: Option<Vec<Action>>,
+        head: Option<Vec<Command>>,
         condition: Operand,
-        body: Vec<Action>,
+        body: Vec<Command>,
         /// Those that it defines.
         nodes: ops::Range<Slot>,
     },
 }
 
-impl Action {
-    /// Visits the operands of the action itself, not those of a node or a body.
+impl Command {
+    /// Visits the operands of the command itself, not those of a node or a body.
     pub fn operands(&self, mut visit: impl FnMut(Operand)) {
         match *self {
             Self::Store { index, value, .. } => [index, value].into_iter().for_each(visit),
@@ -213,11 +213,11 @@ impl Program<'_> {
         }
     }
 
-    /// The part of the state that an action itself may change.
-    pub fn slots_written(&self, action: &Action) -> ops::Range<Slot> {
-        match *action {
-            Action::Store { variable, index, .. } => self.slots_within(variable, &self.elements(variable, index)),
-            Action::Sort(variable, ref within) => self.slots_within(variable, within),
+    /// The part of the state that a command itself may change.
+    pub fn slots_written(&self, command: &Command) -> ops::Range<Slot> {
+        match *command {
+            Command::Store { variable, index, .. } => self.slots_within(variable, &self.elements(variable, index)),
+            Command::Sort(variable, ref within) => self.slots_within(variable, within),
             _ => 0..0,
         }
     }

@@ -11,6 +11,7 @@ use crate::{
     diagnostic::Result,
     limits,
     model::{Measure, Measured, Range, Statistic},
+    statistics::to_float,
 };
 
 /// A relative error that does not show in twelve digits.
@@ -68,7 +69,7 @@ impl Unfollowed {
     /// How far from 0 the measure's value may be.
     pub fn reach(self) -> f64 {
         let (low, high) = self.bounds();
-        number(low).abs().max(number(high).abs())
+        to_float(low).abs().max(to_float(high).abs())
     }
 }
 
@@ -128,7 +129,7 @@ impl MeasurePmf {
     /// E[X], if `doubt`, the most that the unfollowed trials could add to it, is negligible beside E[|X|].
     fn mean(&self, doubt: f64) -> Option<f64> {
         let (gains, losses) =
-            (self.average(|value| number(value).max(0.0)), self.average(|value| (-number(value)).max(0.0)));
+            (self.average(|value| to_float(value).max(0.0)), self.average(|value| (-to_float(value)).max(0.0)));
         let size = gains + losses;
         (doubt <= NEGLIGIBLE * size && (size == 0.0 || size * self.total >= SMALLEST)).then(|| net(gains, losses))
     }
@@ -142,7 +143,7 @@ impl MeasurePmf {
             (cross(value, pivot) - cross(pivot, value)) as f64 / (*value.denom() as f64 * *pivot.denom() as f64)
         };
         let mean = self.average(offset);
-        (number(pivot) + mean, self.average(|value| (offset(value) - mean) * (offset(value) - mean)))
+        (to_float(pivot) + mean, self.average(|value| (offset(value) - mean) * (offset(value) - mean)))
     }
 
     /// Unfollowed trials of this `mass` add at most mass × (reach + |mean|)² to the variance.
@@ -156,7 +157,7 @@ impl MeasurePmf {
     /// The least v with P(X ≤ v) ≥ `share`. It sums from the nearer end, where the sums are small and keep their digits.
     fn quantile(&self, share: Rational64, unfollowed: Option<Unfollowed>) -> Option<f64> {
         let from_below = share <= Rational64::new(1, 2);
-        let beyond = number(if from_below { share } else { Rational64::from(1) - share }) * self.total;
+        let beyond = to_float(if from_below { share } else { Rational64::from(1) - share }) * self.total;
         let mut sum = Sum::default();
         let mut passes = |weight: f64, mark: f64| {
             sum.add(weight);
@@ -171,7 +172,7 @@ impl MeasurePmf {
             unfollowed.mass <= NEGLIGIBLE * beyond
                 || (beyond == 0.0 && if from_below { value <= low } else { high <= value })
         });
-        is_sure.then(|| number(value))
+        is_sure.then(|| to_float(value))
     }
 
     fn distribution(&self, measure: &Measure, unfollowed: Option<Unfollowed>) -> Result<Solved> {
@@ -190,10 +191,6 @@ impl MeasurePmf {
         }
         Ok(Ok(Measured::Distribution(listed)))
     }
-}
-
-pub fn number(value: Rational64) -> f64 {
-    *value.numer() as f64 / *value.denom() as f64
 }
 
 /// `gains - losses`, which is 0 where they differ only by rounding.

@@ -72,7 +72,7 @@ impl Assumptions {
         Range::new(0, guess.min(most.try_into().unwrap_or(i64::MAX)))
     }
 
-    /// The guess for the further rolls made when `exploding` dice explode.
+    /// The guess for the further rolls made when `exploding` dice explode: 16 to spare, and 32 times more each tier.
     pub fn further_rolls(&self, pool: Reg, exploding: i64) -> i64 {
         let guess = (exploding + 16).saturating_mul(1 << (5 * self.tier(Unbounded::Explosion(pool)).min(6)));
         guess.min(limits::TRIAL_WORK as i64)

@@ -1,5 +1,5 @@
 //! What a model's parts cost. It is counted on the model, not on a program, so that no guess can change a decision
-//! that affects the dice.
+//! that affects the dice. Changing any number here can change which dice a seed gives, though never their fairness.
 
 use super::lanes::{GROUP, MOST_LANES};
 use crate::model::{Model, Op, Operand, Pool, Range, Statement, walk};

@@ -186,7 +186,9 @@ impl<'a> Lockstep<'a> {
         })
     }
 
-    /// Enforces the limits on a trial's length, before a step. Steps have cost `step_work` each so far.
+    /// Before a step, looks at the oldest trial; steps have cost `step_work` each so far. Past the room for its count of
+    /// steps, it is too long or has outgrown a guess. Past `suspicious` work, a copy is run alone and the bar is raised
+    /// fourfold, until that reaches [`LANE_WORK`].
     fn watch_oldest(&mut self, step_work: u64) -> Result<(), Interruption> {
         let TrialBlock { model, program, .. } = self.block;
         let (room, suspicious) = (program.steps.range.high as u64, (*self.suspicious).min(LANE_WORK));

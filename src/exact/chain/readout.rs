@@ -12,10 +12,11 @@ use crate::{
         markov::Moments,
         plan::JoinPlan,
         program::{Parts, Program, Ranges, Slot},
-        statistic::{MeasurePmf, NEGLIGIBLE, Unfollowed, net, number},
+        statistic::{MeasurePmf, NEGLIGIBLE, Unfollowed, net},
         weight::{SMALLEST, Sum, product},
     },
     model::{Measured, Operand, Range, Statistic},
+    statistics::to_float,
 };
 
 /// A variance below this share of the mean square has lost too many digits in the subtraction.
@@ -151,7 +152,7 @@ impl<'a> Readout<'a> {
                 return figure(Some((&lowest, going.mass)), lost);
             }
             // A quantile below all that are still to come does not depend on what they are.
-            let bound = number(Rational64::new_raw(numerator.low, denominator.low));
+            let bound = to_float(Rational64::new_raw(numerator.low, denominator.low));
             if matches!(query.statistic, Statistic::Quantile(_))
                 && let found @ Ok(Measured::Single(value)) = figure(Some((&lowest, going.mass)), lost)?
                 && value < bound

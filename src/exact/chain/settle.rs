@@ -26,6 +26,7 @@ pub fn settle(solver: &mut Solver) -> Attempt<f64> {
     let (counting, others): (Vec<&Query>, _) =
         solver.progress.open(batch).iter().partition(|query| reward.is_some() || query.finish.reads_steps);
     let is_linear = |query: &Query| query.is_linear(batch.program, counted);
+    // How many moments are needed: the chance alone, the mean too, or the mean square as well.
     let orders = counting.iter().map(|q| if q.statistic == Statistic::Mean && is_linear(q) { 2 } else { 3 });
 
     let absorbed = absorb(solver, orders.max().unwrap_or(1))?;

@@ -15,7 +15,8 @@ pub const SEARCHED: f64 = 1e-30;
 /// What has been found out, over all tries.
 pub struct Progress {
     pub solution: Solution,
-    /// Whether faults and endless trials have been ruled out for the batch at hand.
+    /// Whether faults and endless trials have been ruled out for the batch at hand: the steps are
+    /// [searched](Solver::is_searched), and the checks of the finish have passed too. No figure is given before that.
     pub is_sound: bool,
 }
 

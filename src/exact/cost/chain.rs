@@ -114,27 +114,30 @@ fn combinations(columns: Vec<Vec<i64>>) -> f64 {
     let mut columns: Vec<_> = columns.into_iter().map(counted).filter(|(count, _)| *count > 1).collect();
     columns.sort_by_key(|(count, _)| Reverse(*count));
     let mut pairs = FxHashSet::default();
-    let mut follows = |column: &[i64], (count, cause): &(usize, Vec<i64>)| {
+    let mut follows = |column: &[i64], (count, key): &(usize, Vec<i64>)| {
         let most = (*count as f64 * NEARLY_DETERMINED) as usize;
         pairs.clear();
-        // Unless each value of the cause is seen several times, anything would seem to follow from it.
-        4 * count <= column.len()
-            && cause.iter().zip(column).all(|(&a, &b)| !pairs.insert((a, b)) || pairs.len() <= most)
+        // Unless each value of the key is seen several times, anything would seem to follow from it.
+        4 * count <= column.len() && key.iter().zip(column).all(|(&a, &b)| !pairs.insert((a, b)) || pairs.len() <= most)
     };
-    let mut effects = vec![0_i64; columns.first().map_or(0, |column| column.1.len())];
-    let (mut causes, mut has_effect) = (Vec::new(), Vec::new());
+    // Each column follows from an earlier key column, or is one. Those that follow are hashed together, row by row.
+    let mut dependents = vec![0_i64; columns.first().map_or(0, |column| column.1.len())];
+    let (mut keys, mut determines) = (Vec::new(), Vec::new());
     for column in columns {
-        if let Some(cause) = causes.iter().position(|cause| follows(&column.1, cause)) {
-            has_effect[cause] = true;
-            effects.iter_mut().zip(&column.1).for_each(|(all, value)| *all = all.wrapping_mul(31).wrapping_add(*value));
+        if let Some(key) = keys.iter().position(|key| follows(&column.1, key)) {
+            determines[key] = true;
+            dependents
+                .iter_mut()
+                .zip(&column.1)
+                .for_each(|(all, value)| *all = all.wrapping_mul(31).wrapping_add(*value));
         } else {
-            causes.push(column);
-            has_effect.push(false);
+            keys.push(column);
+            determines.push(false);
         }
     }
     // A column may also follow from all those that follow from others, as a headcount does from who is standing.
-    let effects = counted(effects);
+    let dependents = counted(dependents);
     let free =
-        causes.iter().zip(has_effect).filter(|((_, column), has_effect)| *has_effect || !follows(column, &effects));
+        keys.iter().zip(determines).filter(|((_, column), determines)| *determines || !follows(column, &dependents));
     free.map(|((count, _), _)| *count as f64).product()
 }

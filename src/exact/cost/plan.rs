@@ -106,6 +106,8 @@ impl Estimator<'_> {
         for join in &plan.joins {
             let first = join.sources.first().map_or(FactorSize::new(1.0), |source| factors[source.join]);
             let is_guarded = self.count(join.guard) > 1.0;
+            // The rows joined are (the product of the sources always needed) × (the sum of those that a `Select` chooses
+            // among). Under a guard, the first source counts only for the rows of that branch.
             let mut always = match is_guarded {
                 true if first.guard == join.guard => first.in_branch,
                 true => first.before_branches,
@@ -124,6 +126,7 @@ impl Estimator<'_> {
             total.rows = rows.min(join.columns.iter().map(|&column| self.count(column)).product());
             total.work += JOIN.units() + lead.work + rows * price::joined_row(join.parts()).units();
             total.states = total.states.max(lead.states).max(total.rows);
+            // A `Select` or an unguarded roll ends the `if`; a guarded join goes on with its branch; others change nothing.
             factors.push(match is_guarded {
                 _ if self.chooses(join) || (!is_guarded && rows > first.rows) => FactorSize::new(total.rows),
                 true => {
@@ -194,6 +197,8 @@ impl Estimator<'_> {
             Faces::Listed(faces) if pool.die.explode.is_none() => faces.len() as f64,
             _ => die,
         };
+        // Scores of 0 and 1 make at most three runs of faces. A rolled count shares one doubling among its values, and
+        // each then costs a convolution with one die, of rows × faces, and a listing; its rows average half the most.
         let work = match pool.keep {
             Some((_, kept)) if pool.successes.is_some() => {
                 price::kept_dice(3.0, 1.0, pool.count.high as f64, kept.high as f64)

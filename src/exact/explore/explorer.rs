@@ -116,7 +116,7 @@ impl<'a> Explorer<'a> {
     pub fn new(eliminator: Eliminator<'a>, code: &'a Code, forgetting: &Forgetting, reward: Option<Slot>) -> Self {
         let (program, meter, stages) = (eliminator.program, eliminator.meter, code.entries.len());
         let mut keys = Interner::default();
-        // Those of `State::LOST` and `State::START`.
+        // Those of `State::LOST`, which no state packs to, and `State::START`, which is stage 0 with no live slots.
         keys.number(&[]);
         keys.number(&[0]);
         Self {

@@ -21,7 +21,7 @@ use crate::{
 
 /// The poison of the first variable. A true value that is mistaken for poison only causes a second try.
 const FIRST_POISON: i64 = i64::MIN + 0x0dd5_3117_0000_0000;
-/// Between two members, forgetting is worth the risk only for a variable with more values than this.
+/// In a duel a fall all but ends the trial, so forgetting is worth the risk only for a field with more values than this.
 const FEW_VALUES: u64 = 64;
 
 /// Fields whose elements are taken not to matter while the same element of `presence` is 0.
@@ -50,8 +50,10 @@ impl Forgetting {
 
     /// Learns that `variable` was needed. If it was never forgotten, a true value looked like poison, so none can be.
     pub fn remember(&mut self, variable: VariableId) {
-        let is_poison = self.variables.contains(&variable);
-        self.variables.retain(|&other| is_poison && other != variable);
+        match self.variables.binary_search(&variable) {
+            Ok(place) => drop(self.variables.remove(place)),
+            Err(_) => self.variables.clear(),
+        }
     }
 
     pub fn poison(&self) -> Poison {

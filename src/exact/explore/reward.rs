@@ -12,7 +12,8 @@ use crate::{
     model::{Operand, Reg},
 };
 
-/// Whether the code does nothing with the element of an accumulator in `slot` but add to it.
+/// Whether the code does nothing with the element of an accumulator in `slot` but add to it. The model declares how
+/// it is stored to; whether other rules read it depends on the slice.
 pub fn can_be_reward(program: &Program, code: &Code, slot: Slot) -> bool {
     let growths = Growths::new(program, slot, |_, _| false);
     let is_unaffected = |operand: Operand| growths.of(operand) == Growth::None;

@@ -4,6 +4,8 @@
 //! wait until something cannot do without them, and then each connected group of waiting values becomes one draw.
 //! A draw is solved once for each set of inputs, and shows only the values that are read outside it: an attack has
 //! as many outcomes as it has different results, however many dice go into it.
+//!
+//! The code is laid out as `start; test: stop; if done jump to end; merge STEP; step; tick; jump to test; end: merge END`.
 
 use std::{mem, ops::Range};
 
@@ -21,7 +23,7 @@ use crate::{
         cost::{Meter, price},
         markov::Stage,
         plan::JoinPlan,
-        program::{ALWAYS, Action, NodeKind, Program, Slot},
+        program::{ALWAYS, Command, NodeKind, Program, Slot},
     },
     model::{Lifetime, Op, Operand, Reg, VariableId},
 };
@@ -37,7 +39,7 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
     let mut scheduler = Scheduler {
         program,
         slice,
-        code: Code { entries: index_vec![0; 3], ..Code::default() },
+        code: Code { entries: index_vec![0; Stage::STEP.index() + 1], ..Code::default() },
         status: index_vec![Placement::Ahead; program.nodes.len()],
         users: index_vec![Vec::new(); program.nodes.len()],
         acted_on: index_vec![false; program.nodes.len()],
@@ -82,28 +84,28 @@ struct Scheduler<'a> {
     status: IndexVec<Reg, Placement>,
     /// The nodes of the slice that have each node as an operand or guard.
     users: IndexVec<Reg, Vec<Reg>>,
-    /// Whether each node is an operand of an action of the slice.
+    /// Whether each node is an operand of a command of the slice.
     acted_on: IndexVec<Reg, bool>,
     /// In order. Some of the nodes among them may have been drawn since.
-    waiting: Vec<&'a Action>,
-    /// The draws since the last merge, or [`UNMERGED_DRAWS`] if the state may have changed since one.
+    waiting: Vec<&'a Command>,
+    /// The draws since the last merge, or [`UNMERGED_DRAWS`] to have the next draw merge first, as when the state has changed.
     unmerged: usize,
     /// The first node after the block at hand.
     block_end: Slot,
 }
 
 impl<'a> Scheduler<'a> {
-    fn kept(&self, block: &'a [Action]) -> impl Iterator<Item = &'a Action> + use<'a> {
+    fn kept(&self, block: &'a [Command]) -> impl Iterator<Item = &'a Command> + use<'a> {
         let (program, slice) = (self.program, self.slice);
-        block.iter().filter(move |action| slice.keeps(program, action))
+        block.iter().filter(move |command| slice.keeps(program, command))
     }
 
-    fn find_uses(&mut self, block: &'a [Action]) {
-        for action in self.kept(block) {
-            action.operands(|operand| operand.reg().into_iter().for_each(|reg| self.acted_on[reg] = true));
-            match action {
-                Action::Let(reg) => self.program[*reg].dependencies(|operand| self.users[operand].push(*reg)),
-                Action::Branch { head, body, .. } => head.iter().chain([body]).for_each(|block| self.find_uses(block)),
+    fn find_uses(&mut self, block: &'a [Command]) {
+        for command in self.kept(block) {
+            command.operands(|operand| operand.reg().into_iter().for_each(|reg| self.acted_on[reg] = true));
+            match command {
+                Command::Let(reg) => self.program[*reg].dependencies(|operand| self.users[operand].push(*reg)),
+                Command::Branch { head, body, .. } => head.iter().chain([body]).for_each(|block| self.find_uses(block)),
                 _ => {}
             }
         }
@@ -134,17 +136,17 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn block(&mut self, block: &'a [Action], end: Slot) {
+    fn block(&mut self, block: &'a [Command], end: Slot) {
         let outer_end = mem::replace(&mut self.block_end, end);
-        for action in self.kept(block) {
-            match action {
-                Action::Let(reg) => self.node(*reg, action),
-                Action::Store { .. } => self.waiting.push(action),
-                Action::Sort(..) => {
+        for command in self.kept(block) {
+            match command {
+                Command::Let(reg) => self.node(*reg, command),
+                Command::Store { .. } => self.waiting.push(command),
+                Command::Sort(..) => {
                     self.flush();
-                    self.push(Instruction::Sort(self.program.slots_written(action)));
+                    self.push(Instruction::Sort(self.program.slots_written(command)));
                 }
-                Action::Branch { head, condition, body, nodes } => {
+                Command::Branch { head, condition, body, nodes } => {
                     self.branch(head.as_deref(), *condition, body, nodes)
                 }
             }
@@ -153,7 +155,7 @@ impl<'a> Scheduler<'a> {
         self.block_end = outer_end;
     }
 
-    fn branch(&mut self, head: Option<&'a [Action]>, condition: Operand, body: &'a [Action], nodes: &Range<Slot>) {
+    fn branch(&mut self, head: Option<&'a [Command]>, condition: Operand, body: &'a [Command], nodes: &Range<Slot>) {
         self.flush();
         let rolls = nodes.clone().map(Reg::from_usize).any(|reg| self.slice.has(reg) && self.program[reg].rolls());
         // No path may go round a loop with dice unmerged: it would overwrite values that its siblings still need.
@@ -178,7 +180,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn node(&mut self, reg: Reg, action: &'a Action) {
+    fn node(&mut self, reg: Reg, command: &'a Command) {
         if self.status[reg] == Placement::Done {
             return;
         }
@@ -187,11 +189,11 @@ impl<'a> Scheduler<'a> {
         node.operands(|operand| waits |= self.status[operand] == Placement::Waiting);
         if waits && !node.reads_state() {
             self.status[reg] = Placement::Waiting;
-            return self.waiting.push(action);
+            return self.waiting.push(command);
         }
         let read = self.program.slots_read(reg);
         let overlaps = |written: Range<Slot>| written.start < read.end && read.start < written.end;
-        if !read.is_empty() && self.waiting.iter().any(|action| overlaps(self.program.slots_written(action))) {
+        if !read.is_empty() && self.waiting.iter().any(|command| overlaps(self.program.slots_written(command))) {
             self.flush_stores();
         }
         node.operands(|operand| self.demand(Operand::Reg(operand)));
@@ -213,13 +215,13 @@ impl<'a> Scheduler<'a> {
 
     /// Carries out the stores that are waiting.
     fn flush_stores(&mut self) {
-        for action in mem::take(&mut self.waiting) {
-            action.operands(|operand| self.demand(operand));
-            let Action::Store { variable, index, value } = *action else {
-                self.waiting.push(action);
+        for command in mem::take(&mut self.waiting) {
+            command.operands(|operand| self.demand(operand));
+            let Command::Store { variable, index, value } = *command else {
+                self.waiting.push(command);
                 continue;
             };
-            self.push(Instruction::Store(self.elements(variable, self.program.slots_written(action)), [index, value]));
+            self.push(Instruction::Store(self.elements(variable, self.program.slots_written(command)), [index, value]));
             if self.unmerged > 0 && self.program.variables[variable].lifetime == Lifetime::Trial {
                 self.unmerged = UNMERGED_DRAWS;
             }
@@ -228,8 +230,8 @@ impl<'a> Scheduler<'a> {
 
     fn flush(&mut self) {
         self.flush_stores();
-        for action in mem::take(&mut self.waiting) {
-            if let Action::Let(reg) = action {
+        for command in mem::take(&mut self.waiting) {
+            if let Command::Let(reg) = command {
                 self.demand(Operand::Reg(*reg));
             }
         }

@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::{
-    exact::program::{Action, NodeKind, Program, Slot},
+    exact::program::{Command, NodeKind, Program, Slot},
     model::{Operand, Reg},
 };
 
@@ -37,14 +37,14 @@ impl Slice {
         self.nodes[reg.index()]
     }
 
-    /// Whether the action does anything that matters.
-    pub fn keeps(&self, program: &Program, action: &Action) -> bool {
-        match action {
-            Action::Let(reg) => self.has(*reg),
-            Action::Store { .. } | Action::Sort(..) => {
-                self.elements.contains_any_in_range(program.slots_written(action))
+    /// Whether the command does anything that matters.
+    pub fn keeps(&self, program: &Program, command: &Command) -> bool {
+        match command {
+            Command::Let(reg) => self.has(*reg),
+            Command::Store { .. } | Command::Sort(..) => {
+                self.elements.contains_any_in_range(program.slots_written(command))
             }
-            Action::Branch { body, .. } => body.iter().any(|inner| self.keeps(program, inner)),
+            Command::Branch { body, .. } => body.iter().any(|inner| self.keeps(program, inner)),
         }
     }
 
@@ -58,25 +58,25 @@ impl Slice {
         matches!(program[reg].kind, NodeKind::Check { count, .. } if count.is_none_or(|count| self.has(count)))
     }
 
-    /// Adds what the kept actions of a block need, last first.
-    fn widen(&mut self, program: &Program, block: &[Action]) {
-        for action in block.iter().rev() {
-            match action {
-                Action::Let(reg) if self.must_check(program, *reg) => self.nodes.insert(reg.index()),
-                Action::Branch { body, .. } => self.widen(program, body),
+    /// Adds what the kept commands of a block need, last first.
+    fn widen(&mut self, program: &Program, block: &[Command]) {
+        for command in block.iter().rev() {
+            match command {
+                Command::Let(reg) if self.must_check(program, *reg) => self.nodes.insert(reg.index()),
+                Command::Branch { body, .. } => self.widen(program, body),
                 _ => {}
             }
-            if !self.keeps(program, action) {
+            if !self.keeps(program, command) {
                 continue;
             }
-            action.operands(|operand| self.need(operand));
-            match action {
-                Action::Let(reg) => {
+            command.operands(|operand| self.need(operand));
+            match command {
+                Command::Let(reg) => {
                     program[*reg].dependencies(|operand| self.nodes.insert(operand.index()));
                     self.elements.insert_range(program.slots_read(*reg));
                 }
-                Action::Sort(..) => self.elements.insert_range(program.slots_written(action)),
-                Action::Branch { head: Some(head), .. } => self.widen(program, head),
+                Command::Sort(..) => self.elements.insert_range(program.slots_written(command)),
+                Command::Branch { head: Some(head), .. } => self.widen(program, head),
                 _ => {}
             }
         }

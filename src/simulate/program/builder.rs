@@ -20,7 +20,8 @@ pub struct Vector {
     pub slot: Slot,
     /// It holds in the active lanes in which the value means something.
     pub range: Range,
-    /// A scope outside whose mask the value is 0, so that it can serve as a mask there.
+    /// `Some(scope)` if the value is known to be 0 in every lane that the scope's mask excludes. Within that scope it can
+    /// then serve as the mask of a branch, with no `And`.
     pub confined: Option<usize>,
 }
 
@@ -62,7 +63,7 @@ pub enum Opcode {
     /// Computes a slot, and can go if nothing reads it.
     Compute(Slot, Kernel),
     /// Must run just when some lane is active. It may give a slot.
-    Effect(Option<Slot>, Kernel),
+    Impure(Option<Slot>, Kernel),
     /// Changes an array; only the given element, if that is known.
     Write(Slot, Option<i64>, Kernel),
     /// Gives an array's element at a scalar index, in place if nothing changes it meanwhile.

@@ -84,7 +84,7 @@ impl Builder {
         let width = Width::of(value.range.union(assumed));
         let slots = [self.input(value, width), self.mask.slot];
         let kernel = by_width!(width, T => control::guard::<T>(self.cpu, slots, assumed, source));
-        self.emit(Opcode::Effect(None, kernel), &slots);
+        self.emit(Opcode::Impure(None, kernel), &slots);
     }
 
     /// Builds a loop that each lane passes through `count` times, with a counter that goes up from `first`.

@@ -32,7 +32,7 @@ impl Instruction {
     fn written(&self) -> Option<Slot> {
         match self.opcode {
             Opcode::Compute(out, _) | Opcode::Write(out, ..) | Opcode::Element { out, .. } => Some(out),
-            Opcode::Effect(out, _) => out,
+            Opcode::Impure(out, _) => out,
             _ => None,
         }
     }
@@ -71,7 +71,7 @@ impl Linker {
         let (mut code, mut skips, mut heads) = (Code::default(), Vec::new(), Vec::new());
         for (instruction, in_place) in phase.into_iter().zip(in_place) {
             let (kernel, target) = match instruction.opcode {
-                Opcode::Compute(_, kernel) | Opcode::Effect(_, kernel) | Opcode::Write(_, _, kernel) => (kernel, 0),
+                Opcode::Compute(_, kernel) | Opcode::Impure(_, kernel) | Opcode::Write(_, _, kernel) => (kernel, 0),
                 Opcode::Element { out, array, index } => match (in_place, index.range.constant()) {
                     (true, Some(index)) => {
                         let start = self.slots[array.at.slot.index()];
@@ -117,7 +117,7 @@ impl Linker {
         for instruction in phase.into_iter().rev() {
             match instruction.opcode {
                 Opcode::Compute(out, _) | Opcode::Element { out, .. } if !needed[out.index()] => continue,
-                Opcode::Effect(..) | Opcode::Repeat(_) => effect = kept.len(),
+                Opcode::Impure(..) | Opcode::Repeat(_) => effect = kept.len(),
                 Opcode::End => ends.push(kept.len()),
                 Opcode::Skip(_) => {
                     let end = ends.pop().expect("a skip has an end");

@@ -61,15 +61,15 @@ impl Builder {
             let (list, mask) = (builder.new_column(Width::I16), builder.mask.slot);
             let [count, before] = [(); 2].map(|()| builder.slot(SlotKind::Scalar(0)));
             let plan = packing::plan(builder.cpu, [list, count, mask], cost.min(32) as usize);
-            builder.emit(Opcode::Effect(Some(list), plan), &[mask]);
+            builder.emit(Opcode::Impure(Some(list), plan), &[mask]);
 
             let outside: Vec<_> = inputs.iter().map(|&reg| builder.registers[reg]).collect();
             inputs.iter().for_each(|&reg| builder.relocate(reg, [list, count], false));
             let packed_mask = builder.new_column(Width::I8);
             builder
-                .emit(Opcode::Effect(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
+                .emit(Opcode::Impure(Some(packed_mask), packing::enter([packed_mask, mask, count, before])), &[mask]);
             builder.scoped(Vector { slot: packed_mask, ..builder.mask }, lower);
-            builder.emit(Opcode::Effect(None, packing::leave(before)), &[]);
+            builder.emit(Opcode::Impure(None, packing::leave(before)), &[]);
             results.iter().for_each(|&reg| builder.relocate(reg, [list, count], true));
             inputs.iter().zip(outside).for_each(|(&reg, value)| builder.registers[reg] = value);
         });

@@ -19,7 +19,7 @@ pub struct Roller<'a> {
     assumptions: &'a Assumptions,
     reg: Reg,
     pool: Pool<Vector>,
-    /// The model itself says that the die is the same in every lane. A guess that says so must not change the dice.
+    /// The die is the same in every lane by the model's constants, not just by a guess, which must not change the dice.
     steady: bool,
     unrolled: bool,
 }
@@ -75,7 +75,7 @@ impl<'a> Roller<'a> {
         let Some(sides) = sides.range.constant().filter(|_| self.steady) else {
             let slots = [builder.new_column(width), builder.column(sides, width), builder.mask.slot];
             let kernel = by_width!(width, T => dice::throw_varied::<T>(cpu, slots, range.high <= dice::SMALL_SIDES));
-            builder.emit(Opcode::Effect(Some(slots[0]), kernel), &slots[1..]);
+            builder.emit(Opcode::Impure(Some(slots[0]), kernel), &slots[1..]);
             return builder.value(slots[0], range);
         };
         if sides <= 1 {
@@ -84,7 +84,7 @@ impl<'a> Roller<'a> {
         let (die, stocks) = (Sharing::best(sides as u32), builder.stocks.len());
         let stock = *builder.stocks.entry((sides, builder.is_packed)).or_insert(stocks);
         let out = builder.new_column(die.width());
-        builder.emit(Opcode::Effect(Some(out), dice::throw(cpu, out, die, stock)), &[]);
+        builder.emit(Opcode::Impure(Some(out), dice::throw(cpu, out, die, stock)), &[]);
         builder.value(out, range)
     }
 
@@ -98,6 +98,7 @@ impl<'a> Roller<'a> {
     fn face_on(&self, builder: &mut Builder, side: Vector) -> Vector {
         match &self.pool.die.faces {
             Faces::Numbered(_) => side,
+            // Sides count from 1, so the table gets a spare first entry.
             Faces::Listed(faces) => builder.lookup(&[&faces[..1], faces].concat().into(), side),
         }
     }
@@ -219,6 +220,7 @@ impl<'a> Roller<'a> {
         let (count, zero) = (self.pool.count, builder.constant(0));
         let dropped = count.range.constant().zip(kept.range.constant()).map(|(count, kept)| count - kept);
         let dropped = dropped.filter(|&dropped| dropped < kept.range.low);
+        // The dice that are ranked: those kept, or else those dropped, which are at the other end.
         let highest = (end == Keep::Highest) == dropped.is_none();
         let (ahead, behind) = if highest { (Binary::Max, Binary::Min) } else { (Binary::Min, Binary::Max) };
         let (mut ranked, mut all) = (Vec::new(), zero);

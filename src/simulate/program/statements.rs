@@ -24,7 +24,7 @@ pub struct Lowering<'a> {
     pub assumptions: &'a Assumptions,
     pub variables: IndexVec<VariableId, Array>,
     pub steps: Array,
-    /// The model itself says that most lanes may be idle here.
+    /// Most lanes may be idle here, by the shape of the model alone.
     pub may_be_sparse: bool,
 }
 
@@ -89,10 +89,10 @@ impl Lowering<'_> {
                     };
                     let values: Vec<_> = values.iter().map(column).collect();
                     let reads = [&values[..], &[builder.mask.slot]].concat();
-                    builder.emit(Opcode::Effect(None, control::fail(fault, values, builder.mask.slot)), &reads);
+                    builder.emit(Opcode::Impure(None, control::fail(fault, values, builder.mask.slot)), &reads);
                 });
             }
-            Statement::Mark(mark) => builder.emit(Opcode::Effect(None, control::mark(mark)), &[]),
+            Statement::Mark(mark) => builder.emit(Opcode::Impure(None, control::mark(mark)), &[]),
             Statement::Note { .. } => {}
         }
     }
@@ -167,10 +167,10 @@ impl Lowering<'_> {
                 let width = Width::of(code.range);
                 let slots = [builder.column(code, width), mask];
                 let kernel = by_width!(width, T => control::tally::<T>(cpu, index, slots, code.range));
-                builder.emit(Opcode::Effect(None, kernel), &slots);
+                builder.emit(Opcode::Impure(None, kernel), &slots);
             } else {
                 let slots = [builder.column(numerator, Width::I64), builder.column(denominator, Width::I64), mask];
-                builder.emit(Opcode::Effect(None, control::tally_fractions(cpu, index, slots)), &slots);
+                builder.emit(Opcode::Impure(None, control::tally_fractions(cpu, index, slots)), &slots);
             }
         });
     }
