@@ -12,16 +12,13 @@ use super::{
 use crate::{
     derived::{Amount, Figures},
     presentation::{Compare, Dimension, Show, Subject},
-    results::{Engine, Estimate, Results},
+    results::{Engine, Estimate, RESULT_COLUMNS, Results},
 };
 
 /// The name of the file that holds every measured figure.
 pub const RESULTS_FILE: &str = "results.csv";
 /// The name of the file, with the same columns, that holds the break-evens and the figures set against a baseline.
 pub const DERIVED_FILE: &str = "results.derived.csv";
-
-/// The columns that follow the axes.
-const COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
 
 pub fn write_results(results: &Results) -> File {
     let (outline, mut csv) = (&results.outline, start(results));
@@ -86,7 +83,7 @@ pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
 }
 
 fn start(results: &Results) -> Csv {
-    Csv::for_programs(results.outline.axes.iter().map(|axis| axis.name.as_str()).chain(COLUMNS))
+    Csv::for_programs(results.outline.axes.iter().map(|axis| axis.name.as_str()).chain(RESULT_COLUMNS))
 }
 
 fn fields(value: Option<f64>, engine: &str, estimate: Option<Estimate>, trials: Option<u64>) -> [String; 6] {
@@ -109,7 +106,7 @@ pub struct FigureName {
 pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Option<Amount>)>> {
     let mut reader = csv::Reader::from_reader(bytes);
     let headers: Vec<String> = reader.headers().ok()?.iter().map(unguarded).collect();
-    let (axes, _) = headers.split_last_chunk().filter(|(_, columns)| **columns == COLUMNS)?;
+    let (axes, _) = headers.split_last_chunk().filter(|(_, columns)| **columns == RESULT_COLUMNS)?;
     let row = |record: csv::StringRecord| {
         let fields: Vec<&str> = record.iter().collect();
         let (labels, &[measure, outcome, value, engine, _estimate, low, high, _trials]) = fields.split_last_chunk()?;

@@ -14,6 +14,9 @@ pub use crate::{
 /// The name of the measure that joins the results where a `limit` cuts trials short.
 pub const UNFINISHED: &str = "unfinished";
 
+/// The columns of `results.csv` that follow the axes, and so the names that no axis may have.
+pub const RESULT_COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
+
 /// Every figure of an analysis.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Results {

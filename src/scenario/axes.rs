@@ -18,13 +18,11 @@ use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},
     document::{At, Item, Node, Read, Section, Toml, ValueKind, keys},
     limits,
+    results::RESULT_COLUMNS,
     syntax::{
         Expr, ExprKind, Ident, Progression, Signature, Word, Words, parse_name, parse_row_choice, parse_signature,
     },
 };
-
-/// The other columns of `results.csv`.
-const RESULT_COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
 
 keys! {
     struct RowsKeys: "this axis" {
