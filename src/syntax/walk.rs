@@ -1,6 +1,6 @@
 //! Visiting the parts of an expression.
 
-use super::{BuiltinFunction, ColumnChoice, Dice, Expr, ExprKind, FaceTest, Faces};
+use super::{ColumnChoice, Dice, Expr, ExprKind, FaceTest, Faces};
 
 impl Expr {
     /// This expression and all within it, outermost and leftmost first.
@@ -21,19 +21,6 @@ impl Expr {
             ExprKind::Name(name) => Some(name),
             ExprKind::Call(name, _) => Some(&name.text),
             _ => None,
-        }
-    }
-
-    /// Whether its form alone shows that it yields a truth value.
-    pub fn is_condition(&self) -> bool {
-        match &self.kind {
-            ExprKind::Truth(_) | ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) => true,
-            ExprKind::Compare(..) | ExprKind::InList(..) | ExprKind::InRange(..) => true,
-            ExprKind::If(_, one, other) => one.is_condition() && other.is_condition(),
-            ExprKind::Call(name, _) => {
-                matches!(BuiltinFunction::named(&name.text), Some(BuiltinFunction::OneIn | BuiltinFunction::Percent))
-            }
-            _ => false,
         }
     }
 

@@ -12,6 +12,7 @@ mod exact;
 mod expressions;
 mod fights;
 mod following;
+mod imports;
 mod layers;
 mod library;
 #[cfg(target_os = "linux")]
