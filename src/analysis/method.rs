@@ -13,8 +13,6 @@ use crate::{
 const DEFAULT_TRIALS: u64 = 1_000_000;
 const DEFAULT_SEED: u64 = 0;
 
-type Progress<'a> = dyn Fn(f64) + Sync + 'a;
-
 /// The settings of a run, with nothing left open.
 #[derive(Clone, Debug)]
 pub struct Method {
@@ -41,7 +39,13 @@ impl Method {
 
     /// Runs the engines on one of an analysis's `cells`. The exact one goes first, since it finds a rare fault or a
     /// stalemate at once.
-    pub(super) fn gather(&self, model: &Model, labels: &[&str], cells: usize, progress: &Progress) -> Result<Evidence> {
+    pub(super) fn gather(
+        &self,
+        model: &Model,
+        labels: &[&str],
+        cells: usize,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Evidence> {
         let solution = self.solve(model, cells)?;
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
@@ -66,7 +70,7 @@ impl Method {
         model: &Model,
         labels: &[&str],
         effort: Effort,
-        progress: &Progress,
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Simulation> {
         simulate::run(model, &Sampling { effort, seed: Seed::new(self.seed, labels) }, &self.cancel, progress)
     }

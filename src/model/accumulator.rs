@@ -9,7 +9,7 @@ use super::{Binary, Model, Op, Operand, Range, Reg, Statement, VariableId};
 
 /// How a value depends on the variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Dependence {
+enum Contribution {
     None,
     /// It is the element at `index`, plus at least this much that does not depend on the variable.
     Sum {
@@ -24,7 +24,7 @@ pub fn declare_accumulators(model: &mut Model) {
     let Some(chain) = &model.chain else { return };
     for variable in model.variables.indices() {
         model.variables[variable].is_accumulator = model.variables[variable].range.is_unbounded() && {
-            let registers = index_vec![Dependence::None; model.registers.len()];
+            let registers = index_vec![Contribution::None; model.registers.len()];
             let mut proof = Proof { model, variable, registers, started: Vec::new() };
             let starts_well = proof.holds_in(&chain.start);
             proof.started = vec![Range::ALL];
@@ -36,25 +36,25 @@ pub fn declare_accumulators(model: &mut Model) {
 struct Proof<'a> {
     model: &'a Model,
     variable: VariableId,
-    registers: IndexVec<Reg, Dependence>,
+    registers: IndexVec<Reg, Contribution>,
     /// The indices that may have a value already.
     started: Vec<Range>,
 }
 
 impl Proof<'_> {
-    fn of(&self, operand: Operand) -> Dependence {
-        operand.reg().map_or(Dependence::None, |reg| self.registers[reg])
+    fn of(&self, operand: Operand) -> Contribution {
+        operand.reg().map_or(Contribution::None, |reg| self.registers[reg])
     }
 
     fn holds_in(&mut self, block: &[Statement]) -> bool {
         block.iter().all(|statement| {
             let holds_inside = statement.body().is_none_or(|body| self.holds_in(body));
             let mut depends = statement.read() == Some(self.variable);
-            statement.operands(|operand| depends |= self.of(operand) != Dependence::None);
+            statement.operands(|operand| depends |= self.of(operand) != Contribution::None);
             match *statement {
                 Statement::Let(reg, ref op) if depends => self.registers[reg] = self.of_result(op),
                 Statement::Times { ref folds, .. } if depends => {
-                    folds.iter().for_each(|fold| self.registers[fold.result] = Dependence::Other);
+                    folds.iter().for_each(|fold| self.registers[fold.result] = Contribution::Other);
                 }
                 Statement::Store { variable, index, value } if variable == self.variable => {
                     return self.allows(index, value);
@@ -66,8 +66,8 @@ impl Proof<'_> {
     }
 
     /// For an operation that depends on the variable.
-    fn of_result(&self, op: &Op) -> Dependence {
-        use Dependence::{None, Other, Sum};
+    fn of_result(&self, op: &Op) -> Contribution {
+        use Contribution::{None, Other, Sum};
         let range = |operand| self.model.range(operand);
         match *op {
             Op::Load(variable, index) if variable == self.variable => Sum { index, least: 0 },
@@ -94,9 +94,9 @@ impl Proof<'_> {
         let is_first = !self.started.iter().any(|started| started.overlaps(indices));
         self.started.extend(is_first.then_some(indices));
         match self.of(value) {
-            Dependence::None => is_first && self.model.range(value).low >= 0,
-            Dependence::Sum { index: loaded, least } => loaded == index && least >= 0,
-            Dependence::Other => false,
+            Contribution::None => is_first && self.model.range(value).low >= 0,
+            Contribution::Sum { index: loaded, least } => loaded == index && least >= 0,
+            Contribution::Other => false,
         }
     }
 }

@@ -177,13 +177,13 @@ pub struct Published {
 #[derive(Clone, Debug)]
 pub struct PrintedFigure {
     /// Its place on each of the table's `rows` and `columns`.
-    pub place: Vec<(Dimension, Position)>,
+    pub place: Vec<(Dimension, PrintedLabel)>,
     pub text: String,
     pub written: Written,
 }
 
 #[derive(Clone, Debug)]
-pub enum Position {
+pub enum PrintedLabel {
     /// A place among the cases or subjects that the view keeps.
     Kept(usize),
     Outcome(String),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Dimension, Format, Position, PrintedFigure, Published, TablePlan, View, Written,
+    Dimension, Format, PrintedFigure, PrintedLabel, Published, TablePlan, View, Written,
     lookup::{PlanBuilder, loose},
 };
 use crate::{
@@ -32,10 +32,10 @@ struct Index {
 }
 
 impl Index {
-    fn place(&self, label: &str) -> Option<(Dimension, Position)> {
+    fn place(&self, label: &str) -> Option<(Dimension, PrintedLabel)> {
         let place = match self.dimension {
-            Dimension::Outcome => Position::Outcome(label.into()),
-            _ => Position::Kept(*self.exact.get(label).or_else(|| self.loose.get(&loose(label)))?),
+            Dimension::Outcome => PrintedLabel::Outcome(label.into()),
+            _ => PrintedLabel::Kept(*self.exact.get(label).or_else(|| self.loose.get(&loose(label)))?),
         };
         Some((self.dimension, place))
     }

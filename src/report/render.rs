@@ -8,7 +8,7 @@ use super::{
     expectation,
     page::{Page, ShownTable},
     results_csv::{write_derived, write_results},
-    table::{self, Table},
+    table::{self, TextTable},
 };
 use crate::{
     derived::Figures,
@@ -46,7 +46,7 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
     let (drawn, (tabled, (measured, (derived, mut chances)))) = rayon::join(draw, || rayon::join(tabulate, list));
     let ((tables, table_files), (drawings, chart_files)) = (tabled?, drawn?);
     let broken = plan.expectations.iter().map(|it| expectation::failures(figures, it)).collect::<Result<Vec<_>>>()?;
-    let mut blocks: Vec<_> = tables.iter().flatten().map(Table::terminal).collect();
+    let mut blocks: Vec<_> = tables.iter().flatten().map(TextTable::terminal).collect();
     if !broken.is_empty() {
         let met = broken.iter().filter(|lines| lines.is_empty()).count();
         blocks.push(format!("Expectations met: {met} of {}\n", broken.len()));
@@ -70,7 +70,7 @@ fn each_with_files<P: Sync, T: Send>(
 }
 
 /// A table, and then its differences from a published one if it has such.
-fn table_files(figures: &Figures, plan: &TablePlan) -> Result<(Vec<Table>, Vec<File>)> {
+fn table_files(figures: &Figures, plan: &TablePlan) -> Result<(Vec<TextTable>, Vec<File>)> {
     let (table, mut files) = table::tabulate(figures, plan)?;
     let compared = plan.published.as_ref().map(|published| table::compare_with_published(figures, plan, published));
     let (differences, file) = compared.transpose()?.unzip();

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Anchor, Canvas, Stroke},
-    content::{Content, Panel},
+    content::{ChartContent, Panel},
     geometry::Rect,
     legend::{Legend, Swatch},
     plot::{Plot, PlotArea, upright_height},
@@ -20,7 +20,7 @@ const LABEL_GAP: f64 = 3.0;
 const LABEL_SIZES: [f64; 4] = [12.0, 11.0, 10.0, 9.0];
 
 pub struct Bars<'a> {
-    content: &'a Content<'a>,
+    content: &'a ChartContent<'a>,
     pub is_horizontal: bool,
     is_stacked: bool,
 }
@@ -38,7 +38,7 @@ struct Bar {
 
 impl<'a> Bars<'a> {
     /// `width` is about what one panel will have.
-    pub fn new(content: &'a Content<'a>, width: f64) -> Self {
+    pub fn new(content: &'a ChartContent<'a>, width: f64) -> Self {
         let (is_stacked, ruler) = (content.kind == ChartKind::Stacked, Ruler::slots(&content.x));
         let labels = ruler.across(width);
         let is_cramped =

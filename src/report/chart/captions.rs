@@ -1,6 +1,6 @@
 //! A chart's words: those that the analysis gives, and fitting ones for the rest.
 
-use super::content::Content;
+use super::content::ChartContent;
 use crate::{
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
     report::{About, around, grid::Band, words},
@@ -21,7 +21,7 @@ pub struct Captions {
 }
 
 impl Captions {
-    pub fn new(content: &Content, given: &Wording, about: &About) -> Self {
+    pub fn new(content: &ChartContent, given: &Wording, about: &About) -> Self {
         let grid = &content.grid;
         let heading = words::heading(grid);
         let title = given.title.as_deref().or(about.title).unwrap_or(&heading).to_owned();
@@ -56,7 +56,7 @@ impl Captions {
     }
 }
 
-fn quantity(content: &Content) -> String {
+fn quantity(content: &ChartContent) -> String {
     let notation = &content.panels[0].notation;
     let quantity = words::quantity(&content.grid);
     let quantity = if quantity.is_empty() { quantity } else { quantity + &words::within(&content.grid) };
@@ -75,7 +75,7 @@ fn quantity(content: &Content) -> String {
     text.chars().take(raised).flat_map(char::to_uppercase).chain(text.chars().skip(raised)).collect()
 }
 
-fn foot(content: &Content, source: Option<String>) -> String {
+fn foot(content: &ChartContent, source: Option<String>) -> String {
     let grid = &content.grid;
     let source = source.map(|text| if text.trim_end().ends_with(['.', '!', '?']) { text } else { text + "." });
     let is_exact = !content.is_empty() && grid.values.iter().flatten().all(|value| value.is_exact());
@@ -89,7 +89,7 @@ fn foot(content: &Content, source: Option<String>) -> String {
 }
 
 /// What a reader needs even if the analysis asks for no caption.
-fn notes(content: &Content) -> Vec<String> {
+fn notes(content: &ChartContent) -> Vec<String> {
     let grid = &content.grid;
     let has_marks =
         matches!(content.kind, ChartKind::Bar | ChartKind::Heatmap) && content.look.value_labels != Some(false);
@@ -99,7 +99,7 @@ fn notes(content: &Content) -> Vec<String> {
 }
 
 /// Says what the chart is, and where its figures are lowest and highest.
-fn alt(content: &Content, title: &str, heading: &str) -> String {
+fn alt(content: &ChartContent, title: &str, heading: &str) -> String {
     let kind = match content.kind {
         ChartKind::Bar => "Bar chart",
         ChartKind::Line => "Line chart",

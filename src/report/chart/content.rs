@@ -28,7 +28,7 @@ const MOST_LABELLED: usize = 120;
 /// Bars, points or tiles in all, past which there are fewer categories.
 const MOST_MARKS: usize = 12_000;
 
-pub struct Content<'a> {
+pub struct ChartContent<'a> {
     pub grid: Grid<'a>,
     pub kind: ChartKind,
     pub look: Look,
@@ -62,7 +62,7 @@ pub struct Panel {
     pub scale: Scale,
 }
 
-impl<'a> Content<'a> {
+impl<'a> ChartContent<'a> {
     pub fn new(figures: &'a Figures<'a>, plan: &'a ChartPlan) -> Result<Self> {
         let mut grid = Grid::new(figures, &plan.view, Purpose::Scale)?;
         let (kind, [x, series, panels]) = arrange(plan, &grid);

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Anchor, Canvas},
-    content::{Content, Panel},
+    content::{ChartContent, Panel},
     geometry::Rect,
     legend::Legend,
     plot::{NARROWEST, Plot},
@@ -17,7 +17,7 @@ use crate::{derived::Amount, presentation::Compare};
 const STEPS: f64 = 40.0;
 
 pub struct Heatmap<'a> {
-    pub content: &'a Content<'a>,
+    pub content: &'a ChartContent<'a>,
     /// What the figures are.
     pub quantity: &'a str,
 }
@@ -33,7 +33,7 @@ struct Shading {
 }
 
 impl Shading {
-    fn new(content: &Content, panel: &Panel) -> Self {
+    fn new(content: &ChartContent, panel: &Panel) -> Self {
         let [low, high] = panel.extent;
         let ends = panel.landmarks.range.map_or([low, high], |range| [low.min(range[0]), high.max(range[1])]);
         let has_both_signs = ends[0] < 0.0 && ends[1] > 0.0;
@@ -46,7 +46,7 @@ impl Shading {
         if self.is_by_ratio { libm::log(value) } else { value }
     }
 
-    fn colour(&self, content: &Content, place: f64) -> Colour {
+    fn colour(&self, content: &ChartContent, place: f64) -> Colour {
         let [low, high] = self.ends.map(|end| self.place(end));
         let share = match self.middle.map(|middle| self.place(middle)) {
             Some(middle) => 0.5 + 0.5 * (place - middle) / (high - middle).max(middle - low),
@@ -107,7 +107,7 @@ impl Plot for Heatmap<'_> {
     }
 
     fn narrowest(&self) -> f64 {
-        let Content { x, series, panels, look, .. } = self.content;
+        let ChartContent { x, series, panels, look, .. } = self.content;
         let is_labelled = look.value_labels != Some(false) && x.len() <= 20 && series.len() * panels.len() <= 40;
         if is_labelled {
             NARROWEST.max(x.len() as f64 * (10.0 * self.content.widest_label(false) + 4.0))

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Anchor, Canvas, Pen, Stroke},
-    content::Content,
+    content::ChartContent,
     geometry::{Point, Rect},
     text::Font,
     theme::Colour,
@@ -14,16 +14,16 @@ const FONT: Font = Font::LABEL;
 const SPACING: f64 = 16.0;
 
 #[derive(Default)]
-pub struct Legend(Vec<Item>);
+pub struct Legend(Vec<LegendEntry>);
 
-struct Item {
+struct LegendEntry {
     /// Its left edge, and its row.
     place: (f64, usize),
     swatch: Swatch,
     text: String,
 }
 
-impl Item {
+impl LegendEntry {
     fn new(swatch: Swatch, text: &str, width: f64) -> Self {
         Self { place: (0.0, 0), text: FONT.wrap(text, width - swatch.room(), 1).concat(), swatch }
     }
@@ -60,7 +60,7 @@ impl Legend {
     pub const ROW: f64 = 19.0;
 
     /// An entry for each series, in rows no longer than `width`. Those that need several rows line up in columns.
-    pub fn series(content: &Content, width: f64, swatch: impl Fn(usize) -> Swatch) -> Self {
+    pub fn series(content: &ChartContent, width: f64, swatch: impl Fn(usize) -> Swatch) -> Self {
         let band = &content.series;
         if band.dimensions.is_empty() {
             return Self::default();
@@ -70,8 +70,8 @@ impl Legend {
         let heading = has_heading.then(|| (Swatch::Absent, band.title()));
         let named = band.entries.iter().enumerate().map(|(series, entry)| (swatch(series), label(entry)));
         let entries: Vec<_> =
-            heading.into_iter().chain(named).map(|(swatch, text)| Item::new(swatch, &text, width)).collect();
-        let widths = || entries.iter().map(Item::room);
+            heading.into_iter().chain(named).map(|(swatch, text)| LegendEntry::new(swatch, &text, width)).collect();
+        let widths = || entries.iter().map(LegendEntry::room);
         let is_in_columns = !has_heading && widths().sum::<f64>() > width + SPACING;
         let column = if is_in_columns { widths().fold(0.0, f64::max) } else { 0.0 };
         let mut legend = Self::default();
@@ -88,19 +88,19 @@ impl Legend {
             if after_title + labels + length > width && after_title > 0.0 { (0.0, 1) } else { (after_title, 0) };
         let ramp = ((start.0 + FONT.width(&low) + 6.0, start.1), Swatch::Ramp(colours, length), high);
         let entries = [((0.0, 0), Swatch::Absent, title), (start, Swatch::Absent, low), ramp];
-        Self(entries.map(|(place, swatch, text)| Item { place, swatch, text }).into())
+        Self(entries.map(|(place, swatch, text)| LegendEntry { place, swatch, text }).into())
     }
 
     /// Adds an entry after the others.
     pub fn add(&mut self, swatch: Swatch, text: &str, width: f64) {
-        self.place(Item::new(swatch, text, width), 0.0, width);
+        self.place(LegendEntry::new(swatch, text, width), 0.0, width);
     }
 
     /// Every entry takes at least the room of a `column`.
-    fn place(&mut self, entry: Item, column: f64, width: f64) {
+    fn place(&mut self, entry: LegendEntry, column: f64, width: f64) {
         let (left, row) = self.0.last().map_or((0.0, 0), |last| (last.place.0 + last.room().max(column), last.place.1));
         let is_over = left > 0.0 && left + entry.room().max(column) > width + SPACING;
-        self.0.push(Item { place: if is_over { (0.0, row + 1) } else { (left, row) }, ..entry });
+        self.0.push(LegendEntry { place: if is_over { (0.0, row + 1) } else { (left, row) }, ..entry });
     }
 
     pub fn height(&self) -> f64 {
@@ -108,7 +108,7 @@ impl Legend {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, (left, top): Point) {
-        for Item { place, swatch, text } in &self.0 {
+        for LegendEntry { place, swatch, text } in &self.0 {
             let (x, y) = (left + place.0, top + (place.1 as f64 + 0.5) * Self::ROW);
             let block = |from: f64, to: f64| Rect::between((x + from, y - 6.0), (x + to, y + 6.0));
             match swatch {

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Anchor, Canvas, Pen, Stroke},
-    content::{Content, Panel},
+    content::{ChartContent, Panel},
     geometry::{Point, Rect},
     legend::{Legend, Swatch},
     plot::{Plot, PlotArea, upright_height},
@@ -18,7 +18,7 @@ const MOST_MARKED: usize = 24;
 const NAME_GAP: f64 = 22.0;
 
 pub struct Lines<'a> {
-    content: &'a Content<'a>,
+    content: &'a ChartContent<'a>,
     /// Each `x` from left to right, and its place.
     places: Vec<(usize, f64)>,
     /// The lines of each series' name; empty if there is a legend instead.
@@ -26,7 +26,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(content: &'a Content<'a>, width: f64) -> Self {
+    pub fn new(content: &'a ChartContent<'a>, width: f64) -> Self {
         let mut places: Vec<_> = Ruler::spaced(&content.x).places().into_iter().enumerate().collect();
         places.sort_by(|a, b| a.1.total_cmp(&b.1));
         let wrap =

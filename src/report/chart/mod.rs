@@ -24,7 +24,7 @@ mod theme;
 use bars::Bars;
 use canvas::{Anchor, Canvas};
 use captions::Captions;
-use content::Content;
+use content::ChartContent;
 use geometry::Rect;
 use heatmap::Heatmap;
 use legend::Swatch;
@@ -74,7 +74,7 @@ impl Drawing {
 }
 
 pub fn draw(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<Drawing> {
-    let content = Content::new(figures, plan)?;
+    let content = ChartContent::new(figures, plan)?;
     let captions = Captions::new(&content, &plan.wording, about);
     let (width, height) =
         plan.look.size.map_or((DEFAULT_WIDTH, None), |[width, height]| (width, Some(f64::from(height))));
@@ -92,7 +92,7 @@ pub fn draw(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<Drawin
 }
 
 /// The chart and its height; `None` if it does not fit the size given.
-fn lay_out(content: &Content, captions: &Captions, width: f64, height: Option<f64>) -> Option<(Canvas, f64)> {
+fn lay_out(content: &ChartContent, captions: &Captions, width: f64, height: Option<f64>) -> Option<(Canvas, f64)> {
     let (inner, palette) = (width - 2.0 * MARGIN, content.palette);
     let (plot, [side_label, bottom_label], has_figures_below) = choose_plot(content, captions, inner);
     let panels = Panels::new(content, &*plot, has_figures_below, inner);
@@ -139,7 +139,7 @@ fn lay_out(content: &Content, captions: &Captions, width: f64, height: Option<f6
 
 /// The marks, the words for their left and bottom edges, and whether the bottom edge is the scale of figures.
 fn choose_plot<'a>(
-    content: &'a Content<'a>,
+    content: &'a ChartContent<'a>,
     captions: &'a Captions,
     width: f64,
 ) -> (Box<dyn Plot + 'a>, [&'a str; 2], bool) {

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Anchor, Canvas},
-    content::Content,
+    content::ChartContent,
     geometry::Rect,
     plot::{NARROWEST, Plot},
     ruler::{FittedLabels, GAP, OVERHANG, Ruler},
@@ -16,7 +16,7 @@ const ROW_GAP: f64 = 14.0;
 
 /// The panels' places across the page. Their height is settled last, since it is what gives way.
 pub struct Panels<'a> {
-    content: &'a Content<'a>,
+    content: &'a ChartContent<'a>,
     plot: &'a dyn Plot,
     columns: usize,
     /// The widest that a label on the left may be.
@@ -43,7 +43,7 @@ pub fn columns(count: usize, width: f64) -> usize {
 }
 
 impl<'a> Panels<'a> {
-    pub fn new(content: &'a Content<'a>, plot: &'a dyn Plot, has_figures_below: bool, width: f64) -> Self {
+    pub fn new(content: &'a ChartContent<'a>, plot: &'a dyn Plot, has_figures_below: bool, width: f64) -> Self {
         let rulers: Vec<_> = content.panels.iter().map(|panel| plot.rulers(panel)).collect();
         let label_room = width * if content.panels.len() > 1 { 0.27 } else { 0.38 };
         let gutter = rulers.iter().map(|[left, _]| left.widest(label_room)).fold(0.0, f64::max) + GAP;

@@ -2,7 +2,7 @@
 
 use super::{
     canvas::{Canvas, Stroke},
-    content::{Content, Panel},
+    content::{ChartContent, Panel},
     geometry::{Point, Rect},
     legend::Legend,
     ruler::Ruler,
@@ -79,7 +79,7 @@ impl PlotArea<'_> {
     }
 
     /// The ends and stroke of the chart's reference line.
-    pub fn reference(&self, content: &Content, panel: &Panel) -> Option<([Point; 2], Stroke)> {
+    pub fn reference(&self, content: &ChartContent, panel: &Panel) -> Option<([Point; 2], Stroke)> {
         let stroke = reference_stroke(content.palette);
         panel.landmarks.reference.filter(|&value| self.scale.has(value)).map(|value| (self.level(value), stroke))
     }

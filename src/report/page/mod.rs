@@ -10,7 +10,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 
-use super::{About, File, RESULTS_FILE, attachments::Attachment, chart::Drawing, escape::plain, table::Table};
+use super::{About, File, RESULTS_FILE, attachments::Attachment, chart::Drawing, escape::plain, table::TextTable};
 
 /// The name of the gallery in the output folder, and of each analysis's own page in its folder.
 pub const PAGE_FILE: &str = "index.html";
@@ -32,7 +32,7 @@ pub struct Page {
 /// As much of a table as a page shows.
 #[derive(Serialize, Deserialize)]
 pub struct ShownTable {
-    table: Table,
+    table: TextTable,
     /// Its Markdown and BBCode, unless it is cut short.
     copies: Option<[String; 2]>,
     /// Whether it lists the differences from a published table.
@@ -40,7 +40,7 @@ pub struct ShownTable {
 }
 
 impl ShownTable {
-    pub fn new(table: &Table, is_comparison: bool) -> Self {
+    pub fn new(table: &TextTable, is_comparison: bool) -> Self {
         const ROWS: usize = 100;
         const COLUMNS: usize = 30;
         let cut = table.cut_to(ROWS, COLUMNS);

@@ -4,13 +4,13 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, 
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::Table;
+use super::TextTable;
 use crate::report::{around, escape, number};
 
 /// In text that is lined up with spaces, a longer label does not widen its column.
 const WIDEST_LABEL: u16 = 50;
 
-impl Table {
+impl TextTable {
     /// Its top left corner, with a note of where the rest is; `None` if that would be all of it.
     pub fn cut_to(&self, rows: usize, columns: usize) -> Option<Self> {
         let width = self.label_columns + columns;

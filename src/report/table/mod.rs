@@ -21,7 +21,7 @@ use crate::{
 
 /// A table as readers see it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Table {
+pub struct TextTable {
     /// The name of its CSV file, without the ending.
     pub name: String,
     pub title: String,
@@ -41,7 +41,7 @@ struct Pivot<'a> {
 }
 
 /// A table and its files.
-pub fn tabulate(figures: &Figures, plan: &TablePlan) -> Result<(Table, Vec<File>)> {
+pub fn tabulate(figures: &Figures, plan: &TablePlan) -> Result<(TextTable, Vec<File>)> {
     let grid = Grid::new(figures, &plan.view, Purpose::List(MOST_OUTCOMES))?;
     let (mut rows, columns) = (grid.band(&plan.rows), grid.band(&plan.columns));
     if let Some(sort) = plan.sort {
@@ -72,7 +72,7 @@ impl Pivot<'_> {
         &self.notations[self.grid.subject_at(index)]
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> TextTable {
         let mut header = self.rows.titles.clone();
         let is_bare = self.columns.needs_title();
         match header.last_mut() {
@@ -99,7 +99,7 @@ impl Pivot<'_> {
             let fields = self.columns.entries.iter().map(|column| field(row.offset + column.offset));
             row.labels.iter().cloned().chain(fields).collect()
         };
-        Table {
+        TextTable {
             name: self.plan.name.clone(),
             title: self.plan.title.clone().unwrap_or_else(|| words::heading(&self.grid)),
             header,

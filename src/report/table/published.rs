@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Table;
+use super::TextTable;
 use crate::{
     derived::Figures,
     diagnostic::Result,
-    presentation::{DIFFERENCES, Dimension, Position, PrintedFigure, Published, TablePlan, loose},
+    presentation::{DIFFERENCES, Dimension, PrintedFigure, PrintedLabel, Published, TablePlan, loose},
     report::{
         Csv, File,
         agreement::{agrees, in_form_of},
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The differing figures, as a table whose title counts them and as a CSV file.
-pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &Published) -> Result<(Table, File)> {
+pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &Published) -> Result<(TextTable, File)> {
     let grid = Grid::new(figures, &plan.view, Purpose::Check)?;
     let notations = Notation::for_grid(&grid, Medium::Table);
     let dimensions = [&plan.rows[..], &plan.columns].concat();
@@ -57,7 +57,7 @@ pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &P
     };
     let name = format!("{}{DIFFERENCES}", plan.name);
     let file = File::new(&name, "csv", csv.into_bytes());
-    Ok((Table { name, title, header, label_columns: dimensions.len(), rows, notes: skipped_note(skipped) }, file))
+    Ok((TextTable { name, title, header, label_columns: dimensions.len(), rows, notes: skipped_note(skipped) }, file))
 }
 
 /// A printed figure's place in the grid and its labels there, or else its outcome, which the results lack.
@@ -71,8 +71,8 @@ fn locate<'a>(
     let in_order = dimensions.iter().flat_map(|dimension| printed.place.iter().find(|(own, _)| own == dimension));
     for (dimension, place) in in_order {
         let place = match place {
-            Position::Kept(place) => *place,
-            Position::Outcome(label) => *outcomes.get(&loose(label)).ok_or(label.as_str())?,
+            PrintedLabel::Kept(place) => *place,
+            PrintedLabel::Outcome(label) => *outcomes.get(&loose(label)).ok_or(label.as_str())?,
         };
         let facet = grid.facet(*dimension);
         index += place * facet.stride;

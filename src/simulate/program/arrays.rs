@@ -15,7 +15,7 @@ const ALWAYS_SWEPT: usize = 12;
 const VISIT: usize = 100;
 
 /// A kernel, and the columns that it reads.
-type Access = (Kernel, Vec<Slot>);
+type KernelCall = (Kernel, Vec<Slot>);
 
 impl Array {
     /// The elements that `index` can name.
@@ -52,7 +52,7 @@ impl Builder {
         index: Vector,
         sweep: impl FnOnce(std::ops::Range<usize>, Slot) -> Kernel,
         visit: impl FnOnce(Width, [Slot; 3]) -> Kernel,
-    ) -> Access {
+    ) -> KernelCall {
         let (reach, mask) = (array.reach(index), self.mask.slot);
         let bytes = reach.len() * array.width().bytes();
         let sweep = |builder: &mut Self| {
