@@ -88,10 +88,10 @@ fn armour_absorbs_its_share_of_a_d6() {
 #[test]
 fn amulets_improve_a_score_of_twelve() {
     let results = solved("amulets");
-    for (protection, chance) in [("No amulet", 0.4), ("Amulet", 0.6), ("Greater amulet", 1.0)] {
+    for (protection, chance) in [("No amulet", 0.4), ("Against poison", 0.6), ("Greater, against blasts", 0.4)] {
         results.assert(&["12", protection, "poison"], chance);
     }
-    results.assert(&["12", "Greater amulet", "fireball"], 0.0);
+    results.assert(&["12", "Greater, against blasts", "fireball"], 0.0);
 }
 
 #[test]

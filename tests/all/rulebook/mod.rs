@@ -1,10 +1,14 @@
 //! The built-in rules and the gallery, against figures worked out apart from oddsmith.
 
+mod bout;
 mod changes;
+mod days;
 mod fights;
 mod gallery;
+mod harm;
 mod house_rules;
 mod saved_copies;
+mod spells;
 mod stacking;
 mod systems;
 
