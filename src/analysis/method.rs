@@ -3,6 +3,7 @@
 use super::answer::Evidence;
 use crate::{
     cancel::Cancel,
+    compile::Compiled,
     diagnostic::Result,
     exact::{self, Budget, Solution},
     model::Model,
@@ -41,12 +42,12 @@ impl Method {
     /// stalemate at once.
     pub(super) fn gather(
         &self,
-        model: &Model,
+        cell: &Compiled,
         labels: &[&str],
         cells: usize,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
-        let solution = self.solve(model, cells)?;
+        let (model, solution) = (&cell.model, self.solve(cell.to_solve(), cells)?);
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
         let declined =

@@ -91,7 +91,7 @@ impl<'a> Analysis<'a> {
             let uses = requests.uses(index, &cell, &take(&mut compiled.usage));
             let (doubts, mut comparisons) = (take(&mut compiled.doubts), take(&mut compiled.word_comparisons));
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
-            let size = compiled.model.registers.len() + MODEL_OVERHEAD;
+            let size = compiled.model.registers.len().max(compiled.to_solve().registers.len()) + MODEL_OVERHEAD;
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
             Ok::<_, Error>((kept, unfinished::limit_of(&cell), comparisons.into_boxed_slice(), uses, doubts))
         })?;
@@ -120,7 +120,7 @@ impl<'a> Analysis<'a> {
         let cells = parallel::try_map(count, |index| {
             let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
             let gather = |cell: &Compiled| {
-                method.gather(&cell.model, &labels, count, &progress).map(|it| (it.answers(&cell.readings), it))
+                method.gather(cell, &labels, count, &progress).map(|it| (it.answers(&cell.readings), it))
             };
             let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
             let (answers, evidence) = gathered.map_err(|fault| Error::in_cell(&self.outline, index, fault))?;

@@ -40,6 +40,6 @@ impl Analysis<'_> {
         let cell = self.scenario.further_cell(cases, &case).ok()?;
         let compiled = compile::compile(&cell, Options::Optimised).ok()?;
         let method = Method { cross_check: false, ..method.clone() };
-        Some(method.gather(&compiled.model, &cell.labels, self.kept.len(), &|_| ()).ok()?.answers(&compiled.readings))
+        Some(method.gather(&compiled, &cell.labels, self.kept.len(), &|_| ()).ok()?.answers(&compiled.readings))
     }
 }

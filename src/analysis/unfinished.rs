@@ -97,8 +97,8 @@ impl Analysis<'_> {
         let name = Ident { text: UNFINISHED.into(), span: text.span().clone() };
         let measures = &[Measure { name, expr: parse_measure(&text).ok()?, member: None }];
         let cell = Cell { measures, ..self.scenario.cell(index).ok()? };
-        let model = compile::compile(&cell, Options::Optimised).ok()?.model;
-        let solution = method.solve(&model, self.kept.len()).ok()??;
+        let compiled = compile::compile(&cell, Options::Optimised).ok()?;
+        let solution = method.solve(compiled.to_solve(), self.kept.len()).ok()??;
         if let Ok(Measured::Single(chance)) = solution.figures[0] { Some(chance) } else { None }
     }
 }

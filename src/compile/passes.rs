@@ -8,7 +8,7 @@ use super::{
     optimise::optimise,
     script::Script,
     slips::{Doubt, WordComparison},
-    store::{Facts, Store},
+    store::{Facts, Pools, Store},
     trial::{Phases, Reading, lay_out},
     usage::Usage,
 };
@@ -37,6 +37,8 @@ pub enum Options<'a> {
 #[derive(Debug)]
 pub struct Compiled {
     pub model: Model,
+    /// The same, with its pools as counts of faces, if it has any.
+    counted: Option<Model>,
     /// How to read each measure's values.
     pub readings: Vec<Reading>,
     /// For [`check_words`].
@@ -47,10 +49,28 @@ pub struct Compiled {
     pub doubts: Vec<Doubt>,
 }
 
+impl Compiled {
+    /// The model that suits the exact engine.
+    pub fn to_solve(&self) -> &Model {
+        self.counted.as_ref().unwrap_or(&self.model)
+    }
+}
+
 /// Compiles one cell.
 pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
-    let mut facts = Facts::default();
-    let mut compiled = loop {
+    let (mut compiled, facts) = compile_with(cell, options, Facts::default())?;
+    if options == Options::Optimised && facts.pools.has_dice() {
+        let counting = Facts::with_pools(Pools { are_counted: true, ..facts.pools });
+        // The other model serves if this one is too large, or comes to list a measure's words differently.
+        let counted =
+            compile_with(cell, options, counting).ok().filter(|(other, _)| other.readings == compiled.readings);
+        compiled.counted = counted.map(|(other, _)| other.model);
+    }
+    Ok(compiled)
+}
+
+fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Compiled, Facts)> {
+    let (mut compiled, facts) = loop {
         let watched = if let Options::Audited(watched) = options { Some(watched) } else { None };
         let store = Store::new(cell, facts);
         let mut evaluator = Evaluator::new(emitter(&store, options), store, watched);
@@ -70,10 +90,10 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
     }
     declare_accumulators(&mut compiled.model);
     refuse_hopeless(&compiled.model)?;
-    Ok(compiled)
+    Ok((compiled, facts))
 }
 
-fn emitter(Store { cell, roster, .. }: &Store, options: Options) -> Emitter {
+fn emitter(Store { cell, roster, facts, .. }: &Store, options: Options) -> Emitter {
     /// More steps than any engine will take.
     const UNLIMITED: u64 = 1 << 48;
     let limit = match &cell.trial {
@@ -87,11 +107,14 @@ fn emitter(Store { cell, roster, .. }: &Store, options: Options) -> Emitter {
         members: roster.member_names().into(),
         sides: roster.sides.iter().map(|side| side.name.to_owned()).collect(),
     });
-    Emitter::new(Builder::new(options != Options::Plain, steps), narration)
+    Emitter::new(Builder::new(options != Options::Plain, steps), narration, facts.pools.are_counted)
 }
 
 /// Ends a pass whose facts stand.
-fn finish(Evaluator { emit, store, slips, usage, watched, .. }: Evaluator, phases: Phases) -> Result<Compiled> {
+fn finish(
+    Evaluator { emit, store, slips, usage, watched, .. }: Evaluator,
+    phases: Phases,
+) -> Result<(Compiled, Facts)> {
     let (doubts, word_comparisons) = if watched.is_none() { slips.check(&store)? } else { Default::default() };
     let ((registers, mut variables), (measures, readings)) =
         (emit.code.into_parts(), phases.measures.into_iter().unzip());
@@ -100,7 +123,7 @@ fn finish(Evaluator { emit, store, slips, usage, watched, .. }: Evaluator, phase
     let model =
         Model { registers, variables, families, faults, marks, chain: phases.chain, finish: phases.finish, measures };
     let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
-    Ok(Compiled { model, readings, word_comparisons, script, usage, doubts })
+    Ok((Compiled { model, counted: None, readings, word_comparisons, script, usage, doubts }, store.facts))
 }
 
 /// Reports at once what every trial would run into.

@@ -42,6 +42,9 @@ pub enum Part {
     Mixed(Words),
     /// The name of a combatant or side.
     Name(Arc<[String]>),
+    Sequence(Vec<Part>),
+    /// Each of these is a die, and takes one more value: how many of it there are.
+    Pool(Vec<Part>),
     /// Takes no value: the dice last rolled into this register.
     Dice(Reg),
 }

@@ -1,6 +1,6 @@
 //! Which parts of the rules a cell has any use for.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
@@ -19,6 +19,8 @@ pub struct Usage {
     pub used: FxHashSet<Span>,
     /// The effects that may fire and the overrides that are worked out. Only trials can show whether they matter.
     pub reached: FxHashSet<Span>,
+    /// The number of cards in each table that is dealt or picked from.
+    pub decks: BTreeMap<String, i64>,
 }
 
 impl Usage {

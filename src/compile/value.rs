@@ -21,6 +21,8 @@ pub enum Value {
     Holder(Holder),
     /// A table's entry, which takes its kind from the way it is used.
     Entry(Rc<EntryChoice>),
+    /// A number that remembers its dice, or a pool that is no number.
+    Roll(Rc<Roll>),
     /// The trial has failed by now, so this passes for any kind.
     Never,
 }
@@ -33,7 +35,7 @@ impl Value {
     /// Its kind, if it can be stored and is not waiting to see how it is used.
     pub fn firm_kind(&self) -> Option<Storable> {
         match self {
-            Self::Number(_) => Some(Storable::Number),
+            Self::Number(_) | Self::Roll(_) => Some(Storable::Number),
             Self::Truth(_) => Some(Storable::Truth),
             Self::Word(_) => Some(Storable::Word),
             Self::Mixed(_) => Some(Storable::Mixed),
@@ -46,9 +48,19 @@ impl Value {
         self.firm_kind().zip(other.firm_kind()).is_some_and(|(one, other)| one.max(other) == Storable::Mixed)
     }
 
+    /// What it remembers of its dice.
+    pub fn roll(&self) -> Option<&Rc<Roll>> {
+        match self {
+            Self::Roll(roll) => Some(roll),
+            Self::Entry(choice) => choice.roll.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         match self {
             Self::Entry(choice) => choice.index.reg().or(choice.number.numerator.reg()).is_none(),
+            Self::Roll(roll) => roll.sum.is_ok_and(|sum| sum.numerator.constant().is_some()),
             _ => self.clone().operands_mut().iter().all(|operand| operand.constant().is_some()),
         }
     }
@@ -61,7 +73,7 @@ impl Value {
             | Self::Mixed(Mixed { code: index, .. })
             | Self::Word(WordChoice { index, .. })
             | Self::Holder(Holder { index, .. }) => smallvec![index],
-            Self::Entry(_) | Self::Never => smallvec![],
+            Self::Entry(_) | Self::Roll(_) | Self::Never => smallvec![],
         }
     }
 
@@ -69,6 +81,7 @@ impl Value {
     pub fn described(&self) -> &'static str {
         match self {
             Self::Number(_) => "a number",
+            Self::Roll(roll) => roll.sum.map_or_else(Unsummable::described, |_| "a number"),
             Self::Truth(_) => "true or false",
             Self::Word(_) => "a word",
             Self::Mixed(_) => "sometimes a word and sometimes a number",
@@ -202,6 +215,8 @@ pub struct EntryChoice {
     pub positions: Vec<Option<Position>>,
     /// The entry as a number, with its dice rolled; 0 for a word.
     pub number: Fraction,
+    /// Its dice, if any of the entries is only dice.
+    pub roll: Option<Rc<Roll>>,
     /// The look-up.
     pub span: Span,
 }
@@ -224,18 +239,102 @@ impl EntryChoice {
 
     /// What the entries are when nothing says how they are used; `None` if none can be reached.
     pub fn kind(&self) -> Option<Storable> {
-        let kind = |content: &Content| match content {
-            Content::Empty => None,
-            Content::Truth(_) => Some(Storable::Truth),
-            Content::Number(_) | Content::Dice(_) => Some(Storable::Number),
-            Content::Word => Some(Storable::Word),
-        };
-        let kind = self.contents().filter_map(kind).max();
-        if kind == Some(Storable::Word) && self.contents().any(is_count) { Some(Storable::Mixed) } else { kind }
+        kind_of(self.contents())
     }
+}
+
+/// What some entries are when nothing says how they are used.
+pub fn kind_of<'t>(contents: impl Iterator<Item = &'t Content>) -> Option<Storable> {
+    let mut has_counts = false;
+    let kind = |content: &Content| match content {
+        Content::Empty => None,
+        Content::Truth(_) => Some(Storable::Truth),
+        Content::Number(_) | Content::Dice(_) => Some(Storable::Number),
+        Content::Word => Some(Storable::Word),
+    };
+    let kind = contents.inspect(|content| has_counts |= is_count(content)).filter_map(kind).max();
+    if kind == Some(Storable::Word) && has_counts { Some(Storable::Mixed) } else { kind }
 }
 
 /// Whether an entry is still a number among words. A fraction there, such as half a hit die, is one more word.
 pub fn is_count(content: &Content) -> bool {
     matches!(content, Content::Dice(_)) || matches!(content, Content::Number(number) if number.is_integer())
+}
+
+/// The dice of a roll, or the cards of a hand.
+#[derive(Clone)]
+pub struct Roll {
+    pub sum: Result<Fraction, Unsummable>,
+    /// The places where its dice are written, if they were rolled only as a sum. Then the rest means nothing.
+    pub unopened: Vec<Span>,
+    /// Its dice, in the runs that were rolled apart. Summing each run alone lets the exact engine solve it alone.
+    pub parts: Vec<Vec<Share>>,
+    /// How many dice it has.
+    pub size: Operand,
+    /// Where it is really a plain number, from another branch of an `if`.
+    pub is_plain: Operand,
+    /// For a hand that is one whole deal: the cards that it was dealt from.
+    pub dealt_from: Option<Rc<Roll>>,
+}
+
+/// So many dice of one value. A few dice are a share each, and many are a share for each face.
+#[derive(Clone)]
+pub struct Share {
+    /// For cards, the number of their row. It is within its range even where `count` is 0.
+    pub value: Value,
+    pub count: Operand,
+    pub deck: Option<Arc<Table>>,
+}
+
+/// Why a pool is no number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unsummable {
+    Words,
+    Sets,
+    Cards,
+}
+
+impl Unsummable {
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Words => "a pool of words",
+            Self::Sets => "a pool of the sizes of sets",
+            Self::Cards => "a hand of cards",
+        }
+    }
+}
+
+impl Roll {
+    /// A roll, written at `span`, of which only the sum is known.
+    pub fn unopened(sum: Fraction, span: &Span) -> Rc<Self> {
+        let (size, is_plain) = (Operand::Const(0), Operand::Const(0));
+        Rc::new(Self {
+            sum: Ok(sum),
+            unopened: vec![span.clone()],
+            parts: Vec::new(),
+            size,
+            is_plain,
+            dealt_from: None,
+        })
+    }
+
+    /// Whether both are known to be the same cards.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let cards = |share: &Share| (share.deck.as_ref().map(Arc::as_ptr), share.count, share.row());
+        self.shares().map(cards).eq(other.shares().map(cards))
+    }
+
+    pub fn shares(&self) -> impl Iterator<Item = &Share> {
+        self.parts.iter().flatten()
+    }
+}
+
+impl Share {
+    pub fn row(&self) -> Operand {
+        if let Value::Number(row) = self.value { row.numerator } else { Operand::Const(0) }
+    }
+
+    pub fn new(value: Value, count: Operand) -> Self {
+        Self { value, count, deck: None }
+    }
 }

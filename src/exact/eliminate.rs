@@ -8,17 +8,21 @@
 use std::{mem, rc::Rc};
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 use super::{
     answer::Attempt,
     cost::{Meter, price},
-    dice::{Pmf, PoolSolver, Tail},
+    dice::{Pmf, PoolSolver, Tail, share},
     factor::{Factor, FactorBuilder, Interner},
     plan::{Join, JoinPlan, JoinSource, Lead},
     program::{NodeKind, Program},
     weight::{product, repeated},
 };
 use crate::model::{Fold, Op, Operand, Range, Reduction, Reg};
+
+/// A die's value, the bits of the cutoff, and its inputs.
+type DieKey = (Operand, u64, Vec<i64>);
 
 /// Runs [`JoinPlan`]s.
 pub struct Eliminator<'a> {
@@ -29,6 +33,8 @@ pub struct Eliminator<'a> {
     values: IndexVec<Reg, i64>,
     /// The rolls, so far in this run, that have outcomes that were not followed.
     tails: Vec<(Reg, Tail)>,
+    /// The outcomes of one die of a pool, and the chance of those not followed.
+    dice: FxHashMap<DieKey, Rc<(Factor, f64)>>,
 }
 
 /// The result of a [`JoinPlan`].
@@ -52,7 +58,7 @@ struct Joining<'a> {
     sources: Vec<(&'a [Operand], Factor)>,
     made: FactorBuilder,
     row: Vec<i64>,
-    /// For a `Times`: its result for each count and inputs that have come up.
+    /// For a `Times` or a `Share`: its result for each count and inputs that have come up.
     keys: Interner,
     repeats: Vec<Rc<Factor>>,
 }
@@ -65,6 +71,7 @@ impl<'a> Eliminator<'a> {
             pools: PoolSolver::new(cutoff),
             values: index_vec![0; program.nodes.len()],
             tails: Vec::new(),
+            dice: FxHashMap::default(),
         }
     }
 
@@ -179,7 +186,13 @@ impl<'a> Eliminator<'a> {
                     self.emit(joining, product(weight, chance))
                 });
             }
-            Lead::Compute(reg) | Lead::Roll(reg) | Lead::Coarse { reg, .. } => self.set(reg, 0),
+            Lead::Share(reg, ref die) if matters => {
+                return self.share(joining, reg, die)?.rows().try_for_each(|(row, chance)| {
+                    self.set(reg, row[0]);
+                    self.emit(joining, product(weight, chance))
+                });
+            }
+            Lead::Compute(reg) | Lead::Roll(reg) | Lead::Coarse { reg, .. } | Lead::Share(reg, _) => self.set(reg, 0),
             Lead::Pair(..) | Lead::Gather => {}
         }
         self.emit(joining, weight)
@@ -236,6 +249,46 @@ impl<'a> Eliminator<'a> {
             joining.repeats.push(Rc::new(factor));
         }
         Ok(joining.repeats[number].clone())
+    }
+
+    fn share(&mut self, joining: &mut Joining, reg: Reg, die: &JoinPlan) -> Attempt<Rc<Factor>> {
+        let NodeKind::Share(share) = &self.program[reg].kind else { unreachable!("the plan shares out only pools") };
+        let count = self.value(share.count).max(0);
+        joining.row.clear();
+        if count > 0 {
+            joining.row.extend(die.inputs.iter().map(|&input| self.values[input]).chain([count]));
+        }
+        let number = joining.keys.number(&joining.row);
+        if number == joining.repeats.len() {
+            let mut odds = [0.0; 2];
+            if count > 0 {
+                let (outcomes, lost) = &*self.one_die(share.term, die)?;
+                self.meter.charge(price::LISTED_OUTCOME * (outcomes.len() + count as usize))?;
+                for (row, chance) in outcomes.rows() {
+                    match share.faces.binary_search_by(|face| row[0].cmp(face)) {
+                        Ok(place) if place + 1 < share.faces.len() => {}
+                        found => odds[usize::from(found.is_err())] += chance,
+                    }
+                }
+                if *lost > 0.0 {
+                    self.lose(reg, Tail { mass: lost * count as f64, range: Range::ALL });
+                }
+            }
+            joining.repeats.push(Rc::new(share::of_dice(count as usize, odds[0], odds[1]).to_factor()));
+        }
+        Ok(joining.repeats[number].clone())
+    }
+
+    fn one_die(&mut self, term: Operand, die: &JoinPlan) -> Attempt<Rc<(Factor, f64)>> {
+        let (outer_tails, inputs) = (self.tails.len(), die.inputs.iter().map(|&input| self.values[input]));
+        let key = (term, self.pools.cutoff.to_bits(), inputs.collect());
+        if !self.dice.contains_key(&key) {
+            let outcomes = self.run(die)?;
+            self.meter.hold(self.dice.len().saturating_mul(outcomes.len()))?;
+            let lost = self.tails.drain(outer_tails..).map(|(_, tail)| tail.mass).sum();
+            self.dice.insert(key.clone(), Rc::new((outcomes, lost)));
+        }
+        Ok(self.dice[&key].clone())
     }
 
     /// Solves one pass, and folds `count` copies of it.

@@ -100,6 +100,7 @@ fn are_independent(program: &Program, terms: &[(Reg, Term)]) -> bool {
 fn moments(eliminator: &mut Eliminator, reg: Reg) -> Attempt<(f64, f64, f64, f64)> {
     if let NodeKind::Op(Op::Roll(pool)) = &eliminator.program[reg].kind
         && pool.keep.is_none()
+        && !pool.is_dealt
         && eliminator.program.cone(&[Operand::Reg(reg)]) == [reg]
     {
         let pool = pool.map(|operand| operand.constant().unwrap_or_default());

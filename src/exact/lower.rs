@@ -7,10 +7,10 @@ use index_vec::{IndexVec, index_vec};
 use super::{
     answer::Declined,
     cost::{Meter, price},
-    program::{ALWAYS, Command, Node, NodeKind, Program},
+    program::{ALWAYS, Command, Node, NodeKind, Program, Share, Turn},
 };
 use crate::model::{
-    Binary, FaultKind, Fold, Lifetime, Model, Op, Operand, Range, Reg, Statement, Variable, VariableId,
+    Binary, FaultKind, Fold, Lifetime, Model, Op, Operand, Range, Reduction, Reg, Statement, Variable, VariableId,
 };
 
 /// The most passes of a loop that is unrolled.
@@ -76,13 +76,19 @@ impl Lowering<'_> {
     }
 
     fn push(&mut self, kind: NodeKind, range: Range) -> Reg {
-        let mut node = Node { kind, guard: self.guard, range, random: false };
-        let mut random = node.rolls();
+        let mut node = Node { kind, guard: self.guard, range, random: false, turn: Turn::default() };
+        let (mut random, mut turn) = (node.rolls(), node.turn);
         if node.reads_state() {
             node.guard = ALWAYS;
         }
         node.operands(|operand| random |= self.program[operand].random);
-        let reg = self.program.nodes.push(Node { random, ..node });
+        node.dependencies(|operand| turn = turn.max(self.program[operand].turn));
+        if let NodeKind::Op(Op::Roll(pool)) = &node.kind
+            && pool.is_dealt
+        {
+            turn = Turn { walk: turn.walk.max(1), face: turn.face.saturating_add(1) };
+        }
+        let reg = self.program.nodes.push(Node { random, turn, ..node });
         self.commands.push(Command::Let(reg));
         reg
     }
@@ -281,13 +287,19 @@ impl Lowering<'_> {
         inner.retain(|command| matches!(command, Command::Let(reg) if self.program[*reg].reads_state()));
         self.commands.append(&mut inner);
 
+        let (counts, folds): (Vec<Fold>, Vec<_>) =
+            folds.iter().partition(|fold| matches!(fold.reduction, Reduction::Count(_)));
+        self.shares(count, first, &counts);
+        if folds.is_empty() {
+            return Ok(());
+        }
         let times = self.program.nodes.next_idx();
         let restate = |(place, fold): (usize, &Fold)| Fold {
             result: Reg::from_usize(times.index() + place),
             term: self.value(fold.term),
             ..*fold
         };
-        let restated: Vec<Fold> = (1..).zip(folds).map(restate).collect();
+        let restated: Vec<Fold> = (1..).zip(&folds).map(restate).collect();
         let terms: Vec<Operand> = restated.iter().map(|fold| fold.term).collect();
         let captures = self.program.inputs(&self.program.cone_from(first, &terms), &terms);
         self.push(NodeKind::Times { count, first, captures, folds: restated }, Range::only(0));
@@ -296,6 +308,29 @@ impl Lowering<'_> {
             self.values[fold.result] = Operand::Reg(self.push(NodeKind::Fold(times), range));
         }
         Ok(())
+    }
+
+    /// The `counts` of the faces of `count` dice, as a chain in which each is a share of the dice that are left.
+    fn shares(&mut self, mut count: Operand, first: Reg, counts: &[Fold]) {
+        let Some(term) = counts.first().map(|fold| self.value(fold.term)) else { return };
+        let captures = self.program.inputs(&self.program.cone_from(first, &[term]), &[term]);
+        // Dice that replace those on one face of another pool are part of that pool's walk.
+        let is_nested = count.reg().is_some_and(|reg| matches!(self.program[reg].kind, NodeKind::Share(_)));
+        let earlier =
+            captures.iter().copied().chain(count.reg()).chain(self.guard.reg()).map(|reg| self.program[reg].turn.walk);
+        let (walk, range) =
+            (earlier.max().unwrap_or(0) + u32::from(!is_nested), self.program.range(count).union(Range::only(0)));
+        let mut faces = Vec::new();
+        for fold in counts {
+            let Reduction::Count(face) = fold.reduction else { continue };
+            faces.push(face);
+            let share = Share { count, first, term, captures: captures.clone(), faces: faces.clone() };
+            let reg = self.push(NodeKind::Share(share.into()), range);
+            let node = &mut self.program.nodes[reg];
+            node.turn = node.turn.max(Turn { walk, face: face.saturating_neg() });
+            self.values[fold.result] = Operand::Reg(reg);
+            count = self.compute(Op::Binary(Binary::Subtract, count, Operand::Reg(reg)), range);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The order in which the values of a graph are joined and summed out.
 //!
-//! Nodes are placed in the order in which they were written, which for dice is nearly always a good one. Each joins
+//! Nodes are placed in their [`Turn`](super::program::Turn), and within that in the order in which they were written,
+//! which for dice is nearly always a good one. Each joins
 //! the factors that hold its operands, and a column is dropped as soon as its last use is placed.
 
 use std::mem;
@@ -60,6 +61,8 @@ pub enum Lead {
         body: Box<JoinPlan>,
         folds: Vec<Fold>,
     },
+    /// With the plan of one of the dice.
+    Share(Reg, Box<JoinPlan>),
     /// An operation on two factors of one column each.
     Pair(Reg, Binary),
     /// Nothing: the last join only gathers the outputs.
@@ -77,7 +80,9 @@ impl JoinPlan {
         let usage = members.iter().map(|_| NodeUses::default()).collect();
         let mut planner = JoinPlanner { program, members, usage, joins: Vec::new() };
         let fixed = planner.count_uses(outputs);
-        for (place, &member) in members.iter().enumerate() {
+        let mut order: Vec<_> = members.iter().copied().enumerate().collect();
+        order.sort_by_key(|&(_, member)| program[member].turn);
+        for (place, member) in order {
             if !planner.usage[place].placed {
                 planner.place(member);
             }
@@ -246,6 +251,10 @@ impl JoinPlanner<'_> {
                 let terms: Vec<Operand> = folds.iter().map(|fold| fold.term).collect();
                 let body = Box::new(JoinPlan::new(self.program, &self.program.cone_from(*first, &terms), &terms));
                 Lead::Times { reg, count: *count, body, folds }
+            }
+            NodeKind::Share(share) => {
+                let (members, die) = (self.program.cone_from(share.first, &[share.term]), [share.term]);
+                Lead::Share(reg, JoinPlan::new(self.program, &members, &die).into())
             }
             _ => Lead::Compute(reg),
         }

@@ -45,6 +45,27 @@ pub struct Node {
     pub range: Range,
     /// Whether it depends on dice, other than through a variable.
     pub random: bool,
+    pub turn: Turn,
+}
+
+/// When a value can first be known, if pools are walked face by face. Values are solved in this order, so that pools
+/// which are compared go down the faces together, and each count is summed out as soon as its questions have used it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn {
+    /// 0 if it depends on no pool. A pool whose size or dice depend on another's result is in the next walk.
+    pub walk: u32,
+    /// Goes up as the faces go down.
+    pub face: i64,
+}
+
+/// How many of `count` dice show the last of `faces`, where it is known that they show none of the others.
+pub struct Share {
+    pub count: Operand,
+    /// One die is the `term` that comes of the nodes from `first` on.
+    pub first: Reg,
+    pub term: Operand,
+    pub captures: Vec<Reg>,
+    pub faces: Vec<i64>,
 }
 
 pub enum NodeKind {
@@ -56,6 +77,7 @@ pub enum NodeKind {
         captures: Vec<Reg>,
         folds: Vec<Fold>,
     },
+    Share(Box<Share>),
     /// A result of this [`NodeKind::Times`].
     Fold(Reg),
     /// Raises the fault where `condition` is 1. Its value means nothing.
@@ -106,6 +128,9 @@ impl Node {
             NodeKind::Times { count, captures, .. } => {
                 captures.iter().map(|&r| Operand::Reg(r)).chain([*count]).for_each(visit)
             }
+            NodeKind::Share(share) => {
+                share.captures.iter().map(|&r| Operand::Reg(r)).chain([share.count]).for_each(visit)
+            }
             NodeKind::Fold(times) => visit(Operand::Reg(*times)),
             NodeKind::Check { condition, values, .. } => [condition].into_iter().chain(values).copied().for_each(visit),
         }
@@ -123,7 +148,7 @@ impl Node {
     }
 
     pub fn rolls(&self) -> bool {
-        matches!(self.kind, NodeKind::Op(Op::Roll(_)) | NodeKind::Times { .. })
+        matches!(self.kind, NodeKind::Op(Op::Roll(_)) | NodeKind::Times { .. } | NodeKind::Share(_))
     }
 
     /// The condition under which it fails, if it is a check.

@@ -48,8 +48,11 @@ impl<'a, T> Narrator<'a, T> {
 
     fn sentence(&self, parts: &[Part], values: &[i64]) -> String {
         let mut values = values.iter().copied();
-        let mut next = || values.next().unwrap_or_default();
-        let words = parts.iter().map(|part| match part {
+        parts.iter().map(|part| self.told_part(part, &mut || values.next().unwrap_or_default())).collect()
+    }
+
+    fn told_part(&self, part: &Part, next: &mut dyn FnMut() -> i64) -> String {
+        match part {
             Part::Text(text) => text.clone(),
             Part::Number => Rational64::new(next(), next()).to_string(),
             Part::Truth => (next() != 0).to_string(),
@@ -59,8 +62,19 @@ impl<'a, T> Narrator<'a, T> {
             }
             Part::Name(names) => names[next() as usize].clone(),
             Part::Dice(reg) => self.dice.get(reg).map(|dice| listed(dice)).unwrap_or_default(),
-        });
-        words.collect()
+            Part::Sequence(parts) => parts.iter().map(|part| self.told_part(part, next)).collect(),
+            Part::Pool(shares) => {
+                let mut dice = Vec::new();
+                for share in shares {
+                    let (die, count) = (self.told_part(share, next), next());
+                    match count {
+                        ..=FEW_ALIKE => dice.extend(std::iter::repeat_n(die, count.max(0) as usize)),
+                        _ => dice.push(format!("{count} of {die}")),
+                    }
+                }
+                format!("[{}]", dice.join(", "))
+            }
+        }
     }
 
     fn push(&mut self, line: String) {
@@ -121,3 +135,6 @@ impl<T: FnMut(i64) -> i64> Observer for Narrator<'_, T> {
         }
     }
 }
+
+/// More like dice than this are counted rather than listed.
+const FEW_ALIKE: i64 = 5;

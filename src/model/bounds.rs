@@ -47,6 +47,7 @@ impl Reduction {
         match self {
             Self::Sum => Binary::Multiply.range(count, term),
             Self::LastNonZero => term,
+            Self::Count(_) => count,
         }
         .union(Range::only(0))
     }

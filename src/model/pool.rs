@@ -14,6 +14,9 @@ pub struct Pool<T> {
     pub keep: Option<(Keep, T)>,
     /// Each kept die adds 1 if it passes, instead of its value.
     pub successes: Option<Test<T>>,
+    /// No side comes up twice, as no card does. Only for plain numbered dice, no more than their sides, of which those
+    /// up to some number are successes.
+    pub is_dealt: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,7 +92,7 @@ impl<T: Copy> Pool<T> {
     /// `count` dice with no modifiers.
     pub fn plain(count: T, faces: Faces<T>) -> Self {
         let die = Die { faces, reroll: None, explode: None, min: None, max: None };
-        Self { count, die, keep: None, successes: None }
+        Self { count, die, keep: None, successes: None, is_dealt: false }
     }
 
     /// The same pool with each of its numbers converted.
@@ -109,6 +112,7 @@ impl<T: Copy> Pool<T> {
             },
             keep: self.keep.map(|(end, n)| (end, convert(n))),
             successes: self.successes.map(|test| test.map(&mut convert)),
+            is_dealt: self.is_dealt,
         }
     }
 }
@@ -147,6 +151,11 @@ impl Pool<i64> {
     /// Rolls the pool one die at a time, `throw(n)` giving 1 to `n`. Returns the result and every die's value.
     pub fn roll(&self, mut throw: impl FnMut(i64) -> i64) -> (i64, Vec<i64>) {
         let die = &self.die;
+        if let (true, Some(Test::AtMost(wanted))) = (self.is_dealt, self.successes) {
+            let found = (0..self.count)
+                .fold(0, |found, dealt| found + i64::from(throw(die.faces.sides() - dealt) <= wanted - found));
+            return (found, Vec::new());
+        }
         let mut next_face = || die.faces.face(throw(die.faces.sides()));
         let mut values = Vec::new();
         for _ in 0..self.count {

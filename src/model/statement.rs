@@ -72,6 +72,8 @@ pub enum Reduction {
     Sum,
     /// The term of the last pass in which it was not 0.
     LastNonZero,
+    /// The number of passes in which the term was this. The counts of one statement have one term, and descend.
+    Count(i64),
 }
 
 impl Reduction {
@@ -81,6 +83,7 @@ impl Reduction {
             Self::Sum => Binary::Add.apply(so_far, term),
             Self::LastNonZero if term == 0 => so_far,
             Self::LastNonZero => term,
+            Self::Count(value) => so_far + i64::from(term == value),
         }
     }
 }

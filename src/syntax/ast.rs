@@ -52,6 +52,8 @@ pub enum ExprKind {
     InList(Box<Expr>, Vec<Expr>),
     /// `x in low..high`, or a chain such as `low < x <= high`.
     InRange(Box<Expr>, Box<Bound>, Box<Bound>),
+    /// Each die in turn, as what the range or list in `count(r, 5..6)` is asked of.
+    Counted,
     If(Box<Expr>, Box<Expr>, Box<Expr>),
 }
 
@@ -136,6 +138,8 @@ pub struct Dice {
     pub min: Option<Expr>,
     pub max: Option<Expr>,
     pub keep: Option<(Keep, Expr)>,
+    /// Dropping from the other end, as in `3d6dh1dl1`.
+    pub trim: Option<(Keep, Expr)>,
     pub successes: Option<FaceTest>,
 }
 
@@ -170,6 +174,8 @@ pub enum Explosion {
     Compound,
     /// `!p`
     Penetrate,
+    /// `!o`
+    Once,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

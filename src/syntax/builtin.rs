@@ -60,6 +60,17 @@ spelt! {
     } later {
         AtStart = "at_start",
         IsSet = "is_set",
+        Count = "count",
+        Highest = "highest",
+        Lowest = "lowest",
+        Pool = "pool",
+        Each = "each",
+        Sets = "sets",
+        Straight = "straight",
+        Without = "without",
+        Beats = "beats",
+        Deal = "deal",
+        Pick = "pick",
     }
 }
 
@@ -134,3 +145,6 @@ impl FightFunction {
         }
     }
 }
+
+/// The name that `each` gives to a die.
+pub const DIE: &str = "die";

@@ -91,6 +91,8 @@ fn call(function: BuiltinFunction, arguments: &[Expr]) -> Option<String> {
     let arguments: Vec<_> = arguments.iter().map(part).collect();
     let among = |values: &[String]| series(values.iter().cloned(), "and");
     Some(match (function, &arguments[..]) {
+        (BuiltinFunction::Min, [roll]) => format!("the lowest die of {roll}"),
+        (BuiltinFunction::Max, [roll]) => format!("the highest die of {roll}"),
         (BuiltinFunction::Min, values) => format!("the lowest of {}", among(values)),
         (BuiltinFunction::Max, values) => format!("the highest of {}", among(values)),
         (BuiltinFunction::NthHighest, [place, values @ ..]) => {
@@ -139,13 +141,14 @@ fn modifiers(dice: &Dice) -> Vec<(&'static str, Option<&Expr>, String)> {
     let explode = dice.explode.as_ref().map(|(explosion, test)| {
         let how = match explosion {
             Explosion::Extra => " into extra dice, without limit",
+            Explosion::Once => " into one extra die",
             Explosion::Compound => " into the same die, without limit",
             Explosion::Penetrate => " into extra dice that count 1 less, without limit",
         };
         test.as_ref()
             .map_or(("exploding on the highest face", None, how.into()), |test| tested("exploding on", test, how))
     });
-    let keep = dice.keep.as_ref().map(|(keep, count)| match keep {
+    let keep = dice.keep.iter().chain(&dice.trim).map(|(keep, count)| match keep {
         Keep::Highest => ("keeping the highest", count),
         Keep::Lowest => ("keeping the lowest", count),
         Keep::DropHighest => ("dropping the highest", count),
@@ -153,7 +156,8 @@ fn modifiers(dice: &Dice) -> Vec<(&'static str, Option<&Expr>, String)> {
     });
     let min = dice.min.as_ref().map(|face| ("each counting as at least", face));
     let max = dice.max.as_ref().map(|face| ("each counting as at most", face));
-    let plain = [min, max, keep].into_iter().flatten().map(|(words, number)| (words, Some(number), String::new()));
+    let plain =
+        [min, max].into_iter().flatten().chain(keep).map(|(words, number)| (words, Some(number), String::new()));
     let successes = dice.successes.as_ref().map(|test| tested("counting those that show", test, ""));
     reroll.into_iter().chain(explode).chain(plain).chain(successes).collect()
 }

@@ -6,7 +6,10 @@ use super::{
     parser::Parser,
     rewrites,
 };
-use crate::diagnostic::{Diagnostic, Result};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    limits,
+};
 
 #[derive(Clone, Copy)]
 enum Modifier {
@@ -33,11 +36,12 @@ impl Modifier {
 }
 
 /// A spelling comes before those that it starts with.
-const MODIFIERS: [(&str, Modifier); 13] = [
+const MODIFIERS: [(&str, Modifier); 14] = [
     ("ro", Modifier::Reroll(Reroll::Once)),
     ("rr", Modifier::Reroll(Reroll::Repeatedly)),
     ("!!", Modifier::Explode(Explosion::Compound)),
     ("!p", Modifier::Explode(Explosion::Penetrate)),
+    ("!o", Modifier::Explode(Explosion::Once)),
     ("!", Modifier::Explode(Explosion::Extra)),
     ("min", Modifier::Min),
     ("max", Modifier::Max),
@@ -80,8 +84,8 @@ impl Parser<'_> {
         if let Faces::Numbered(sides) = &faces {
             self.refuse_rolled_sides(start, &count, sides)?;
         }
-        let (reroll, explode, min, max, keep, successes) = Default::default();
-        let mut dice = Box::new(Dice { count, faces, reroll, explode, min, max, keep, successes });
+        let (reroll, explode, min, max, keep, trim, successes) = Default::default();
+        let mut dice = Box::new(Dice { count, faces, reroll, explode, min, max, keep, trim, successes });
         let (pool, mut written) = (self.text_from(start), Vec::new());
         loop {
             self.refuse_not_equal(start)?;
@@ -92,7 +96,11 @@ impl Parser<'_> {
                 break;
             };
             self.modify(&mut dice, modifier, start)?;
-            if written.iter().any(|&(rank, _)| rank == modifier.rank()) {
+            if let (Modifier::Keep(later), Some((earlier, _)), None) = (modifier, &earlier_keep, &dice.trim)
+                && [Keep::DropHighest, Keep::DropLowest].iter().all(|end| [later, *earlier].contains(end))
+            {
+                dice.trim = std::mem::replace(&mut dice.keep, earlier_keep);
+            } else if written.iter().any(|&(rank, _)| rank == modifier.rank()) {
                 let earlier_keep = earlier_keep.filter(|_| matches!(modifier, Modifier::Keep(_)));
                 return Err(self.repeated_modifier(from, &dice, earlier_keep));
             }
@@ -113,7 +121,14 @@ impl Parser<'_> {
             return Ok(Faces::Listed(vec![-1, 0, 1]));
         }
         if self.take_touching("{") {
-            let faces = self.list("}", Self::listed_face)?;
+            let runs = self.list("}", Self::listed_faces)?;
+            let faces: Vec<_> = runs.into_iter().flatten().take(limits::OUTCOMES + 1).collect();
+            if faces.len() > limits::OUTCOMES {
+                let cause = format!("this lists more than the limit of {} faces", limits::OUTCOMES);
+                return Err(
+                    Diagnostic::limit(&self.span_from(start), cause).fix("add to a numbered die, as in `d1000 + 99`")
+                );
+            }
             if faces.is_empty() {
                 return Err(self.fault(start, "this die has no faces").fix("list them, as in `d{1,1,2,5}`"));
             }
@@ -131,6 +146,18 @@ impl Parser<'_> {
             "00" => Err(self.fault(start, "`d00` has no sides").fix("for 1 to 100, write `d%` or `d100`")),
             _ => Ok(Faces::Numbered(sides)),
         }
+    }
+
+    /// A face, or a range of them.
+    fn listed_faces(&mut self) -> Result<std::ops::RangeInclusive<i64>> {
+        let (start, low) = (self.next_start(), self.listed_face()?);
+        let high = if self.take("..") { self.listed_face()? } else { low };
+        if high < low {
+            return Err(self
+                .fault(start, "nothing is in this range")
+                .fix(format!("put the lower end first: `{high}..{low}`")));
+        }
+        Ok(low..=high)
     }
 
     fn listed_face(&mut self) -> Result<i64> {
@@ -240,10 +267,12 @@ impl Parser<'_> {
         let exploded = place(Modifier::Explode(Explosion::Extra));
         let follows_explosion = |modifier| exploded.is_some() && place(modifier) > exploded;
         let keeps_first = dice.keep.is_some() && exploded > place(Modifier::Keep(Keep::Highest));
-        let (rerolls_last, in_order) = (follows_explosion(Modifier::Reroll(Reroll::Once)), written.is_sorted());
-        written.sort_unstable();
+        let (rerolls_last, in_order) =
+            (follows_explosion(Modifier::Reroll(Reroll::Once)), written.is_sorted_by_key(|&(rank, _)| rank));
+        written.sort_by_key(|&(rank, _)| rank);
         let modifiers: String = written.iter().map(|&(_, text)| text).collect();
-        let has_extra_dice = matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate, _)));
+        let has_extra_dice =
+            matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate | Explosion::Once, _)));
         if keeps_first || dice.keep.is_some() && has_extra_dice {
             let compounded = if has_extra_dice { modifiers.replacen('!', "!!", 1) } else { modifiers };
             return Err(self.kept_and_exploded(start, dice, &format!("{pool}{compounded}"), keeps_first));

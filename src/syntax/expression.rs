@@ -72,6 +72,24 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
+    /// An argument of `count`: a value, or anything that may follow `in`.
+    pub fn counted(&mut self) -> Result<Expr> {
+        let start = self.next_start();
+        let die = Box::new(Expr { kind: ExprKind::Counted, span: self.span(start, 0) });
+        let test = if self.ahead().starts_with('[') {
+            self.membership(die)?
+        } else {
+            let value = self.value()?;
+            if !self.take("..") {
+                return Ok(value);
+            }
+            let low = Bound { comparison: Comparison::AtLeast, limit: value };
+            let high = Bound { comparison: Comparison::AtMost, limit: *self.side(Level::Sum)? };
+            self.range(start, die, low, high)?
+        };
+        self.branch(start, test)
+    }
+
     pub fn expression(&mut self) -> Result<Expr> {
         self.nested(|parser| {
             let start = parser.next_start();
@@ -170,8 +188,9 @@ impl<'a> Parser<'a> {
     fn range(&self, start: usize, value: Box<Expr>, low: Bound, high: Bound) -> Result<ExprKind> {
         let (from, to) = (&low.limit, &high.limit);
         if matches!((&from.kind, &to.kind), (ExprKind::Number(from), ExprKind::Number(to)) if from > to) {
-            let fix =
-                format!("put the lower end first: `{} in {}..{}`", value.span.text(), to.span.text(), from.span.text());
+            let asked =
+                if let ExprKind::Counted = value.kind { String::new() } else { format!("{} in ", value.span.text()) };
+            let fix = format!("put the lower end first: `{asked}{}..{}`", to.span.text(), from.span.text());
             return Err(self.fault(start, "nothing is in this range").fix(fix));
         }
         Ok(ExprKind::InRange(value, low.into(), high.into()))

@@ -21,7 +21,7 @@ mod word;
 
 pub use ast::*;
 pub use book::{dice_for_range, refuse_hit_dice};
-pub use builtin::{BuiltinAttribute, BuiltinFunction, BuiltinName, FightFunction};
+pub use builtin::{BuiltinAttribute, BuiltinFunction, BuiltinName, DIE, FightFunction};
 pub use characters::{is_blank, is_invisible, is_minus};
 pub use describe::describe;
 pub use forms::{

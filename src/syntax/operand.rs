@@ -3,7 +3,7 @@
 use num_rational::Rational64;
 
 use super::{
-    ColumnChoice, Expr, ExprKind, Ident, Lookup, RowChoice, RowKey, Word, book,
+    BuiltinFunction, ColumnChoice, Expr, ExprKind, Ident, Lookup, RowChoice, RowKey, Word, book,
     characters::{continues_name, leading, starts_name, starts_with_digit},
     decimal,
     dice::{starts_die, starts_faces},
@@ -151,7 +151,8 @@ impl Parser<'_> {
     fn named(&mut self, start: usize) -> Result<Expr> {
         let name = self.word();
         if self.take("(") {
-            let arguments = self.list(")", Self::value)?;
+            let counts = name.text == BuiltinFunction::Count.name();
+            let arguments = self.list(")", if counts { Self::counted } else { Self::value })?;
             return self.branch(start, ExprKind::Call(name, arguments));
         }
         if !self.ahead().starts_with('[') {

@@ -75,6 +75,7 @@ fn explosion(dice: &Dice) -> String {
         Explosion::Extra => "!",
         Explosion::Compound => "!!",
         Explosion::Penetrate => "!p",
+        Explosion::Once => "!o",
     };
     format!("{marks}{}", test.as_ref().map(FaceTest::notation).unwrap_or_default())
 }

@@ -27,7 +27,7 @@ impl Expr {
     /// Adds the expressions directly within this one.
     pub fn push_children<'a>(&'a self, children: &mut Vec<&'a Expr>) {
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_) | ExprKind::Name(_) => {}
+            ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_) | ExprKind::Name(_) | ExprKind::Counted => {}
             ExprKind::Attribute(only, _) | ExprKind::Negate(only) | ExprKind::Not(only) => children.push(only),
             ExprKind::Call(_, arguments) => children.extend(arguments),
             ExprKind::AttributeCall(first, _, others) | ExprKind::InList(first, others) => {
@@ -65,6 +65,7 @@ impl Dice {
             self.min.as_ref(),
             self.max.as_ref(),
             self.keep.as_ref().map(|(_, count)| count),
+            self.trim.as_ref().map(|(_, count)| count),
             self.successes.as_ref().map(FaceTest::face),
         ];
         numbers.into_iter().flatten()

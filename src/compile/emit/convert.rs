@@ -4,7 +4,7 @@ use num_rational::Rational64;
 
 use super::{builder::FALSE, emitter::Emitter};
 use crate::{
-    compile::value::{Fraction, Holder, Storable, Value, WordChoice, is_count},
+    compile::value::{Fraction, Holder, Storable, Unsummable, Value, WordChoice, is_count},
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand},
     syntax::Word,
@@ -18,6 +18,18 @@ impl Emitter {
             Value::Entry(choice) => Ok(self.entry_as_number(&choice)),
             Value::Mixed(mixed) => Ok(Fraction::whole(self.mixed_as_number(&mixed, span))),
             Value::Never => Ok(Fraction::ZERO),
+            Value::Roll(ref roll) => roll.sum.map_err(|kind| {
+                let (error, pool) = (wrong_kind(&value, span, "a number"), span.text());
+                match kind {
+                    Unsummable::Words => error.fix(format!("count one of them, as in `count({pool}, 'ace')`")),
+                    Unsummable::Cards => {
+                        error.fix(format!("read a column, `{pool}.NAME`, or count the cards, `count({pool})`"))
+                    }
+                    Unsummable::Sets => error
+                        .fix(format!("for the size of the largest set, write `max({pool})`"))
+                        .fix(format!("for the number of pairs, write `count({pool}, 2)`")),
+                }
+            }),
             Value::Word(_) => Err(wrong_kind(&value, span, "a number")
                 .fix("compare it with another word, as in `x == 'plate'`, or look it up in a table")),
             Value::Holder(_) => {
@@ -52,7 +64,7 @@ impl Emitter {
             Value::Truth(truth) => return Ok(truth),
             Value::Entry(choice) => return Ok(self.entry_as_truth(&choice)),
             Value::Never => return Ok(FALSE),
-            Value::Number(_) | Value::Mixed(_) => ">= 1",
+            Value::Number(_) | Value::Roll(_) | Value::Mixed(_) => ">= 1",
             Value::Word(_) => "== 'plate'",
             Value::Holder(_) => "== attacker",
         };
@@ -78,9 +90,13 @@ impl Emitter {
         }
     }
 
-    /// Gives a table's entry the kind `wanted`, or with no preference its own. Other values are unchanged.
+    /// Gives a table's entry the kind `wanted`, or with no preference its own. A roll becomes its sum, if it has one.
     pub fn resolve_entry(&mut self, value: Value, wanted: Option<Storable>) -> Result<Value> {
-        let Value::Entry(choice) = &value else { return Ok(value) };
+        let choice = match &value {
+            Value::Entry(choice) => choice,
+            Value::Roll(roll) => return Ok(roll.sum.map_or(value, Value::Number)),
+            _ => return Ok(value),
+        };
         let kind = match (wanted, choice.kind()) {
             (_, None) => return Ok(Value::Never),
             (Some(Storable::Truth), Some(Storable::Number)) => Storable::Number,

@@ -17,6 +17,8 @@ pub struct Emitter {
     pub traps: Traps,
     /// `None` unless the model is narrated.
     pub narration: Option<Narration>,
+    /// Whether pools are kept as counts of faces wherever they can be, as the exact engine needs.
+    pub counts_faces: bool,
 }
 
 pub struct Narration {
@@ -27,8 +29,8 @@ pub struct Narration {
 }
 
 impl Emitter {
-    pub fn new(code: Builder, narration: Option<Narration>) -> Self {
-        Self { code, traps: Traps::default(), narration }
+    pub fn new(code: Builder, narration: Option<Narration>, counts_faces: bool) -> Self {
+        Self { code, traps: Traps::default(), narration, counts_faces }
     }
 
     /// Fails the trial where `condition` holds. `describe` is given `span` and what `values` came to.

@@ -8,7 +8,9 @@ mod emitter;
 mod entries;
 mod mixed;
 mod narration;
+mod pools;
 mod select;
+mod sorted;
 mod traps;
 mod words;
 
@@ -17,5 +19,6 @@ pub use control::Emits;
 pub use emitter::{Emitter, Narration};
 pub use entries::Need;
 pub use narration::Phrase;
+pub use pools::Showing;
 pub use traps::{Pending, Sprung, certain_failure};
 pub use words::joined;

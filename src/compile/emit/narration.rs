@@ -1,5 +1,9 @@
 //! Notes for a narrated model.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::{
     builder::TRUE,
     emitter::{Emitter, Narration},
@@ -8,9 +12,10 @@ use super::{
 use crate::{
     compile::{
         script::{Line, LineKind, Part},
-        value::{Holder, Tier, Value},
+        value::{Holder, Roll, Tier, Value},
     },
     model::{Operand, Reg},
+    scenario::Table,
 };
 
 pub enum Phrase {
@@ -54,10 +59,32 @@ impl Emitter {
         self.narration = Some(narration);
     }
 
+    /// A pool's sum, if it has one, and its dice.
+    fn pool_part(&mut self, roll: &Roll, narration: &Narration, values: &mut Vec<Operand>) -> Part {
+        let sum =
+            roll.sum.ok().map(|sum| [self.part(Value::Number(sum).into(), narration, values), Part::Text(" ".into())]);
+        let mut cards = FxHashMap::default();
+        let shares = roll.shares().map(|share| {
+            let part = match &share.deck {
+                Some(deck) => {
+                    values.push(share.row());
+                    Part::Name(Arc::clone(cards.entry(deck.span()).or_insert_with(|| card_names(deck))))
+                }
+                None => self.part(share.value.clone().into(), narration, values),
+            };
+            values.push(share.count);
+            part
+        });
+        Part::Sequence(sum.into_iter().flatten().chain([Part::Pool(shares.collect())]).collect())
+    }
+
     fn part(&mut self, phrase: Phrase, narration: &Narration, values: &mut Vec<Operand>) -> Part {
         let mut value = match phrase {
             Phrase::Text(text) => return Part::Text(text),
             Phrase::Dice(reg) => return Part::Dice(reg),
+            Phrase::Value(Value::Roll(roll)) if roll.unopened.is_empty() => {
+                return self.pool_part(&roll, narration, values);
+            }
             // Showing a cell is not a use of it, so it sets no traps.
             Phrase::Value(value) => {
                 let waiting = std::mem::take(&mut self.traps.pending);
@@ -74,7 +101,15 @@ impl Emitter {
             Value::Mixed(mixed) => Part::Mixed(mixed.words),
             Value::Holder(Holder { tier: Tier::Side, .. }) => Part::Name(narration.sides.clone()),
             Value::Holder(_) => Part::Name(narration.members.clone()),
-            Value::Entry(_) | Value::Never => Part::Text("nothing".into()),
+            Value::Entry(_) | Value::Roll(_) | Value::Never => Part::Text("nothing".into()),
         }
     }
+}
+
+/// Each row's first few entries, which is all that tells cards apart in a table with no key.
+fn card_names(deck: &Table) -> Arc<[String]> {
+    const SHOWN: usize = 3;
+    let columns = || (0..deck.headers().len()).filter(|&column| deck.copies_column() != Some(column)).take(SHOWN);
+    let name = |row| Vec::from_iter(columns().map(|column| deck.entry(row, column).span.text())).join("/");
+    (0..deck.row_count()).map(name).collect()
 }

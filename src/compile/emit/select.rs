@@ -2,16 +2,60 @@
 
 use smallvec::SmallVec;
 
-use super::{control::Emits, emitter::Emitter};
+use super::{builder::FALSE, control::Emits, emitter::Emitter};
 use crate::{
-    compile::value::{Holder, Mixed, Tier, Value},
+    compile::value::{Holder, Mixed, Roll, Share, Tier, Value},
     diagnostic::{Diagnostic, Result, Span},
-    model::Operand,
+    model::{Operand, Operand::Const},
 };
 
 impl Emitter {
     /// Picks between two values that have been computed.
     pub fn merge(&mut self, condition: Operand, a: Value, b: Value, span: &Span) -> Result<Value> {
+        let (one, other) = (a.roll().cloned(), b.roll().cloned());
+        let are_plain =
+            [(&a, &one), (&b, &other)].map(|(value, roll)| roll.is_none() && !matches!(value, Value::Never));
+        let unsummable = one.iter().chain(&other).find_map(|roll| roll.sum.err());
+        let sum = match unsummable {
+            None => match self.merge_sums(condition, a, b, span)? {
+                Value::Number(sum) if one.is_some() || other.is_some() => Ok(sum),
+                plain => return Ok(plain),
+            },
+            Some(kind)
+                if !are_plain.contains(&true) && one.iter().chain(&other).all(|roll| roll.sum.err() == unsummable) =>
+            {
+                Err(kind)
+            }
+            Some(_) => return Err(unlike_branches(&a, &b, span)),
+        };
+        let unopened: Vec<_> = one.iter().chain(&other).flat_map(|roll| roll.unopened.iter().cloned()).collect();
+        let mut roll = Roll { sum, unopened, parts: Vec::new(), size: Const(0), is_plain: FALSE, dealt_from: None };
+        if roll.unopened.is_empty() {
+            let [(a_size, a_plain), (b_size, b_plain)] =
+                [(&one, are_plain[0]), (&other, are_plain[1])].map(|(roll, is_plain)| {
+                    roll.as_ref().map_or((Const(0), Const(is_plain.into())), |roll| (roll.size, roll.is_plain))
+                });
+            (roll.size, roll.is_plain) =
+                (self.code.select(condition, a_size, b_size), self.code.select(condition, a_plain, b_plain));
+            for (branch, is_taken) in [(one, condition), (other, self.code.not(condition))] {
+                let mut taken = |share: &Share| self.share_where(is_taken, share);
+                roll.parts
+                    .extend(branch.iter().flat_map(|it| &it.parts).map(|part| part.iter().map(&mut taken).collect()));
+            }
+        }
+        Ok(Value::Roll(roll.into()))
+    }
+
+    /// A share from a guarded block, with no dice where that did not run.
+    fn share_where(&mut self, ran: Operand, Share { value, count, deck }: &Share) -> Share {
+        Share {
+            value: self.defined_everywhere(ran, value.clone()),
+            count: self.code.select(ran, *count, Const(0)),
+            deck: deck.clone(),
+        }
+    }
+
+    fn merge_sums(&mut self, condition: Operand, a: Value, b: Value, span: &Span) -> Result<Value> {
         let fails = self.code.not(condition);
         let (kind_a, kind_b) = (a.firm_kind(), b.firm_kind());
         let a = self.failing_if(condition, |this| this.resolve_entry(a, kind_b))?;
@@ -34,13 +78,7 @@ impl Emitter {
             (Value::Holder(a), Value::Holder(b)) if a.tier == b.tier => {
                 Value::Holder(self.select_holder(condition, a, b))
             }
-            (a, b) => {
-                return Err(Diagnostic::meaning(
-                    span,
-                    format!("this is sometimes {} and sometimes {}", a.described(), b.described()),
-                )
-                .fix("make every branch give the same kind of value"));
-            }
+            (a, b) => return Err(unlike_branches(&a, &b, span)),
         })
     }
 
@@ -50,9 +88,9 @@ impl Emitter {
         if matches!(value, Value::Holder(Holder { tier: Tier::Member, picked_from: None, .. })) {
             return value;
         }
-        for operand in value.operands_mut() {
+        for operand in value.operands_mut().into_iter().filter(|operand| operand.reg().is_some()) {
             let range = self.code.range(*operand);
-            *operand = self.code.select(ran, *operand, Operand::Const(0.clamp(range.low, range.high)));
+            *operand = self.code.select(ran, *operand, Const(0.clamp(range.low, range.high)));
         }
         value
     }
@@ -70,4 +108,9 @@ impl Emitter {
         }
         Holder { tier, index, profiles, picked_from: (tier == Tier::Member).then(|| origins.into()) }
     }
+}
+
+fn unlike_branches(a: &Value, b: &Value, span: &Span) -> Diagnostic {
+    Diagnostic::meaning(span, format!("this is sometimes {} and sometimes {}", a.described(), b.described()))
+        .fix("make every branch give the same kind of value")
 }

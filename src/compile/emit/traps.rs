@@ -78,22 +78,28 @@ impl Traps {
         }
     }
 
-    /// Closes the top block as a sum of `term` over `count` passes. The `traps` set in it leave the loop as further
-    /// results: whether each sprang, and its values when it last did.
-    pub fn close_sum(&mut self, code: &mut Builder, count: Operand, term: Operand, traps: &Pending) -> Operand {
+    /// Closes the top block as `count` passes, and gives each of the `terms`, reduced. The `traps` set in it leave the
+    /// loop as further results: whether each sprang, and its values when it last did.
+    pub fn close_times(
+        &mut self,
+        code: &mut Builder,
+        count: Operand,
+        mut terms: Vec<(Reduction, Operand)>,
+        traps: &Pending,
+    ) -> Vec<Operand> {
         let traps = traps.iter().map(|(&trap, &condition)| (condition, self.all[trap].clone()));
         let traps: Vec<_> = traps.filter(|(_, (sprung, _))| !matches!(sprung, Sprung::Note(_))).collect();
-        let mut terms = vec![(Reduction::Sum, term)];
+        let wanted = terms.len();
         for (condition, (_, values)) in &traps {
             let values = values.iter().map(|&value| code.select(*condition, value, Const(0)));
             terms.extend([*condition].into_iter().chain(values).map(|term| (Reduction::LastNonZero, term)));
         }
         let mut results = code.close_times(count, &terms).into_iter();
-        let sum = results.next().unwrap_or(FALSE);
+        let reduced = results.by_ref().take(wanted).collect();
         for (_, (sprung, values)) in traps {
             self.add(results.next().unwrap_or(FALSE), sprung, results.by_ref().take(values.len()).collect());
         }
-        sum
+        reduced
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     compile::{
         emit::FALSE,
         store::Property,
-        value::{Holder, Tier, Value},
+        value::{Holder, Tier, Unsummable, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand},
@@ -18,7 +18,11 @@ use crate::{
 
 impl Evaluator<'_> {
     pub(super) fn attribute(&mut self, cx: Context, owner: &Expr, name: &Ident, span: &Span) -> Result<Value> {
-        let Some(who) = self.owner(cx, owner)? else { return Ok(Value::Never) };
+        let value = self.value(cx, owner)?;
+        if let Some(hand) = value.roll().filter(|roll| roll.sum == Err(Unsummable::Cards)) {
+            return Ok(Value::Roll(self.column_of(cx, hand, name, span)?.into()));
+        }
+        let Some(who) = self.emit.as_holder(value, &owner.span)? else { return Ok(Value::Never) };
         match self.cell.attribute(who.owner(), name)? {
             Referent::Builtin(builtin) => self.builtin_attribute(cx, builtin, &who, span),
             Referent::Declared(place) => {

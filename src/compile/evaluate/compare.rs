@@ -21,6 +21,15 @@ impl Evaluator<'_> {
         b: &Expr,
     ) -> Result<Operand> {
         let right = self.value(cx, b)?;
+        self.compare(comparison, (left, a), (right, b))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        (left, a): (Value, &Expr),
+        (right, b): (Value, &Expr),
+    ) -> Result<Operand> {
         let (op, swapped) = match comparison {
             Comparison::Equal => return self.equal((left, a), (right, b)),
             Comparison::NotEqual => return self.equal((left, a), (right, b)).map(|equal| self.emit.code.not(equal)),
@@ -57,6 +66,10 @@ impl Evaluator<'_> {
                 [a, b].into_iter().for_each(|side| self.slips.compared(side, &own));
                 let place = self.emit.mixed_place_in(&word.words, &mixed);
                 self.emit.code.binary(Binary::Equal, place, word.index)
+            }
+            (left @ Value::Roll(_), right) | (left, right @ Value::Roll(_)) => {
+                let (left, right) = (self.emit.as_number(left, &a.span)?, self.emit.as_number(right, &b.span)?);
+                self.emit.compare_numbers(Binary::Equal, left, right, &a.span)
             }
             (left, right) if left.is_mixed_with(&right) => {
                 let (left, right) = (self.emit.as_mixed(left, &a.span)?, self.emit.as_mixed(right, &b.span)?);

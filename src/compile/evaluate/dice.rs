@@ -3,9 +3,15 @@
 use super::{
     context::{Context, DiceRule},
     evaluator::Evaluator,
+    throws::Throw,
 };
 use crate::{
-    compile::{emit::Phrase, script::LineKind, slips::Reliance},
+    compile::{
+        emit::Phrase,
+        script::LineKind,
+        slips::Reliance,
+        value::{Fraction, Roll, Value},
+    },
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Binary, Die, Explosion, Faces, Keep, Operand, Operand::Const, Pool, Range, Reroll, Test},
@@ -13,13 +19,21 @@ use crate::{
 };
 
 impl Evaluator<'_> {
-    pub(super) fn dice(&mut self, cx: Context, dice: &Dice, span: &Span) -> Result<Operand> {
+    pub(super) fn dice(&mut self, cx: Context, dice: &Dice, span: &Span) -> Result<Value> {
         let count = self.whole(cx, &dice.count)?;
         let count = self.emit.counted(count, limits::POOL_DICE, "dice in a pool", span);
         let die = self.die(cx, dice, span)?;
         let keep = dice.keep.as_ref().map(|(keep, number)| self.kept(cx, *keep, number, count)).transpose()?;
+        let left = keep.map_or(count, |(_, kept)| kept);
+        let trim = dice.trim.as_ref().map(|(keep, number)| self.kept(cx, *keep, number, left)).transpose()?;
         let successes = dice.successes.as_ref().map(|test| self.face_test(cx, test)).transpose()?;
-        self.roll(cx, Pool { count, die, keep: keep.filter(|&(_, kept)| kept != count), successes }, span)
+        let pool = Pool { count, die, keep: keep.filter(|&(_, kept)| kept != count), successes, is_dealt: false };
+        let explodes_once = matches!(dice.explode, Some((syntax::Explosion::Once, _)));
+        if trim.is_some() || explodes_once || self.store.facts.pools.opened.contains(span) {
+            return self.throw(cx, Throw { pool, trim, explodes_once }, span);
+        }
+        let sum = Fraction::whole(self.roll(cx, pool, span)?);
+        Ok(if successes.is_some() { Value::Number(sum) } else { Value::Roll(Roll::unopened(sum, span)) })
     }
 
     /// Rolls a pool whose numbers are valid, or inside `max_roll`, gives its best.
@@ -109,12 +123,14 @@ impl Evaluator<'_> {
         if let Some((how, test)) = &dice.explode {
             let test =
                 test.as_ref().map_or(Ok(Test::AtLeast(extremes(&die.faces).1)), |test| self.face_test(cx, test))?;
-            let how = match how {
-                syntax::Explosion::Extra => Explosion::Extra,
-                syntax::Explosion::Compound => Explosion::Compound,
-                syntax::Explosion::Penetrate => Explosion::Penetrate,
-            };
-            die.explode = Some((how, self.stoppable(test, &die.faces, "explode", span)));
+            die.explode = Some(match how {
+                syntax::Explosion::Once => (Explosion::Extra, test),
+                syntax::Explosion::Extra => (Explosion::Extra, self.stoppable(test, &die.faces, "explode", span)),
+                syntax::Explosion::Compound => (Explosion::Compound, self.stoppable(test, &die.faces, "explode", span)),
+                syntax::Explosion::Penetrate => {
+                    (Explosion::Penetrate, self.stoppable(test, &die.faces, "explode", span))
+                }
+            });
         }
         die.min = dice.min.as_ref().map(|min| self.whole(cx, min)).transpose()?;
         die.max = dice.max.as_ref().map(|max| self.whole(cx, max)).transpose()?;
@@ -152,7 +168,7 @@ impl Evaluator<'_> {
         test.map(|number| self.emit.code.select(endless, unreachable, number))
     }
 
-    fn passes(&mut self, test: Test<Operand>, face: Operand) -> Operand {
+    pub(super) fn passes(&mut self, test: Test<Operand>, face: Operand) -> Operand {
         match test {
             Test::Equal(number) => self.emit.code.binary(Binary::Equal, face, number),
             Test::AtMost(number) => self.emit.code.binary(Binary::AtMost, face, number),

@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::{context::Context, evaluator::Evaluator};
 use crate::{
     compile::{
-        emit::{Emits, Need},
-        value::{EntryChoice, Fraction, Position, Value},
+        emit::{Emits, Need, TRUE},
+        value::{EntryChoice, Fraction, Position, Roll, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
@@ -33,18 +33,35 @@ impl Evaluator<'_> {
         };
         let positions = rows.places.iter().copied().flat_map(in_row).collect();
         let index = self.combine(rows.index, columns.index, columns.places.len());
-        let mut choice =
-            EntryChoice { table: table.clone(), index, positions, number: Fraction::ZERO, span: span.clone() };
+        let mut choice = EntryChoice {
+            table: table.clone(),
+            index,
+            positions,
+            number: Fraction::ZERO,
+            roll: None,
+            span: span.clone(),
+        };
         self.emit.trap_entries(&choice, Need::Anything);
         for position in &mut choice.positions {
             position.take_if(|place| !Need::Anything.is_met_by(table.entry(place.row, place.column)));
         }
         let written = self.emit.written_numbers(&choice);
-        choice.number = self.with_dice_entries(cx, &choice, written)?;
+        let is_only_dice = |content: &Content| matches!(content, Content::Dice(expr) if !matches!(expr.kind, ExprKind::Arithmetic(..)));
+        let (has_dice, is_opened) = (choice.contents().any(is_only_dice), self.store.facts.pools.opened.contains(span));
+        let value = self.with_dice_entries(cx, &choice, written, is_opened)?;
+        choice.number = self.emit.as_number(value.clone(), span)?;
+        choice.roll =
+            if is_opened { value.roll().cloned() } else { has_dice.then(|| Roll::unopened(choice.number, span)) };
         Ok(Value::Entry(Rc::new(choice)))
     }
 
-    fn with_dice_entries(&mut self, cx: Context, choice: &EntryChoice, mut number: Fraction) -> Result<Fraction> {
+    fn with_dice_entries(
+        &mut self,
+        cx: Context,
+        choice: &EntryChoice,
+        mut number: Fraction,
+        keeps_dice: bool,
+    ) -> Result<Value> {
         /// With more kinds of plain dice than this, one pool of looked-up size is cheaper than a roll for each.
         const FEW_KINDS: usize = 2;
         fn dice(content: &Content) -> Option<&Expr> {
@@ -52,7 +69,7 @@ impl Evaluator<'_> {
         }
         let mut kinds: IndexMap<_, _, FxBuildHasher> =
             choice.contents().filter_map(dice).map(|expr| (expr.span.text(), expr)).collect();
-        if kinds.values().filter(|expr| PlainDice::of(expr).is_some()).count() > FEW_KINDS {
+        if !keeps_dice && kinds.values().filter(|expr| PlainDice::of(expr).is_some()).count() > FEW_KINDS {
             kinds.retain(|_, expr| PlainDice::of(expr).is_none());
             let plain: Vec<_> = choice.contents().map(|content| dice(content).and_then(PlainDice::of)).collect();
             let rolled = self.plain_dice_entries(cx, &plain, choice)?;
@@ -62,13 +79,17 @@ impl Evaluator<'_> {
             dice(content).and_then(|expr| kinds.get_index_of(expr.span.text())).map_or(-1, |kind| kind as i64)
         };
         let kind = self.emit.code.lookup(choice.contents().map(kind_of), choice.index);
+        let mut value = Value::Number(number);
         for (place, &expr) in kinds.values().enumerate() {
             let reached = self.emit.code.equals(kind, place as i64);
-            if let Some(rolled) = self.guarded(reached, |this| this.number(cx, expr))? {
-                number = self.emit.select_number(reached, rolled, number, &choice.span)?;
+            if let Some(mut rolled) = self.guarded(reached, |this| this.value(cx, expr))? {
+                if !keeps_dice {
+                    rolled = Value::Number(self.emit.as_number(rolled, &expr.span)?);
+                }
+                value = if reached == TRUE { rolled } else { self.emit.merge(reached, rolled, value, &choice.span)? };
             }
         }
-        Ok(number)
+        Ok(value)
     }
 
     fn plain_dice_entries(
@@ -115,6 +136,7 @@ impl PlainDice {
                     min: None,
                     max: None,
                     keep: None,
+                    trim: None,
                     successes: None,
                 } => Some(Self {
                     count: literal(count).filter(|count| (0..=limits::POOL_DICE).contains(count))?,

@@ -51,7 +51,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn check_size(&self, cx: Context, span: &Span) -> Result<()> {
-        if self.emit.code.node_count() > limits::MODEL_NODES || self.expressions_visited > MOST_VISITS {
+        self.check_room(cx, 0, span)
+    }
+
+    /// Refuses to go on if the model is too large, or would be with about so many `more` operations.
+    pub(super) fn check_room(&self, cx: Context, more: u64, span: &Span) -> Result<()> {
+        if self.emit.code.node_count().saturating_add(more.try_into().unwrap_or(usize::MAX)) > limits::MODEL_NODES
+            || self.expressions_visited > MOST_VISITS
+        {
             let cause =
                 format!("written out in full, these rules pass the limit of {} operations", limits::MODEL_NODES);
             return Err(Diagnostic::limit(cx.visits().last().map_or(span, |visit| visit.span), cause)
@@ -81,7 +88,11 @@ impl Evaluator<'_> {
             ExprKind::Call(name, arguments) => self.call(cx, name, arguments, span)?,
             ExprKind::AttributeCall(owner, name, arguments) => self.attribute_call(cx, owner, name, arguments, span)?,
             ExprKind::Lookup(lookup) => self.look_up(cx, lookup, span)?,
-            ExprKind::Dice(dice) => Value::whole(self.dice(cx, dice, span)?),
+            ExprKind::Dice(dice) => self.dice(cx, dice, span)?,
+            ExprKind::Counted => {
+                return Err(Diagnostic::meaning(span, "only the built-in `count` takes a range or a list")
+                    .fix("give your own function another name, or pass the two ends"));
+            }
             ExprKind::Negate(inner) => {
                 let number = self.number(cx, inner)?;
                 Value::Number(self.emit.negate(number, span))

@@ -9,11 +9,11 @@ use crate::{
         emit::{BlockKind, Emits, FALSE, Phrase, TRUE},
         script::LineKind,
         slips::Dependence,
-        value::{Fraction, Holder, Tier, Value},
+        value::{Fraction, Holder, Roll, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::{Binary, Faces, Operand, Operand::Const, Pool, Range},
+    model::{Binary, Operand, Operand::Const, Range, Reduction},
     syntax::{Arithmetic, BuiltinFunction, BuiltinName, Expr, ExprKind},
 };
 
@@ -26,6 +26,9 @@ impl Evaluator<'_> {
         span: &Span,
     ) -> Result<Value> {
         use BuiltinFunction::*;
+        if let Some(value) = self.pool_function(cx, function, arguments, span)? {
+            return Ok(value);
+        }
         Ok(Value::Number(match (function, arguments) {
             (Min, [_, _, ..]) => self.extreme(cx, Binary::Min, arguments, span)?,
             (Max, [_, _, ..]) => self.extreme(cx, Binary::Max, arguments, span)?,
@@ -54,7 +57,7 @@ impl Evaluator<'_> {
                 let share = self.emit.arithmetic(Arithmetic::Multiply, p, Rational64::new(1, 100).into(), span);
                 return self.chance(cx, share, span);
             }
-            (Times, [count, x]) => self.times(cx, count, x, span)?,
+            (Times, [count, x]) => return self.times(cx, count, x, span),
             (MaxRoll, [x]) => {
                 let (value, dependence) = self.tracking(|this| this.value(Context { maximised: true, ..cx }, x))?;
                 return self.needs_fresh_dice(cx, &dependence, "`max_roll` cannot change it").map(|()| value);
@@ -72,29 +75,29 @@ impl Evaluator<'_> {
                     Diagnostic::meaning(&other.span, "`refuse` takes a message").fix("write it in single quotes")
                 );
             }
-            (Min | Max | NthHighest, [.., Expr { kind: ExprKind::Dice(_), span: pool }]) => {
-                return Err(Diagnostic::meaning(pool, format!("`{}` is one number: the sum of its dice", pool.text()))
-                    .fix("to keep the highest or lowest dice, write them as in `2d20kh1` or `2d20kl1`")
-                    .fix("or list the dice, as in `nth_highest(2, d20, d20, d20)`"));
-            }
             _ => return Err(wrong_arguments(usage(function), arguments.len(), span)),
         }))
     }
 
     fn extreme(&mut self, cx: Context, op: Binary, arguments: &[Expr], span: &Span) -> Result<Fraction> {
-        let numbers = self.rivals(cx, arguments)?;
+        let numbers = self.rival_numbers(cx, arguments)?;
         Ok(numbers.into_iter().reduce(|a, b| self.emit.on_numerators(op, a, b, span)).unwrap_or(Fraction::ZERO))
     }
 
-    /// Numbers to choose among. Writing the same held roll twice is a slip for rolling twice.
-    fn rivals(&mut self, cx: Context, arguments: &[Expr]) -> Result<Vec<Fraction>> {
+    fn rival_numbers(&mut self, cx: Context, arguments: &[Expr]) -> Result<Vec<Fraction>> {
+        let values = self.rivals(cx, arguments)?.into_iter().zip(arguments);
+        values.map(|(value, argument)| self.emit.as_number(value, &argument.span)).collect()
+    }
+
+    /// Values to choose among or put together. Writing the same held roll twice is a slip for rolling twice.
+    pub(super) fn rivals(&mut self, cx: Context, arguments: &[Expr]) -> Result<Vec<Value>> {
         let mut seen = FxHashSet::default();
         let lower = |argument: &Expr| {
-            let (number, dependence) = self.tracking(|this| this.number(cx, argument))?;
+            let (value, dependence) = self.tracking(|this| this.value(cx, argument))?;
             if !seen.insert(argument.span.text().split_whitespace().collect::<String>()) {
                 self.needs_fresh_dice(cx, &dependence, "it is the same each time that it is mentioned")?;
             }
-            Ok(number)
+            Ok(value)
         };
         arguments.iter().map(lower).collect()
     }
@@ -109,7 +112,7 @@ impl Evaluator<'_> {
         });
         // Insertion into a sorted list, of which only the top can matter.
         let mut sorted: Vec<Fraction> = Vec::new();
-        for mut sinking in self.rivals(cx, values)? {
+        for mut sinking in self.rival_numbers(cx, values)? {
             for kept in &mut sorted {
                 (*kept, sinking) = (
                     self.emit.on_numerators(Binary::Max, *kept, sinking, span),
@@ -154,7 +157,7 @@ impl Evaluator<'_> {
     fn chance(&mut self, cx: Context, chance: Fraction, span: &Span) -> Result<Value> {
         self.fresh_dice(cx, span)?;
         let sides = self.sides(chance.denominator, span);
-        let roll = self.emit.code.roll(Pool::plain(Const(1), Faces::Numbered(sides)));
+        let roll = self.emit.code.one_of(sides);
         let happens = Value::Truth(self.emit.code.binary(Binary::AtMost, roll, chance.numerator));
         self.narrate(cx, LineKind::Detail, || {
             vec![Phrase::text(format!("{} comes up ", span.text())), happens.clone().into()]
@@ -162,23 +165,40 @@ impl Evaluator<'_> {
         Ok(happens)
     }
 
-    fn times(&mut self, cx: Context, count: &Expr, x: &Expr, span: &Span) -> Result<Fraction> {
+    fn times(&mut self, cx: Context, count: &Expr, x: &Expr, span: &Span) -> Result<Value> {
         let passes = self.whole(cx, count)?;
         let passes = self.emit.counted(passes, limits::POOL_DICE, "repeats in `times`", &count.span);
-        self.emit.code.open(BlockKind::Straight);
         let from = self.slips.trace.end();
-        let ((term, dependence), traps) = self.collecting(|this| {
-            let (term, dependence) = this.tracking(|this| this.number(cx, x))?;
-            let overflows = this.emit.code.binary(Binary::MultiplyOverflows, term.numerator, passes);
-            this.emit.trap_overflow(overflows, span);
-            Ok((term, dependence))
-        })?;
+        let roll = if self.store.facts.pools.opened.contains(span) {
+            let dice = self.repeated(cx, passes, &x.span, &mut |this| this.value(cx.silent(), x))?;
+            self.check_repeats(cx, passes, from, span)?;
+            self.emit.pool(vec![dice], Some(passes), span)?.into()
+        } else {
+            Roll::unopened(self.sum_of_repeats(cx, passes, x, span)?, span)
+        };
+        Ok(Value::Roll(roll))
+    }
+
+    /// Whether there may be several `passes`, of which the trace `from` there must then have dice of its own, or none.
+    fn check_repeats(&mut self, cx: Context, passes: Operand, from: usize, span: &Span) -> Result<bool> {
         let repeats = self.emit.code.range(passes).high > 1;
         if repeats {
-            self.needs_fresh_dice(cx, &dependence, "`times` would only multiply it")?;
+            self.needs_fresh_dice(cx, &self.slips.trace.dependence(from), "`times` would only multiply it")?;
             self.slips.end_times(from, span);
         }
-        if !repeats || !self.emit.code.block_rolls() {
+        Ok(repeats)
+    }
+
+    fn sum_of_repeats(&mut self, cx: Context, passes: Operand, x: &Expr, span: &Span) -> Result<Fraction> {
+        self.emit.code.open(BlockKind::Straight);
+        let from = self.slips.trace.end();
+        let (term, traps) = self.collecting(|this| {
+            let term = this.number(cx, x)?;
+            let overflows = this.emit.code.binary(Binary::MultiplyOverflows, term.numerator, passes);
+            this.emit.trap_overflow(overflows, span);
+            Ok(term)
+        })?;
+        if !self.check_repeats(cx, passes, from, span)? || !self.emit.code.block_rolls() {
             self.emit.code.close_in_place();
             let ran = self.emit.code.positive(passes);
             self.emit.set_traps(ran, &traps);
@@ -188,10 +208,9 @@ impl Evaluator<'_> {
             return Err(Diagnostic::meaning(&x.span, "`times` cannot add up fractions whose divisor varies")
                 .fix(format!("round each: `round({})`; or divide the sum instead", x.span.text())));
         }
-        let sum = Fraction {
-            numerator: self.emit.traps.close_sum(&mut self.emit.code, passes, term.numerator, &traps),
-            ..term
-        };
+        let sums =
+            self.emit.traps.close_times(&mut self.emit.code, passes, vec![(Reduction::Sum, term.numerator)], &traps);
+        let sum = Fraction { numerator: sums[0], ..term };
         self.narrate(cx, LineKind::Detail, || {
             vec![Phrase::text(format!("{} rolls ", span.text())), Value::Number(sum).into()]
         });
@@ -263,5 +282,16 @@ fn usage(function: BuiltinFunction) -> &'static str {
         BuiltinFunction::AtStart => "at_start(x)",
         BuiltinFunction::IsSet => "is_set(c.attribute)",
         BuiltinFunction::Refuse => "refuse('message')",
+        BuiltinFunction::Count => "count(roll, faces)",
+        BuiltinFunction::Highest => "highest(k, roll)",
+        BuiltinFunction::Lowest => "lowest(k, roll)",
+        BuiltinFunction::Pool => "pool(a, b, ...)",
+        BuiltinFunction::Each => "each(roll, x)",
+        BuiltinFunction::Sets => "sets(roll)",
+        BuiltinFunction::Straight => "straight(roll)",
+        BuiltinFunction::Without => "without(roll, other)",
+        BuiltinFunction::Beats => "beats(roll, other)",
+        BuiltinFunction::Deal => "deal(n, table)",
+        BuiltinFunction::Pick => "pick(n, table)",
     }
 }

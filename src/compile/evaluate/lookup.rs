@@ -92,7 +92,7 @@ impl Evaluator<'_> {
         Ok((self.entry_at(cx, table, &rows, &Found::only(column), &row.span)?, span.clone()))
     }
 
-    fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
+    pub(super) fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
         let range = self.emit.code.range(number);
         let places = (range.low..=range.high).map(|row| Some(row as usize).filter(|&row| row < table.row_count()));
         Found { index: self.emit.code.add(number, -range.low), places: places.collect() }

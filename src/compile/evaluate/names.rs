@@ -9,7 +9,7 @@ use crate::{
     compile::{
         emit::{Emits, FALSE, Phrase, TRUE},
         script::LineKind,
-        slips::NamedRoll,
+        slips::{NamedRoll, Reliance},
         value::{Fraction, Holder, Tier, Value, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -33,6 +33,7 @@ impl Evaluator<'_> {
             .fix(format!("for a new roll, make it a function: `\"{name}()\"`")));
         }
         self.emit.set_traps(TRUE, &traps);
+        dependence.deals.iter().for_each(|deal| self.slips.trace.push(Reliance::Dealt(deal.clone())));
         let rolls = rolls.into_iter().map(|roll| NamedRoll { mention: span.clone(), ..roll });
         self.slips.trace.mention(span, dependence.random(), rolls);
         Ok(value)

@@ -19,7 +19,9 @@ impl Evaluator<'_> {
     pub fn role_value(&mut self, cx: Context, expr: &Expr, is_read_in_this_event: bool) -> Result<(Value, bool)> {
         let compute = |this: &mut Self| {
             let (value, dependence) = this.tracking(|this| this.value(cx, expr))?;
-            let value = match this.emit.resolve_entry(value, None)? {
+            // A `once` value is a name, and keeps its dice. A raised event may have to store its roles.
+            let keeps_dice = is_read_in_this_event && value.roll().is_some();
+            let value = match if keeps_dice { value } else { this.emit.resolve_entry(value, None)? } {
                 // Whichever way it was picked, it is known by the time that it is read.
                 Value::Holder(who) => Value::Holder(Holder { picked_from: None, ..who }),
                 value => value,

@@ -4,6 +4,7 @@
 //! spelt out; what may well be meant is only mentioned.
 
 mod advice;
+mod deals;
 mod findings;
 mod given;
 mod rolls;
@@ -11,8 +12,9 @@ mod starting;
 mod trace;
 mod words;
 
+pub use deals::check_deals;
 pub use findings::Slips;
 pub use given::check_given;
 pub use rolls::{Doubt, check_lines};
-pub use trace::{Dependence, NamedRoll, Reliance};
+pub use trace::{Deal, Dependence, NamedRoll, Reliance};
 pub use words::{WordComparison, check_words};

@@ -24,6 +24,7 @@ pub enum Reliance {
     Named(NamedRoll),
     /// Dice or a call that a measure rolls in place, and its spelling without spaces.
     InPlace(Span, String),
+    Dealt(Deal),
     /// A starting value reads this, through the part of its own text that is `mention`.
     Stored {
         property: Property,
@@ -36,6 +37,15 @@ pub enum Reliance {
         table: String,
         columns: Vec<Option<usize>>,
     },
+}
+
+/// Cards from a full deck.
+#[derive(Clone)]
+pub struct Deal {
+    pub deck: String,
+    pub span: Span,
+    /// Tells apart the deals that one function makes.
+    pub number: usize,
 }
 
 /// A reading of a name that has dice of its own.
@@ -68,6 +78,7 @@ pub struct Dependence {
     pub rolls: bool,
     /// The first mention of something that holds an earlier roll.
     pub held_roll: Option<Span>,
+    pub deals: Vec<Deal>,
 }
 
 impl Dependence {
@@ -76,6 +87,10 @@ impl Dependence {
         Self {
             fresh_dice: relied_on.iter().any(|it| matches!(it, Reliance::Dice | Reliance::MaximisedDice)),
             rolls: relied_on.iter().any(|it| matches!(it, Reliance::Dice | Reliance::Named(_))),
+            deals: relied_on
+                .iter()
+                .filter_map(|it| if let Reliance::Dealt(deal) = it { Some(deal.clone()) } else { None })
+                .collect(),
             held_roll: relied_on.iter().find_map(held),
         }
     }
@@ -107,6 +122,11 @@ impl Trace {
         self.0.truncate(from);
     }
 
+    /// Leaves out the deals of an expression that is only written out again.
+    pub fn forget_deals(&mut self, from: usize) {
+        self.0.extract_if(from.., |it| matches!(it, Reliance::Dealt(_))).for_each(drop);
+    }
+
     pub fn dependence(&self, from: usize) -> Dependence {
         Dependence::of(self.since(from))
     }
@@ -133,7 +153,9 @@ impl Trace {
 
     /// Takes out what a name's dice added, to be put back at each mention: those that it reads, and its own.
     pub fn end_name(&mut self, from: usize, definition: DefinitionId, mention: &Span) -> (Dependence, Vec<NamedRoll>) {
-        let dependence = self.dependence(from);
+        let mut dependence = self.dependence(from);
+        dependence.deals.sort_by_key(|deal| deal.number);
+        dependence.deals.dedup_by_key(|deal| deal.number);
         if dependence.rolls_afresh() {
             self.push(Reliance::Named(NamedRoll { definition, mention: mention.clone(), route: Route::Direct }));
         }

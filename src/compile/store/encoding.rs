@@ -31,6 +31,7 @@ impl<'a> Store<'a> {
                 Some(words) => WordChoice::listed(emit.place_in(&words, &word), words),
                 None => word,
             })),
+            value @ Value::Roll(_) => emit.as_number(value, span).map(Value::Number),
             value @ Value::Holder(_) => {
                 Err(Diagnostic::meaning(span, format!("{} cannot be stored", value.described()))
                     .fix("store a number, a word, or true or false; to remember someone, set an attribute on them"))

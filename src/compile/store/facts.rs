@@ -7,11 +7,13 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use num_integer::Integer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     compile::value::{Holder, Storable, Tier},
+    diagnostic::Span,
     model::Range,
     syntax::Words,
 };
@@ -102,10 +104,28 @@ pub struct Facts {
     pub deferred: FxHashSet<Raisable>,
     /// The most events that can be waiting at once.
     pub backlog_room: u32,
+    pub pools: Pools,
     initiative_denominator: Option<i64>,
     properties: FxHashMap<Property, PropertyFacts>,
     revised: bool,
     narrowed: bool,
+}
+
+/// What is asked of rolls and decks, apart from their sums.
+#[derive(Default)]
+pub struct Pools {
+    /// The places where a roll is written whose dice are asked about. Any other is rolled only as a sum.
+    pub opened: FxHashSet<Span>,
+    /// For each deck, the columns that are read. Cards that agree in those are alike.
+    pub columns: FxHashMap<Span, IndexSet<usize>>,
+    /// Not learnt, but asked for: see `Emitter::counts_faces`.
+    pub are_counted: bool,
+}
+
+impl Pools {
+    pub fn has_dice(&self) -> bool {
+        !self.opened.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -134,6 +154,18 @@ impl PropertyFacts {
 }
 
 impl Facts {
+    pub fn with_pools(pools: Pools) -> Self {
+        Self { pools, ..Self::default() }
+    }
+
+    pub fn learn_opened(&mut self, roll: &Span) {
+        self.revised |= self.pools.opened.insert(roll.clone());
+    }
+
+    pub fn learn_column_is_read(&mut self, deck: &Span, column: usize) {
+        self.revised |= self.pools.columns.entry(deck.clone()).or_default().insert(column);
+    }
+
     /// Whether a property's value changes, during a trial, for those with this profile.
     pub fn changes(&self, property: Property, profile: usize) -> bool {
         self.properties.get(&property).is_some_and(|facts| facts.changing.contains(&profile))
@@ -242,9 +274,9 @@ impl Facts {
         Some(*self.initiative_denominator.insert(common))
     }
 
-    /// Forgets everything but the room that the groups need.
+    /// Forgets everything about stored values, and makes the room that the groups need.
     pub fn start_again(&mut self, room: Vec<u32>) {
-        *self = Self { room, ..Self::default() };
+        *self = Self { room, ..Self::with_pools(std::mem::take(&mut self.pools)) };
     }
 
     /// Ends a pass, and says whether its model stands.

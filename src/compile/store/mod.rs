@@ -6,6 +6,6 @@ mod families;
 mod roster;
 mod storage;
 
-pub use facts::{Facts, Progress, Property, Raisable, Reach};
+pub use facts::{Facts, Pools, Progress, Property, Raisable, Reach};
 pub use roster::Group;
 pub use storage::{Access, Start, Store};

@@ -222,7 +222,8 @@ fn encode(ev: &mut Evaluator, property: Property, value: &Value, span: &Span) ->
             ev.store.facts.learn_holder(property, who);
             Ok(who.index)
         }
-        (Value::Never, _) | (Value::Number(_) | Value::Truth(_) | Value::Word(_) | Value::Mixed(_), None) => {
+        (Value::Never | Value::Roll(_), _)
+        | (Value::Number(_) | Value::Truth(_) | Value::Word(_) | Value::Mixed(_), None) => {
             let value = ev.store.storable(&mut ev.emit, property, value.clone(), None, span)?;
             ev.store.encode(&mut ev.emit, property, value, span)
         }

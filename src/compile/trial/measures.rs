@@ -5,7 +5,7 @@ use crate::{
         emit::{Emits, FALSE, Phrase, TRUE},
         evaluate::{Context, DiceRule, Evaluator, Moment},
         script::LineKind,
-        slips::check_given,
+        slips::{check_deals, check_given},
         store::Progress,
         value::{Fraction, Holder, Value},
     },
@@ -69,6 +69,7 @@ fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result
     })?;
     let (in_condition, in_value) = ev.slips.trace.since(condition_from).split_at(value_from - condition_from);
     check_given(ev.cell, &entry.expr, in_value, in_condition)?;
+    check_deals(&ev.slips.trace.dependence(condition_from).deals)?;
     let passed_over = ev.emit.code.not(given);
     ev.when(passed_over, |ev| {
         ev.announce(cx, LineKind::Action, || {

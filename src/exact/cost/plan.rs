@@ -153,6 +153,10 @@ impl Estimator<'_> {
             }
             Lead::Pair(reg, _) => return self.pair(reg),
             Lead::Roll(reg) => (reg, self.pool(reg)),
+            Lead::Share(reg, ref die) => {
+                let (die, rows) = (self.plan(die), self.span(Operand::Reg(reg)));
+                (reg, PlanForecast { work: (die.rows + rows) * LISTED_OUTCOME.units(), states: die.states, rows })
+            }
             Lead::Times { reg, count, ref body, ref folds } => {
                 let (pass, passes) = (self.plan(body), count.range(&self.ranges.raw));
                 let mut rows = 1.0;

@@ -5,7 +5,10 @@
 //! that reaches the number kept is banked, since the other dice no longer matter. The cost is about
 //! faces² × kept³ / 12, whatever the number of dice.
 
-use super::pmf::{Pmf, add_scaled, least_weight};
+use super::{
+    pmf::{Pmf, add_scaled, least_weight},
+    share::binomial,
+};
 use crate::exact::{
     answer::Declined,
     cost::{Meter, Work, price},
@@ -51,25 +54,4 @@ pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &Meter) -
         }
     }
     Ok(Pmf::from_row(range.low * kept as i64, stride, &rows[kept]))
-}
-
-/// The chance of each number of hits in `tries`, at odds of `hit` to `miss`. It is built outward from the likeliest
-/// number by P(k + 1) / P(k) = (tries − k) / (k + 1) × hit / miss, and then scaled, so that no power underflows.
-fn binomial(tries: usize, hit: f64, miss: f64, chances: &mut Vec<f64>) {
-    chances.clear();
-    chances.resize(tries + 1, 0.0);
-    let likeliest = (((tries + 1) as f64 * hit / (hit + miss)) as usize).min(tries);
-    chances[likeliest] = 1.0;
-    if miss == 0.0 {
-        return;
-    }
-    let ways = |hits: usize| (tries - hits) as f64 / (hits + 1) as f64;
-    for hits in likeliest..tries {
-        chances[hits + 1] = product(chances[hits], ways(hits) * (hit / miss));
-    }
-    for hits in (0..likeliest).rev() {
-        chances[hits] = product(chances[hits + 1], (miss / hit) / ways(hits));
-    }
-    let scale = 1.0 / chances.iter().sum::<f64>();
-    chances.iter_mut().for_each(|chance| *chance = product(*chance, scale));
 }

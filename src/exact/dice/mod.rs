@@ -2,6 +2,7 @@
 
 mod keep;
 mod pmf;
+pub mod share;
 
 use std::rc::Rc;
 
@@ -48,6 +49,10 @@ impl PoolSolver {
         let kept = pool.keep.map_or(pool.count, |(_, kept)| kept.min(pool.count));
         if kept < 1 || pool.die.faces.sides() < 1 {
             return Ok(Pmf::certain(0));
+        }
+        if let (true, Some(Test::AtMost(wanted))) = (pool.is_dealt, pool.successes) {
+            meter.charge(price::LISTED_OUTCOME * pool.count as usize)?;
+            return Ok(share::of_cards(pool.count, wanted, pool.die.faces.sides()));
         }
         if let Some((end, _)) = pool.keep.filter(|_| kept < pool.count) {
             return self.keep(pool, end, kept, meter);

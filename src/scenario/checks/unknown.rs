@@ -13,7 +13,7 @@ use crate::{
         Assignment, Axis, Event, Names, Noun, Owner, Scenario, attributes::Given, axes::words_hint, case::Case,
         layer::Layer,
     },
-    syntax::{Expr, ExprKind, Ident, call_of},
+    syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of},
 };
 
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
@@ -93,7 +93,25 @@ fn check_spent(
 }
 
 fn check_expression((expr, parameters): Scoped, vocabulary: &Vocabulary) -> Result<()> {
-    expr.parts().try_for_each(|part| vocabulary.check_part(part, parameters))
+    let (mut decks, mut has_die) = (Vec::new(), false);
+    // A call comes before its arguments.
+    expr.parts().try_for_each(|part| match &part.kind {
+        ExprKind::Name(name) if has_die && name == DIE => Ok(()),
+        ExprKind::Name(name) if decks.contains(&&part.span) && vocabulary.has(Noun::Table, name) => Ok(()),
+        ExprKind::Attribute(owner, column) if vocabulary.may_be_column_of_hand(owner, column) => Ok(()),
+        kind => {
+            if let ExprKind::Call(name, arguments) = kind {
+                match BuiltinFunction::named(&name.text) {
+                    Some(BuiltinFunction::Each) => has_die = true,
+                    Some(BuiltinFunction::Deal | BuiltinFunction::Pick | BuiltinFunction::Without) => {
+                        decks.extend(arguments.iter().map(|argument| &argument.span));
+                    }
+                    _ => {}
+                }
+            }
+            vocabulary.check_part(part, parameters)
+        }
+    })
 }
 
 /// In `threat = ["poison", "breath"]` the values are read as names.

@@ -109,6 +109,22 @@ impl Table {
         (0..self.words(column).len()).map(|text| self.keys(column).only_number(text)).collect()
     }
 
+    /// The column that says how many there are of each row, when the table is a deck.
+    pub fn copies_column(&self) -> Option<usize> {
+        self.column_named("copies").ok()
+    }
+
+    /// The first key that is a range of numbers, such as `2-5` or `9+`.
+    pub fn range_key(&self) -> Option<&Span> {
+        let is_range = |entry: &&Entry| matches!(entry.content, Content::Word) && !self.keys(0).is_word(entry.word);
+        self.columns[0]
+            .entries
+            .iter()
+            .filter(is_range)
+            .find(|entry| self.keys(0).only_number(entry.word).is_none())
+            .map(|entry| &entry.span)
+    }
+
     /// The column that `.name` reads: the one so spelt, or else the one that differs only by punctuation.
     pub fn column_named(&self, name: &str) -> Result<usize, Miss> {
         self.column_spelt(&Word::new(name), &[])

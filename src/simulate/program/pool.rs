@@ -41,6 +41,9 @@ impl<'a> Roller<'a> {
     }
 
     pub fn roll(self, builder: &mut Builder) -> Vector {
+        if let (true, Some(Test::AtMost(wanted))) = (self.pool.is_dealt, self.pool.successes) {
+            return self.deal(builder, wanted);
+        }
         let die = self.pool.die.clone();
         let as_a_whole = die.min.or(die.max).is_some() || self.pool.successes.is_some();
         match (self.pool.keep, die.explode) {
@@ -65,6 +68,25 @@ impl<'a> Roller<'a> {
                 });
                 sum
             }
+        }
+    }
+
+    /// How many of the `wanted` cards come up, as the deck shrinks by one for each that is dealt.
+    fn deal(&self, builder: &mut Builder, wanted: Vector) -> Vector {
+        let (cards, count) = (self.sides(builder), self.pool.count);
+        let total = builder.count_up((0, count), DIE_WORK, |builder, dealt, start| {
+            let found = builder.scratch(start, 1, count.range.union(Range::only(0)));
+            let (so_far, left) = (builder.load_first(found), builder.binary(Binary::Subtract, cards, dealt));
+            let (left, wanted) =
+                (builder.binary_with(Binary::Max, left, 1), builder.binary(Binary::Subtract, wanted, so_far));
+            let card = self.throw(builder, left);
+            let is_wanted = builder.binary(Binary::AtMost, card, wanted);
+            builder.accumulate(found, is_wanted);
+            found
+        });
+        match total {
+            Some(total) => builder.load_first(total),
+            None => builder.constant(0),
         }
     }
 

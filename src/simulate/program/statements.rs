@@ -104,11 +104,16 @@ impl Lowering<'_> {
             let total = |fold: &Fold| {
                 let term = builder.operand(fold.term);
                 let total = builder.scratch(start, 1, fold.reduction.range(count.range, term.range));
-                if fold.reduction == Reduction::Sum {
-                    builder.accumulate(total, term);
-                } else {
-                    let counts = builder.binary_with(Binary::NotEqual, term, 0);
-                    builder.when(counts, |builder| builder.store_first(total, term));
+                match fold.reduction {
+                    Reduction::Sum => builder.accumulate(total, term),
+                    Reduction::Count(value) => {
+                        let counts = builder.binary_with(Binary::Equal, term, value);
+                        builder.accumulate(total, counts);
+                    }
+                    Reduction::LastNonZero => {
+                        let counts = builder.binary_with(Binary::NotEqual, term, 0);
+                        builder.when(counts, |builder| builder.store_first(total, term));
+                    }
                 }
                 total
             };

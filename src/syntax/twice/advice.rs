@@ -97,7 +97,7 @@ fn one_pool(meeting: &Meeting) -> String {
     let counts = answers::counts(&meeting.tests);
     let dice = counts[0];
     let digits = literal(&dice.count).unwrap_or(crate::limits::POOL_DICE).to_string().len();
-    let has_extra_dice = matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate, _)));
+    let has_extra_dice = matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate | Explosion::Once, _)));
     if has_extra_dice || dice.keep.is_some() || digits * counts.len() > 18 {
         return "for one pool, roll a die in each step of a [repeat], and keep the counts in [state]".into();
     }

@@ -155,7 +155,10 @@ impl Extent {
             }
             Some((Keep::DropHighest | Keep::DropLowest, dropped)) => rolled.with(counted(dropped), |a, b| a - b),
         };
-        kept.clamped(0.0, f64::INFINITY)
+        dice.trim
+            .iter()
+            .fold(kept, |kept, (_, dropped)| kept.with(counted(dropped), |a, b| a - b))
+            .clamped(0.0, f64::INFINITY)
     }
 
     /// What one of the dice shows.
