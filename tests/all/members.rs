@@ -6,7 +6,8 @@ use crate::support::{Outcome, Project, refusal_of, results_of};
 const AMBUSH: &str = r#"
 attributes.hp = 1
 combatants = { magic_user = { hp = 2 }, guard = { hp = 5 }, ogre = {} }
-define = { "out(c)" = "c.hp <= 0", "attacks(c)" = "c.side == foes" }
+define."out(c)" = "c.hp <= 0"
+define."attacks(c)" = "c.side == foes"
 effects.smash = { on = "attack", set.defender.hp = 0 }
 fight = { party = { magic_user = 1, guard = 3 }, foes = { ogre = 1 }, limit = 1 }
 measure.dies = "chance(self.hp <= 0) for each member of party"
@@ -66,7 +67,7 @@ fn each_such_measure_is_one_table_and_one_chart() {
     let project = Project::new();
     let more = "measure.hp = 'mean(self.hp) for each member of party'\nmeasure.win = 'chance(party.wins)'";
     let printed = squeezed(&run(&project, &format!("{AMBUSH}{more}")).stdout);
-    assert!(printed.contains("Magic user 25.0% Guard 25.0%"), "{printed}");
+    assert!(printed.contains("Magic user 25% Guard 25%"), "{printed}");
     assert!(printed.contains("Magic user 1.50 Guard 3.75"), "{printed}");
     let files = project.files("output/a");
     let charts: Vec<_> = files.keys().filter_map(|name| name.rsplit('/').next()?.strip_suffix(".svg")).collect();

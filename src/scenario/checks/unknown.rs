@@ -10,8 +10,8 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Result},
     scenario::{
-        Assignment, Axis, Event, Names, Noun, Owner, Scenario, attributes::Given, axes::words_hint, case::Case,
-        layer::Layer,
+        Action, Assignment, Axis, Event, Names, Noun, Owner, Scenario, TARGET, attributes::Given, axes::words_hint,
+        case::Case, layer::Layer,
     },
     syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of},
 };
@@ -26,6 +26,7 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
                 .map_err(|fault| with_roles(fault, &effect.on, scenario))?;
         }
         for action in layer.new_actions() {
+            check_has_target(action, vocabulary)?;
             action.spends.iter().try_for_each(|spent| check_spent(spent, vocabulary))?;
             check_rule(&action.assignments, action.expressions(), scenario, vocabulary)?;
         }
@@ -74,6 +75,16 @@ fn with_roles(fault: Diagnostic, on: &Ident, scenario: &Scenario) -> Diagnostic 
         }
         None => fault,
     }
+}
+
+fn check_has_target(action: &Action, vocabulary: &Vocabulary) -> Result<()> {
+    if action.targets.is_some() || vocabulary.meanings(TARGET).next().is_some() {
+        return Ok(());
+    }
+    action.expressions().flat_map(Expr::parts).find(|part| part.name() == Some(TARGET)).map_or(Ok(()), |mention| {
+        Err(Diagnostic::meaning(&mention.span, format!("the action `{}` picks no target", action.name.text))
+            .fix("add `targets = \"enemy\"`, or `\"enemies\"`, `\"ally\"` or `\"allies\"`; whoever acts is `self`"))
+    })
 }
 
 fn check_spent(
