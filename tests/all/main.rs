@@ -2,6 +2,7 @@
 
 mod support;
 
+mod action_layers;
 mod advice;
 mod cases;
 mod check;
