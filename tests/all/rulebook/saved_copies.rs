@@ -31,3 +31,19 @@ fn an_edit_to_a_saved_core_still_counts() {
         results.assert(&[measure], figure);
     }
 }
+
+#[test]
+fn spells_and_fates_work_on_a_saved_core() {
+    let analysis = r#"rules = ["bx", "bx-spells", "shield-sundering"]
+        combatants.mage = { hp = 9, fireball = 1, casts_as_level = 2 }
+        combatants.guard = { hp = 3, shield = true, attacks = 0 }
+        fight = { red = { mage = 1 }, blue = { guard = 1 }, limit = 1 }
+        measure = { dead = "chance(guard.fate == 'dead')", shield = "chance(guard.shield)" }"#;
+    let results = Project::new()
+        .with("rules/core.toml", RELEASED_CORE)
+        .with("spells.toml", analysis)
+        .results_of("spells.toml", &["--engine", "exact"]);
+    // Half of 2d6 is 3 or more in 26 ways.
+    results.assert(&["dead"], 26.0 / 36.0);
+    results.assert(&["shield"], 0.0);
+}
