@@ -1,12 +1,12 @@
-//! One dice expression, as an analysis of one cell.
+//! Dice expressions, each as a small analysis.
 
-use super::{Analysis, Error, Method, error::unless_cancelled};
+use super::{Analysis, CellName, Error, Method, error::unless_cancelled, outline, parallel};
 use crate::{
     cancel::Cancel,
     compile::{self, Options, Reading},
-    model::{self, Model, Op, Statement},
-    results::{Roll, Unlisted},
-    scenario::{Scenario, Settings},
+    model::{Model, Operand},
+    results::{Outline, Results, Roll, Unlisted},
+    scenario::{Question, Settings},
     syntax::{self, Statistic},
 };
 
@@ -21,34 +21,70 @@ impl Roll {
         cancel: &Cancel,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Self, Error> {
-        let mut measures = vec![("outcome", Statistic::Distribution)];
-        let bare = Scenario::from_expression(expression, &measures)?;
-        let compiled = compile::compile(&bare.cell(0)?, Options::Optimised)?;
-        match compiled.readings[0] {
-            Reading::Numbers => {
-                let median = ("median", Statistic::Quantile((1, 2).into()));
-                measures.extend([("mean", Statistic::Mean), ("deviation", Statistic::Deviation), median]);
-            }
-            Reading::Truths => measures.push(("chance", Statistic::Chance)),
-            _ => {}
-        }
-        let scenario = Scenario::from_expression(expression, &measures)?;
+        Ok(Self::all(&[expression], settings, cancel, progress)?.remove(0))
+    }
+
+    /// Like [`Self::new`], for several expressions and the names and axes that they read, such as
+    /// `["count(r, 6) >= 2", "r=(n)d6", "n=1..10"]`. Each expression has a roll for each case of its axes.
+    pub fn all(
+        arguments: &[&str],
+        settings: Settings,
+        cancel: &Cancel,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Vec<Self>, Error> {
+        let (questions, mut rolls) = (Question::all(arguments)?, Vec::new());
         let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
-        let results = unless_cancelled(cancel, Analysis::cancellable(&scenario, cancel)?.results(&method, progress))?;
-        let reading = syntax::describe(&bare.measures[0].expr.value);
-        Ok(Self { expression: expression.into(), reading, results, unlisted: unlisted(&compiled.model) })
+        for question in &questions {
+            rolls.extend(answer(question, &method, cancel, &|share| progress(share / questions.len() as f64))?);
+        }
+        Ok(rolls)
     }
 }
 
-fn unlisted(model: &Model) -> Unlisted {
-    let mut explodes = false;
-    model::walk(&model.finish, &mut |statement| {
-        explodes |= matches!(statement, Statement::Let(_, Op::Roll(pool)) if pool.die.explode.is_some());
-    });
+fn answer(
+    question: &Question,
+    method: &Method,
+    cancel: &Cancel,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Vec<Roll>, Error> {
+    // What else can be measured depends on the kind of value, which only compiling shows.
+    let mut measures = vec![("outcome", Statistic::Distribution)];
+    let bare = question.scenario(&measures)?;
+    let (cases, explodes) = (outline(&bare), question.explodes());
+    let cells = parallel::try_map(bare.cell_count(), |index| {
+        unless_cancelled(cancel, Ok(()))?;
+        let compiled = bare.cell(index).and_then(|cell| compile::compile(&cell, Options::Optimised));
+        let mut compiled = compiled.map_err(|fault| Error::in_cell(&cases, index, fault))?;
+        // Where the condition cannot hold, the value is never looked at.
+        let reading = (compiled.model.measures[0].given != Operand::Const(0)).then(|| compiled.readings.remove(0));
+        Ok::<_, Error>((reading, if explodes { bounds(&compiled.model) } else { Unlisted::None }))
+    })?;
+    let readings = || cells.iter().flat_map(|(reading, _)| reading);
+    if readings().all(|reading| matches!(reading, Reading::Truths)) && readings().next().is_some() {
+        measures.push(("chance", Statistic::Chance));
+    } else if readings().all(|reading| matches!(reading, Reading::Numbers | Reading::Truths)) {
+        let median = ("median", Statistic::Quantile((1, 2).into()));
+        measures.extend([("mean", Statistic::Mean), ("deviation", Statistic::Deviation), median]);
+    }
+    let scenario = question.scenario(&measures)?;
+    let results = unless_cancelled(cancel, Analysis::cancellable(&scenario, cancel)?.results(method, progress))?;
+    let condition = question.given.as_ref().map(|given| format!(", given that {}", syntax::describe(given)));
+    let reading = syntax::describe(&question.value) + &condition.unwrap_or_default();
+    let outline = Outline { axes: Vec::new(), measures: results.outline.measures };
+    let roll = |(index, (answers, (_, unlisted)))| Roll {
+        expression: question.text.clone(),
+        case: CellName::new(&cases, index).0,
+        reading: reading.clone(),
+        results: Results { outline: outline.clone(), cells: vec![answers], cuts: Vec::new() },
+        unlisted,
+    };
+    Ok(results.cells.into_iter().zip(cells).enumerate().map(roll).collect())
+}
+
+fn bounds(model: &Model) -> Unlisted {
     let [numerator, denominator] =
         [model.measures[0].numerator, model.measures[0].denominator].map(|it| model.range(it));
     match denominator.constant() {
-        _ if !explodes => Unlisted::None,
         Some(1) => Unlisted::Within([numerator.low, numerator.high]),
         _ => Unlisted::Unknown,
     }

@@ -81,9 +81,12 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Rolls {
-    /// Such as 4d6dl1 or "2d6 + 1 >= 7"; several are compared
+    /// Such as 4d6dl1 or "2d6 + 1 >= 7"; several are compared. Then any names, "r=(n)d6", and axes, n=1..10 or n=2,4,8
     #[arg(value_name = "EXPRESSION", required = true)]
     pub expressions: Vec<String>,
+    /// Give each roll one line, and chart means rather than outcomes
+    #[arg(long, conflicts_with_all = ["csv", "show"])]
+    pub summary: bool,
     /// Print every outcome as CSV instead
     #[arg(long)]
     pub csv: bool,

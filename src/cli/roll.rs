@@ -16,39 +16,44 @@ use crate::{
     report::{self, escape, number::counted},
 };
 
-pub fn roll(Rolls { expressions, csv, chart, show, settings }: &Rolls) -> Result<Status> {
+pub fn roll(Rolls { expressions, summary, csv, chart, show, settings }: &Rolls) -> Result<Status> {
     let chart = chart.as_deref().map(|path| format_for(path).map(|format| (path, format))).transpose()?;
-    let work_out = |text: &str| {
-        let roll =
-            terminal::with_progress(text, |progress| Roll::new(text, (*settings).into(), &Cancel::default(), progress));
-        roll.map_err(Diagnostic::from).map_err(|fault| {
-            let may_be_split = expressions.len() > 1 && fault.kind() == Kind::Syntax && !text.contains(' ');
-            let advice =
-                may_be_split.then_some("put an expression that has spaces in quotes: oddsmith roll \"2d6 + 3\"");
-            advice.into_iter().fold(fault, Diagnostic::fix)
-        })
-    };
-    let rolls: Vec<_> = expressions.iter().map(|text| work_out(text.trim())).collect::<Result<_>>()?;
+    let arguments: Vec<_> = expressions.iter().map(|text| text.trim()).collect();
+    let work =
+        |progress: &(dyn Fn(f64) + Sync)| Roll::all(&arguments, (*settings).into(), &Cancel::default(), progress);
+    let rolls = terminal::with_progress(arguments[0], work).map_err(|error| for_the_shell(error.into(), &arguments))?;
+    let or_by_default = |usual| (!summary).then(|| show.unwrap_or(usual));
     if let Some((path, format)) = chart {
-        let picture = report::roll::chart(&rolls, show.unwrap_or(Show::Exactly), format)?;
+        let picture = report::roll::chart(&rolls, or_by_default(Show::Exactly), format)?;
         let _folders = path.parent().map(NewFolders::create).transpose()?;
         Staged::new(path.into(), &picture.bytes)?.commit()?;
     }
     if *csv {
         for (roll, trials) in rolls.iter().filter_map(|roll| Some((roll, counted(roll.simulated_trials()?, "trial")))) {
-            terminal::warn(&format!("{} is estimated by simulation, from {trials}.", roll.expression));
+            terminal::warn(&escape::plain(&format!("{} is estimated by simulation, from {trials}.", roll.name())));
         }
         terminal::print(&String::from_utf8_lossy(&report::roll::csv(&rolls)))?;
         return Ok(Status::Done);
     }
-    let accounts = rolls.iter().map(|roll| (roll.expression.as_str(), report::roll::account(roll)));
-    let comparison = ("Side by side", report::roll::comparison(&rolls, show.unwrap_or(Show::AtLeast)));
-    for (heading, text) in accounts.chain([comparison]).filter(|(_, text)| !text.is_empty()) {
-        terminal::print_heading(&escape::plain(heading))?;
+    for (heading, text) in report::roll::sections(&rolls, or_by_default(Show::AtLeast)) {
+        terminal::print_heading(&escape::plain(&heading))?;
         terminal::print(&(text + "\n"))?;
     }
     chart.iter().try_for_each(|(path, _)| terminal::print(&format!("Saved {}.", path.display())))?;
     Ok(Status::Done)
+}
+
+/// Adds what is different on a command line: there are no sections, and spaces part the arguments.
+fn for_the_shell(mut fault: Diagnostic, arguments: &[&str]) -> Diagnostic {
+    if fault.fixes().iter().any(|fix| fix.contains("[define]") || fix.contains("[vary]")) {
+        fault =
+            fault.note(r#"after `oddsmith roll`, names and axes are further arguments: "r=3d6" "f(x)=x + 1" n=1..5"#);
+    }
+    let faulty = fault.span().and_then(|span| arguments.get(span.line() - 1));
+    if arguments.len() > 1 && fault.kind() == Kind::Syntax && faulty.is_some_and(|text| !text.contains([' ', '='])) {
+        fault = fault.fix("put an expression that has spaces in quotes: oddsmith roll \"2d6 + 3\"");
+    }
+    fault
 }
 
 fn format_for(path: &Path) -> Result<&'static str> {

@@ -67,6 +67,11 @@ impl Span {
         &self.source.text[self.bytes()]
     }
 
+    /// From its start to the end of a later span.
+    pub fn to(&self, later: &Self) -> Self {
+        Self::new(&self.source, self.bytes.start..later.bytes.end)
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source)
             && self.bytes.start <= other.bytes.start

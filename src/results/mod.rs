@@ -44,6 +44,8 @@ impl Results {
 pub struct Roll {
     /// As it was given.
     pub expression: String,
+    /// The name of each axis that it reads, and the label of its case there.
+    pub case: Vec<(String, String)>,
     /// How it was read, in plain words.
     pub reading: String,
     /// One cell. It measures `outcome`, and `mean`, `deviation` and `median` of a number or `chance` of a condition.
@@ -64,6 +66,20 @@ impl Roll {
     /// The answer to one of its measures.
     pub fn answer(&self, measure: &str) -> Option<&Answer> {
         self.results.answer(&[], measure)
+    }
+
+    /// Its case, such as `n=3, target=5`; empty if it reads no axis.
+    pub fn case_name(&self) -> String {
+        Vec::from_iter(self.case.iter().map(|(axis, label)| format!("{axis}={label}"))).join(", ")
+    }
+
+    /// Its expression, and its case if it has one.
+    pub fn name(&self) -> String {
+        if self.case.is_empty() {
+            self.expression.clone()
+        } else {
+            format!("{}, {}", self.expression, self.case_name())
+        }
     }
 
     /// The chance of each outcome.

@@ -13,13 +13,13 @@ use super::{
     table::read_printed,
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Kind, Result, Source},
+    diagnostic::{Diagnostic, Kind, Result, Source},
     document::{self, At, ByName, Item, Node, Read, Section, ValueKind, keys},
     presentation::{OutputKeys, Presentation},
-    syntax::{Ident, MeasureExpr, Statistic, parse_expression, parse_measure},
+    syntax::{Ident, parse_measure},
 };
 
-const NO_FILES: Vec<(&str, &str)> = Vec::new();
+pub(super) static NO_FILES: Vec<(&str, &str)> = Vec::new();
 
 keys! {
     /// The root of the key tables.
@@ -52,20 +52,6 @@ impl Scenario {
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Self::read(&source_of(name, text, false), Library::new(Path::new(name), &NO_FILES), &Location::on_disk(name))
-    }
-
-    /// One cell that measures `expression` in each of these ways, given as the measure's name and statistic.
-    pub(crate) fn from_expression(expression: &str, measures: &[(&str, Statistic)]) -> Result<Self> {
-        let excerpt = Excerpt::whole("expression", expression);
-        let (value, span) = (parse_expression(&excerpt)?, excerpt.span());
-        let measure = |&(name, statistic): &(&str, _)| Measure {
-            name: Ident { text: name.into(), span: span.clone() },
-            expr: MeasureExpr { statistic, value: value.clone(), given: None, side: None, span: span.clone() },
-            member: None,
-        };
-        let scenario =
-            Self { source: span.source().clone(), measures: measures.iter().map(measure).collect(), ..Self::default() };
-        checks::checked(scenario)
     }
 
     fn read(source: &Arc<Source>, library: Library, here: &Location) -> Result<Self> {

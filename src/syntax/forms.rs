@@ -7,7 +7,7 @@ use super::{
     characters::{continues_name, is_blank, starts_name, starts_with_digit},
     dice::starts_die,
     parser::{Parser, is_keyword},
-    twice,
+    pasted, twice,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, closest, listed},
@@ -31,11 +31,19 @@ pub fn call_of(name: &str, parameters: &[Ident]) -> String {
 
 pub fn parse_expression(excerpt: &Excerpt) -> Result<Expr> {
     let mut parser = Parser::new(excerpt);
-    let (start, expr) = (parser.next_start(), parser.expression()?);
-    parser.finish()?;
-    book::refuse(parser.text_from(start), &expr.span, book::Portion::Whole)?;
+    let expr = parser.whole_value().and_then(|expr| parser.finish().map(|()| expr));
+    let expr = expr.map_err(|fault| pasted::explain(excerpt, fault))?;
     twice::refuse(&expr)?;
     Ok(expr)
+}
+
+/// Reads `value`, or `value given condition`.
+pub fn parse_roll(excerpt: &Excerpt) -> Result<(Expr, Option<Expr>)> {
+    let mut parser = Parser::new(excerpt);
+    let mut read = || Ok((parser.whole_value()?, parser.condition()?, parser.finish()?));
+    let (value, given, ()) = read().map_err(|fault| pasted::explain(excerpt, fault))?;
+    [&value].into_iter().chain(&given).try_for_each(twice::refuse)?;
+    Ok((value, given))
 }
 
 /// Reads `table[keys]`.
@@ -106,6 +114,10 @@ pub fn parse_signature(excerpt: &Excerpt) -> Result<Signature> {
 
 /// Reads `statistic(value given condition)`.
 pub fn parse_measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
+    measure(excerpt).map_err(|fault| pasted::explain(excerpt, fault))
+}
+
+fn measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
     let mut parser = Parser::new(excerpt);
     let (start, name) = (parser.next_start(), parser.word());
     let statistic = match name.text.to_lowercase().as_str() {
@@ -157,6 +169,15 @@ fn not_a_measure(excerpt: &Excerpt, function: Option<&str>) -> Diagnostic {
 }
 
 impl Parser<'_> {
+    /// An expression that is part of no other.
+    fn whole_value(&mut self) -> Result<Expr> {
+        let (start, expr) = (self.next_start(), self.expression()?);
+        if self.ahead().is_empty() || self.next_word().eq_ignore_ascii_case("given") {
+            book::refuse(self.text_from(start), &expr.span, book::Portion::Whole)?;
+        }
+        Ok(expr)
+    }
+
     fn condition(&mut self) -> Result<Option<Expr>> {
         self.take_keyword("given").then(|| self.expression()).transpose()
     }

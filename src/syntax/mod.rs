@@ -12,6 +12,7 @@ mod forms;
 mod number;
 mod operand;
 mod parser;
+mod pasted;
 mod range;
 mod rewrites;
 mod slips;
@@ -25,7 +26,8 @@ pub use builtin::{BuiltinAttribute, BuiltinFunction, BuiltinName, DIE, FightFunc
 pub use characters::{is_blank, is_invisible, is_minus};
 pub use describe::describe;
 pub use forms::{
-    STATISTICS, Signature, call_of, parse_expression, parse_measure, parse_name, parse_row_choice, parse_signature,
+    STATISTICS, Signature, call_of, parse_expression, parse_measure, parse_name, parse_roll, parse_row_choice,
+    parse_signature,
 };
 pub use number::{count, decimal, figure, label_number, share};
 pub use range::Progression;

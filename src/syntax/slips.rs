@@ -36,7 +36,7 @@ const BEFORE_VALUE: [(&[&str], &str); 6] = [
     (&["not"], "put brackets around `not` and its condition"),
     (&["{"], "to choose among rolls, write `max(d6, d8)` or `min(d6, d8)`; for a die's faces, `d{1,1,2,5}`"),
     (&["["], "group with round brackets; a list goes after `in`, or under [vary]"),
-    (&["/r", "/roll"], "leave out the chat command, and write only the dice"),
+    (&["/r", "/roll"], "leave out the chat command; `5d10>8` is then `5d10cs>=8`, and Foundry's `d6x5` is `d6!5`"),
     (&["@", "$"], "write a name with no sign before it"),
 ];
 
@@ -91,9 +91,7 @@ impl Parser<'_> {
         let (before, ahead, word) = (self.text_from(0), self.ahead(), self.next_word());
         let last = &before[before.trim_end_matches(continues_name).len()..];
         let letters = leading(word, char::is_alphabetic).to_lowercase();
-        Some(if last == "output" {
-            "leave out `output`, and write only the dice".into()
-        } else if starts_die(ahead) && last.parse::<u64>().is_ok() {
+        Some(if starts_die(ahead) && last.parse::<u64>().is_ok() {
             format!("write the count with no space: `{last}{word}`")
         } else if starts_die(ahead) && !last.contains(|c: char| c.is_ascii_digit()) {
             format!("a count that is worked out goes in brackets, with no space: `(level){word}`")

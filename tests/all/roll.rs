@@ -112,3 +112,65 @@ fn slips_get_advice() {
     roll(&["2d6", "+", "3"]).refused().says("in quotes");
     roll(&["2d6", "--cvs"]).refused().says("unexpected argument '--cvs'");
 }
+
+#[test]
+fn an_axis_gives_a_line_for_each_case() {
+    // Two sixes or more: 1/36 of two dice, and 16/216 of three.
+    let outcome = roll(&["sixes >= 2", "sixes=(n)d6cs6", "n=2..3"]).succeeded().says("Solved exactly");
+    assert!(matches!(&rows(&outcome)[..], [two, three] if two.starts_with("2 2.78%") && three.starts_with("3 7.41%")));
+    for axis in ["s=4,6", "s = [4, 6]", "s=4..6 by 2"] {
+        let outcome = roll(&["d(s)", axis]).succeeded().says("s=6").says("1 to 4");
+        assert!(rows(&outcome).contains(&"4 25.00% 50.00%".into()), "{}", outcome.stdout);
+    }
+    let words = roll(&["if d4 <= n then 'rain' else 'sun'", "n=1..2"]).succeeded();
+    assert!(rows(&words).contains(&"sun 75.00% 50.00%".into()));
+}
+
+#[test]
+fn two_axes_make_a_grid() {
+    let outcome = roll(&["d4 + bonus >= target", "bonus=-1..0", "target=2,4"]).succeeded().says("target=4");
+    assert_eq!(rows(&outcome), ["-1 50.00% 0.00%", "0 75.00% 25.00%"]);
+}
+
+#[test]
+fn each_expression_has_only_the_axes_that_it_reads() {
+    let arguments = ["best(n) > 1", "d2 > 1", "best(dice)=(dice)d2kh1", "n=1,2"];
+    let csv = roll(&[&arguments[..], &["--csv"]].concat()).succeeded().stdout;
+    assert!(csv.starts_with("expression,n,outcome,") && csv.contains("\nbest(n) > 1,2,true,0.75,"), "{csv}");
+    assert_eq!(csv.matches("\nd2 > 1,,").count(), 2);
+    let project = Project::new();
+    project.oddsmith(&[&["roll"], &arguments[..], &["--chart", "a.svg"]].concat()).succeeded();
+    assert!(project.read("a.svg").contains("d2 &gt; 1"));
+    let compared = roll(&["(n)d2 > 1", "(n)d2", "n=1..2"]).succeeded().says("mean((n)d2)");
+    assert!(rows(&compared).ends_with(&["1 50.00% 1.5".into(), "2 100.00% 3".into()]));
+}
+
+#[test]
+fn a_name_is_one_roll_and_can_have_a_condition() {
+    roll(&["r given r >= 5", "r=d6"]).succeeded().says("given that r is at least 5").says("Mean 5.5").says("5 to 6");
+    roll(&["r == 6 given r >= 5", "r=d6"]).succeeded().says("Chance 50.00%");
+    roll(&["r given r > 6", "r=d6"]).succeeded().says("never holds");
+    roll(&["r > 1 given r > n", "r=d6", "n=5..6"]).succeeded().says("100.00%").says("empty");
+    roll(&["r given r > n", "r=d6", "n=6..7"]).succeeded().says("empty");
+    roll(&["d6 given d6 >= 5"]).refused().says("`roll given roll >= 5`").says("further arguments");
+}
+
+#[test]
+fn a_summary_gives_each_roll_one_line() {
+    let outcome = roll(&["2d6", "d12", "d6 > 3", "--summary"]).succeeded().never_says("█").says("2 to 12");
+    assert!(matches!(&rows(&outcome)[..], [only] if only.starts_with("d6 > 3 50.00%")));
+    assert!(rows(&roll(&["(n)d6", "n=1..3", "--summary"]).succeeded().says("3 to 18")).is_empty());
+}
+
+#[test]
+fn slips_in_names_get_advice() {
+    roll(&["x = 6"]).refused().says("`==`");
+    roll(&["d6", "n=1..3"]).refused().says("no expression reads it");
+    roll(&["(dice)d6", "dise=3"]).refused().says("did you mean `dice`?");
+    roll(&["(n)d6", "n=1", "n=2"]).refused().says("`n=2,4,8`");
+    roll(&["(n)d6", "n=1-10"]).refused().says("`n=1..10`");
+    roll(&["(n)d6", "n="]).refused().says("empty");
+    roll(&["(n)d6", "n=1..1000000"]).refused().says("limit");
+    roll(&["6 // n", "n=0..1"]).refused().says("n = 0");
+    roll(&["a", "a=b", "b=a"]).refused();
+}

@@ -1,0 +1,196 @@
+//! Rolls in the terminal: each in full, or many in tables.
+
+use super::{
+    axes, by_expression,
+    figures::{SHOWS, SUMMARY, chance, chance_of, percent, summary},
+};
+use crate::{
+    presentation::{Show, spaced},
+    report::{
+        escape,
+        grid::{Bucket, MOST_OUTCOMES, Outcomes, Purpose},
+        number, table, words,
+    },
+    results::Roll,
+};
+
+/// The most cases that stand side by side, as columns.
+const MOST_COLUMNS: usize = 12;
+
+/// Each heading, and the text under it. With nothing to `show` of each outcome, every roll is one line of a table.
+pub fn sections(rolls: &[Roll], show: Option<Show>) -> Vec<(String, String)> {
+    let (swept, single): (Vec<_>, Vec<_>) = by_expression(rolls).partition(|cases| !cases[0].case.is_empty());
+    let single: Vec<_> = single.into_iter().flatten().collect();
+    let is_in_full = |roll: &Roll| show.is_some() || is_words(roll);
+    let accounts = single.iter().filter(|roll| is_in_full(roll)).map(|roll| (roll.expression.clone(), account(roll)));
+    let mut sections: Vec<_> = accounts.collect();
+    sections.push(match show {
+        Some(_) => ("Side by side".into(), comparison(&single, 2, show)),
+        None if single.iter().all(|roll| is_words(roll)) => Default::default(),
+        None => ("Summary".into(), format!("{}\n{}", method(&single), comparison(&single, 1, None))),
+    });
+    sections.extend(swept.iter().map(|cases| (cases[0].expression.clone(), sweep(cases, show))));
+    for alike in swept.chunk_by(|one, other| one[0].case == other[0].case && is_words(&one[0]) == is_words(&other[0])) {
+        if alike.len() > 1 && !is_words(&alike[0][0]) {
+            sections.push(("Side by side".into(), sweeps_compared(alike)));
+        }
+    }
+    sections.retain(|(_, text)| !text.is_empty());
+    sections
+}
+
+fn is_words(roll: &Roll) -> bool {
+    roll.answer("chance").is_none() && roll.answer("mean").is_none()
+}
+
+fn reading(roll: &Roll) -> String {
+    format!("Read as: {}.\n", escape::plain(roll.reading.trim_end_matches('.')))
+}
+
+fn method(rolls: &[&Roll]) -> String {
+    let trials = rolls.iter().filter_map(|roll| roll.simulated_trials());
+    let Some(each) = number::fewest_to_most(trials.clone()) else { return "Solved exactly.\n".into() };
+    let which = match trials.count() {
+        all if all == rolls.len() => "Estimated".into(),
+        some => format!("{some} of the {} estimated", rolls.len()),
+    };
+    format!("{which} by simulation, from {}; ± is the 95% interval.\n", number::counted(each, "trial"))
+}
+
+/// Everything about one roll, but for its heading.
+fn account(roll: &Roll) -> String {
+    let mut text = reading(roll);
+    if roll.outcomes().figures.is_empty() {
+        let never = if roll.simulated_trials().is_some() { "never held in the trials" } else { "never holds" };
+        return format!("{text}The condition {never}, so there are no figures.\n{}", method(&[roll]));
+    }
+    if let Some([mean, deviation, range, median]) = summary(roll) {
+        text += &format!("Mean {mean}, deviation {deviation}, range {range}, median {median}.\n");
+    }
+    if let Some([percent, one_in]) = chance(roll) {
+        text += &format!("Chance {percent}, or {one_in}.\n");
+    }
+    text += &method(&[roll]);
+    if roll.answer("chance").is_some() { text } else { text + "\n" + &histogram(roll) }
+}
+
+/// The rolls that are conditions in one table, and those that are numbers in others, if there are at least `fewest`.
+fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> String {
+    let conditions: Vec<_> = rolls.iter().filter_map(|roll| Some(row([&roll.expression], chance(roll)?))).collect();
+    let (numbers, summaries): (Vec<_>, Vec<_>) =
+        rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], summary(roll)?)))).unzip();
+    let mut tables = Vec::new();
+    if conditions.len() >= fewest {
+        tables.push(aligned(row([""], ["chance", ""]), conditions));
+    }
+    if numbers.len() >= fewest {
+        tables.push(aligned(row([""], SUMMARY), summaries));
+        tables.extend(show.map(|show| outcomes_compared(&numbers, |roll| roll.expression.clone(), show)));
+    }
+    tables.join("\n")
+}
+
+/// One expression, with a line for each of its cases.
+fn sweep(cases: &[Roll], show: Option<Show>) -> String {
+    let (first, all) = (&cases[0], Vec::from_iter(cases));
+    let lines = |header: &[&str], figures: &dyn Fn(&Roll) -> Vec<String>| {
+        let line = |roll: &Roll| row(labels(&roll.case), figures(roll));
+        aligned(row(names(&first.case), header), cases.iter().map(line).collect())
+    };
+    let mut tables = vec![reading(first) + &method(&all)];
+    if first.answer("chance").is_some() {
+        let chances = |roll: &Roll| chance(roll).into_iter().flatten().collect();
+        tables.push(two_way(cases).unwrap_or_else(|| lines(&["chance", ""], &chances)));
+    } else if is_words(first) {
+        tables.extend(all.chunks(MOST_COLUMNS).map(|some| outcomes_compared(some, Roll::case_name, Show::Exactly)));
+    } else {
+        tables.push(lines(&SUMMARY, &|roll| summary(roll).into_iter().flatten().collect()));
+        let show =
+            show.filter(|_| cases.len() <= MOST_COLUMNS && cases.iter().any(|it| !it.outcomes().figures.is_empty()));
+        tables.extend(show.map(|show| outcomes_compared(&all, Roll::case_name, show)));
+    }
+    tables.join("\n")
+}
+
+/// The chances with the last axis across the top, if there are several axes and that one is short.
+fn two_way(cases: &[Roll]) -> Option<String> {
+    let axes = axes(cases);
+    let (across, down) =
+        axes.split_last().filter(|(last, rest)| !rest.is_empty() && last.labels.len() <= MOST_COLUMNS)?;
+    let columns = across.labels.iter().map(|label| format!("{}={label}", across.name));
+    let line = |rolls: &[Roll]| row(labels(&rolls[0].case[..down.len()]), rolls.iter().map(headline));
+    let header = row(down.iter().map(|axis| &axis.name), columns);
+    Some(aligned(header, cases.chunks(across.labels.len()).map(line).collect()))
+}
+
+/// A column for each of several expressions that have the same cases.
+fn sweeps_compared(sweeps: &[&[Roll]]) -> String {
+    let title = |cases: &&[Roll]| match &cases[0] {
+        roll if roll.answer("mean").is_some() => format!("mean({})", roll.expression),
+        roll => roll.expression.clone(),
+    };
+    let line =
+        |(case, roll): (usize, &Roll)| row(labels(&roll.case), sweeps.iter().map(|cases| headline(&cases[case])));
+    aligned(row(names(&sweeps[0][0].case), sweeps.iter().map(title)), sweeps[0].iter().enumerate().map(line).collect())
+}
+
+/// A roll's chance or mean.
+fn headline(roll: &Roll) -> String {
+    chance(roll).map(|[percent, ..]| percent).or_else(|| summary(roll).map(|[mean, ..]| mean)).unwrap_or_default()
+}
+
+/// A column for each roll, and a line for each outcome.
+fn outcomes_compared(rolls: &[&Roll], name: impl Fn(&Roll) -> String, show: Show) -> String {
+    let (outcomes, buckets) = lined_up(rolls);
+    let line = |bucket: &Bucket| {
+        let chances = (0..rolls.len()).map(|place| chance_of(&outcomes, place, bucket, show));
+        row([&bucket.label], chances.map(|chance| if chance > 0.0 { percent(chance) } else { "-".into() }))
+    };
+    aligned(row([words::shown(show)], rolls.iter().map(|roll| name(roll))), buckets.iter().map(line).collect())
+}
+
+/// The rolls' outcomes, and the rows that a table of them has.
+fn lined_up(rolls: &[&Roll]) -> (Outcomes, Vec<Bucket>) {
+    let outcomes = Outcomes::of(rolls.iter().map(|roll| roll.outcomes()));
+    let buckets = outcomes.fitting(Show::Exactly, Purpose::List(MOST_OUTCOMES), MOST_OUTCOMES).list;
+    (outcomes, buckets)
+}
+
+fn histogram(roll: &Roll) -> String {
+    const HALF_BLOCKS: f64 = 80.0;
+    let (outcomes, buckets) = lined_up(&[roll]);
+    // Words have no order to be at least or at most in.
+    let shows = if roll.answer("mean").is_some() { &SHOWS[..] } else { &SHOWS[..1] };
+    let labels = spaced(&buckets.iter().map(|bucket| bucket.label.clone()).collect::<Vec<_>>());
+    let line = |(label, bucket): (&String, _)| {
+        row([label], shows.iter().map(|&it| percent(chance_of(&outcomes, 0, bucket, it))))
+    };
+    let table =
+        aligned(row([""], shows.iter().copied().map(words::shown)), labels.iter().zip(&buckets).map(line).collect());
+    let heights = buckets.iter().map(|bucket| chance_of(&outcomes, 0, bucket, Show::Exactly));
+    let tallest = heights.clone().fold(0.0, f64::max);
+    let halves = heights.map(|height| (height / tallest * HALF_BLOCKS).round() as usize);
+    // Every console font has these two blocks.
+    let bars = [0].into_iter().chain(halves).map(|halves| "█".repeat(halves / 2) + &"▌".repeat(halves % 2));
+    table.lines().zip(bars).map(|(line, bar)| format!("{line}  {bar}").trim_end().to_owned() + "\n").collect()
+}
+
+fn names(case: &[(String, String)]) -> impl Iterator<Item = &String> {
+    case.iter().map(|(axis, _)| axis)
+}
+
+fn labels(case: &[(String, String)]) -> impl Iterator<Item = &String> {
+    case.iter().map(|(_, label)| label)
+}
+
+fn row(labels: impl IntoIterator<Item: AsRef<str>>, figures: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let labels = labels.into_iter().map(|label| escape::plain(label.as_ref()).into_owned());
+    labels.chain(figures.into_iter().map(|figure| escape::plain(figure.as_ref()).into_owned())).collect()
+}
+
+/// Columns aligned to the right, with no rules between them.
+fn aligned(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
+    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
+    let widths: Vec<_> = table::widths(&rows).collect();
+    rows.iter().map(|row| format!("  {}\n", table::padded(row, &widths, 0).trim_end())).collect()
+}

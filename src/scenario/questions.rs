@@ -1,0 +1,166 @@
+//! The arguments of `oddsmith roll`: expressions, and the names and axes that they read.
+
+use std::{ops::Range, path::Path};
+
+use super::{
+    Definition, Measure, Scenario, axes, checks,
+    library::{Library, Location},
+    load::NO_FILES,
+};
+use crate::{
+    diagnostic::{Diagnostic, Excerpt, Result},
+    document::{Item, Node, Read, Toml},
+    syntax::{Expr, ExprKind, Ident, MeasureExpr, Progression, Statistic, parse_roll, parse_signature},
+};
+
+/// One expression, with the names and axes that it reads, directly or through each other.
+pub(crate) struct Question {
+    pub text: String,
+    pub value: Expr,
+    pub given: Option<Expr>,
+    names: Vec<Name>,
+}
+
+/// `r=3d6`, `f(x)=x + 1`, or an axis: `n=1..10` or `n=2,4,8`.
+#[derive(Clone)]
+struct Name {
+    ident: Ident,
+    /// As it would stand under `[define]` or, if it is a list, under `[vary]`.
+    item: Item,
+    /// Its values, other than ranges.
+    values: Vec<Expr>,
+}
+
+impl Question {
+    /// A question for each argument that is an expression. Messages show the arguments as the lines of one text.
+    pub fn all(arguments: &[&str]) -> Result<Vec<Self>> {
+        let (whole, mut start) = (Excerpt::whole("expression", &arguments.join("\n")), 0);
+        let (mut expressions, mut names) = (Vec::new(), Vec::new());
+        // With nothing else to work out, `x = 6` is a comparison that lacks a sign.
+        let has_expression = arguments.iter().any(|text| naming_sign(&Excerpt::whole("", text)).is_none());
+        for text in arguments {
+            let argument = whole.part(start..start + text.len());
+            start += text.len() + 1;
+            match naming_sign(&argument).filter(|_| has_expression) {
+                Some(sign) => names.push(Name::read(&argument, sign, &names)?),
+                None => expressions.push((argument.text().to_owned(), parse_roll(&argument)?)),
+            }
+        }
+        let question = |(text, (value, given))| Self { text, value, given, names: Vec::new() }.with_those_read(&names);
+        let questions: Vec<_> = expressions.into_iter().map(question).collect();
+        let Some(Name { ident, .. }) = names.iter().find(|name| !questions.iter().any(|it| it.has(name))) else {
+            return Ok(questions);
+        };
+        let mentioned = questions.iter().flat_map(Self::parts).filter_map(Expr::name);
+        Err(Diagnostic::meaning(&ident.span, format!("`{}` is given a value, but no expression reads it", ident.text))
+            .suggest(&ident.text, mentioned)
+            .fix("use it in an expression, or leave it out; to compare, write `==`"))
+    }
+
+    fn with_those_read(mut self, names: &[Name]) -> Self {
+        let is_read = |this: &Self, name: &Name| this.parts().any(|part| part.name() == Some(&name.ident.text));
+        while let Some(name) = names.iter().find(|name| !self.has(name) && is_read(&self, name)) {
+            self.names.push(name.clone());
+        }
+        self.names.sort_by_key(|name| name.item.position);
+        self
+    }
+
+    fn has(&self, name: &Name) -> bool {
+        self.names.iter().any(|own| own.ident.text == name.ident.text)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let values = self.names.iter().flat_map(|name| &name.values);
+        [&self.value].into_iter().chain(&self.given).chain(values).flat_map(Expr::parts)
+    }
+
+    pub fn explodes(&self) -> bool {
+        self.parts().any(|part| matches!(&part.kind, ExprKind::Dice(dice) if dice.explode.is_some()))
+    }
+
+    /// An analysis that measures it in each of these ways, given as the measure's name and statistic.
+    pub fn scenario(&self, measures: &[(&str, Statistic)]) -> Result<Scenario> {
+        let span = &self.value.span;
+        let measure = |&(name, statistic): &(&str, _)| {
+            let (value, given) = (self.value.clone(), self.given.clone());
+            let whole = given.as_ref().map_or_else(|| span.clone(), |given| span.to(&given.span));
+            let expr = MeasureExpr { statistic, value, given, side: None, span: whole };
+            Measure { name: Ident { text: name.into(), span: span.clone() }, expr, member: None }
+        };
+        let (source, measures) = (span.source().clone(), measures.iter().map(measure).collect());
+        let (mut scenario, mut vary) = (Scenario { source, measures, ..Scenario::default() }, Vec::new());
+        for Name { item, .. } in &self.names {
+            match item.node.value {
+                Toml::List(_) => vary.push(axes::Unread::read(item, "")?),
+                _ => scenario.own.layer.definitions.push(Definition::read(item, "")?),
+            }
+        }
+        let mut library = Library::new(Path::new(""), &NO_FILES);
+        scenario.axes = axes::read(&vary, &scenario.own.layer, &mut library, &Location::on_disk(""))?;
+        checks::checked(scenario)
+    }
+}
+
+/// Where the `=` is, if the argument gives a name its value.
+fn naming_sign(argument: &Excerpt) -> Option<usize> {
+    let (name, value) = argument.text().split_once('=')?;
+    (!value.starts_with(['=', '<', '>']) && parse_signature(&argument.part(0..name.len())).is_ok())
+        .then_some(name.len())
+}
+
+impl Name {
+    fn read(argument: &Excerpt, sign: usize, earlier: &[Self]) -> Result<Self> {
+        let (key, value) = (trimmed(argument, 0..sign), trimmed(argument, sign + 1..argument.text().len()));
+        let ident = parse_signature(&key)?.name;
+        if let Some(other) = earlier.iter().find(|other| other.ident.text == ident.text) {
+            return Err(Diagnostic::meaning(&ident.span, format!("`{}` is given a value twice", ident.text))
+                .labelled(&other.ident.span, "first here")
+                .fix(format!("to try several values, list them: `{}=2,4,8`", key.text())));
+        }
+        let inside = value.text().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let listed = inside.map(|inside| between_commas(&value.part(1..1 + inside.len())));
+        let mut entries = listed.unwrap_or_else(|| between_commas(&value));
+        // AnyDice's `[highest 3 of 4d6]` is no list, and gets its own advice.
+        if entries.len() == 1 && Progression::read(&entries[0]).is_none() {
+            entries = vec![value.clone()];
+        }
+        let node = |entry: &Excerpt| Node { value: Toml::Text(entry.clone()), span: entry.span().clone() };
+        let parsed = |entry: &Excerpt| {
+            node(entry).expr().map_err(|fault| match Progression::misspelt(entry.text()) {
+                Some((first, last)) => fault.fix(format!("to try each value, write `{}={first}..{last}`", key.text())),
+                None => fault,
+            })
+        };
+        let values = entries.iter().filter(|entry| Progression::read(entry).is_none()).map(parsed);
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let node = match entries.len() == 1 && values.len() == 1 {
+            true => node(&value),
+            false => Node { value: Toml::List(entries.iter().map(node).collect()), span: value.span().clone() },
+        };
+        Ok(Self { ident, item: Item { position: key.span().bytes().start, key, node }, values })
+    }
+}
+
+fn trimmed(whole: &Excerpt, bytes: Range<usize>) -> Excerpt {
+    let text = &whole.text()[bytes.clone()];
+    let start = bytes.end - text.trim_start().len();
+    whole.part(start..start + text.trim().len())
+}
+
+/// Splits at the commas that are in no brackets or quotes.
+fn between_commas(list: &Excerpt) -> Vec<Excerpt> {
+    let (mut entries, mut start, mut depth, mut is_quoted) = (Vec::new(), 0, 0, false);
+    for (at, character) in list.text().char_indices() {
+        match character {
+            '\'' | '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => entries.push(trimmed(list, std::mem::replace(&mut start, at + 1)..at)),
+            _ => {}
+        }
+    }
+    entries.push(trimmed(list, start..list.text().len()));
+    entries
+}
