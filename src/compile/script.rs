@@ -24,7 +24,7 @@ pub enum LineKind {
     Action,
     /// A roll or a named value. It may be reached more than once in an event.
     Detail,
-    /// A name that is always 0 or false here, as most steps of a system are until a house rule uses them.
+    /// A name that is always 0, false or one word here, as most steps of a system are until a house rule uses them.
     Dormant,
     /// An effect fires, or a stored value changes.
     Change,

@@ -106,6 +106,25 @@ impl<'a> Eliminator<'a> {
     }
 
     fn run(&mut self, plan: &JoinPlan) -> Attempt<Factor> {
+        let (Some((guessed, outputs)), Some(last)) = (plan.guessed, plan.joins.last()) else {
+            return self.run_joins(plan);
+        };
+        let (range, mut borne_out) = (self.program[guessed].range, FactorBuilder::default());
+        for guess in range.low..=range.high {
+            self.set(guessed, guess);
+            for (row, chance) in self.run_joins(plan)?.rows() {
+                let operands = last.columns.iter().zip(row).skip(outputs);
+                operands.for_each(|(column, &value)| column.reg().into_iter().for_each(|reg| self.set(reg, value)));
+                self.compute(guessed)?;
+                if self.values[guessed] == guess {
+                    borne_out.add(&row[..outputs], chance, self.meter)?;
+                }
+            }
+        }
+        Ok(borne_out.into_factor())
+    }
+
+    fn run_joins(&mut self, plan: &JoinPlan) -> Attempt<Factor> {
         self.meter.charge(price::COMPUTED_VALUE * plan.fixed.len() + price::JOIN * plan.joins.len())?;
         plan.fixed.iter().try_for_each(|&reg| self.compute(reg))?;
         let mut factors: Vec<Factor> = Vec::with_capacity(plan.joins.len());

@@ -18,6 +18,7 @@ mod linear;
 mod lower;
 mod markov;
 mod plan;
+mod pools;
 mod program;
 mod roll;
 mod statistic;

@@ -1,12 +1,15 @@
 //! The order in which the values of a graph are joined and summed out.
 //!
-//! Nodes are placed in their [`Turn`](super::program::Turn), and within that in the order in which they were written,
+//! Nodes are placed in their [`Turn`], and within that in the order in which they were written,
 //! which for dice is nearly always a good one. Each joins
 //! the factors that hold its operands, and a column is dropped as soon as its last use is placed.
 
 use std::mem;
 
-use super::program::{ALWAYS, NodeKind, Program};
+use super::{
+    pools::worth_guessing,
+    program::{ALWAYS, NodeKind, Program, Turn},
+};
 use crate::model::{Binary, Faces, Fold, Op, Operand, Pool, Reg};
 
 /// A value with more users than this has them computed in their turn, since all at once they would make wide rows.
@@ -21,6 +24,8 @@ pub struct JoinPlan {
     pub fixed: Vec<Reg>,
     /// Each makes a factor, and the last makes the outputs.
     pub joins: Vec<Join>,
+    /// A node for each of whose values the joins are run. The last then has its operands after this many outputs.
+    pub guessed: Option<(Reg, usize)>,
 }
 
 /// Makes a factor from each combination of rows of earlier, independent factors, which it uses up.
@@ -77,11 +82,22 @@ impl JoinPlan {
 
     /// Plans `outputs` from the ascending `members`. What else they need is an input.
     pub fn new(program: &Program, members: &[Reg], outputs: &[Operand]) -> Self {
+        let Some((guessed, turns)) = worth_guessing(program, members) else {
+            return Self::in_turns(program, members, outputs, |member| program[member].turn);
+        };
+        let (others, mut shown) =
+            (Vec::from_iter(members.iter().copied().filter(|&it| it != guessed)), outputs.to_vec());
+        program[guessed].operands(|operand| shown.push(Operand::Reg(operand)));
+        let plan = Self::in_turns(program, &others, &shown, |member| turns[&member]);
+        Self { inputs: program.inputs(members, outputs), guessed: Some((guessed, outputs.len())), ..plan }
+    }
+
+    fn in_turns(program: &Program, members: &[Reg], outputs: &[Operand], turn: impl Fn(Reg) -> Turn) -> Self {
         let usage = members.iter().map(|_| NodeUses::default()).collect();
         let mut planner = JoinPlanner { program, members, usage, joins: Vec::new() };
         let fixed = planner.count_uses(outputs);
         let mut order: Vec<_> = members.iter().copied().enumerate().collect();
-        order.sort_by_key(|&(_, member)| program[member].turn);
+        order.sort_by_key(|&(_, member)| turn(member));
         for (place, member) in order {
             if !planner.usage[place].placed {
                 planner.place(member);
@@ -92,7 +108,7 @@ impl JoinPlan {
         let gather =
             Join { sources, guard: ALWAYS, lead: Lead::Gather, followers: Vec::new(), columns: outputs.to_vec() };
         planner.joins.push(gather);
-        Self { inputs: program.inputs(members, outputs), fixed, joins: planner.joins }
+        Self { inputs: program.inputs(members, outputs), fixed, joins: planner.joins, guessed: None }
     }
 
     /// The nodes that it computes one at a time, which include all its checks.

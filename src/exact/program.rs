@@ -50,7 +50,7 @@ pub struct Node {
 
 /// When a value can first be known, if pools are walked face by face. Values are solved in this order, so that pools
 /// which are compared go down the faces together, and each count is summed out as soon as its questions have used it.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Turn {
     /// 0 if it depends on no pool. A pool whose size or dice depend on another's result is in the next walk.
     pub walk: u32,

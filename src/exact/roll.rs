@@ -1,5 +1,8 @@
 //! Trials of one event.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
 use super::{
     answer::{Attempt, Declined, Halt, Solved},
     cost::{Meter, fund_plan, price},
@@ -7,6 +10,7 @@ use super::{
     eliminate::{Eliminator, Joint},
     linear,
     plan::JoinPlan,
+    pools::walk_to,
     program::{Parts, Program},
     statistic::{MeasurePmf, Unfollowed},
     weight::CUTOFFS,
@@ -31,14 +35,26 @@ pub fn solve(program: &Program, meter: &Meter) -> Result<Vec<Solved>> {
         if cutoff != eliminator.pools.cutoff {
             eliminator.pools = PoolSolver::new(cutoff);
         }
-        let mut open: Vec<usize> = (0..answers.len()).filter(|&m| answers[m] == Err(Declined::Tail)).collect();
-        open.sort_by_key(|&measure| program.measures[measure]);
-        for alike in open.chunk_by(|&a, &b| program.measures[a] == program.measures[b]) {
-            let parts = program.measures[alike[0]];
-            let found = attempt(&mut eliminator, &JoinPlan::of(program, &parts))?;
-            let found = found.map(|joint| (MeasurePmf::new(joint.factor.rows()), unfollowed(program, parts, &joint)));
-            for &measure in alike {
-                answers[measure] = match &found {
+        // Measures are solved together if they are of the same value, or of the same walk down a pool's faces.
+        let kin = |measure: usize| {
+            let (parts, walk) = (program.measures[measure], walk_to(program, &program.measures[measure]));
+            ((walk.is_empty().then_some(parts), walk), measure)
+        };
+        let mut open: Vec<_> = (0..answers.len()).filter(|&m| answers[m] == Err(Declined::Tail)).map(kin).collect();
+        open.sort();
+        for alike in open.chunk_by(|a, b| a.0 == b.0) {
+            let distinct: IndexSet<Parts> = alike.iter().map(|&(_, measure)| program.measures[measure]).collect();
+            let outputs = Vec::from_iter(distinct.iter().flatten().copied());
+            let found = attempt(&mut eliminator, &JoinPlan::of(program, &outputs))?.map(|joint| {
+                let of_parts = |(place, &parts): (usize, &Parts)| {
+                    let rows = joint.factor.rows().map(|(row, weight)| (&row[place * parts.len()..], weight));
+                    (parts, (MeasurePmf::new(rows), unfollowed(program, parts, &joint)))
+                };
+                distinct.iter().enumerate().map(of_parts).collect::<FxHashMap<_, _>>()
+            });
+            for &(_, measure) in alike {
+                let found = found.as_ref().map(|each| &each[&program.measures[measure]]);
+                answers[measure] = match found {
                     Ok((outcomes, unfollowed)) => outcomes.figure(&program.model.measures[measure], *unfollowed)?,
                     Err(reason) => by_terms(&mut eliminator, measure)?.ok_or(*reason),
                 };

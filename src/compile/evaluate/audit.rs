@@ -19,6 +19,7 @@ impl Evaluator<'_> {
     /// Notes that an effect fires here.
     pub fn audit_effect(&mut self, name: &Span) {
         self.usage.reached.insert(name.clone());
+        self.effects_written += 1;
         self.mark(name, TRUE);
     }
 

@@ -90,9 +90,6 @@ impl<'c> Binding<'c> {
     }
 }
 
-/// The role of the one at whom an action is aimed.
-pub const TARGET: &str = "target";
-
 /// A definition that is being compiled, and the mention that led to it.
 pub struct Visit<'c> {
     pub what: Visited,

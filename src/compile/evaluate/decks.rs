@@ -5,7 +5,6 @@
 
 use std::{rc::Rc, sync::Arc};
 
-use index_vec::Idx;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 

@@ -30,6 +30,8 @@ pub struct Evaluator<'a> {
     pub usage: Usage,
     /// The rules that get marks.
     pub watched: Option<&'a IndexSet<&'a Span>>,
+    /// How many times an effect or action has been written out.
+    pub effects_written: usize,
     /// That of the innermost event.
     pub(super) memo: Memo,
     pub(super) mentions_self: FxHashMap<DefinitionId, bool>,
@@ -45,7 +47,18 @@ impl Emits for Evaluator<'_> {
 impl<'a> Evaluator<'a> {
     pub fn new(emit: Emitter, store: Store<'a>, watched: Option<&'a IndexSet<&'a Span>>) -> Self {
         let (slips, usage, memo, mentions_self, expressions_visited) = Default::default();
-        Self { cell: store.cell, emit, store, slips, usage, watched, memo, mentions_self, expressions_visited }
+        Self {
+            cell: store.cell,
+            emit,
+            store,
+            slips,
+            usage,
+            watched,
+            effects_written: 0,
+            memo,
+            mentions_self,
+            expressions_visited,
+        }
     }
 
     /// Writes an event, within which each name has one value. Its traps have sprung by the end.

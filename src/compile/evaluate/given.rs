@@ -16,7 +16,7 @@ use crate::{
 
 /// Where a profile gets an attribute. Profiles with the same origin can share code.
 #[derive(PartialEq)]
-pub enum Origin {
+pub enum Provenance {
     Default,
     Word(usize),
     Expr(*const Expr),
@@ -36,15 +36,15 @@ enum Giver<'a> {
 
 /// An attribute is known by its `place` among the declarations.
 impl<'a> Evaluator<'a> {
-    pub(super) fn origin_of(&self, tier: Tier, profile: usize, name: &str) -> Origin {
+    pub(super) fn origin_of(&self, tier: Tier, profile: usize, name: &str) -> Provenance {
         let origin = self.store.roster.described(tier, profile).1.iter().find_map(|source| match source {
             ProfileSource::Keys(keys) => keys.get(name).map(|setting| match *setting {
-                Setting::Word(word) => Origin::Word(word),
-                Setting::Expr(expr) => Origin::Expr(expr),
+                Setting::Word(word) => Provenance::Word(word),
+                Setting::Expr(expr) => Provenance::Expr(expr),
             }),
-            ProfileSource::Row(_) => Some(Origin::Profile(profile)),
+            ProfileSource::Row(_) => Some(Provenance::Profile(profile)),
         });
-        origin.unwrap_or(Origin::Default)
+        origin.unwrap_or(Provenance::Default)
     }
 
     /// An attribute as given by `who`'s sources from the `first`th on, or failing those, its default.

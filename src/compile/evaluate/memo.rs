@@ -17,13 +17,13 @@ use crate::{
 pub struct Memo {
     /// How many blocks are open, up to the one that runs ahead of the event's effects.
     pub prologue: usize,
-    names: FxHashMap<Key, NamedValue>,
+    names: FxHashMap<Mention, NamedValue>,
     /// For each name that rolls and reads `self`: those for whom it has been rolled.
     pub rolled_for: FxHashMap<DefinitionId, Vec<Holder>>,
 }
 
 /// A name, and the `self` that it reads, if any. Its value holds only where `self` has one of those profiles.
-type Key = (DefinitionId, Option<(Tier, Operand, SmallVec<[usize; 4]>)>);
+type Mention = (DefinitionId, Option<(Tier, Operand, SmallVec<[usize; 4]>)>);
 
 /// A name's value, and what each mention of it brings along.
 #[derive(Clone)]
@@ -48,6 +48,6 @@ impl Memo {
     }
 }
 
-fn key(name: DefinitionId, subject: Option<&Holder>) -> Key {
+fn key(name: DefinitionId, subject: Option<&Holder>) -> Mention {
     (name, subject.map(|who| (who.tier, who.index, who.profiles.clone())))
 }

@@ -25,5 +25,5 @@ mod starting;
 mod stored;
 mod throws;
 
-pub use context::{Binding, Context, DiceRule, Moment, TARGET};
+pub use context::{Binding, Context, DiceRule, Moment};
 pub use evaluator::Evaluator;

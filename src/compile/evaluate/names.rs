@@ -127,7 +127,10 @@ impl Evaluator<'_> {
             value = Value::Word(WordChoice::listed(self.emit.place_in(words, word), words.clone()));
         }
         if id == DefinitionId::outermost(self.cell, id.stack) {
-            let dormant = matches!(value, Value::Truth(FALSE) | Value::Number(Fraction { numerator: FALSE, .. }));
+            let dormant = match &value {
+                Value::Word(word) => word.fixed().is_some() && definition.name.span.source().is_builtin(),
+                value => matches!(value, Value::Truth(FALSE) | Value::Number(Fraction { numerator: FALSE, .. })),
+            };
             self.narrate(cx, if dormant { LineKind::Dormant } else { LineKind::Detail }, || {
                 vec![Phrase::text(format!("{} = ", definition.name.text)), value.clone().into()]
             });

@@ -1,7 +1,7 @@
 //! The names that an event or an action brings with it.
 
 use super::{
-    context::{Binding, Context, TARGET},
+    context::{Binding, Context},
     evaluator::Evaluator,
 };
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
         value::{Holder, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
-    scenario::{Meaning, Names},
+    scenario::{Meaning, Names, TARGET},
     syntax::{BuiltinName, Expr},
 };
 
@@ -35,6 +35,8 @@ impl Evaluator<'_> {
     pub(super) fn role_named<'c>(&self, cx: Context<'c>, name: &str, span: &Span) -> Result<Option<&'c Binding<'c>>> {
         let is_ordinary = |meaning| match meaning {
             Meaning::Definition(stack) => self.cell.definitions[stack].root.parameters.is_none(),
+            Meaning::Builtin(_) => cx.role(name).is_none(),
+            Meaning::Combatant(_) => BuiltinName::named(name).is_none() || cx.role(name).is_none(),
             _ => true,
         };
         let has_other_meaning = || self.cell.meanings(name).any(is_ordinary);
@@ -45,13 +47,16 @@ impl Evaluator<'_> {
                 self.home_of(name, span).map_or(Ok(None), |error| Err(cx.traced(error)))
             };
         };
-        if BuiltinName::named(name).is_some() {
-            return Ok((!self.in_fight()).then_some(role));
+        // In a fight, a clash with one of an attack's roles is left to the resolver. Outside one, `attacker` and
+        // `defender` are combatants too, and the roles of a raised attack come first.
+        if role.is_builtin && BuiltinName::named(name).is_some() {
+            return Ok((!self.in_fight() || !has_other_meaning()).then_some(role));
         }
-        // The built-in rules go on meaning what they were written to mean, and so do a user's definitions.
         match (has_other_meaning(), span.source().is_builtin(), role.is_builtin) {
+            // The built-in rules mean their own roles, and never a user's.
             (false, ..) | (_, true, true) => Ok(Some(role)),
             (_, true, false) => Ok(None),
+            // A user's definition may be older than a built-in role, so it keeps its meaning.
             (_, false, true) if cx.visit.is_some() => Ok(None),
             _ => Err(Diagnostic::meaning(
                 span,

@@ -3,7 +3,7 @@
 //! A wound, and the check for being out that follows the other effects, are both guarded by the hit. Joined, the
 //! check uses the value just stored, and all that only they need can sink under the one guard.
 
-use super::summary::Summary;
+use super::footprint::Footprint;
 use crate::model::{Block, Model, Op, Operand, Statement, walk};
 
 /// How far back an earlier block is looked for.
@@ -35,8 +35,8 @@ fn partner(earlier: &[Statement], statement: &Statement) -> Option<usize> {
         |statement: &Statement| if let Statement::When { condition, .. } = *statement { Some(condition) } else { None };
     let own_guard = guard(statement)?;
     let between = earlier.iter().rev().take(REACH).position(|other| guard(other) == Some(own_guard))?;
-    let own = Summary::of(statement);
-    let independent = earlier.iter().rev().take(between).map(Summary::of).all(|other| {
+    let own = Footprint::of(statement);
+    let independent = earlier.iter().rev().take(between).map(Footprint::of).all(|other| {
         !own.inner_uses.iter().any(|reg| other.defines.contains(reg))
             && !own.reads.iter().chain(&own.writes).any(|variable| other.writes.contains(variable))
             && !own.writes.iter().any(|variable| other.reads.contains(variable))

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::summary::Summary;
+use super::footprint::Footprint;
 use crate::model::{Block, Model, Reg, Statement, VariableId, walk};
 
 pub fn into_guards(model: &mut Model) {
@@ -49,25 +49,25 @@ fn find_homes(block: &Block, all_uses: &[u32]) -> Vec<Option<usize>> {
     let mut seen = FxHashMap::<Reg, Uses>::default();
     let mut next_store = FxHashMap::<VariableId, usize>::default();
     for (place, statement) in block.iter().enumerate().rev() {
-        let summary = Summary::of(statement);
-        let home = summary.sole_user(&seen, all_uses).filter(|&home| {
-            summary.reads.iter().all(|variable| next_store.get(variable).is_none_or(|&store| store >= home))
+        let footprint = Footprint::of(statement);
+        let home = footprint.sole_user(&seen, all_uses).filter(|&home| {
+            footprint.reads.iter().all(|variable| next_store.get(variable).is_none_or(|&store| store >= home))
         });
         homes[place] = home;
         // A guard is tested outside its block. A guarded block that has moved takes its arrivals with it, but they
         // would pass further stores unchecked, so they settle beside it and sink on from there.
         let inside = home.or(matches!(statement, Statement::When { .. }).then_some(place));
-        let own = summary.own_uses.iter().map(|&reg| (reg, home));
-        for (reg, home) in own.chain(summary.inner_uses.iter().map(|&reg| (reg, inside))) {
+        let own = footprint.own_uses.iter().map(|&reg| (reg, home));
+        for (reg, home) in own.chain(footprint.inner_uses.iter().map(|&reg| (reg, inside))) {
             let uses = seen.entry(reg).or_insert(Uses { count: 0, home });
             *uses = Uses { count: uses.count + 1, home: home.filter(|_| uses.home == home) };
         }
-        next_store.extend(summary.writes.iter().map(|&variable| (variable, place)));
+        next_store.extend(footprint.writes.iter().map(|&variable| (variable, place)));
     }
     homes
 }
 
-impl Summary {
+impl Footprint {
     /// The guarded block that holds every later use of what a movable statement defines.
     fn sole_user(&self, seen: &FxHashMap<Reg, Uses>, all_uses: &[u32]) -> Option<usize> {
         if self.fixed {

@@ -102,6 +102,8 @@ pub struct Facts {
     pub acts_unopposed: bool,
     /// The events that wait in the backlog, rather than being written out where they are raised.
     pub deferred: FxHashSet<Raisable>,
+    /// For a narrative: the declared events on which some effect can fire.
+    pub heard: FxHashSet<usize>,
     /// The most events that can be waiting at once.
     pub backlog_room: u32,
     pub pools: Pools,
@@ -135,6 +137,8 @@ pub struct PropertyFacts {
     pub out_reach: Option<Reach>,
     /// For a role that is a combatant or a side: its tier, and the profiles that it may have.
     pub holders: Option<(Tier, BTreeSet<usize>)>,
+    /// For a role: whether dice ever go into it.
+    pub is_rolled: bool,
     range: Option<Range>,
     changing: FxHashSet<usize>,
     growths: u8,
@@ -248,6 +252,14 @@ impl Facts {
 
     pub fn learn_acts_unopposed(&mut self) {
         self.revised |= !std::mem::replace(&mut self.acts_unopposed, true);
+    }
+
+    pub fn learn_heard(&mut self, event: usize) {
+        self.revised |= self.heard.insert(event);
+    }
+
+    pub fn learn_rolled(&mut self, role: Property) {
+        self.revise(role, |facts| !std::mem::replace(&mut facts.is_rolled, true));
     }
 
     pub fn learn_deferred(&mut self, event: Raisable) {

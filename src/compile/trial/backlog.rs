@@ -116,8 +116,11 @@ impl Backlog {
             let waiting = ev.emit.code.get(depth);
             let place = Holder { index: within_room(ev, waiting), ..Holder::fixed(Tier::Backlog, 0) };
             let mut values = vec![(Property::Deferred, code_of(*event))];
-            for (role, (value, _)) in arguments.iter().enumerate() {
+            for (role, (value, rolled)) in arguments.iter().enumerate() {
                 let property = Property::Role(*event, role);
+                if *rolled {
+                    ev.store.facts.learn_rolled(property);
+                }
                 values.push((property, encode(ev, property, value, span)?));
             }
             for (property, value) in values {
@@ -189,7 +192,7 @@ impl Backlog {
                 }
                 None => ev.store.decode(property, index),
             };
-            (value, false)
+            (value, ev.store.facts.about(property).is_rolled)
         };
         Raised { condition: TRUE, event, arguments: (0..roles).map(argument).collect(), span }
     }

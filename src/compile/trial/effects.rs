@@ -12,7 +12,7 @@ use crate::{
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand, Operand::Const},
-    scenario::{Assignment, Each, Event, Names, Raise},
+    scenario::{Assignment, Cell, Each, Event, Names, Raise},
     syntax::{Expr, Ident},
 };
 
@@ -68,10 +68,10 @@ impl Aftermath {
         lines: &Lines,
         flag: Option<Scratch>,
     ) -> Result<()> {
-        let mut touched = Vec::new();
+        let (cell, mut touched) = (ev.cell, Vec::new());
         ev.when(fires, |ev| {
             lines.effect.iter().for_each(|name| ev.audit_effect(&name.span));
-            for raise in &lines.raises {
+            for raise in lines.raises.iter().filter(|raise| is_heard(cell, raise)) {
                 self.raised.push(raised(ev, cx, fires, raise)?);
             }
             for change in apply(ev, cx, lines)? {
@@ -95,6 +95,11 @@ impl Aftermath {
         }
         Ok(())
     }
+}
+
+/// Whether a raised event can come to anything.
+fn is_heard(cell: &Cell, Raise { event, .. }: &Raise) -> bool {
+    cell.effects.iter().any(|effect| effect.on.text == event.text)
 }
 
 fn raised(

@@ -144,7 +144,9 @@ impl<'c> Cause<'c> {
                 ..Binding::new(role, value.clone())
             };
             let roles = &Vec::from_iter(roles.iter().zip(arguments).map(bind));
-            ev.announce(cx, LineKind::Action, || {
+            // A story leaves out an event on which no effect can fire.
+            let (told, fired) = (Context { silent: !ev.store.facts.heard.contains(&event), ..cx }, ev.effects_written);
+            ev.announce(told, LineKind::Action, || {
                 let each = roles.iter().enumerate().flat_map(|(place, role)| {
                     [
                         Phrase::text(format!("{} {} ", if place == 0 { ":" } else { "," }, role.name)),
@@ -154,6 +156,9 @@ impl<'c> Cause<'c> {
                 [Phrase::text(&name.text)].into_iter().chain(each).collect()
             });
             self.happen(ev, Occasion::of(Context { roles, ..cx }, Event::Named(&name.text), Each::Once))?;
+            if ev.narrating(cx) && ev.effects_written > fired {
+                ev.store.facts.learn_heard(event);
+            }
         } else if let [(Value::Holder(attacker), _), others @ ..] = &arguments[..] {
             let defender = if let [(Value::Holder(defender), _)] = others { Some(defender) } else { None };
             if defender.is_some() || others.is_empty() {

@@ -1,7 +1,7 @@
 //! One pass over a cell, phase by phase.
 
 use super::{
-    fight::Fight,
+    fight::Referee,
     measures::{Reading, measure_all},
     repeat::step,
 };
@@ -39,14 +39,14 @@ pub fn lay_out(ev: &mut Evaluator) -> Result<(Option<Phases>, Vec<u32>)> {
             if room != ev.store.roster.room() {
                 return Ok((None, room));
             }
-            let fight = Fight::new(ev, rules)?;
+            let fight = Referee::new(ev, rules)?;
             chain(ev, (rules.limit, rules.span), |ev| fight.open_alone(ev), |ev| fight.step_alone(ev), ended)?
         }
         Trial::Fight(rules) => {
             ev.emit.code.open_starts();
             // Headcounts may read what changes, so only a settled pass shows how much room they need.
             room = room_needed(ev)?.into_iter().zip(room).map(|(needed, made)| needed.max(made)).collect();
-            let fight = Fight::new(ev, rules)?;
+            let fight = Referee::new(ev, rules)?;
             begins = Some(ev.block(BlockKind::Phase, |ev| ev.progress(silent, Progress::IsDue, rules.span))?);
             let is_over = |ev: &mut Evaluator| fight.at(Moment::Step).series_is_over(ev);
             chain(ev, (None, rules.span), |ev| fight.announce_fight(ev), |ev| fight.step_in_series(ev), is_over)?

@@ -135,7 +135,8 @@ impl Estimator<'_> {
                 false => FactorSize { rows: total.rows, ..first },
             });
         }
-        total
+        let guesses = plan.guessed.map_or(1.0, |(guessed, _)| self.span(Operand::Reg(guessed)));
+        PlanForecast { work: guesses * total.work, rows: guesses * total.rows, ..total }
     }
 
     fn chooses(&self, join: &Join) -> bool {

@@ -23,6 +23,7 @@ use crate::{
         cost::{Meter, price},
         markov::Stage,
         plan::JoinPlan,
+        pools::after_pools,
         program::{ALWAYS, Command, NodeKind, Program, Slot},
     },
     model::{Lifetime, Op, Operand, Reg, VariableId},
@@ -46,6 +47,7 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
         waiting: Vec::new(),
         unmerged: 0,
         block_end: 0,
+        reached: Reg::from_usize(0),
     };
     program.done.reg().into_iter().for_each(|reg| scheduler.acted_on[reg] = true);
     [&program.start, &program.stop, &program.step].into_iter().for_each(|block| scheduler.find_uses(block));
@@ -92,6 +94,8 @@ struct Scheduler<'a> {
     unmerged: usize,
     /// The first node after the block at hand.
     block_end: Slot,
+    /// The last node that the code has come to.
+    reached: Reg,
 }
 
 impl<'a> Scheduler<'a> {
@@ -181,6 +185,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn node(&mut self, reg: Reg, command: &'a Command) {
+        self.reached = reg;
         if self.status[reg] == Placement::Done {
             return;
         }
@@ -197,8 +202,14 @@ impl<'a> Scheduler<'a> {
             self.flush_stores();
         }
         node.operands(|operand| self.demand(Operand::Reg(operand)));
+        self.compute(reg);
+    }
+
+    /// Works out a node that rolls nothing, and whose operands are known.
+    fn compute(&mut self, reg: Reg) {
+        let read = self.program.slots_read(reg);
         self.status[reg] = Placement::Done;
-        self.push(match node.kind {
+        self.push(match self.program[reg].kind {
             NodeKind::Op(Op::Load(variable, index)) => Instruction::Load(reg, self.elements(variable, read), index),
             NodeKind::Op(Op::Nth { variable, equal, rank, .. }) => {
                 Instruction::Nth(reg, self.elements(variable, read), [equal, rank])
@@ -239,7 +250,21 @@ impl<'a> Scheduler<'a> {
 
     /// If the operand is waiting, draws it with all that it is connected to.
     fn demand(&mut self, operand: Operand) {
-        let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Placement::Waiting) else { return };
+        while let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Placement::Waiting) {
+            let mut members = self.connected(first);
+            for reg in after_pools(self.program, &mut members) {
+                self.status[reg] = if reg <= self.reached { Placement::Waiting } else { Placement::Ahead };
+            }
+            if members.iter().any(|&member| self.program[member].rolls()) {
+                self.draw(&members);
+            } else {
+                members.into_iter().for_each(|member| self.compute(member));
+            }
+        }
+    }
+
+    /// The nodes that can be drawn with `first`, ascending.
+    fn connected(&mut self, first: Reg) -> Vec<Reg> {
         let (mut members, mut next) = (vec![first], 0);
         self.status[first] = Placement::Drawn;
         while let Some(&member) = members.get(next) {
@@ -254,6 +279,10 @@ impl<'a> Scheduler<'a> {
             next += 1;
         }
         members.sort_unstable();
+        members
+    }
+
+    fn draw(&mut self, members: &[Reg]) {
         let is_read_outside = |&&member: &&Reg| {
             let reads = |user: Reg| {
                 let mut reads = self.program[user].rolls();
@@ -263,8 +292,7 @@ impl<'a> Scheduler<'a> {
             self.acted_on[member] || self.users[member].iter().copied().any(reads)
         };
         let outputs: Vec<Reg> = members.iter().filter(is_read_outside).copied().collect();
-        let plan =
-            JoinPlan::new(self.program, &members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
+        let plan = JoinPlan::new(self.program, members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
         members.iter().for_each(|&member| self.status[member] = Placement::Done);
         self.merge_if_due();
         self.push(Instruction::Draw(self.code.draws.len()));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
-use super::frame::{BlockKind, Frame};
+use super::open_block::{BlockKind, OpenBlock};
 use crate::model::{
     Binary, Block, Faces, Fold, Lifetime, Op, Operand, Pool, Range, Reduction, Reg, Statement, Variable, VariableId,
     walk,
@@ -19,7 +19,7 @@ pub struct Builder {
     pub(super) ranges: Vec<Range>,
     pub(super) registers: IndexVec<Reg, Register>,
     variables: IndexVec<VariableId, Variable>,
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<OpenBlock>,
     /// How many of the lowest blocks collect starting values.
     pub(super) starts: usize,
 }
@@ -45,7 +45,7 @@ pub struct Tabulated {
 pub struct Scratch(pub VariableId);
 
 /// Blocks that wait while code is written ahead of them.
-pub struct Suspended(Vec<Frame>);
+pub struct Suspended(Vec<OpenBlock>);
 
 impl Builder {
     /// Starts with one open phase.
@@ -56,7 +56,7 @@ impl Builder {
             ranges: vec![],
             registers: IndexVec::new(),
             variables: IndexVec::new(),
-            frames: vec![Frame::new(BlockKind::Phase)],
+            frames: vec![OpenBlock::new(BlockKind::Phase)],
             starts: 1,
         }
     }
@@ -282,7 +282,7 @@ impl Builder {
     }
 
     pub fn open(&mut self, kind: BlockKind) {
-        self.frames.push(Frame::new(kind));
+        self.frames.push(OpenBlock::new(kind));
     }
 
     /// Opens a second block for starting values, above the first.
@@ -359,11 +359,11 @@ impl Builder {
         self.registers[operand.reg()?].binary
     }
 
-    pub(super) fn top(&mut self) -> &mut Frame {
+    pub(super) fn top(&mut self) -> &mut OpenBlock {
         self.frames.last_mut().expect("a phase is open")
     }
 
-    pub(super) fn pop(&mut self) -> Frame {
+    pub(super) fn pop(&mut self) -> OpenBlock {
         self.frames.pop().expect("each block is closed once")
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     code::{Builder, FALSE, TRUE},
-    frame::{BlockKind, Frame},
+    open_block::{BlockKind, OpenBlock},
 };
 use crate::model::{Binary, Op, Operand, Range, Statement, VariableId};
 
@@ -24,7 +24,7 @@ impl Builder {
             self.frames.push(*frame);
             return;
         }
-        let mut frame = Frame::new(BlockKind::Straight);
+        let mut frame = OpenBlock::new(BlockKind::Straight);
         if self.simplify {
             self.implied(condition, &mut frame.truths);
         }
@@ -69,7 +69,7 @@ impl Builder {
     }
 
     /// The open blocks of this phase, innermost first.
-    pub(super) fn visible(&self) -> impl Iterator<Item = &Frame> {
+    pub(super) fn visible(&self) -> impl Iterator<Item = &OpenBlock> {
         let mut within_phase = true;
         self.frames
             .iter()

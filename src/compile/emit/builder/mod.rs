@@ -5,10 +5,10 @@
 //! is convenient and trust that a rule which does nothing leaves nothing behind.
 
 mod code;
-mod frame;
 mod guards;
 mod identities;
+mod open_block;
 mod tabulate;
 
 pub use code::{Builder, FALSE, Scratch, TRUE};
-pub use frame::BlockKind;
+pub use open_block::BlockKind;

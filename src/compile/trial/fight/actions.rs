@@ -1,15 +1,15 @@
 //! Considering and taking actions.
 
 use super::{
-    layout::Fight,
     members::{Specialise, for_members, scratch_for_members},
     ratings::{Pick, Question, count_candidates},
+    referee::Referee,
     targets::{Allowance, Draw},
 };
 use crate::{
     compile::{
         emit::{Emits, Phrase, TRUE},
-        evaluate::{Binding, Context, Evaluator, TARGET},
+        evaluate::{Binding, Context, Evaluator},
         script::LineKind,
         slips::{NamedRoll, check_lines},
         trial::{effects::Lines, events::Occasion},
@@ -18,21 +18,21 @@ use crate::{
     diagnostic::Result,
     limits,
     model::{Operand, Operand::Const, Range},
-    scenario::{Action, Cell, Each, Event, mentions_name},
+    scenario::{Action, Cell, Each, Event, TARGET, mentions_name},
     syntax::Expr,
 };
 
 /// An action that one combatant is considering.
 #[derive(Clone, Copy)]
 struct Attempt<'t> {
-    fight: &'t Fight<'t>,
+    fight: &'t Referee<'t>,
     action: &'t Action,
     actor: &'t Holder,
     /// Its `once` values, when they have been worked out.
     once: &'t [Binding<'t>],
 }
 
-impl Fight<'_> {
+impl Referee<'_> {
     /// Goes down the actions, and gives whether the turn is still unused.
     pub(super) fn take_actions(&self, ev: &mut Evaluator, actor: &Holder, side: usize) -> Result<Operand> {
         let mut is_unused = TRUE;

@@ -3,7 +3,7 @@
 //! In a row of fights a step opens a fight if one is due, plays a round, and ends the fight if it is over. So the rounds
 //! are counted in variables, and no code is written twice for the first fight and the later ones.
 
-use super::layout::Fight;
+use super::referee::Referee;
 use crate::{
     compile::{
         emit::{Emits, FALSE, Phrase, TRUE},
@@ -21,7 +21,7 @@ use crate::{
 /// More fights or rounds than any engine will follow.
 const UNLIMITED: i64 = 1 << 48;
 
-impl Fight<'_> {
+impl Referee<'_> {
     pub fn open_alone(&self, ev: &mut Evaluator) -> Result<()> {
         self.open(ev)?;
         self.end_if_over(ev)

@@ -6,8 +6,8 @@
 //! that the code so far may set it.
 
 use super::{
-    layout::Fight,
     members::{Specialise, flag_members, for_flagged, for_members},
+    referee::Referee,
 };
 use crate::{
     compile::{
@@ -28,7 +28,7 @@ use crate::{
     syntax::FightFunction,
 };
 
-impl Arena for Fight<'_> {
+impl Arena for Referee<'_> {
     fn context(&self) -> Context<'static> {
         self.cx
     }
@@ -87,7 +87,7 @@ impl Arena for Fight<'_> {
     }
 }
 
-impl Fight<'_> {
+impl Referee<'_> {
     /// Takes out everyone who is out.
     pub(super) fn check_all(&self, ev: &mut Evaluator) -> Result<()> {
         Cause::run(self, ev, |ev, cause| {

@@ -3,15 +3,15 @@
 mod actions;
 mod course;
 mod falls;
-mod layout;
 mod members;
 mod order;
 mod pick;
 mod queue;
 mod ratings;
+mod referee;
 mod round;
 mod standing;
 mod targets;
 mod turn;
 
-pub use layout::Fight;
+pub use referee::Referee;

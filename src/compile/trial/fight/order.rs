@@ -4,9 +4,9 @@
 //! leads, the larger side, and the smaller where it follows.
 
 use super::{
-    layout::Fight,
     members::{Probe, Specialise, for_members, scratch_for_members},
     queue::Queue,
+    referee::Referee,
 };
 use crate::{
     compile::{
@@ -26,7 +26,7 @@ pub enum Order {
     ByCombatant(Queue),
 }
 
-impl Fight<'_> {
+impl Referee<'_> {
     pub(super) fn roll_initiative(&self, ev: &mut Evaluator) -> Result<Order> {
         let (mut values, mut shared) = ([Fraction::ZERO; 2], true);
         for (side, value) in values.iter_mut().enumerate() {

@@ -4,8 +4,8 @@
 //! and the roll is among them, which costs two passes over the side.
 
 use super::{
-    layout::Fight,
     ratings::{Leaders, Pick, Ratings},
+    referee::Referee,
 };
 use crate::{
     compile::{
@@ -18,7 +18,7 @@ use crate::{
     model::{Operand, Operand::Const},
 };
 
-impl Fight<'_> {
+impl Referee<'_> {
     /// Writes statements that run, with the one who is picked, if there is one.
     pub(super) fn with_picked(
         &self,

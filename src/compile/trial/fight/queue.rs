@@ -5,8 +5,8 @@
 //! however many initiative values there may be.
 
 use super::{
-    layout::{Clock, Fight},
     members::{Specialise, for_members, scratch_for_members},
+    referee::{Clock, Referee},
 };
 use crate::{
     compile::{
@@ -34,7 +34,7 @@ struct Head {
     initiative: Operand,
 }
 
-impl Fight<'_> {
+impl Referee<'_> {
     pub(super) fn queue_up(&self, ev: &mut Evaluator, side_values: [Fraction; 2]) -> Result<Queue> {
         let stride = i64::from(ev.store.roster.len(Tier::Member).next_power_of_two());
         let (keys, mut range) = (scratch_for_members(ev, Range::only(0)), None::<Range>);
@@ -126,7 +126,7 @@ impl Fight<'_> {
                 goes_on = ev.emit.code.select(new_value, goes_on, before);
                 ev.emit.code.set(went_on, goes_on);
             }
-            let timed = Fight { clock: Some(Clock { now, acts_until }), ..*self };
+            let timed = Referee { clock: Some(Clock { now, acts_until }), ..*self };
             for (side, head, acts) in [(0, a, first_acts), (1, b, ev.emit.code.not(first_acts))] {
                 ev.when(acts, |ev| {
                     let Some(who) = member_keyed(ev, queue, side, head.key) else { return Ok(()) };

@@ -1,8 +1,8 @@
 //! The opening of a fight, each round of it, and its end.
 
 use super::{
-    layout::Fight,
     members::{Probe, Specialise, for_members},
+    referee::Referee,
 };
 use crate::{
     compile::{
@@ -18,7 +18,7 @@ use crate::{
     scenario::{Each, Event},
 };
 
-impl Fight<'_> {
+impl Referee<'_> {
     /// What happens before the first round.
     pub(super) fn open(&self, ev: &mut Evaluator) -> Result<()> {
         if self.rules.listed.is_some() || self.may_start_out(ev)? {
@@ -91,7 +91,10 @@ impl Fight<'_> {
         let groups = if wanted(Each::Combatant) { ev.store.roster.all_groups() } else { Vec::new() };
         for_members(ev, &groups, specialise, |ev, who| {
             let takes_part = if is_for_all { ev.is_present(self.cx, who)? } else { self.standing(ev, who)? };
-            let occasion = Occasion { standing: Some(who), ..Occasion::of(self.cx.about(who), on, Each::Combatant) };
+            let occasion = Occasion {
+                standing: (!is_for_all).then_some(who),
+                ..Occasion::of(self.cx.about(who), on, Each::Combatant)
+            };
             ev.when(takes_part, |ev| occasion.run(self, ev).map(drop))
         })
     }

@@ -1,6 +1,6 @@
 //! One combatant's turn.
 
-use super::{layout::Fight, ratings::Pick};
+use super::{ratings::Pick, referee::Referee};
 use crate::{
     compile::{
         emit::{Emits, Emitter, Phrase, TRUE},
@@ -15,7 +15,7 @@ use crate::{
     syntax::FightFunction,
 };
 
-impl Fight<'_> {
+impl Referee<'_> {
     pub(super) fn turn(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
         let can_act = self.can_act(ev, who)?;
         if ev.narrating(self.cx) {

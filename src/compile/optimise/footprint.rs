@@ -4,7 +4,7 @@ use crate::model::{Reg, Statement, VariableId, walk};
 
 /// What a statement and its body touch.
 #[derive(Default)]
-pub struct Summary {
+pub struct Footprint {
     pub defines: Vec<Reg>,
     pub own_uses: Vec<Reg>,
     pub inner_uses: Vec<Reg>,
@@ -14,21 +14,21 @@ pub struct Summary {
     pub fixed: bool,
 }
 
-impl Summary {
+impl Footprint {
     pub fn of(statement: &Statement) -> Self {
-        let mut summary = Self::default();
+        let mut footprint = Self::default();
         walk(std::slice::from_ref(statement), &mut |inner| {
-            let uses = if std::ptr::eq(inner, statement) { &mut summary.own_uses } else { &mut summary.inner_uses };
+            let uses = if std::ptr::eq(inner, statement) { &mut footprint.own_uses } else { &mut footprint.inner_uses };
             inner.operands(|operand| uses.extend(operand.reg()));
-            summary.reads.extend(inner.read());
-            summary.writes.extend(inner.written());
+            footprint.reads.extend(inner.read());
+            footprint.writes.extend(inner.written());
             match inner {
-                Statement::Let(reg, _) => summary.defines.push(*reg),
-                Statement::Times { folds, .. } => summary.defines.extend(folds.iter().map(|fold| fold.result)),
+                Statement::Let(reg, _) => footprint.defines.push(*reg),
+                Statement::Times { folds, .. } => footprint.defines.extend(folds.iter().map(|fold| fold.result)),
                 Statement::When { .. } => {}
-                _ => summary.fixed = true,
+                _ => footprint.fixed = true,
             }
         });
-        summary
+        footprint
     }
 }

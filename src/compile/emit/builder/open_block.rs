@@ -15,7 +15,7 @@ pub enum BlockKind {
     Straight,
 }
 
-pub struct Frame {
+pub struct OpenBlock {
     pub block: Block,
     pub kind: BlockKind,
     pub computed: FxHashMap<Op, Operand>,
@@ -25,10 +25,10 @@ pub struct Frame {
     pub written: FxHashMap<VariableId, Range>,
     pub truths: Vec<(Operand, Operand)>,
     /// What was known inside the last statement, if that is a `When` that stores.
-    pub last_guarded: Option<Box<Frame>>,
+    pub last_guarded: Option<Box<OpenBlock>>,
 }
 
-impl Frame {
+impl OpenBlock {
     pub fn new(kind: BlockKind) -> Self {
         let (block, computed, contents, written, truths, last_guarded) = Default::default();
         Self { block, kind, computed, contents, written, truths, last_guarded }
@@ -40,7 +40,7 @@ impl Frame {
     }
 
     /// Appends a block that ran unconditionally, and learns what it knew.
-    pub fn absorb(&mut self, inner: Frame) {
+    pub fn absorb(&mut self, inner: OpenBlock) {
         if !inner.block.is_empty() {
             self.last_guarded = None;
         }
@@ -51,7 +51,7 @@ impl Frame {
         }
     }
 
-    pub fn forget_writes(&mut self, inner: &Frame, ranges: &[Range]) {
+    pub fn forget_writes(&mut self, inner: &OpenBlock, ranges: &[Range]) {
         for (&variable, &indices) in &inner.written {
             self.forget(variable, indices, ranges);
         }

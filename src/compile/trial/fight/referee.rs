@@ -16,7 +16,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub struct Fight<'a> {
+pub struct Referee<'a> {
     pub(super) rules: &'a scenario::Fight<'a>,
     pub(super) span: &'a Span,
     pub(super) cx: Context<'static>,
@@ -37,7 +37,7 @@ pub struct Clock {
     pub acts_until: VariableId,
 }
 
-impl<'a> Fight<'a> {
+impl<'a> Referee<'a> {
     pub fn new(ev: &mut Evaluator, rules: &'a scenario::Fight<'a>) -> Result<Self> {
         let (cx, span) = (Context::at(Moment::Opening), rules.span);
         if !ev.cell.definitions.contains_key(FightFunction::Out.name()) {
