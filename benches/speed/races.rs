@@ -5,7 +5,7 @@ use std::process::Command;
 use oddsmith::Results;
 
 use crate::{
-    by_hand::{duels, parties, rolls},
+    by_hand::{duels, parties, pools, rolls},
     harness::{Bench, Job, best_times, file_text},
     scaling,
 };
@@ -30,6 +30,9 @@ pub fn against_loops(bench: &Bench) {
         ("treasure", file_text!("benches/analyses/treasure.toml"), 10_000_000, rolls::treasure),
         ("32-bit", file_text!("benches/analyses/32-bit.toml"), 20_000_000, rolls::wide_32),
         ("64-bit", file_text!("benches/analyses/64-bit.toml"), 20_000_000, rolls::wide_64),
+        ("blades", file_text!("benches/analyses/blades.toml"), 20_000_000, pools::blades),
+        ("sets", file_text!("benches/analyses/sets.toml"), 10_000_000, pools::sets),
+        ("risk-round", file_text!("benches/analyses/risk-round.toml"), 20_000_000, pools::risk_round),
         ("long-repeat", file_text!("benches/analyses/long-repeat.toml"), 200_000, rolls::long_repeat),
         ("plain-duel", PLAIN_DUEL, 1_000_000, duels::plain),
         ("duel", file_text!("tests/cases/speed/duel.toml"), 400_000, duels::house),

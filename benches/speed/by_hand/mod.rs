@@ -3,6 +3,7 @@
 
 pub mod duels;
 pub mod parties;
+pub mod pools;
 pub mod rolls;
 
 use rand::{Rng, SeedableRng};
