@@ -78,6 +78,18 @@ impl Span {
             && other.bytes.end <= self.bytes.end
     }
 
+    /// Its text with some parts replaced. They ascend; any that lies outside it, or within an earlier one, is ignored.
+    pub fn rewritten<'a>(&self, parts: impl IntoIterator<Item = (&'a Self, String)>) -> String {
+        let (source, mut done, mut text) = (self.source.text(), self.bytes.start, String::new());
+        for (part, replacement) in parts {
+            if self.contains(part) && part.bytes.start >= done {
+                text.extend([&source[done..part.bytes.start], &replacement]);
+                done = part.bytes.end;
+            }
+        }
+        text + &source[done..self.bytes.end]
+    }
+
     /// The line on which it starts, from 1.
     pub fn line(&self) -> usize {
         1 + self.source.text[..self.bytes.start].matches('\n').count()

@@ -29,6 +29,7 @@ macro_rules! keys {
 
         impl $crate::document::Section for $name {
             $(const PLACE: &'static str = $place;)?
+            // `[given, default][0]` picks the default where the macro has nothing to put first.
             const KEYS: &'static [$crate::document::KeyRow] = &[$($crate::document::KeyRow {
                 spellings: &[[$($spelling,)? stringify!($key)][0] $(, stringify!($alias))?],
                 help: concat!($($help),*),

@@ -36,7 +36,7 @@ pub(crate) use choice;
 #[derive(Clone, Copy, Debug)]
 pub struct AtLeast<const LEAST: u64>(pub u64);
 
-/// The sections under each `[[heading]]` of one name.
+/// The sections under each `[[heading]]` of one name. It is no `Vec`, since that is read [by name](super::ByName).
 pub type Several<T> = Box<[T]>;
 
 impl Read for Excerpt {

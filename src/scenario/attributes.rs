@@ -18,9 +18,9 @@ keys! {
         /// The table's column of keys, if it is not the first.
         column: Option<At<Excerpt>> = "name",
         /// The word that applies unless another is given.
-        default: Option<Given>,
+        default: Option<AttributeValue>,
         /// In place of a default: worked out at each read, until a value is given or set.
-        follows: Option<At<Given>>,
+        follows: Option<At<AttributeValue>>,
     }
 }
 
@@ -28,7 +28,7 @@ keys! {
 pub(super) struct Declaration {
     pub signature: Signature,
     pub one_of: Option<OneOf>,
-    pub default: Given,
+    pub default: AttributeValue,
     /// See [`Attribute::follows`].
     pub follows: bool,
 }
@@ -48,7 +48,7 @@ pub(super) struct KeysOf {
 
 /// A value for an attribute. Only a cell knows whether it is a word, so it is kept both ways.
 #[derive(Debug)]
-pub(super) struct Given {
+pub(super) struct AttributeValue {
     pub word: Word,
     pub expr: Result<Expr>,
     pub span: Span,
@@ -70,7 +70,7 @@ impl Read for Declaration {
             Toml::Section(_) => AttributeKeys::whole(&item.node)?,
             Toml::List(_) => return Err(expected("a value, or words and their default")),
             _ => {
-                let default = Given::of(&item.node)?;
+                let default = AttributeValue::of(&item.node)?;
                 default.expr.as_ref().map_err(Clone::clone)?;
                 return Ok(Self { signature, one_of: None, default, follows: false });
             }
@@ -111,7 +111,7 @@ impl Read for OneOf {
     }
 }
 
-impl Read for Given {
+impl Read for AttributeValue {
     const KIND: ValueKind = Expr::KIND;
 
     fn read(item: &Item, _: &str) -> Result<Self> {
@@ -153,7 +153,7 @@ impl KeysOf {
     }
 }
 
-impl Given {
+impl AttributeValue {
     pub fn of(node: &Node) -> Result<Self> {
         let expr = if node.is_value() { node.expr() } else { Ok(node.expr()?) };
         let span = node.text().map_or(&node.span, |text| text.span()).clone();
@@ -209,7 +209,7 @@ impl Read for Words {
             if !node.is_value() {
                 return Err(wanted());
             }
-            if !words.insert(Given::of(node)?.word) {
+            if !words.insert(AttributeValue::of(node)?.word) {
                 let fault = Diagnostic::meaning(&node.span, format!("`{}` is in this list twice", node.written()));
                 return Err(fault.note("words match whatever their case, and however they are joined"));
             }

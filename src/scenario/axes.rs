@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Definition, Table,
-    attributes::{Given, KeysOf},
+    attributes::{AttributeValue, KeysOf},
     case::{Case, CaseKeys},
     cast::{Description, Whose},
     layer::Layer,
-    library::{Library, Location, in_loading_order},
+    loader::{Loader, Location, in_loading_order},
     resolver::no_table,
 };
 use crate::{
@@ -41,9 +41,9 @@ keys! {
 }
 
 /// One key of `[vary]`. It is read last, since it may run through a table of any other section.
-pub(super) struct Unread(Item);
+pub(super) struct RawAxis(Item);
 
-impl Read for Unread {
+impl Read for RawAxis {
     const KIND: ValueKind = {
         const VALUES: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, Words::KIND, RowsKeys::KIND, WordsKeys::KIND]);
         const CASE: ValueKind = ValueKind::Section(
@@ -74,7 +74,7 @@ pub struct Axis {
 }
 
 /// A value of an axis, after its label.
-type Labelled = (String, Given);
+type AxisValue = (String, AttributeValue);
 
 /// What an axis of values sets.
 #[derive(Debug)]
@@ -90,42 +90,47 @@ struct AxisKey<'a> {
     item: &'a Item,
 }
 
-pub(super) fn read(vary: &[Unread], own: &Layer, library: &mut Library, here: &Location) -> Result<Vec<Axis>> {
-    let mut written = Vec::new();
-    for Unread(item) in vary {
-        match item.node.section() {
-            Some(keys) if !lists_values(&item.node) && keys.first().is_some_and(|key| lists_values(&key.node)) => {
-                written.extend(keys.iter().map(|key| AxisKey { owner: Some(&item.key), item: key }));
-            }
-            _ => written.push(AxisKey { owner: None, item }),
-        }
-    }
-    written.sort_by_key(|axis| axis.item.position);
-
+pub(super) fn read(vary: &[RawAxis], own: &Layer, loader: &mut Loader, here: &Location) -> Result<Vec<Axis>> {
+    let keys = axis_keys(vary);
     // Labelled cases are read first, since their rules files may hold the table that another axis runs through.
-    let labelled = written.iter().map(|axis| match axis.item.node.section() {
+    let read_if_labelled = |axis: &AxisKey| match axis.item.node.section() {
         Some(cases) if axis.owner.is_none() && !lists_values(&axis.item.node) => {
-            labelled(axis.item, cases, library, here).map(Some)
+            read_labelled(axis.item, cases, loader, here).map(Some)
         }
         _ => Ok(None),
-    });
-    let labelled = labelled.collect::<Result<Vec<_>>>()?;
-    let own_files = in_loading_order(&library.rules, own.rules.iter().copied());
+    };
+    let labelled = keys.iter().map(read_if_labelled).collect::<Result<Vec<_>>>()?;
+    let own_files = in_loading_order(&loader.rules, own.rules.iter().copied());
     let layers = std::iter::once(own)
-        .chain(own_files.iter().rev().map(|&file| &library.rules[file].layer))
+        .chain(own_files.iter().rev().map(|&file| &loader.rules[file].layer))
         .chain(labelled.iter().flatten().flat_map(|axis| &axis.cases).map(|case| &case.layer))
-        .chain(library.rules.iter().rev().map(|file| &file.layer));
+        .chain(loader.rules.iter().rev().map(|file| &file.layer));
     let tables: Vec<_> = layers.flat_map(|layer| layer.tables.iter().cloned()).collect();
 
     let (mut axes, mut cells, mut names) = (Vec::new(), 1_usize, FxHashSet::default());
-    for (written, labelled) in written.iter().zip(labelled) {
-        let axis = labelled.map_or_else(|| written.with_values(&tables), Ok)?;
+    for (key, already_read) in keys.iter().zip(labelled) {
+        let axis = already_read.map_or_else(|| key.with_values(&tables), Ok)?;
         cells = cells.saturating_mul(axis.labels.len());
         check_cells(cells, &axis.span)?;
         axis.check_name(&mut names)?;
         axes.push(axis);
     }
     Ok(axes)
+}
+
+/// In the order of the file. TOML makes one section of all the axes that are written `owner.key`.
+fn axis_keys(vary: &[RawAxis]) -> Vec<AxisKey<'_>> {
+    let mut axes = Vec::new();
+    for RawAxis(item) in vary {
+        match item.node.section() {
+            Some(keys) if !lists_values(&item.node) && keys.first().is_some_and(|key| lists_values(&key.node)) => {
+                axes.extend(keys.iter().map(|key| AxisKey { owner: Some(&item.key), item: key }));
+            }
+            _ => axes.push(AxisKey { owner: None, item }),
+        }
+    }
+    axes.sort_by_key(|axis| axis.item.position);
+    axes
 }
 
 /// Whether `node` is a list, a range, `{ rows = ... }` or `{ words = ... }`.
@@ -140,10 +145,10 @@ fn lists_values(node: &Node) -> bool {
     }
 }
 
-fn labelled(item: &Item, cases: &[Item], library: &mut Library, here: &Location) -> Result<Axis> {
+fn read_labelled(item: &Item, cases: &[Item], loader: &mut Loader, here: &Location) -> Result<Axis> {
     check_cells(cases.len(), item.key.span())?;
     let read = |case: &Item| match case.node.section() {
-        Some(_) => Case::read(&case.node, library, here),
+        Some(_) => Case::read(&case.node, loader, here),
         None => {
             let (axis, label, value) = (item.name(), case.name(), case.node.span.text());
             Err(Diagnostic::meaning(&case.node.span, format!("the case `{label}` does not say what it changes"))
@@ -202,7 +207,7 @@ impl AxisKey<'_> {
             None => (listed_values(item)?, None),
         };
         check_cells(values.len(), item.key.span())?;
-        let is_word = |(_, value): &Labelled| matches!(value.expr, Ok(Expr { kind: ExprKind::Word(_), .. }));
+        let is_word = |(_, value): &AxisValue| matches!(value.expr, Ok(Expr { kind: ExprKind::Word(_), .. }));
         if words.is_none() && values.iter().all(is_word) {
             words = Some(Arc::new(values.iter().map(|(_, value)| value.word.clone()).collect()));
         }
@@ -243,7 +248,7 @@ impl AxisKey<'_> {
 }
 
 impl Varied {
-    pub fn case(&self, value: Given, words: Option<&Words>) -> Result<Case> {
+    pub fn case(&self, value: AttributeValue, words: Option<&Words>) -> Result<Case> {
         let (mut case, signature) = (Case::default(), self.signature.clone());
         let Some(name) = self.owner.clone() else {
             let is_phrase =
@@ -269,7 +274,7 @@ pub(super) fn words_hint(axis: &str) -> String {
     format!("if these are words, write `{axis} = {{ words = [...] }}`")
 }
 
-fn listed_values(item: &Item) -> Result<Vec<Labelled>> {
+fn listed_values(item: &Item) -> Result<Vec<AxisValue>> {
     let mut values = Vec::new();
     for node in item.node.one_or_more() {
         if let Some(range) = node.text().and_then(Progression::read).transpose()? {
@@ -290,13 +295,13 @@ fn listed_values(item: &Item) -> Result<Vec<Labelled>> {
                 fault.fix(format!("under `[vary.{}]`, write each case like `\"Label\" = {{ ... }}`", item.name()))
             );
         } else {
-            values.push((node.written().into(), Given::of(node)?));
+            values.push((node.written().into(), AttributeValue::of(node)?));
         }
     }
     Ok(values)
 }
 
-fn words_or_rows(section: &Node, tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<Labelled>, Option<Words>)> {
+fn words_or_rows(section: &Node, tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<AxisValue>, Option<Words>)> {
     let (words, numbers, span) = match section.get("words") {
         Some(_) => WordsKeys::whole(section).map(|keys| (keys.words.value, None, keys.words.span))?,
         None => {
@@ -317,8 +322,8 @@ fn words_or_rows(section: &Node, tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<
 }
 
 /// A value that is `number` if there is one, and otherwise the word `label`.
-pub(super) fn literal(label: String, number: Option<Rational64>, span: &Span) -> Labelled {
+pub(super) fn literal(label: String, number: Option<Rational64>, span: &Span) -> AxisValue {
     let word = Word::new(&label);
     let kind = number.map_or_else(|| ExprKind::Word(word.clone()), ExprKind::Number);
-    (label, Given { word, expr: Ok(Expr { kind, span: span.clone() }), span: span.clone() })
+    (label, AttributeValue { word, expr: Ok(Expr { kind, span: span.clone() }), span: span.clone() })
 }

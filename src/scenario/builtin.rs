@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     About,
     files::builtin_names,
-    library::{Library, Location},
+    loader::{Loader, Location},
 };
 use crate::{
     diagnostic::{Excerpt, Result},
@@ -27,27 +27,27 @@ pub struct BuiltinRules {
 /// The built-in rules, by name.
 pub fn builtin_rules() -> Result<Vec<BuiltinRules>> {
     let no_files = Vec::<(&str, &str)>::new();
-    let mut library = Library::new(Path::new(""), &no_files);
+    let mut loader = Loader::new(Path::new(""), &no_files);
     let mut names: Vec<_> = builtin_names().collect();
     names.sort_unstable();
     let describe = |name| {
         let location = Location::builtin(format!("{name}.toml"));
-        let file = library.rules_file(&Excerpt::whole("rules", name), &location)?;
-        let file = &library.rules[file];
-        let builds_on = file.layer.rules.iter().map(|&base| library.rules[base].listed.text().into()).collect();
-        let text = with_tables_in_place(&library, &location)?;
+        let file = loader.rules_file(&Excerpt::whole("rules", name), &location)?;
+        let file = &loader.rules[file];
+        let builds_on = file.layer.rules.iter().map(|&base| loader.rules[base].listed.text().into()).collect();
+        let text = with_tables_in_place(&loader, &location)?;
         Ok(BuiltinRules { name, about: file.about.clone(), system: file.system, builds_on, text })
     };
     names.into_iter().map(describe).collect()
 }
 
-fn with_tables_in_place(library: &Library, location: &Location) -> Result<String> {
-    let source = library.source(location, None)?;
+fn with_tables_in_place(loader: &Loader, location: &Location) -> Result<String> {
+    let source = loader.source(location, None)?;
     let root = document::parse(&source)?;
     let tables = root.get("tables").into_iter().flat_map(|tables| tables.node.items());
     let mut text = source.text().to_owned();
     for table in tables.rev().filter(|table| !table.node.written().contains('\n')) {
-        let csv = library.contents(table.node.written(), &table.node.span, location)?;
+        let csv = loader.contents(table.node.written(), &table.node.span, location)?;
         text.replace_range(table.node.span.bytes(), &format!("'''\n{}\n'''", csv.text().trim_end()));
     }
     Ok(text)

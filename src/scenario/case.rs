@@ -3,7 +3,7 @@
 use super::{
     cast::{Description, Whose},
     layer::{Layer, RuleKeys},
-    library::{Library, Location},
+    loader::{Loader, Location},
     settings::{About, SettingKeys},
     trial::FightSection,
 };
@@ -31,8 +31,8 @@ pub(super) struct Case {
 
 impl Case {
     /// `descriptions` are those written as `NAME.attribute`.
-    pub fn new(keys: CaseKeys, descriptions: Vec<Description>, library: &mut Library, here: &Location) -> Result<Self> {
-        let mut layer = library.layer(keys.rules, here)?;
+    pub fn new(keys: CaseKeys, descriptions: Vec<Description>, loader: &mut Loader, here: &Location) -> Result<Self> {
+        let mut layer = loader.layer(keys.rules, here)?;
         let sides = keys.sides.into_iter().map(|description| Description { whose: Whose::Side, ..description });
         layer.descriptions.extend(sides.chain(descriptions));
         layer.descriptions.sort_by_key(|description| description.name.span.bytes().start);
@@ -40,11 +40,11 @@ impl Case {
     }
 
     /// Reads a labelled case.
-    pub fn read(section: &Node, library: &mut Library, here: &Location) -> Result<Self> {
+    pub fn read(section: &Node, loader: &mut Loader, here: &Location) -> Result<Self> {
         let section = section.split_at_dots();
         let described = |item| check_is_description(item).and_then(|()| Description::read(item, ""));
         let descriptions = CaseKeys::others(&section).map(described).collect::<Result<_>>()?;
-        Self::new(CaseKeys::pick(&section)?, descriptions, library, here)
+        Self::new(CaseKeys::pick(&section)?, descriptions, loader, here)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Attribute, Named, Profile, ProfileSource,
-    attributes::{Given, distinct},
+    attributes::{AttributeValue, distinct},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
@@ -27,7 +27,7 @@ pub(super) struct Description {
     pub whose: Whose,
     pub like: Option<Ident>,
     pub from: Option<RowChoice>,
-    pub values: Vec<(Signature, Given)>,
+    pub values: Vec<(Signature, AttributeValue)>,
 }
 
 /// What a description is of.
@@ -40,7 +40,7 @@ pub(super) enum Whose {
 }
 
 impl Read for Description {
-    const KIND: ValueKind = ValueKind::Section(OriginKeys::KEYS, Some(&Given::KIND));
+    const KIND: ValueKind = ValueKind::Section(OriginKeys::KEYS, Some(&AttributeValue::KIND));
 
     fn read(item: &Item, heading: &str) -> Result<Self> {
         if item.node.section().is_none() {
@@ -52,7 +52,7 @@ impl Read for Description {
             (like.as_ref().map(parse_name).transpose()?, from.as_ref().map(parse_row_choice).transpose()?);
         let value = |key: &Item| match key.node.value {
             Toml::List(_) => Err(one_value_only(item, key)),
-            _ => Ok((parse_signature(&key.key)?, Given::of(&key.node)?)),
+            _ => Ok((parse_signature(&key.key)?, AttributeValue::of(&key.node)?)),
         };
         let values: Vec<_> = OriginKeys::others(&item.node).map(value).collect::<Result<_>>()?;
         distinct(values.iter().map(|(signature, _)| &signature.name))?;
@@ -112,7 +112,7 @@ impl<'a> Cast<'a, '_> {
     }
 
     /// A word that suits one declaration of an attribute means nothing in a cell where another is in force.
-    fn check_is_no_word(&self, given: &Given, attribute: &Attribute) -> Result<()> {
+    fn check_is_no_word(&self, given: &AttributeValue, attribute: &Attribute) -> Result<()> {
         let is_known = |name: &str| {
             (self.is_name)(name)
                 || self.members.contains_key(name)

@@ -7,7 +7,7 @@ use super::{
     case::{Case, CaseKeys},
     checks,
     headings::explain_heading,
-    library::{Library, Location, RulesFileKeys, source_of},
+    loader::{Loader, Location, RulesFileKeys, source_of},
     members,
     settings::SettingKeys,
     table::read_printed,
@@ -30,7 +30,7 @@ keys! {
         /// Take steps until a condition holds.
         repeat: Option<Repeat>,
         /// The axes: each case of one is tried with each case of the others.
-        vary: ByName<axes::Unread>,
+        vary: ByName<axes::RawAxis>,
         /// What to work out: chance, mean, sd, median, quantile or distribution, perhaps for each member of a side.
         measure: Option<At<ByName<Measure>>> = "mean(3d6)",
         output: OutputKeys,
@@ -45,31 +45,31 @@ pub fn json_schema() -> String {
 impl Scenario {
     /// Reads the analysis at `path`.
     pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
-        let (library, here) = (Library::new(path, files), Location::on_disk(path));
-        Self::read(&library.source(&here, None)?, library, &here)
+        let (loader, here) = (Loader::new(path, files), Location::on_disk(path));
+        Self::read(&loader.source(&here, None)?, loader, &here)
     }
 
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::read(&source_of(name, text, false), Library::new(Path::new(name), &NO_FILES), &Location::on_disk(name))
+        Self::read(&source_of(name, text, false), Loader::new(Path::new(name), &NO_FILES), &Location::on_disk(name))
     }
 
-    fn read(source: &Arc<Source>, library: Library, here: &Location) -> Result<Self> {
+    fn read(source: &Arc<Source>, loader: Loader, here: &Location) -> Result<Self> {
         let root = document::parse(source)?;
         check_keys(source, &root)?;
-        Self::from_keys(&root, library, here).map_err(|fault| explain_heading(fault, &root))
+        Self::from_keys(&root, loader, here).map_err(|fault| explain_heading(fault, &root))
     }
 
-    fn from_keys(root: &Node, mut library: Library, here: &Location) -> Result<Self> {
+    fn from_keys(root: &Node, mut loader: Loader, here: &Location) -> Result<Self> {
         let AnalysisKeys { about, settings, own, repeat, vary, measure, output } = AnalysisKeys::pick(root)?;
         if let Some(heading) = measure.as_ref().filter(|measures| measures.is_empty()) {
             let fault = heading.fault("there is nothing under [measure]");
             return Err(fault.fix("add a line like `hit = \"chance(d20 >= 12)\"`"));
         }
-        let presentation = Presentation::new(output, |path, span| read_printed(&library.contents(path, span, here)?))?;
-        let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut library, here)?);
-        let axes = axes::read(&vary, &own.layer, &mut library, here)?;
-        let (about, rules, measures) = (about.trimmed(), library.rules, measure.map_or_else(Vec::new, |all| all.value));
+        let presentation = Presentation::new(output, |path, span| read_printed(&loader.contents(path, span, here)?))?;
+        let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut loader, here)?);
+        let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
+        let (about, rules, measures) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
         let scenario = checks::checked(Self {
             source,

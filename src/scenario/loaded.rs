@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{
-    About, Axis, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer, library::RulesFiles,
+    About, Axis, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer, loader::RulesFiles,
     trial::Lineup,
 };
 use crate::{

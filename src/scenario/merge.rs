@@ -12,7 +12,7 @@ use super::{
     cast::{Cast, Description, Whose},
     events,
     layer::{Layer, RulesFileId},
-    library::in_loading_order,
+    loader::in_loading_order,
     order::in_order,
     relisted,
     trial::{FightSection, Lineup},

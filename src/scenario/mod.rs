@@ -2,6 +2,12 @@
 //!
 //! Loading reads and parses every file once. A [`Cell`] then only borrows from the [`Scenario`], so that making one is
 //! cheap enough for sweeps of many thousands.
+//!
+//! 1. **Read.** `load` reads the top level, and `loader` the files that it names. Each file or `case` is a `layer`,
+//!    whose sections have a module each: `attributes`, `cast` (combatants and sides), `effects`, `actions` and so on.
+//! 2. **Check.** `checks` refuses the slips that show across all cells. The result is in `loaded`.
+//! 3. **Merge.** `merge` makes one `cell` from its layers.
+//! 4. **Resolve.** `resolver` says what a name means there, and `mentions` what an expression leads to.
 
 mod actions;
 mod attributes;
@@ -20,10 +26,10 @@ mod files;
 mod further;
 mod headings;
 mod layer;
-mod library;
 mod lines;
 mod load;
 mod loaded;
+mod loader;
 mod members;
 mod mentions;
 mod merge;

@@ -4,8 +4,8 @@ use std::{ops::Range, path::Path};
 
 use super::{
     Definition, Measure, Scenario, axes, checks,
-    library::{Library, Location},
     load::NO_FILES,
+    loader::{Loader, Location},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
@@ -92,12 +92,12 @@ impl Question {
         let (mut scenario, mut vary) = (Scenario { source, measures, ..Scenario::default() }, Vec::new());
         for Name { item, .. } in &self.names {
             match item.node.value {
-                Toml::List(_) => vary.push(axes::Unread::read(item, "")?),
+                Toml::List(_) => vary.push(axes::RawAxis::read(item, "")?),
                 _ => scenario.own.layer.definitions.push(Definition::read(item, "")?),
             }
         }
-        let mut library = Library::new(Path::new(""), &NO_FILES);
-        scenario.axes = axes::read(&vary, &scenario.own.layer, &mut library, &Location::on_disk(""))?;
+        let mut loader = Loader::new(Path::new(""), &NO_FILES);
+        scenario.axes = axes::read(&vary, &scenario.own.layer, &mut loader, &Location::on_disk(""))?;
         checks::checked(scenario)
     }
 }

@@ -4,7 +4,7 @@
 
 use super::{
     layer::{Layer, RulesFileId},
-    library::RulesFiles,
+    loader::RulesFiles,
 };
 use crate::diagnostic::{Diagnostic, Result};
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Scenario, case::Case, files::builtin_names, layer::Layer, library::RulesFile};
+use super::{Scenario, case::Case, files::builtin_names, layer::Layer, loader::RulesFile};
 use crate::diagnostic::Span;
 
 /// A rule or value that the user wrote or listed.

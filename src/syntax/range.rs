@@ -1,4 +1,7 @@
 //! Ranges of numbers, for an axis or a choice among its cases: `1..12`, `9..2`, `0..1 by 0.25`.
+//!
+//! These are values to list, with a direction and a step. The `3-5` of a table's keys is an interval to match, in a
+//! book's notation, and in an expression it is a subtraction, so those have readers of their own.
 
 use num_rational::Rational64;
 

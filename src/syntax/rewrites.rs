@@ -221,6 +221,7 @@ pub(super) fn keep_and_then_explode(dice: &Dice) -> Option<String> {
     else {
         return None;
     };
+    // The advice has a die of one side fewer, and `d66` and `d666` are refused.
     let (count, sides) =
         (literal(&dice.count)?, literal(sides).filter(|&sides| sides > 1 && ![67, 667].contains(&sides))?);
     let kept = match dice.keep.as_ref()? {

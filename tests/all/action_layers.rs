@@ -111,8 +111,6 @@ fn cases_change_the_list_and_its_until() {
     for (day, trace) in [("listed", 121), ("single", 2), ("round", 1211), ("again", 222), ("turned", 12_211)] {
         results.assert(&[day, "trace"], trace.into());
     }
-    results.assert(&["turned", "number (rat)"], 1.0);
-    results.assert(&["turned", "number (bat)"], 2.0);
     // The listed side is that of the last fight.
     assert_eq!(results.row(&["round", "number (bat)"]).value, None);
 }

@@ -63,6 +63,26 @@ fn a_member_is_measured_only_in_the_trials_and_cells_that_have_it() {
 }
 
 #[test]
+fn members_of_a_listed_side_are_those_of_the_last_fight_in_whatever_order() {
+    let analysis = r#"
+        attributes = { hp = 0, number = 0 }
+        combatants = { hero = { hp = 1 }, rat = {}, bat = {} }
+        state.count = 0
+        define."out(c)" = "c.hp <= 0"
+        fight = { party = { hero = 1 }, foes = [{ rat = 1, bat = 1 }, { bat = 1, rat = "d3" }] }
+        measure.number = "mean(self.number) for each member of foes"
+        [effects.count_off]
+        on = "fight_end"
+        each = "combatant"
+        when = "self.side == foes"
+        set = { self.number = "count + 1", count = "count + 1" }
+    "#;
+    let results = results_of(analysis, &["--trials", "20000"]);
+    results.assert(&["number (bat)"], 3.0);
+    results.assert(&["number (rat)"], (4.0 + 4.5 + 5.0) / 3.0);
+}
+
+#[test]
 fn each_such_measure_is_one_table_and_one_chart() {
     let project = Project::new();
     let more = "measure.hp = 'mean(self.hp) for each member of party'\nmeasure.win = 'chance(party.wins)'";

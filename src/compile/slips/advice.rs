@@ -1,18 +1,6 @@
-//! Rewriting the user's text to show what to write instead.
+//! Names for advice to suggest.
 
-use crate::{diagnostic::Span, scenario::Cell};
-
-/// The text of `whole` with some of its parts, which are in order, rewritten.
-pub fn rewritten<'a>(whole: &Span, parts: impl IntoIterator<Item = (&'a Span, String)>) -> String {
-    let (source, mut done, mut text) = (whole.source().text(), whole.bytes().start, String::new());
-    for (part, replacement) in parts {
-        if whole.contains(part) && part.bytes().start >= done {
-            text.extend([&source[done..part.bytes().start], &replacement]);
-            done = part.bytes().end;
-        }
-    }
-    text + &source[done..whole.bytes().end]
-}
+use crate::scenario::Cell;
 
 /// `wanted`, with a number after it if the cell already has that name.
 pub fn free_name(cell: &Cell, wanted: &str) -> String {

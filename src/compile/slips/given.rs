@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    advice::{free_name, rewritten},
-    trace::Reliance,
-};
+use super::{advice::free_name, trace::Reliance};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     scenario::{Cell, Trial},
@@ -23,7 +20,7 @@ pub fn check_given(cell: &Cell, measure: &MeasureExpr, in_value: &[Reliance], in
         return Ok(());
     };
     let (text, name) = (measured.text(), free_name(cell, "roll"));
-    let named = rewritten(&measure.span, [(measured, name.clone()), (tested, name.clone())]);
+    let named = measure.span.rewritten([(measured, name.clone()), (tested, name.clone())]);
     let (one, other) = match cell.trial {
         Trial::Roll => {
             (format!("put `{name} = \"{text}\"` under [define]"), "give each a name of its own under [define]")

@@ -2,10 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    advice::{free_name, rewritten},
-    trace::NamedRoll,
-};
+use super::{advice::free_name, trace::NamedRoll};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     scenario::{Cell, Definition},
@@ -58,7 +55,7 @@ impl SharedRoll {
         let passing = |argument: &str| {
             let before = call.text().strip_suffix(')').unwrap_or(open).trim_end();
             let comma = if before.ends_with('(') { "" } else { ", " };
-            rewritten(times, [(call, format!("{before}{comma}{argument})"))])
+            times.rewritten([(call, format!("{before}{comma}{argument})"))])
         };
         let function = open.split('(').next().unwrap_or_default();
         let mut error =

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{
-    advice::rewritten,
     rolls::Doubt,
     trace::{Dependence, NamedRoll, Reliance},
 };
@@ -81,7 +80,7 @@ impl StartRecord {
             return Ok(());
         }
         stale.sort_by_key(|mention| (mention.bytes().start, std::cmp::Reverse(mention.bytes().end)));
-        let kept = rewritten(span, stale.iter().map(|&mention| (mention, format!("at_start({})", mention.text()))));
+        let kept = span.rewritten(stale.iter().map(|&mention| (mention, format!("at_start({})", mention.text()))));
         let follow = match self.property {
             Property::Attribute(tier, place) => {
                 let declared = &store.declarations(tier)[place];

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    mentions::{all_givens, all_parts},
+    expressions::{all_givens, all_parts},
     vocabulary::Vocabulary,
 };
 use crate::{

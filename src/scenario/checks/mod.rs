@@ -2,9 +2,9 @@
 //!
 //! Every layer is in some cell, so "in any cell" means "in any layer", and no cell need be built.
 
+mod expressions;
 mod groups;
 mod idle;
-mod mentions;
 mod overrides;
 mod unknown;
 mod unused;

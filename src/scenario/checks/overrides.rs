@@ -11,7 +11,7 @@ use crate::{
         Names, Noun, Owner, Scenario, UnusedColumns,
         case::{Case, CaseKeys},
         cast::{Description, OriginKeys, Whose},
-        library::in_loading_order,
+        loader::in_loading_order,
         order::{Layered, Rule},
     },
     syntax::{BuiltinName, Ident},
@@ -136,24 +136,26 @@ pub(super) fn unused_columns(
     vocabulary: &Vocabulary,
     spare: &FxHashSet<String>,
 ) -> Vec<UnusedColumns> {
-    let mut key_columns = indexmap::IndexMap::<&str, FxHashSet<_>>::new();
+    // For each table, the places and the names by which its key columns are picked.
+    let mut key_columns = indexmap::IndexMap::<&str, (FxHashSet<usize>, FxHashSet<&str>)>::new();
     for row in scenario.descriptions().filter(|it| !spare.contains(&it.name.text)).flat_map(|it| &it.from) {
-        let keys = row
-            .keys
-            .iter()
-            .enumerate()
-            .map(|(place, key)| key.column.as_ref().map(|name| name.text.as_str()).ok_or(place));
-        key_columns.entry(&row.table.text).or_default().extend(keys);
+        let (places, names) = key_columns.entry(&row.table.text).or_default();
+        for (place, key) in row.keys.iter().enumerate() {
+            match &key.column {
+                Some(column) => names.insert(&column.text),
+                None => places.insert(place),
+            };
+        }
     }
-    let unused = key_columns.into_iter().map(|(name, keys)| {
+    let unused = key_columns.into_iter().map(|(name, (places, names))| {
         let mut columns = IndexSet::new();
         for table in vocabulary.tables.get(name).into_iter().flatten() {
             let attributes = [Owner::Combatant, Owner::Side].map(|owner| vocabulary.all(Noun::Attribute(owner)));
-            let attributes = attributes.into_iter().flatten().map(Ok);
-            let place = |column: Result<&str, usize>| column.map_or_else(Some, |name| table.column_named(name).ok());
+            let named = names.iter().copied().chain(attributes.into_iter().flatten());
+            let named = named.filter_map(|name| table.column_named(name).ok());
             let renamed =
                 scenario.all_layers().flat_map(|layer| &layer.columns).filter_map(|rule| rule.column_in(table));
-            let used: FxHashSet<_> = keys.iter().copied().chain(attributes).filter_map(place).chain(renamed).collect();
+            let used: FxHashSet<_> = places.iter().copied().chain(named).chain(renamed).collect();
             let headers = table.headers().iter().enumerate().filter(|(column, _)| !used.contains(column));
             columns.extend(headers.map(|(_, header)| header.to_string()).filter(|header| !header.is_empty()));
         }

@@ -3,15 +3,15 @@
 use indexmap::IndexSet;
 
 use super::{
+    expressions::{Scoped, defaults, in_fight, in_layer, in_trial, rows, unscoped, values},
     groups,
-    mentions::{Scoped, defaults, in_fight, in_layer, in_trial, rows, unscoped, values},
     vocabulary::Vocabulary,
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
     scenario::{
-        Action, Assignment, Axis, Event, Names, Noun, Owner, Scenario, TARGET, attributes::Given, axes::words_hint,
-        case::Case, layer::Layer,
+        Action, Assignment, Axis, Event, Names, Noun, Owner, Scenario, TARGET, attributes::AttributeValue,
+        axes::words_hint, case::Case, layer::Layer,
     },
     syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of},
 };
@@ -136,7 +136,7 @@ fn check_bare_words(axis: &Axis, vocabulary: &Vocabulary) -> Result<()> {
     Ok(())
 }
 
-fn check_value(attribute: &Ident, given: &Given, vocabulary: &Vocabulary) -> Result<()> {
+fn check_value(attribute: &Ident, given: &AttributeValue, vocabulary: &Vocabulary) -> Result<()> {
     let declared = vocabulary.declared(&attribute.text);
     let (mut lists, parameters) =
         (declared.clone().flat_map(|declared| &declared.words), declared.flat_map(|declared| declared.parameters));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    mentions::{all_givens, all_parts, defaults, rows, unscoped},
+    expressions::{all_givens, all_parts, defaults, rows, unscoped},
     vocabulary::Vocabulary,
 };
 use crate::{

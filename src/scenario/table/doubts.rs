@@ -22,10 +22,9 @@ impl Table {
         if is_date(text) {
             return fault.note(format!("a spreadsheet seems to have turned it into the date `{text}`")).fix(DATE_FIX);
         }
-        let fault = match slashes::explain(fault, text, self.style(column)) {
-            Ok(explained) => return explained,
-            Err(fault) => fault,
-        };
+        if let Some(explained) = slashes::explain(&fault, text, self.style(column)) {
+            return explained;
+        }
         match &NumberStyle::readings(text)[..] {
             [only] if text.contains(',') => {
                 fault.fix(format!("where commas separate the cells, decimals take a point: write `{only}`"))

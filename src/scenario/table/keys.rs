@@ -113,7 +113,9 @@ fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
     let list = || {
         let runs: Vec<_> = text.split([',', ';']).map(|item| run(item.trim(), style)).collect::<Option<_>>()?;
         let ascends = runs.windows(2).all(|pair| pair[0].end() < pair[1].start());
-        (ascends && !text.starts_with("0,") || text == "0,1" || text.contains(", ")).then_some(runs)
+        // `11,12` is a list, and so are `0,1` and `5, 2`; but `0,5` and `5,2` are decimals.
+        let is_list = (ascends && !text.starts_with("0,")) || text == "0,1" || text.contains(", ");
+        is_list.then_some(runs)
     };
     // `99,100` is two neighbours, not a thousand.
     let neighbours =

@@ -40,8 +40,8 @@ fn divides(before: &str, after: &str) -> bool {
     is_fraction || before.ends_with('/') || after.starts_with('/')
 }
 
-/// Adds each meaning of an entry whose slashes separate numbers or dice; any other `fault` comes back as an error.
-pub(super) fn explain(fault: Diagnostic, text: &str, style: NumberStyle) -> Result<Diagnostic, Diagnostic> {
+/// `fault` with each meaning of an entry, if its slashes separate numbers or dice.
+pub(super) fn explain(fault: &Diagnostic, text: &str, style: NumberStyle) -> Option<Diagnostic> {
     let parts: Vec<_> = text.split('/').map(|part| part.trim_matches(is_blank)).collect();
     let span = Excerpt::whole("", text).span().clone();
     let contents: Vec<_> = parts.iter().map(|part| content(part, &span, style)).collect();
@@ -52,10 +52,11 @@ pub(super) fn explain(fault: Diagnostic, text: &str, style: NumberStyle) -> Resu
     let with_sign = |sign: &str| text.split("//").map(|part| part.replace('/', sign)).collect::<Vec<_>>().join("//");
     let has_dice = has_die(text) && parse_expression(&Excerpt::whole("", &with_sign("÷"))).is_ok();
     if !is_ambiguous(text) || !(are_figures || has_dice) {
-        return Err(fault);
+        return None;
     }
 
-    let mut fault = fault.note(format!("in a table, `{text}` could be several attacks, several figures or a division"));
+    let mut fault =
+        fault.clone().note(format!("in a table, `{text}` could be several attacks, several figures or a division"));
     let numbers: Option<Vec<_>> = contents
         .iter()
         .map(|content| if let Content::Number(number) = content { Some(*number) } else { None })
@@ -73,7 +74,7 @@ pub(super) fn explain(fault: Diagnostic, text: &str, style: NumberStyle) -> Resu
     }
     fault = fault.fix("for attacks or figures that count apart, give each a column of its own");
     let spaced = |sign: &str| with_sign(&format!(" {sign} ")).split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(match style.number(&parts.join("/")) {
+    Some(match style.number(&parts.join("/")) {
         Some(number) => fault.fix(format!("for one number, write `{}`", unambiguous(number))),
         None if has_dice && parts.len() == 2 => {
             fault.fix(format!("to divide, write `{}`, which rounds down, or `{}`", spaced("//"), spaced("÷")))

@@ -124,18 +124,14 @@ fn one_pool(meeting: &Meeting) -> String {
 
 /// The text of the decision, with each test's dice replaced.
 fn rewritten(meeting: &Meeting, replacement: impl Fn(&DiceTest) -> String) -> String {
-    let whole = &meeting.expr.span;
-    let (source, mut at, mut text) = (whole.source().text(), whole.bytes().start, String::new());
-    for test in &meeting.tests {
-        let dice = test.roll.span.bytes();
-        text += &source[at..dice.start];
+    let spaced = |test: &DiceTest| {
+        let (source, dice) = (test.roll.span.source().text(), test.roll.span.bytes());
         // `2d6x10` multiplies, but `rollx10` would be a name.
-        let before = if text.ends_with(continues_name) { " " } else { "" };
+        let before = if source[..dice.start].ends_with(continues_name) { " " } else { "" };
         let after = if source[dice.end..].starts_with(continues_name) { " " } else { "" };
-        text += &format!("{before}{}{after}", replacement(test));
-        at = dice.end;
-    }
-    text += &source[at..whole.bytes().end];
+        format!("{before}{}{after}", replacement(test))
+    };
+    let text = meeting.expr.span.rewritten(meeting.tests.iter().map(|&test| (&test.roll.span, spaced(test))));
     if text.contains(['#', '\\']) { text } else { text.lines().map(str::trim).collect::<Vec<_>>().join(" ") }
 }
 

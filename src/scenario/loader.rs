@@ -51,7 +51,7 @@ pub(super) struct RulesFile {
 }
 
 /// The files that one analysis has named so far.
-pub(super) struct Library<'a> {
+pub(super) struct Loader<'a> {
     files: &'a dyn Files,
     /// The `rules` folder beside the analysis.
     rules_folder: PathBuf,
@@ -98,7 +98,7 @@ impl Location {
     }
 }
 
-impl<'a> Library<'a> {
+impl<'a> Loader<'a> {
     pub fn new(analysis: &Path, files: &'a dyn Files) -> Self {
         let (rules, loaded, open, tables) = Default::default();
         Self { files, rules_folder: analysis.with_file_name("rules"), rules, loaded, open, tables }

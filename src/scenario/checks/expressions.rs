@@ -1,7 +1,7 @@
 //! Where an analysis's expressions are to be found.
 
 use crate::{
-    scenario::{Action, Effect, Scenario, attributes::Given, case::Case, layer::Layer, trial::Lineup},
+    scenario::{Action, Effect, Scenario, attributes::AttributeValue, case::Case, layer::Layer, trial::Lineup},
     syntax::{Expr, ExprKind, Ident, RowChoice},
 };
 
@@ -40,17 +40,17 @@ pub(super) fn rows(layer: &Layer) -> impl Iterator<Item = &RowChoice> {
 }
 
 /// Each attribute that a layer declares, and its default.
-pub(super) fn defaults(layer: &Layer) -> impl Iterator<Item = (&Ident, &Given)> {
+pub(super) fn defaults(layer: &Layer) -> impl Iterator<Item = (&Ident, &AttributeValue)> {
     layer.declarations().map(|declared| (&declared.signature.name, &declared.default))
 }
 
 /// Each attribute that a combatant or side is given, and its value.
-pub(super) fn values(layer: &Layer) -> impl Iterator<Item = (&Ident, &Given)> {
+pub(super) fn values(layer: &Layer) -> impl Iterator<Item = (&Ident, &AttributeValue)> {
     layer.descriptions.iter().flat_map(|described| &described.values).map(|(signature, given)| (&signature.name, given))
 }
 
 /// Every value given to an attribute, and every default.
-pub(super) fn all_givens(scenario: &Scenario) -> impl Iterator<Item = (&Ident, &Given)> {
+pub(super) fn all_givens(scenario: &Scenario) -> impl Iterator<Item = (&Ident, &AttributeValue)> {
     scenario.all_layers().flat_map(|layer| defaults(layer).chain(values(layer)))
 }
 
