@@ -143,7 +143,6 @@ fn monsters_use_their_special_attacks() {
     };
     let rules = ["bx-bestiary"];
     after(1, &rules, &facing("troll", "attacks = 0"), &[("50 - hero.hp", 3.5 + 3.5 + 5.5)]);
-    after(1, &rules, &facing("troll", "damage = 5"), &[("foe.hp", 48.0)]);
     after(1, &rules, &facing("owl_bear", "attacks = 0"), &[("50 - hero.hp", 3.0 * 4.5 + 9.0)]);
     after(1, &rules, &facing("ghoul", "attacks = 0"), &[("blue.wins", 1.0 - 0.35f64.powi(3))]);
     after(1, &rules, &facing("ghoul", "class = 'elf'"), &[("blue.wins", 0.0)]);

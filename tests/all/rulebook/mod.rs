@@ -7,6 +7,7 @@ mod fights;
 mod gallery;
 mod harm;
 mod house_rules;
+mod monsters;
 mod saved_copies;
 mod spells;
 mod stacking;
