@@ -7,6 +7,8 @@ mod fights;
 mod gallery;
 mod harm;
 mod house_rules;
+mod mass_combat;
+mod melee;
 mod monsters;
 mod saved_copies;
 mod spells;

@@ -178,7 +178,8 @@ fn house_rules_stack_on_ascending_ac() {
 fn every_rules_file_loads_with_all_the_others_forwards_and_backwards() {
     let files = toml_files(&repository("analyses/rules"));
     let names = files.iter().map(|file| file.file_stem().unwrap().to_str().unwrap());
-    let forwards: Vec<_> = names.filter(|name| !SYSTEMS.contains(name) && !SAVES.contains(name)).collect();
+    let is_system = |name: &&str| SYSTEMS.contains(name) || *name == "chainmail-mass-combat";
+    let forwards: Vec<_> = names.filter(|name| !is_system(name) && !SAVES.contains(name)).collect();
     let backwards: Vec<_> = forwards.iter().copied().rev().collect();
     for system in SYSTEMS {
         let figures = figures(&[system, "flat-saves"], vec![forwards.clone(), backwards.clone()]);
