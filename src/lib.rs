@@ -28,6 +28,7 @@
 //! ```
 //!
 //! [`Roll`] does the same for one dice expression. Results implement serde's `Serialize`, and [`Cancel`] stops work.
+//! [`Analysis::with_fractions`] gives the figures of rolls as a [`Fraction`] too.
 //!
 //! Work is shared among all cores, and the figures do not depend on how many there are. For input that you did not write
 //! yourself, do all of this within [`on_threads`], since deeply nested input needs deep stacks.
@@ -47,6 +48,7 @@ mod diagnostic;
 mod document;
 mod exact;
 mod explain;
+mod fraction;
 mod limits;
 mod model;
 mod presentation;
@@ -60,6 +62,7 @@ mod syntax;
 pub use analysis::{Analysis, Error, Findings, on_threads};
 pub use cancel::Cancel;
 pub use diagnostic::Diagnostic;
+pub use fraction::{Fraction, NoFraction};
 pub use report::{File, Report};
 pub use results::{Answer, Engine, Estimate, Figure, Outcome, Results, Roll};
 pub use scenario::{Engines, Files, Scenario, Settings};

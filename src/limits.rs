@@ -46,3 +46,9 @@ pub const EXACT_STATES_ALONE: usize = 5_000_000;
 pub const EXACT_WORK_BESIDE: u64 = 400_000_000;
 /// Units of work in an exact solution alone.
 pub const EXACT_WORK_ALONE: u64 = 20_000_000_000;
+/// Digits in the denominator of a figure that is worked out as a fraction, or of any number on the way to it.
+pub const FRACTION_DIGITS: usize = 100;
+/// Units of work for a measure's fractions, which the cells of a file share.
+pub const FRACTION_WORK: u64 = 60_000_000;
+/// What each cell has for them, however many cells there are.
+pub const FRACTION_WORK_EACH: u64 = 500_000;

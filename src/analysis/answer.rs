@@ -37,6 +37,7 @@ impl Evidence {
             outcome: outcome.map(|outcome| read(outcome, reading)),
             value,
             estimate,
+            fraction: None,
         };
         let (engine, mut figures): (_, Vec<_>) = match self.exact(measure) {
             Some(exact) => {
@@ -57,7 +58,7 @@ impl Evidence {
             figures.sort_by(|one, other| one.outcome.cmp(&other.outcome));
         }
         let observations = simulation.map_or(0, |simulation| simulation.observations(measure));
-        Answer { engine, trials: simulation.map(Simulation::trials), observations, figures }
+        Answer { engine, trials: simulation.map(Simulation::trials), observations, figures, no_fraction: None }
     }
 
     fn exact(&self, measure: usize) -> Option<&Measured<f64>> {
@@ -66,15 +67,17 @@ impl Evidence {
 }
 
 /// Each number of a figure, after its outcome if it has one.
-fn entries<T: Copy>(figure: &Measured<T>) -> Vec<(Option<Rational64>, T)> {
+pub(super) fn entries<T: Clone>(figure: &Measured<T>) -> Vec<(Option<Rational64>, T)> {
     match figure {
         Measured::Undefined => Vec::new(),
-        Measured::Single(number) => vec![(None, *number)],
-        Measured::Distribution(chances) => chances.iter().map(|&(outcome, chance)| (Some(outcome), chance)).collect(),
+        Measured::Single(number) => vec![(None, number.clone())],
+        Measured::Distribution(chances) => {
+            chances.iter().map(|(outcome, chance)| (Some(*outcome), chance.clone())).collect()
+        }
     }
 }
 
-fn read(outcome: Rational64, reading: &Reading) -> Outcome {
+pub(super) fn read(outcome: Rational64, reading: &Reading) -> Outcome {
     let place = outcome.to_integer() as usize;
     match reading {
         Reading::Numbers => Outcome::Number(outcome),

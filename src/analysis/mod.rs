@@ -3,6 +3,7 @@
 mod answer;
 mod axes;
 mod error;
+mod fractions;
 mod idle;
 mod method;
 mod notes;
@@ -19,6 +20,7 @@ use std::{
 
 use error::unless_cancelled;
 pub use error::{CellName, Error};
+use fractions::Wanted;
 use idle::{Requests, Use};
 pub use method::Method;
 pub use parallel::on_threads;
@@ -55,6 +57,7 @@ pub struct Analysis<'a> {
     /// For each cell.
     uses: Vec<Vec<(usize, Use)>>,
     doubts: BTreeSet<Doubt>,
+    fractions: Wanted,
 }
 
 /// What a run found.
@@ -98,7 +101,8 @@ impl<'a> Analysis<'a> {
         let (kept, limits, comparisons, uses, doubts): (_, _, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
         let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
-        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, limits, requests, uses, doubts })
+        let fractions = Wanted::by(&plan, outline.measures.len());
+        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, limits, requests, uses, doubts, fractions })
     }
 
     /// Answers every measure in every cell. What is set in `overrides` takes the place of the analysis's own settings.
@@ -120,7 +124,10 @@ impl<'a> Analysis<'a> {
         let cells = parallel::try_map(count, |index| {
             let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
             let gather = |cell: &Compiled| {
-                method.gather(cell, &labels, count, &progress).map(|it| (it.answers(&cell.readings), it))
+                let evidence = method.gather(cell, &labels, count, &progress)?;
+                let mut answers = evidence.answers(&cell.readings);
+                self.add_fractions(cell, &mut answers);
+                Ok::<_, Diagnostic>((answers, evidence))
             };
             let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
             let (answers, evidence) = gathered.map_err(|fault| Error::in_cell(&self.outline, index, fault))?;

@@ -67,7 +67,8 @@ fn answer(
         measures.extend([("mean", Statistic::Mean), ("deviation", Statistic::Deviation), median]);
     }
     let scenario = question.scenario(&measures)?;
-    let results = unless_cancelled(cancel, Analysis::cancellable(&scenario, cancel)?.results(method, progress))?;
+    let analysis = Analysis::cancellable(&scenario, cancel)?.with_short_fractions();
+    let results = unless_cancelled(cancel, analysis.results(method, progress))?;
     let condition = question.given.as_ref().map(|given| format!(", given that {}", syntax::describe(given)));
     let reading = syntax::describe(&question.value) + &condition.unwrap_or_default();
     let outline = Outline { axes: Vec::new(), measures: results.outline.measures };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Amount;
 use crate::{
     presentation::Show,
-    results::{Answer, Engine, Outcome},
+    results::{Answer, Engine, Fraction, Outcome},
     statistics::{Count, Estimate, interval},
 };
 
@@ -16,6 +16,8 @@ pub struct Distribution {
     /// Before each place in `chances`, and from it on. Tails are summed from their ends to keep their digits.
     below: Vec<f64>,
     above: Vec<f64>,
+    /// Before each place in `chances`, and after the last, if they have fractions.
+    fractions_below: Option<Vec<Fraction>>,
     /// For estimates, the trials in which the measure's condition held.
     observations: Option<u64>,
 }
@@ -24,26 +26,30 @@ impl Distribution {
     /// `None` if the measure's condition never held.
     pub fn new(answer: &Answer, mut rank: impl FnMut(&Outcome) -> usize) -> Option<Self> {
         let figures = answer.figures.iter();
-        let mut chances: Vec<_> = figures
-            .filter_map(|figure| Some((rank(figure.outcome.as_ref()?), Amount::of(figure, answer.engine))))
-            .collect();
-        chances.sort_by_key(|&(rank, _)| rank);
-        chances.first()?;
+        let mut ranked: Vec<_> = figures.filter_map(|figure| Some((rank(figure.outcome.as_ref()?), figure))).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        let fractions_below = ranked.first()?.1.fraction.is_some().then(|| {
+            let mut totals = vec![Fraction::default()];
+            for (place, (_, figure)) in ranked.iter().enumerate() {
+                totals.push(&totals[place] + figure.fraction.as_ref()?);
+            }
+            Some(totals)
+        });
+        let chances: Vec<_> = ranked.iter().map(|&(rank, figure)| (rank, Amount::of(figure, answer.engine))).collect();
         let values = || chances.iter().map(|(_, chance)| chance.value);
         let (below, mut above) = (running_totals(values()), running_totals(values().rev()));
         above.reverse();
         let observations = (answer.engine == Engine::Simulated).then_some(answer.observations);
-        Some(Self { chances, below, above, observations })
+        Some(Self { chances, below, above, fractions_below: fractions_below.flatten(), observations })
     }
 
     /// The chance of an outcome within `ranks`; or of one from its start on, or up to its end.
     pub fn chance(&self, ranks: &Range<usize>, show: Show) -> Amount {
-        let place = |rank: usize| self.chances.partition_point(|&(known, _)| known < rank);
-        let (start, end) = (place(ranks.start), place(ranks.end));
-        let (within, chance) = match show {
-            Show::Exactly => (start..end, self.chances[start..end].iter().fold(0.0, |sum, (_, it)| sum + it.value)),
-            Show::AtLeast => (start..self.chances.len(), self.above[start]),
-            Show::AtMost => (0..end, self.below[end]),
+        let within = self.places(ranks, show);
+        let chance = match show {
+            Show::Exactly => self.chances[within.clone()].iter().fold(0.0, |sum, (_, it)| sum + it.value),
+            Show::AtLeast => self.above[within.start],
+            Show::AtMost => self.below[within.end],
         };
         let value = if within.len() == self.chances.len() { 1.0 } else { chance.min(1.0) };
         match (&self.chances[within], self.observations) {
@@ -55,6 +61,21 @@ impl Distribution {
                     interval::chance(Count { hits: (value * of as f64).round() as u64, of });
                 Amount { interval: Some([low, high]), ..Amount::exact(value) }
             }
+        }
+    }
+
+    /// That chance as a fraction, if it has one.
+    pub fn fraction(&self, ranks: &Range<usize>, show: Show) -> Option<Fraction> {
+        let (below, within) = (self.fractions_below.as_ref()?, self.places(ranks, show));
+        Some(&below[within.end] - &below[within.start])
+    }
+
+    fn places(&self, ranks: &Range<usize>, show: Show) -> Range<usize> {
+        let place = |rank: usize| self.chances.partition_point(|&(known, _)| known < rank);
+        match show {
+            Show::Exactly => place(ranks.start)..place(ranks.end),
+            Show::AtLeast => place(ranks.start)..self.chances.len(),
+            Show::AtMost => 0..place(ranks.end),
         }
     }
 

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     presentation::{BreakEven, Compare, Goal, Pin, Plan, View},
-    results::{Answer, Cut, Results},
+    results::{Answer, Cut, Fraction, Results},
 };
 
 /// Given a case of each axis, and one axis and a number to put in place of its case: the answer to each measure
@@ -84,6 +84,14 @@ impl Spot {
     }
 }
 
+/// A fraction's difference from `base`, or ratio to it; `None` for a ratio to zero.
+pub fn fraction_against(own: Option<Fraction>, base: Option<Fraction>, compare: Compare) -> Option<Fraction> {
+    match compare {
+        Compare::Difference => Some(&own? - &base?),
+        Compare::Ratio => own?.over(&base?),
+    }
+}
+
 impl<'a> Figures<'a> {
     /// Finds each break-even that the plan shows, on the current rayon pool.
     pub fn new(results: &'a Results, plan: &'a Plan, further: &FurtherCases) -> Self {
@@ -124,6 +132,13 @@ impl<'a> Figures<'a> {
         let Some((pin, compare)) = &view.baseline else { return self.single(spot) };
         let base = spot.moved(pin);
         spot.compare(self.single(spot), &base, self.single(&base), *compare)
+    }
+
+    /// That figure as a fraction, if it has one.
+    pub fn fraction(&self, spot: &Spot, view: &View) -> Option<Fraction> {
+        let single = |spot: &Spot| self.answer(spot).figure()?.fraction.clone();
+        let Some((pin, compare)) = &view.baseline else { return single(spot) };
+        fraction_against(single(spot), single(&spot.moved(pin)), *compare)
     }
 
     /// The cells that a view's figures rest on and that have a limit, if it cuts enough trials short in any of them.

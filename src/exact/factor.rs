@@ -5,7 +5,7 @@ use hashbrown::HashTable;
 use super::{
     answer::Declined,
     cost::{Meter, price::VALUES_PER_STATE},
-    weight::Sum,
+    weight::{Sum, Weight},
 };
 
 /// Numbers distinct keys in the order in which they are first seen, and stores them end to end.
@@ -73,36 +73,37 @@ impl Interner {
 
 /// The joint distribution of some values: distinct rows, each with a positive weight.
 #[derive(Clone, Debug, Default)]
-pub struct Factor {
+pub struct Factor<W = f64> {
     pub width: usize,
     pub values: Vec<i64>,
-    pub weights: Vec<f64>,
+    pub weights: Vec<W>,
 }
 
-impl Factor {
+impl<W: Weight> Factor<W> {
     pub fn certain(row: Vec<i64>) -> Self {
-        Self { width: row.len(), values: row, weights: vec![1.0] }
+        Self { width: row.len(), values: row, weights: vec![W::one()] }
     }
 
     pub fn len(&self) -> usize {
         self.weights.len()
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (&[i64], f64)> {
-        self.weights.iter().enumerate().map(|(row, &weight)| (&self.values[row * self.width..][..self.width], weight))
+    pub fn rows(&self) -> impl Iterator<Item = (&[i64], W)> {
+        let weights = self.weights.iter().cloned().enumerate();
+        weights.map(|(row, weight)| (&self.values[row * self.width..][..self.width], weight))
     }
 }
 
 /// Builds a [`Factor`], adding the weights of equal rows.
 #[derive(Default)]
-pub struct FactorBuilder {
+pub struct FactorBuilder<W = f64> {
     rows: Interner,
-    weights: Vec<Sum>,
+    weights: Vec<Sum<W>>,
 }
 
-impl FactorBuilder {
+impl<W: Weight> FactorBuilder<W> {
     #[inline]
-    pub fn add(&mut self, row: &[i64], weight: f64, meter: &Meter) -> Result<(), Declined> {
+    pub fn add(&mut self, row: &[i64], weight: W, meter: &Meter) -> Result<(), Declined> {
         let number = self.rows.number(row);
         if number == self.weights.len() {
             meter.hold(self.rows.size())?;
@@ -116,11 +117,11 @@ impl FactorBuilder {
         self.weights.len()
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = (&[i64], f64)> {
-        self.weights.iter().enumerate().map(|(row, weight)| (self.rows.key(row), weight.total()))
+    pub fn rows(&self) -> impl Iterator<Item = (&[i64], W)> {
+        self.weights.iter().enumerate().map(|(row, weight)| (self.rows.key(row), weight.clone().total()))
     }
 
-    pub fn into_factor(self) -> Factor {
+    pub fn into_factor(self) -> Factor<W> {
         let width = self.rows.words.len() / self.weights.len().max(1);
         Factor { width, values: self.rows.words, weights: self.weights.into_iter().map(Sum::total).collect() }
     }

@@ -5,6 +5,7 @@
 //!
 //! Chances are `f64`s that are added and multiplied in a fixed order. Whatever is not followed, such as the end of an
 //! explosion, is carried as a bound on its chance, and a figure is given only if that cannot touch twelve digits.
+//! On request, `fractions` solves a roll again with the same code, in whole numbers.
 
 mod answer;
 mod chain;
@@ -13,6 +14,7 @@ mod dice;
 mod eliminate;
 mod explore;
 mod factor;
+mod fractions;
 mod growth;
 mod linear;
 mod lower;
@@ -26,6 +28,7 @@ mod weight;
 
 pub use answer::{Declined, Solution, Solved};
 pub use cost::Budget;
+pub use fractions::{Fractions, fractions};
 
 use self::cost::Meter;
 use crate::{cancel::Cancel, diagnostic::Result, model::Model};

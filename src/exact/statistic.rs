@@ -5,7 +5,7 @@ use num_rational::Rational64;
 use super::{
     answer::{Declined, Solved},
     program::{Parts, Program, Ranges},
-    weight::{SMALLEST, Sum, merged},
+    weight::{SMALLEST, Sum, Weight, merged},
 };
 use crate::{
     diagnostic::Result,
@@ -74,28 +74,30 @@ impl Unfollowed {
 }
 
 /// The values of a measure where its condition holds.
-pub struct MeasurePmf {
+pub struct MeasurePmf<W = f64> {
     /// Ascending.
-    outcomes: Vec<(Rational64, f64)>,
-    total: f64,
+    pub outcomes: Vec<(Rational64, W)>,
+    pub total: W,
 }
 
-impl MeasurePmf {
+impl<W: Weight> MeasurePmf<W> {
     /// From rows of condition, numerator and denominator.
-    pub fn new<'a>(rows: impl Iterator<Item = (&'a [i64], f64)>) -> Self {
+    pub fn new<'a>(rows: impl Iterator<Item = (&'a [i64], W)>) -> Self {
         let value = |row: &[i64]| if row[2] > 1 { Rational64::new(row[1], row[2]) } else { row[1].into() };
         Self::of(rows.filter(|(row, _)| row[0] != 0).map(|(row, weight)| (value(row), weight)))
     }
 
-    pub fn of_whole(values: impl Iterator<Item = (i64, f64)>) -> Self {
+    pub fn of_whole(values: impl Iterator<Item = (i64, W)>) -> Self {
         Self::of(values.map(|(value, weight)| (value.into(), weight)))
     }
 
-    fn of(rows: impl Iterator<Item = (Rational64, f64)>) -> Self {
+    fn of(rows: impl Iterator<Item = (Rational64, W)>) -> Self {
         let outcomes = merged(rows);
-        Self { total: Sum::of(outcomes.iter().map(|outcome| outcome.1)), outcomes }
+        Self { total: Sum::of(outcomes.iter().map(|outcome| outcome.1.clone())), outcomes }
     }
+}
 
+impl MeasurePmf {
     /// The figure, unless `unfollowed` trials could change it.
     pub fn figure(&self, measure: &Measure, unfollowed: Unfollowed) -> Result<Solved> {
         let unfollowed = unfollowed.counts().then_some(unfollowed);

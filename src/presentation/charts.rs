@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look, OutputKeys, Scale, Subject, Theme, View, Wording,
-    Written, file_names::FileNames, keys::ChartKeys, lookup::PlanBuilder, values::StatedFigure,
+    ChartKind, ChartPlan, Compare, Dimension, Format, Landmarks, Look, OutputKeys, Scale, Subject, Theme, View,
+    Wording, Written, file_names::FileNames, keys::ChartKeys, lookup::PlanBuilder, values::StatedFigure,
 };
 use crate::{diagnostic::Result, document::At};
 
@@ -64,6 +64,11 @@ impl PlanBuilder<'_> {
 
     fn chart(&self, keys: &At<ChartKeys>, theme: Theme) -> Result<ChartPlan> {
         let view = self.view(keys, &keys.choice)?;
+        if let Some(format) = keys.choice.format.as_ref().filter(|format| ***format == Format::Fraction) {
+            return Err(format
+                .fault("a chart cannot show fractions")
+                .fix("put `format = \"fraction\"` in a `[[table]]`"));
+        }
         let [x, series, mut panels] = self.roles(&view, [&keys.x, &keys.series, &keys.panels])?;
         let kind = keys.kind.as_ref().map(|kind| **kind);
         let chances = view.subjects.iter().filter(|&&subject| self.plan.subjects[subject].is_chance()).count();

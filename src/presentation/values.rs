@@ -105,6 +105,7 @@ choice!(
         Percent = "percent" | "percentage" | "%",
         Decimal = "decimal" | "decimals" | "number",
         OneIn = "1 in N" | "one in",
+        Fraction = "fraction" | "fractions",
     }
 );
 

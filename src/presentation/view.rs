@@ -44,6 +44,9 @@ impl PlanBuilder<'_> {
             if **format == Format::OneIn && (!has_chances || view.baseline.is_some()) {
                 return Err(format.fault("only chances can be written as \"1 in N\""));
             }
+            if **format == Format::Fraction && self.plan.subjects[view.subjects[0]].break_even().is_some() {
+                return Err(format.fault("a break-even cannot be written as a fraction").fix("leave out `format`"));
+            }
             view.format = Some(**format);
         }
         if let Some(decimals) = choice.decimals.as_ref().filter(|decimals| decimals.0 > MOST_DECIMALS) {

@@ -1,5 +1,7 @@
 //! CSV files that a spreadsheet opens as they were meant.
 
+use std::borrow::Cow;
+
 use super::escape;
 use crate::syntax::is_blank;
 
@@ -33,12 +35,14 @@ impl Csv {
         figures: impl IntoIterator<Item = U>,
     ) {
         let mut write = |field: &str| self.writer.write_field(field).expect("memory can be written to");
-        for label in labels {
-            let label = escape::plain(label.as_ref());
-            if needs_guard(&label) { write(&format!("{}{label}", self.guard)) } else { write(&label) }
-        }
+        labels.into_iter().for_each(|label| write(&guarded(self.guard, &escape::plain(label.as_ref()))));
         figures.into_iter().for_each(|figure| write(figure.as_ref()));
         self.writer.write_record(None::<&[u8]>).expect("rows are of one length");
+    }
+
+    /// Text to go among a row's figures, such as `1/6`, which a spreadsheet would take for a date.
+    pub fn text(&self, text: &str) -> String {
+        guarded(self.guard, text).into_owned()
     }
 
     /// The finished file. Spreadsheets read it as UTF-8 only after a byte order mark, which ASCII can do without.
@@ -46,6 +50,10 @@ impl Csv {
         let bytes = self.writer.into_inner().expect("memory can be written to");
         if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() }
     }
+}
+
+fn guarded(guard: char, text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("{guard}{text}").into() } else { text.into() }
 }
 
 /// A label of a file [for programs](Csv::for_programs), without its guard.

@@ -4,6 +4,7 @@ use super::{grid::Grid, number};
 use crate::{
     derived::Amount,
     presentation::{Compare, Format, Subject},
+    results::Fraction,
 };
 
 /// Marks a figure that is not exact.
@@ -51,7 +52,8 @@ impl Notation {
             if subject.is_chance() && compare != Some(Compare::Ratio) { Format::Percent } else { Format::Decimal };
         // Beside chances, `format` is about them alone.
         let is_meant = subject.is_chance() || !grid.subjects().any(Subject::is_chance);
-        let format = grid.view.format.filter(|_| is_meant).unwrap_or(natural);
+        // A table writes a fraction where it has one, and what is left as it would anyway.
+        let format = grid.view.format.filter(|&format| is_meant && format != Format::Fraction).unwrap_or(natural);
         let mut notation = Self {
             format,
             compare,
@@ -150,6 +152,15 @@ impl Notation {
             Some(_) => self
                 .past_rounding(figure)
                 .unwrap_or_else(|| format!("{mark}{}{}", self.estimate(figure.value), self.unit())),
+        }
+    }
+
+    /// A fraction as a table's reader sees it. A difference between chances is itself a chance, not points.
+    pub fn fraction(&self, fraction: &Fraction) -> String {
+        match self.compare {
+            Some(Compare::Difference) if *fraction > Fraction::default() => format!("+{fraction}"),
+            Some(Compare::Ratio) => format!("{fraction}×"),
+            _ => fraction.to_string(),
         }
     }
 

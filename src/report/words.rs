@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
-    derived::{Amount, Beyond},
-    presentation::{Compare, Dimension, Goal, Pin, Show, Subject, mid_sentence},
-    results::{Engine, Limit},
+    derived::{Amount, Beyond, Spot},
+    presentation::{Compare, Dimension, Format, Goal, Pin, Show, Subject, mid_sentence},
+    results::{Engine, Limit, NoFraction},
 };
 
 /// `text` between two marks, or nothing if it is empty.
@@ -127,6 +127,23 @@ pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<Stri
     let margin = (has_one_unit && margin > 0.0 && margin.is_finite()).then(|| notations[0].margin(margin));
     let within = around("; 95% margin at most ", &margin.unwrap_or_default(), "");
     Some(format!("{lead} from {trials} simulated trials each{within}."))
+}
+
+/// Says why some figures are not the fractions that were asked for, if any is not.
+pub fn no_fractions(grid: &Grid) -> Option<String> {
+    grid.view.format.filter(|&format| format == Format::Fraction)?;
+    let spots = Spot::all_with_bases(grid.view);
+    let answers = spots.iter().map(|spot| grid.figures.answer(spot)).filter(|answer| !answer.figures.is_empty());
+    let reasons: BTreeSet<_> = answers.filter_map(|answer| answer.no_fraction).collect();
+    let subject = |reason| match reason {
+        NoFraction::NotARoll => "repeats and fights",
+        NoFraction::Deviation => "deviations",
+        NoFraction::Simulated => "estimates",
+        NoFraction::Endless => "dice that explode without end",
+        NoFraction::TooLarge => "rolls that are too large to work out in whole numbers",
+    };
+    let subjects: Vec<_> = reasons.into_iter().map(|reason| format!("for {}", subject(reason))).collect();
+    (!subjects.is_empty()).then(|| format!("No fraction is given {}.", subjects.join(", nor ")))
 }
 
 /// What a CSV file's `engine` column says of a figure.

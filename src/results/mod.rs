@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::statistics::{Count, interval, to_float};
 pub use crate::{
+    fraction::{Fraction, NoFraction},
     statistics::{Estimate, Statistic},
     syntax::label_number,
 };
@@ -183,6 +184,9 @@ pub struct Answer {
     pub observations: u64,
     /// One figure, or one for each outcome of a distribution in order; none if the condition never held.
     pub figures: Vec<Figure>,
+    /// Why they have no fractions, if those were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_fraction: Option<NoFraction>,
 }
 
 impl Answer {
@@ -203,9 +207,16 @@ impl Answer {
     /// A chance that has no condition, from either engine or both.
     pub(crate) fn chance(exact: Option<f64>, count: Option<Count>) -> Self {
         let (estimate, trials) = (count.map(interval::chance), count.map(|count| count.of));
-        let figure = exact.or(count.map(Count::share)).map(|value| Figure { outcome: None, value, estimate });
+        let figure =
+            exact.or(count.map(Count::share)).map(|value| Figure { outcome: None, value, estimate, fraction: None });
         let engine = if exact.is_some() { Engine::Exact } else { Engine::Simulated };
-        Self { engine, trials, observations: trials.unwrap_or(0), figures: figure.into_iter().collect() }
+        Self {
+            engine,
+            trials,
+            observations: trials.unwrap_or(0),
+            figures: figure.into_iter().collect(),
+            no_fraction: None,
+        }
     }
 }
 
@@ -235,6 +246,9 @@ pub struct Figure {
     pub value: f64,
     /// What the simulator found, if it ran.
     pub estimate: Option<Estimate>,
+    /// The value as a fraction, if that was [asked for](crate::Analysis::with_fractions) and there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<Fraction>,
 }
 
 /// One value of what a distribution measures.

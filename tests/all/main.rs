@@ -13,6 +13,7 @@ mod exact;
 mod expressions;
 mod fights;
 mod following;
+mod fractions;
 mod imports;
 mod layers;
 mod library;

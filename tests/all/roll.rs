@@ -19,7 +19,10 @@ fn a_number_gets_its_reading_statistics_and_histogram() {
     let outcome = roll(&["4d6dl1"]).succeeded().says("dropping the lowest").says("Solved exactly").says("████");
     // 15869/1296 on average; 21 of the 1296 rolls are an 18, and 172 a 13.
     let rows = rows(&outcome.says("Mean 12.24, deviation 2.85, range 3 to 18, median 12."));
-    assert_eq!((rows.len(), &*rows[10], &*rows[15]), (16, "13 13.27% 48.77% 64.51%", "18 1.62% 1.62% 100.00%"));
+    assert_eq!(
+        (rows.len(), &*rows[10], &*rows[15]),
+        (16, "13 43/324 13.27% 48.77% 64.51%", "18 7/432 1.62% 1.62% 100.00%")
+    );
 }
 
 #[test]
@@ -34,7 +37,7 @@ fn words_get_their_chances() {
     let outcome = roll(&["if d4 == 1 then 'rain' else 'sun'"]).succeeded().never_says("Mean");
     let mut rows = rows(&outcome);
     rows.sort();
-    assert_eq!(rows, ["rain 25.00%", "sun 75.00%"]);
+    assert_eq!(rows, ["rain 1/4 25.00%", "sun 3/4 75.00%"]);
 }
 
 #[test]
@@ -81,7 +84,8 @@ fn outcomes_are_written_and_grouped_as_in_a_table() {
         let tabled =
             table.lines().filter(|line| line.ends_with("% |")).map(|line| line.split('|').nth(1).unwrap().trim());
         let rolled = rows(&roll(&[expression]).succeeded());
-        let rolled: Vec<_> = rolled.iter().map(|row| row.rsplitn(4, ' ').last().unwrap()).collect();
+        let rolled: Vec<_> =
+            rolled.iter().map(|row| row.rsplitn(4, ' ').last().unwrap().trim_end_matches(" 1/4")).collect();
         assert_eq!((rolled.len(), rolled), (count, tabled.collect()));
     }
 }

@@ -45,6 +45,12 @@ impl Budget {
         let allowance = FILE_ALLOWANCE / cells.max(1) as u64;
         Self { states: limits::EXACT_STATES_BESIDE, work: limits::EXACT_WORK_BESIDE, allowance, trials }
     }
+
+    /// This much `work` for each measure, whatever is forecast.
+    pub fn of(work: u64) -> Self {
+        let allowance = work.max(LEAST_ALLOWANCE);
+        Self { states: limits::EXACT_STATES_BESIDE, work: allowance, allowance, trials: 0 }
+    }
 }
 
 /// Counts the work of one attempt after another against a [`Budget`].

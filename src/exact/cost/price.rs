@@ -83,6 +83,8 @@ pub const COMPUTED_VALUE: Work = Work(4);
 pub const JOIN: Work = Work(200);
 /// Multiplications along a dense row that cost one unit.
 pub const DENSE_SPEED: u64 = 2;
+/// In fractions, arithmetic is most of the work, and one such multiplication costs nearly as much as a row of a join.
+pub const DENSE_FRACTION: usize = 30;
 
 /// Making a row of a join from this many columns, nodes and factors.
 pub fn joined_row(parts: usize) -> Work {

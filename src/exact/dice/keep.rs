@@ -5,19 +5,16 @@
 //! that reaches the number kept is banked, since the other dice no longer matter. The cost is about
 //! faces² × kept³ / 12, whatever the number of dice.
 
-use super::{
-    pmf::{Pmf, add_scaled, least_weight},
-    share::binomial,
-};
+use super::{pmf::Pmf, share::binomial};
 use crate::exact::{
     answer::Declined,
     cost::{Meter, Work, price},
-    weight::{Sum, product},
+    weight::{Sum, Weight, plain_sum},
 };
 
 /// The summed score of the first `kept` of `count` dice, whose `faces` are scores and weights, best first.
-pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &Meter) -> Result<Pmf, Declined> {
-    let scores = Pmf::collect(faces.iter().copied());
+pub fn best_of<W: Weight>(faces: &[(i64, W)], count: usize, kept: usize, meter: &Meter) -> Result<Pmf<W>, Declined> {
+    let scores = Pmf::collect(faces.iter().cloned());
     let range = scores.listed();
     if range.low.unsigned_abs().max(range.high.unsigned_abs()).saturating_mul(kept as u64) >= 1 << 62 {
         return Err(Declined::States);
@@ -26,31 +23,33 @@ pub fn best_of(faces: &[(i64, f64)], count: usize, kept: usize, meter: &Meter) -
     let place = |score: i64| usize::try_from((score - range.low) / stride).unwrap_or(usize::MAX);
     let span = place(range.high);
     meter.hold(span.saturating_mul(kept).saturating_mul(kept + 1) / 2 / price::VALUES_PER_STATE)?;
-    meter.charge(Work(price::kept_dice(faces.len() as f64, span as f64, count as f64, kept as f64) as u64))?;
+    let work = Work(price::kept_dice(faces.len() as f64, span as f64, count as f64, kept as f64) as u64);
+    meter.charge(work * W::DENSE_PRICE)?;
 
-    let mut rows: Vec<Vec<f64>> = (0..=kept).map(|placed| vec![0.0; placed * span + 1]).collect();
-    rows[0][0] = 1.0;
-    let mut worse = vec![0.0; faces.len()];
+    let mut rows: Vec<Vec<W>> = (0..=kept).map(|placed| vec![W::default(); placed * span + 1]).collect();
+    rows[0][0] = W::one();
+    let mut worse = vec![W::default(); faces.len()];
     let mut sum = Sum::default();
     for (face, worse) in faces.iter().zip(&mut worse).rev() {
-        *worse = sum.total();
-        sum.add(face.1);
+        *worse = sum.clone().total();
+        sum.add(face.1.clone());
     }
     let (mut lowest, mut highest, mut chances) = (span, 0, Vec::new());
-    for (&(score, weight), worse) in faces.iter().zip(worse) {
-        let step = place(score);
+    for ((score, weight), worse) in faces.iter().zip(&worse) {
+        let step = place(*score);
         (lowest, highest) = (lowest.min(step), highest.max(step));
         for placed in (0..kept).rev() {
             let (done, later) = rows.split_at_mut(placed + 1);
             let (start, wanted) = (placed * lowest, kept - placed);
             let row = &mut done[placed][start..=placed * highest];
-            let least = least_weight(row);
             binomial(count - placed, weight, worse, &mut chances);
-            chances[wanted] = chances[wanted..].iter().sum();
-            for (here, &chance) in chances[..=wanted].iter().enumerate().skip(1).filter(|&(_, &chance)| chance > 0.0) {
-                add_scaled(&mut later[here - 1][start + here * step..], row, least, chance);
+            chances[wanted] = plain_sum(&chances[wanted..]);
+            let add_row = W::row_adder(row);
+            for (here, chance) in chances[..=wanted].iter().enumerate().skip(1).filter(|(_, it)| it.is_possible()) {
+                add_row(&mut later[here - 1][start + here * step..], chance);
             }
-            row.iter_mut().filter(|weight| **weight > 0.0).for_each(|weight| *weight = product(*weight, chances[0]));
+            drop(add_row);
+            row.iter_mut().filter(|weight| weight.is_possible()).for_each(|weight| *weight = weight.and(&chances[0]));
         }
     }
     Ok(Pmf::from_row(range.low * kept as i64, stride, &rows[kept]))

@@ -12,25 +12,26 @@ use rustc_hash::FxHashMap;
 use super::{
     answer::Declined,
     cost::{Meter, price},
+    weight::Weight,
 };
 use crate::model::{Binary, Explosion, Keep, Pool, Range, Reroll, Test};
 
 /// Solves pools, and remembers them.
-pub struct PoolSolver {
-    /// The chance, for each die, of the explosions that are not followed.
+pub struct PoolSolver<W = f64> {
+    /// The chance, for each die, of the explosions that are not followed. At 0, endless ones are declined.
     pub cutoff: f64,
     /// Whether any pool so far has had such explosions.
     pub has_tails: bool,
-    solved: FxHashMap<Pool<i64>, Rc<Pmf>>,
+    solved: FxHashMap<Pool<i64>, Rc<Pmf<W>>>,
     held: usize,
 }
 
-impl PoolSolver {
+impl<W: Weight> PoolSolver<W> {
     pub fn new(cutoff: f64) -> Self {
         Self { cutoff, has_tails: false, solved: FxHashMap::default(), held: 0 }
     }
 
-    pub fn pmf(&mut self, pool: &Pool<i64>, meter: &Meter) -> Result<Rc<Pmf>, Declined> {
+    pub fn pmf(&mut self, pool: &Pool<i64>, meter: &Meter) -> Result<Rc<Pmf<W>>, Declined> {
         if let Some(pmf) = self.solved.get(pool) {
             return Ok(pmf.clone());
         }
@@ -45,13 +46,13 @@ impl PoolSolver {
         Ok(pmf)
     }
 
-    fn solve(&mut self, pool: &Pool<i64>, meter: &Meter) -> Result<Pmf, Declined> {
+    fn solve(&mut self, pool: &Pool<i64>, meter: &Meter) -> Result<Pmf<W>, Declined> {
         let kept = pool.keep.map_or(pool.count, |(_, kept)| kept.min(pool.count));
         if kept < 1 || pool.die.faces.sides() < 1 {
             return Ok(Pmf::certain(0));
         }
         if let (true, Some(Test::AtMost(wanted))) = (pool.is_dealt, pool.successes) {
-            meter.charge(price::LISTED_OUTCOME * pool.count as usize)?;
+            meter.charge(price::LISTED_OUTCOME * pool.count as usize * W::DENSE_PRICE)?;
             return Ok(share::of_cards(pool.count, wanted, pool.die.faces.sides()));
         }
         if let Some((end, _)) = pool.keep.filter(|_| kept < pool.count) {
@@ -69,13 +70,13 @@ impl PoolSolver {
         }
     }
 
-    fn keep(&mut self, pool: &Pool<i64>, end: Keep, kept: i64, meter: &Meter) -> Result<Pmf, Declined> {
+    fn keep(&mut self, pool: &Pool<i64>, end: Keep, kept: i64, meter: &Meter) -> Result<Pmf<W>, Declined> {
         let die = self.die_total(pool, |face| face, meter)?;
-        let mut faces: Vec<(i64, f64)> = Vec::new();
-        for &(value, weight) in &die.outcomes {
+        let mut faces: Vec<(i64, W)> = Vec::new();
+        for &(value, ref weight) in &die.outcomes {
             match faces.last_mut() {
                 Some(last) if last.0 == pool.score(value) => last.1 += weight,
-                _ => faces.push((pool.score(value), weight)),
+                _ => faces.push((pool.score(value), weight.clone())),
             }
         }
         if end == Keep::Highest {
@@ -94,7 +95,7 @@ impl PoolSolver {
     }
 
     /// The score of one die, with the extra dice that it makes.
-    fn one_die(&self, pool: &Pool<i64>, meter: &Meter) -> Result<Pmf, Declined> {
+    fn one_die(&self, pool: &Pool<i64>, meter: &Meter) -> Result<Pmf<W>, Declined> {
         if !matches!(pool.die.explode, Some((Explosion::Compound, _))) {
             return self.die_total(pool, |face| pool.score(face), meter);
         }
@@ -105,11 +106,11 @@ impl PoolSolver {
     }
 
     /// The sum of `worth` over the rolls of one die.
-    fn die_total(&self, pool: &Pool<i64>, worth: impl Fn(i64) -> i64, meter: &Meter) -> Result<Pmf, Declined> {
+    fn die_total(&self, pool: &Pool<i64>, worth: impl Fn(i64) -> i64, meter: &Meter) -> Result<Pmf<W>, Declined> {
         let sides = pool.die.faces.sides();
         meter.hold(sides as usize)?;
         meter.charge(price::SORTED_OUTCOME * sides as usize)?;
-        let fresh = Pmf::collect((1..=sides).map(|side| (pool.die.faces.face(side), 1.0 / sides as f64)));
+        let fresh = Pmf::collect((1..=sides).map(|side| (pool.die.faces.face(side), W::share(1, sides))));
         let first = pool.die.reroll.map_or_else(|| fresh.clone(), |(how, test)| rerolled(&fresh, how, test));
         let Some((how, test)) = pool.die.explode else { return Ok(first.map(worth)) };
         let ((goes, stops), (goes_later, stops_later)) = (split(&first, test), split(&fresh, test));
@@ -117,25 +118,28 @@ impl PoolSolver {
             return Ok(first.map(worth));
         }
         let later_worth = |face: i64| worth(face.saturating_sub(i64::from(how == Explosion::Penetrate)));
-        let run = self.run_of(&goes_later.map(later_worth), stops_later.mass(), meter)?;
+        let run = self.run_of(&goes_later.map(later_worth), &stops_later.mass(), meter)?;
         let exploded = goes.map(&worth).plus(&stops_later.map(later_worth), 0.0, meter)?.plus(&run, 0.0, meter)?;
         Ok(Pmf { tail: exploded.tail, ..stops.map(&worth).either(&exploded) })
     }
 
     /// The sum of any number of rolls that each `go` on: the series 1 + go + go² + ... of convolutions, up to the
     /// cutoff. Its mass is 1 / `stop`, since the roll that stops it is still to be added.
-    fn run_of(&self, go: &Pmf, stop: f64, meter: &Meter) -> Result<Pmf, Declined> {
+    fn run_of(&self, go: &Pmf<W>, stop: &W, meter: &Meter) -> Result<Pmf<W>, Declined> {
         if go.listed() == Range::only(0) {
-            return Ok(Pmf::certain(0).scaled(1.0 / stop));
+            return Ok(Pmf::certain(0).scaled(&W::one().over(stop)));
         }
-        let (mut longest, mut runs) = (go.clone(), vec![(0, 1.0)]);
-        while longest.mass() > self.cutoff {
-            runs.extend(&longest.outcomes);
+        if self.cutoff == 0.0 {
+            return Err(Declined::Tail);
+        }
+        let (mut longest, mut runs) = (go.clone(), vec![(0, W::one())]);
+        while longest.mass().rough() > self.cutoff {
+            runs.extend_from_slice(&longest.outcomes);
             meter.hold(runs.len())?;
             longest = longest.combine(Binary::Add, go, meter)?;
         }
         let further = Binary::Multiply.range(go.listed(), Range::new(0, i64::MAX));
-        let tail = Tail { mass: longest.mass(), range: Binary::Add.range(longest.listed(), further) };
+        let tail = Tail { mass: longest.mass().rough(), range: Binary::Add.range(longest.listed(), further) };
         Ok(Pmf { tail: Some(tail), ..Pmf::collect(runs) })
     }
 }
@@ -153,21 +157,21 @@ fn score_range(pool: &Pool<i64>, values: Range) -> Range {
 }
 
 /// The faces that pass, and the rest.
-fn split(faces: &Pmf, test: Test<i64>) -> (Pmf, Pmf) {
-    let (pass, fail) = faces.outcomes.iter().partition(|outcome| test.passes(outcome.0));
+fn split<W: Weight>(faces: &Pmf<W>, test: Test<i64>) -> (Pmf<W>, Pmf<W>) {
+    let (pass, fail) = faces.outcomes.iter().cloned().partition(|outcome| test.passes(outcome.0));
     (Pmf { outcomes: pass, tail: None }, Pmf { outcomes: fail, tail: None })
 }
 
-fn rerolled(fresh: &Pmf, how: Reroll, test: Test<i64>) -> Pmf {
+fn rerolled<W: Weight>(fresh: &Pmf<W>, how: Reroll, test: Test<i64>) -> Pmf<W> {
     let (again, stands) = split(fresh, test);
     if again.len() == 0 || stands.len() == 0 {
         return fresh.clone();
     }
     match how {
-        Reroll::Once => stands.either(&fresh.clone().scaled(again.mass())),
+        Reroll::Once => stands.either(&fresh.clone().scaled(&again.mass())),
         Reroll::Repeatedly => {
             let mass = stands.mass();
-            stands.scaled(1.0 / mass)
+            stands.scaled(&W::one().over(&mass))
         }
     }
 }

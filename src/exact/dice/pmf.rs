@@ -7,7 +7,7 @@ use crate::{
         answer::Declined,
         cost::{Meter, price},
         factor::{Factor, FactorBuilder},
-        weight::{FLOOR, Sum, merged, product, repeated},
+        weight::{Sum, Weight, merged, repeated},
     },
     model::{Binary, Range},
 };
@@ -27,34 +27,34 @@ impl Tail {
 
 /// Ascending values, each with a positive weight.
 #[derive(Clone, Debug, Default)]
-pub struct Pmf {
-    pub outcomes: Vec<(i64, f64)>,
+pub struct Pmf<W = f64> {
+    pub outcomes: Vec<(i64, W)>,
     pub tail: Option<Tail>,
 }
 
-impl Pmf {
+impl<W: Weight> Pmf<W> {
     pub fn certain(value: i64) -> Self {
-        Self { outcomes: vec![(value, 1.0)], tail: None }
+        Self { outcomes: vec![(value, W::one())], tail: None }
     }
 
     /// From outcomes in any order, which may repeat.
-    pub fn collect(outcomes: impl IntoIterator<Item = (i64, f64)>) -> Self {
+    pub fn collect(outcomes: impl IntoIterator<Item = (i64, W)>) -> Self {
         Self { outcomes: merged(outcomes), tail: None }
     }
 
     /// From the weights of `low`, `low + stride` and so on, of which 0 means impossible.
-    pub fn from_row(low: i64, stride: i64, row: &[f64]) -> Self {
-        let possible = (0..).zip(row).filter(|&(_, &weight)| weight > 0.0);
-        Self { outcomes: possible.map(|(place, &weight)| (low + place * stride, weight)).collect(), tail: None }
+    pub fn from_row(low: i64, stride: i64, row: &[W]) -> Self {
+        let possible = (0..).zip(row).filter(|(_, weight)| weight.is_possible());
+        Self { outcomes: possible.map(|(place, weight)| (low + place * stride, weight.clone())).collect(), tail: None }
     }
 
     /// From a factor of one column.
-    pub fn from_factor(factor: &Factor) -> Self {
-        Self::collect(factor.values.iter().copied().zip(factor.weights.iter().copied()))
+    pub fn from_factor(factor: &Factor<W>) -> Self {
+        Self::collect(factor.values.iter().copied().zip(factor.weights.iter().cloned()))
     }
 
-    pub fn to_factor(&self) -> Factor {
-        let (values, weights) = self.outcomes.iter().copied().unzip();
+    pub fn to_factor(&self) -> Factor<W> {
+        let (values, weights) = self.outcomes.iter().cloned().unzip();
         Factor { width: 1, values, weights }
     }
 
@@ -62,8 +62,8 @@ impl Pmf {
         self.outcomes.len()
     }
 
-    pub fn mass(&self) -> f64 {
-        Sum::of(self.outcomes.iter().map(|outcome| outcome.1))
+    pub fn mass(&self) -> W {
+        Sum::of(self.outcomes.iter().map(|outcome| outcome.1.clone()))
     }
 
     /// Bounds on the outcomes that are listed, of which there must be one.
@@ -78,16 +78,16 @@ impl Pmf {
 
     /// The listed outcomes, each converted.
     pub fn map(&self, convert: impl Fn(i64) -> i64) -> Self {
-        Self::collect(self.outcomes.iter().map(|&(value, weight)| (convert(value), weight)))
+        Self::collect(self.outcomes.iter().map(|(value, weight)| (convert(*value), weight.clone())))
     }
 
     /// The listed outcomes of both, as alternatives.
     pub fn either(&self, other: &Self) -> Self {
-        Self::collect(self.outcomes.iter().chain(&other.outcomes).copied())
+        Self::collect(self.outcomes.iter().chain(&other.outcomes).cloned())
     }
 
-    pub fn scaled(mut self, factor: f64) -> Self {
-        self.outcomes.iter_mut().for_each(|outcome| outcome.1 = product(outcome.1, factor));
+    pub fn scaled(mut self, factor: &W) -> Self {
+        self.outcomes.iter_mut().for_each(|outcome| outcome.1 = outcome.1.and(factor));
         self
     }
 
@@ -101,7 +101,8 @@ impl Pmf {
     pub fn with_known_tail(mut self) -> Self {
         let absorbs = |tail: &mut Tail| {
             let value = tail.range.constant();
-            self.outcomes.iter().any(|&(listed, weight)| Some(listed) == value && weight + tail.mass == weight)
+            let mut same = self.outcomes.iter().filter(|outcome| Some(outcome.0) == value);
+            same.any(|(_, weight)| weight.rough() + tail.mass == weight.rough())
         };
         self.tail.take_if(absorbs);
         self
@@ -119,11 +120,16 @@ impl Pmf {
         }
     }
 
+    /// About how long the product of a weight from each is, as a multiple of the shortest.
+    fn words_with(&self, other: &Self) -> usize {
+        self.outcomes[0].1.words() + other.outcomes[0].1.words() - 1
+    }
+
     fn each_pair(&self, op: Binary, other: &Self, meter: &Meter) -> Result<Self, Declined> {
-        meter.charge(price::LOOKUP * self.len() * other.len())?;
+        meter.charge(price::LOOKUP * self.len() * other.len() * self.words_with(other))?;
         let mut results = FactorBuilder::default();
-        for &(a, p) in &self.outcomes {
-            other.outcomes.iter().try_for_each(|&(b, q)| results.add(&[op.apply(a, b)], product(p, q), meter))?;
+        for (a, p) in &self.outcomes {
+            other.outcomes.iter().try_for_each(|(b, q)| results.add(&[op.apply(*a, *b)], p.and(q), meter))?;
         }
         Ok(Self::from_factor(&results.into_factor()))
     }
@@ -135,17 +141,17 @@ impl Pmf {
         let cost = |(outer, inner): &(&Self, &Self)| price::dense_rows(outer.len(), span(inner));
         let order @ (outer, inner) = std::cmp::min_by_key((self, other), (other, self), cost);
         let length = span(outer).saturating_add(span(inner) - 1);
-        let work = cost(&order) + price::OPERATION * length;
+        let work = cost(&order) * W::DENSE_PRICE + price::OPERATION * length;
         if work > price::LOOKUP * outer.len() * inner.len() || length > price::DENSE_PER_STATE * meter.most_states() {
             return self.each_pair(Binary::Add, other, meter);
         }
-        meter.charge(work)?;
+        meter.charge(work * self.words_with(other))?;
         let place = |pmf: &Self, value: i64| ((value - pmf.outcomes[0].0) / stride) as usize;
-        let (mut row, mut sums) = (vec![0.0; span(inner)], vec![0.0; length]);
-        inner.outcomes.iter().for_each(|&(value, weight)| row[place(inner, value)] = weight);
-        let least = least_weight(&row);
-        for &(value, weight) in &outer.outcomes {
-            add_scaled(&mut sums[place(outer, value)..], &row, least, weight);
+        let (mut row, mut sums) = (vec![W::default(); span(inner)], vec![W::default(); length]);
+        inner.outcomes.iter().for_each(|(value, weight)| row[place(inner, *value)] = weight.clone());
+        let add_row = W::row_adder(&row);
+        for (value, weight) in &outer.outcomes {
+            add_row(&mut sums[place(outer, *value)..], weight);
         }
         let sum = Self::from_row(outer.outcomes[0].0 + inner.outcomes[0].0, stride, &sums);
         meter.hold(sum.len())?;
@@ -162,18 +168,19 @@ impl Pmf {
         let (left, right) = (self.outcomes.iter().map(|o| (o, 0)), other.outcomes.iter().map(|o| (o, 1)));
         let mut all: Vec<_> = left.chain(right).collect();
         all.sort_by_key(|(outcome, _)| outcome.0);
-        let (mut above, mut results) = ([Sum::default(); 2], Vec::with_capacity(all.len()));
+        let (mut above, mut results) = (<[Sum<W>; 2]>::default(), Vec::with_capacity(all.len()));
         for run in all.chunk_by(|a, b| a.0.0 == b.0.0).rev() {
             let (value, higher) = (run[0].0.0, run[0].0.0.saturating_add(1));
-            let mut here = [0.0; 2];
-            run.iter().for_each(|&(outcome, side)| here[side] = outcome.1);
+            let mut here = <[W; 2]>::default();
+            run.iter().for_each(|&(outcome, side)| here[side] = outcome.1.clone());
+            let totals = above.clone().map(Sum::total);
             let cases = [
-                (op.apply(value, value), here[0], here[1]),
-                (op.apply(value, higher), here[0], above[1].total()),
-                (op.apply(higher, value), above[0].total(), here[1]),
+                (op.apply(value, value), &here[0], &here[1]),
+                (op.apply(value, higher), &here[0], &totals[1]),
+                (op.apply(higher, value), &totals[0], &here[1]),
             ];
-            let possible = cases.into_iter().filter(|&(_, p, q)| p > 0.0 && q > 0.0);
-            results.extend(possible.map(|(result, p, q)| (result, product(p, q))));
+            let possible = cases.into_iter().filter(|(_, p, q)| p.is_possible() && q.is_possible());
+            results.extend(possible.map(|(result, p, q)| (result, p.and(q))));
             above.iter_mut().zip(here).for_each(|(sum, weight)| sum.add(weight));
         }
         Self::collect(results.into_iter().rev())
@@ -186,8 +193,8 @@ impl Pmf {
         sum.tail = Tail::join(self.tail.map(|tail| shifted(tail, other)), other.tail.map(|tail| shifted(tail, self)));
         if let Some(tail) = &mut sum.tail {
             let most = tail.mass + cutoff;
-            while let Some((value, weight)) = sum.outcomes.pop_if(|last| tail.mass + last.1 <= most) {
-                *tail = Tail { mass: tail.mass + weight, range: tail.range.union(Range::only(value)) };
+            while let Some((value, weight)) = sum.outcomes.pop_if(|last| tail.mass + last.1.rough() <= most) {
+                *tail = Tail { mass: tail.mass + weight.rough(), range: tail.range.union(Range::only(value)) };
             }
         }
         Ok(sum)
@@ -201,23 +208,6 @@ impl Pmf {
         let sum = repeated(self, count as u64, |a, b| a.plus(b, cutoff, meter))?;
         // The rounding of one copy's weights is the same in every copy, so it grows with the count unless taken out.
         let mass = sum.mass();
-        Ok(sum.scaled(1.0 / mass))
-    }
-}
-
-/// The least weight in a dense row, leaving out the zeros.
-pub fn least_weight(row: &[f64]) -> f64 {
-    row.iter().fold(1.0, |least, &weight| if weight > 0.0 && weight < least { weight } else { least })
-}
-
-/// Adds `factor` times `row`, whose [`least_weight`] is `least`, to the start of `sums`.
-#[inline]
-pub fn add_scaled(sums: &mut [f64], row: &[f64], least: f64, factor: f64) {
-    let floor = FLOOR / factor;
-    if least >= floor {
-        sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
-    } else {
-        let raised = |weight: f64| if weight > 0.0 && weight < floor { floor } else { weight };
-        sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += factor * raised(weight));
+        Ok(sum.scaled(&W::one().over(&mass)))
     }
 }

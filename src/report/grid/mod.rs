@@ -10,10 +10,10 @@ use outcomes::Buckets;
 pub use outcomes::{Bucket, MOST_OUTCOMES, Outcomes, Purpose};
 
 use crate::{
-    derived::{Amount, Beyond, Crossing, Figures, Spot},
+    derived::{Amount, Beyond, Crossing, Figures, Spot, fraction_against},
     diagnostic::Result,
-    presentation::{Dimension, MemberPart, Show, Subject, View},
-    results::Cut,
+    presentation::{Dimension, Format, MemberPart, Show, Subject, View},
+    results::{Cut, Fraction},
 };
 
 /// Outcomes are grouped rather than let a grid grow past this, or past ten times this where `only` lists them.
@@ -26,6 +26,8 @@ pub struct Grid<'a> {
     /// One for each of the view's dimensions, the last changing fastest.
     pub facets: Vec<Facet>,
     pub values: Vec<Option<Amount>>,
+    /// Each of them as a fraction, if the view asks for that; otherwise it is empty.
+    fractions: Vec<Option<Fraction>>,
     /// For each break-even that lies outside its axis, by its place in `values`: on which side, and of what number.
     pub outside: BTreeMap<usize, (Beyond, f64)>,
     /// The cases of each cell that has a limit, and what that does; none unless it matters.
@@ -36,15 +38,18 @@ pub struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(figures: &'a Figures<'a>, view: &'a View, purpose: Purpose) -> Result<Self> {
-        let mut outside = BTreeMap::new();
+        let (mut outside, mut fractions) = (BTreeMap::new(), Vec::new());
         let (values, buckets) = match view.show {
-            Some(show) => distributions(figures, view, show, purpose)?,
+            Some(show) => distributions(figures, view, show, purpose, &mut fractions)?,
             None => {
                 let spots = Spot::all(view);
                 for (index, spot) in spots.iter().enumerate().filter(|_| view.baseline.is_none()) {
                     if let Some(Crossing::Outside(side, end)) = figures.crossing(spot) {
                         outside.insert(index, (side, end));
                     }
+                }
+                if view.format == Some(Format::Fraction) {
+                    fractions.extend(spots.iter().map(|spot| figures.fraction(spot, view)));
                 }
                 (spots.iter().map(|spot| figures.shown(spot, view)).collect(), Buckets::default())
             }
@@ -59,7 +64,12 @@ impl<'a> Grid<'a> {
             facet.stride = stride;
             stride *= facet.labels.len();
         }
-        Ok(Self { figures, view, facets, values, outside, cuts: figures.cuts(view), notes: buckets.notes })
+        Ok(Self { figures, view, facets, values, fractions, outside, cuts: figures.cuts(view), notes: buckets.notes })
+    }
+
+    /// The fraction that is written in place of the value at `index`, if any is.
+    pub fn fraction(&self, index: usize) -> Option<&Fraction> {
+        self.fractions.get(index)?.as_ref()
     }
 
     pub fn facet(&self, dimension: Dimension) -> &Facet {
@@ -93,6 +103,7 @@ fn distributions(
     view: &View,
     show: Show,
     purpose: Purpose,
+    fractions: &mut Vec<Option<Fraction>>,
 ) -> Result<(Vec<Option<Amount>>, Buckets)> {
     let all = Spot::all_with_bases(view);
     let (spots, bases) = all.split_at(if view.baseline.is_some() { all.len() / 2 } else { all.len() });
@@ -120,6 +131,15 @@ fn distributions(
                 None => chance(place),
             }
         }));
+        if view.format == Some(Format::Fraction) {
+            fractions.extend(buckets.list.iter().map(|bucket| {
+                let fraction = |place: usize| outcomes.fraction(place, bucket, show);
+                match view.baseline {
+                    Some((_, compare)) => fraction_against(fraction(place), fraction(spots.len() + place), compare),
+                    None => fraction(place),
+                }
+            }));
+        }
     }
     Ok((values, buckets))
 }

@@ -9,7 +9,7 @@ use crate::{
     diagnostic::{Result, Span},
     presentation::{Show, find, range_of, unknown},
     report::number::{self, outcome_text},
-    results::{Answer, Outcome, label_number},
+    results::{Answer, Fraction, Outcome, label_number},
 };
 
 /// What outcomes are wanted for, and so how many are too many.
@@ -91,6 +91,11 @@ impl Outcomes {
     /// The chance of a bucket in the answer at this `place`.
     pub fn chance(&self, place: usize, bucket: &Bucket, show: Show) -> Option<Amount> {
         self.distributions[place].as_ref().map(|distribution| distribution.chance(&bucket.ranks, show))
+    }
+
+    /// That chance as a fraction, if it has one.
+    pub fn fraction(&self, place: usize, bucket: &Bucket, show: Show) -> Option<Fraction> {
+        self.distributions[place].as_ref()?.fraction(&bucket.ranks, show)
     }
 
     /// The outcomes that `only` names, in at most `most` buckets.

@@ -7,7 +7,7 @@ use crate::{
         grid::{Bucket, Outcomes},
         number,
     },
-    results::{Answer, Outcome, Roll, Unlisted},
+    results::{Answer, Fraction, Outcome, Roll, Unlisted},
 };
 
 const DECIMALS: usize = 2;
@@ -62,6 +62,13 @@ pub fn chance(roll: &Roll) -> Option<[String; 2]> {
         Some(chance) => format!("about {}", number::one_in(chance.value, None)),
     };
     Some([with_margin(answer, percent), one_in])
+}
+
+/// Whether a roll has a chance or a mean, and that as a fraction, if it is short and not a whole number.
+pub fn short_fraction(roll: &Roll) -> Option<(&'static str, &Fraction)> {
+    let (name, answer) = ["chance", "mean"].into_iter().find_map(|name| Some((name, roll.answer(name)?)))?;
+    let fraction = answer.figure()?.fraction.as_ref()?;
+    (fraction.is_short() && !matches!(fraction.terms(), Some((_, 1)))).then_some((name, fraction))
 }
 
 fn with_margin(answer: &Answer, write: impl Fn(f64) -> String) -> String {

@@ -2,7 +2,7 @@
 
 use super::{
     axes, by_expression,
-    figures::{SHOWS, SUMMARY, chance, chance_of, percent, summary},
+    figures::{SHOWS, SUMMARY, chance, chance_of, percent, short_fraction, summary},
 };
 use crate::{
     presentation::{Show, spaced},
@@ -11,7 +11,7 @@ use crate::{
         grid::{Bucket, MOST_OUTCOMES, Outcomes, Purpose},
         number, table, words,
     },
-    results::Roll,
+    results::{Fraction, Roll},
 };
 
 /// The most cases that stand side by side, as columns.
@@ -70,21 +70,24 @@ fn account(roll: &Roll) -> String {
     if let Some([percent, one_in]) = chance(roll) {
         text += &format!("Chance {percent}, or {one_in}.\n");
     }
-    text += &method(&[roll]);
+    text += method(&[roll]).trim_end();
+    text.extend(short_fraction(roll).map(|(name, fraction)| format!(" The {name} is {fraction}.")));
+    text.push('\n');
     if roll.answer("chance").is_some() { text } else { text + "\n" + &histogram(roll) }
 }
 
 /// The rolls that are conditions in one table, and those that are numbers in others, if there are at least `fewest`.
 fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> String {
-    let conditions: Vec<_> = rolls.iter().filter_map(|roll| Some(row([&roll.expression], chance(roll)?))).collect();
+    let (conditions, chances): (Vec<_>, Vec<_>) =
+        rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], chance(roll)?)))).unzip();
     let (numbers, summaries): (Vec<_>, Vec<_>) =
         rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], summary(roll)?)))).unzip();
     let mut tables = Vec::new();
     if conditions.len() >= fewest {
-        tables.push(aligned(row([""], ["chance", ""]), conditions));
+        tables.push(with_fractions(row([""], ["chance", ""]), chances, &conditions));
     }
     if numbers.len() >= fewest {
-        tables.push(aligned(row([""], SUMMARY), summaries));
+        tables.push(with_fractions(row([""], SUMMARY), summaries, &numbers));
         tables.extend(show.map(|show| outcomes_compared(&numbers, |roll| roll.expression.clone(), show)));
     }
     tables.join("\n")
@@ -95,7 +98,7 @@ fn sweep(cases: &[Roll], show: Option<Show>) -> String {
     let (first, all) = (&cases[0], Vec::from_iter(cases));
     let lines = |header: &[&str], figures: &dyn Fn(&Roll) -> Vec<String>| {
         let line = |roll: &Roll| row(labels(&roll.case), figures(roll));
-        aligned(row(names(&first.case), header), cases.iter().map(line).collect())
+        with_fractions(row(names(&first.case), header), cases.iter().map(line).collect(), &all)
     };
     let mut tables = vec![reading(first) + &method(&all)];
     if first.answer("chance").is_some() {
@@ -110,6 +113,17 @@ fn sweep(cases: &[Roll], show: Option<Show>) -> String {
         tables.extend(show.map(|show| outcomes_compared(&all, Roll::case_name, show)));
     }
     tables.join("\n")
+}
+
+/// A table with a line for each of `rolls`, and a last column for their fractions if any is short.
+fn with_fractions(mut header: Vec<String>, mut lines: Vec<Vec<String>>, rolls: &[&Roll]) -> String {
+    let fractions: Vec<_> = rolls.iter().map(|roll| short_fraction(roll)).collect();
+    if let Some((name, _)) = fractions.iter().flatten().next() {
+        header.push(format!("exact {name}"));
+        let texts = fractions.iter().map(|found| found.map(|(_, fraction)| fraction.to_string()).unwrap_or_default());
+        lines.iter_mut().zip(texts).for_each(|(line, text)| line.push(text));
+    }
+    aligned(header, lines)
 }
 
 /// The chances with the last axis across the top, if there are several axes and that one is short.
@@ -165,8 +179,14 @@ fn histogram(roll: &Roll) -> String {
     let line = |(label, bucket): (&String, _)| {
         row([label], shows.iter().map(|&it| percent(chance_of(&outcomes, 0, bucket, it))))
     };
-    let table =
-        aligned(row([""], shows.iter().copied().map(words::shown)), labels.iter().zip(&buckets).map(line).collect());
+    let mut header = row([""], shows.iter().copied().map(words::shown));
+    let mut lines: Vec<_> = labels.iter().zip(&buckets).map(line).collect();
+    let fraction = |bucket| outcomes.fraction(0, bucket, Show::Exactly).filter(Fraction::is_short);
+    if let Some(fractions) = buckets.iter().map(fraction).collect::<Option<Vec<_>>>() {
+        header.insert(1, "fraction".into());
+        lines.iter_mut().zip(fractions).for_each(|(line, fraction)| line.insert(1, fraction.to_string()));
+    }
+    let table = aligned(header, lines);
     let heights = buckets.iter().map(|bucket| chance_of(&outcomes, 0, bucket, Show::Exactly));
     let tallest = heights.clone().fold(0.0, f64::max);
     let halves = heights.map(|height| (height / tallest * HALF_BLOCKS).round() as usize);

@@ -11,12 +11,12 @@ use super::{
     Csv, File,
     grid::{Band, BandEntry, Grid, MOST_OUTCOMES, Purpose},
     notation::{ABOUT, Medium, Notation},
-    words,
+    number, words,
 };
 use crate::{
     derived::Figures,
     diagnostic::Result,
-    presentation::{Dimension, TablePlan},
+    presentation::{Dimension, Format, TablePlan},
 };
 
 /// A table as readers see it.
@@ -89,6 +89,9 @@ impl Pivot<'_> {
         header.extend(self.columns.entries.iter().map(heading));
         let field = |index: usize| {
             let (notation, value) = (self.notation(index), self.grid.values[index]);
+            if let Some(fraction) = self.grid.fraction(index) {
+                return notation.fraction(fraction);
+            }
             let Some(value) = value else { return words::empty(&self.grid, index) };
             match self.plan.intervals.then(|| notation.interval(value)).flatten() {
                 Some(interval) => format!("{} ({interval})", notation.text(value)),
@@ -111,7 +114,10 @@ impl Pivot<'_> {
 
     fn notes(&self) -> Vec<String> {
         let mut notes = words::context(&self.grid, &[&self.plan.rows[..], &self.plan.columns].concat());
-        if self.notations.iter().any(|notation| notation.is_points) {
+        let lacks_fractions = words::no_fractions(&self.grid);
+        let has_decimals = self.plan.view.format != Some(Format::Fraction) || lacks_fractions.is_some();
+        notes.extend(lacks_fractions);
+        if has_decimals && self.notations.iter().any(|notation| notation.is_points) {
             notes.push("pp: percentage points.".into());
         }
         notes.extend(self.grid.notes.iter().cloned());
@@ -129,7 +135,9 @@ impl Pivot<'_> {
     fn csv(&self) -> Vec<u8> {
         let values = || self.grid.values.iter().flatten();
         let has_intervals = self.plan.intervals && values().any(|value| value.interval.is_some());
-        let endings = if has_intervals { &["", " (low)", " (high)"][..] } else { &[""] };
+        let has_fractions = self.plan.view.format == Some(Format::Fraction);
+        let numbers = if has_intervals { &["", " (low)", " (high)"][..] } else { &[""] };
+        let endings = &[numbers, has_fractions.then_some(" (fraction)").as_slice()].concat();
         let headings = self.columns.entries.iter().map(|column| self.column_heading(column));
         let headings = headings.flat_map(|heading| endings.iter().map(move |ending| format!("{heading}{ending}")));
         let has_engine = !values().all(|value| value.is_exact());
@@ -138,16 +146,20 @@ impl Pivot<'_> {
         );
         for row in &self.rows.entries {
             let indexes = || self.columns.entries.iter().map(|column| row.offset + column.offset);
-            let fields = indexes().flat_map(|index| {
+            let mut fields = Vec::new();
+            for index in indexes() {
                 let value = self.grid.values[index];
                 let [low, high] = value.and_then(|value| value.interval).map_or([None; 2], |ends| ends.map(Some));
-                let numbers = [value.map(|value| value.value), low, high].into_iter().take(endings.len());
-                numbers
-                    .map(move |number| number.map(|number| self.notation(index).computable(number)).unwrap_or_default())
-            });
+                let write =
+                    |number| if has_fractions { number::full(number) } else { self.notation(index).computable(number) };
+                let own = [value.map(|value| value.value), low, high].into_iter().take(numbers.len());
+                fields.extend(own.map(|number| number.map(write).unwrap_or_default()));
+                let fraction = || self.grid.fraction(index).map(|fraction| csv.text(&fraction.to_string()));
+                fields.extend(has_fractions.then(|| fraction().unwrap_or_default()));
+            }
             let engines = indexes().flat_map(|index| self.grid.values[index]).map(words::engine);
             let engine = engines.reduce(|one, other| if one == other { one } else { "mixed" }).unwrap_or_default();
-            csv.row(&row.labels, fields.chain(has_engine.then(|| engine.into())));
+            csv.row(&row.labels, fields.into_iter().chain(has_engine.then(|| engine.into())));
         }
         csv.into_bytes()
     }

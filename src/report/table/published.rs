@@ -43,11 +43,14 @@ pub fn compare_with_published(figures: &Figures, plan: &TablePlan, published: &P
             continue;
         }
         let notation = &notations[grid.subject_at(index)];
-        let computed = value.map(|it| in_form_of(it.value, printed.written).unwrap_or_else(|| notation.bare(it.value)));
+        let as_in_table = |value| grid.fraction(index).map_or_else(|| notation.bare(value), ToString::to_string);
+        let computed = value.map(|it| in_form_of(it.value, printed.written).unwrap_or_else(|| as_in_table(it.value)));
         let mark = if value.is_some_and(|value| !value.is_exact()) { ABOUT } else { "" };
         row.push(printed.text.clone());
         let in_full = value.map(|value| [number::full(value.value), words::engine(value).into()]).unwrap_or_default();
-        csv.row(&row, [computed.clone().unwrap_or_default()].iter().chain(&in_full));
+        let field = computed.as_deref().unwrap_or_default();
+        let field = if field.contains('/') { csv.text(field) } else { field.into() };
+        csv.row(&row, [field].iter().chain(&in_full));
         row.push(computed.map_or_else(|| words::empty(&grid, index), |computed| format!("{mark}{computed}")));
         rows.push(row);
     }

@@ -2,6 +2,7 @@
 
 mod chains;
 mod declarations;
+mod fractions;
 mod generate;
 mod properties;
 mod rolls;

@@ -78,7 +78,7 @@ impl Expected {
     }
 }
 
-fn explodes(model: &Model) -> bool {
+pub fn explodes(model: &Model) -> bool {
     let mut found = false;
     walk(&model.finish, &mut |s| found |= matches!(s, Statement::Let(_, Op::Roll(pool)) if pool.die.explode.is_some()));
     found
@@ -131,7 +131,15 @@ fn definitions(generator: &Generator) -> String {
     )
 }
 
-fn check_roll(seed: u64) -> bool {
+/// Some rules, a value to measure, and its result and chance for every way in which the dice can fall.
+pub struct GeneratedRoll {
+    pub rules: String,
+    pub value: String,
+    pub ways: Vec<(Result<Option<Rational64>, Stop>, f64)>,
+}
+
+/// `None` if there are too many ways.
+pub fn generated_roll(seed: u64) -> Option<GeneratedRoll> {
     let mut generator = Generator::new(seed, false);
     let value = generator.fraction(seed as u32 % 4);
     let given = seed.is_multiple_of(3).then(|| generator.truth(1));
@@ -139,13 +147,18 @@ fn check_roll(seed: u64) -> bool {
         true => (value.roll)(event).map(Some),
         false => Ok(None),
     };
-    let Some(ways) = every_way(10_000, observe) else { return false };
-    let mut expected = Expected::default();
-    ways.into_iter().for_each(|(result, chance)| expected.add(result, chance));
+    let ways = every_way(10_000, observe)?;
     // Behind a function, so that dice which the value also has are plainly another roll.
     let defined = given.as_ref().map_or(String::new(), |given| format!("'condition()' = \"{}\"\n", given.text));
     let condition = if given.is_some() { " given condition()" } else { "" };
-    check(&(definitions(&generator) + &defined), &format!("{}{condition}", value.text), &expected, seed)
+    Some(GeneratedRoll { rules: definitions(&generator) + &defined, value: format!("{}{condition}", value.text), ways })
+}
+
+fn check_roll(seed: u64) -> bool {
+    let Some(GeneratedRoll { rules, value, ways }) = generated_roll(seed) else { return false };
+    let mut expected = Expected::default();
+    ways.into_iter().for_each(|(result, chance)| expected.add(result, chance));
+    check(&rules, &value, &expected, seed)
 }
 
 /// Three effects change `p` and `q`, and a fourth adds to `n` and may end the trial.

@@ -68,7 +68,7 @@ fn answer(kind: Statistic, size: f64, random: &mut Xoshiro256PlusPlus) -> Answer
             low: value - 0.1 * value.abs(),
             high: value + 0.1 * value.abs().min((1.0 - value).abs()),
         };
-        Figure { outcome, value, estimate: Some(estimate) }
+        Figure { outcome, value, estimate: Some(estimate), fraction: None }
     };
     let figures = match kind {
         _ if random.random_ratio(1, 10) => Vec::new(),
@@ -85,7 +85,7 @@ fn answer(kind: Statistic, size: f64, random: &mut Xoshiro256PlusPlus) -> Answer
         }
         _ => vec![figure(None, (random.random::<f64>() - 0.2) * size)],
     };
-    Answer { engine, trials: Some(1000), observations: 1000, figures }
+    Answer { engine, trials: Some(1000), observations: 1000, figures, no_fraction: None }
 }
 
 proptest! {
