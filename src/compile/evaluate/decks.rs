@@ -52,7 +52,7 @@ impl Evaluator<'_> {
         Ok(Roll { dealt_from: Some(stock), ..self.hand(cards, wanted, span)? })
     }
 
-    fn hand(&mut self, cards: Vec<Share>, size: Operand, span: &Span) -> Result<Roll> {
+    pub(super) fn hand(&mut self, cards: Vec<Share>, size: Operand, span: &Span) -> Result<Roll> {
         Ok(Roll { sum: Err(Unsummable::Cards), ..self.emit.pool(vec![cards], Some(size), span)? })
     }
 

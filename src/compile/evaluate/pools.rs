@@ -16,7 +16,7 @@ use crate::{
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Keep, Operand, Operand::Const, Range},
-    syntax::{Arithmetic, BuiltinFunction, Comparison, DIE, Expr, ExprKind},
+    syntax::{self, Arithmetic, BuiltinFunction, Comparison, DIE, Dice, Expr, ExprKind},
 };
 
 impl Evaluator<'_> {
@@ -50,7 +50,18 @@ impl Evaluator<'_> {
             }
             (F::Beats, [a, b]) => return self.beats(cx, a, b).map(Some),
             (F::Highest | F::Lowest, [count, roll]) => {
-                let kept = self.number_to_keep(cx, function, count, roll)?;
+                refuse_rolled_count(function, count, roll)?;
+                if let ExprKind::Dice(dice) = &roll.kind
+                    && dice.keep.is_none()
+                    && dice.successes.is_none()
+                {
+                    // Notation need not list the dice, which it could not do for those that compound.
+                    let end = if function == F::Highest { syntax::Keep::Highest } else { syntax::Keep::Lowest };
+                    let dice = Dice { keep: Some((end, count.clone())), ..Dice::clone(dice) };
+                    return self.dice(cx, &dice, span).map(Some);
+                }
+                let kept = self.whole(cx, count)?;
+                let kept = self.emit.counted(kept, i64::MAX, "dice to keep", &count.span);
                 let (dice, end) =
                     (self.dice_of(cx, roll)?, if function == F::Highest { Keep::Highest } else { Keep::Lowest });
                 self.keep(cx, &dice, end, kept, &roll.span)?
@@ -137,24 +148,6 @@ impl Evaluator<'_> {
         };
         let dice = self.emit.ranked(&sorted, from, to).into_iter().map(Share::from).collect();
         self.emit.pool(vec![dice], Some(size), span)
-    }
-
-    fn number_to_keep(&mut self, cx: Context, function: BuiltinFunction, count: &Expr, roll: &Expr) -> Result<Operand> {
-        if count.parts().any(|part| matches!(part.kind, ExprKind::Dice(_))) && !matches!(count.kind, ExprKind::Call(..))
-        {
-            let (name, dice, other) = (function.name(), count.span.text(), roll.span.text());
-            let extreme = if function == BuiltinFunction::Highest { "max" } else { "min" };
-            return Err(Diagnostic::meaning(
-                &count.span,
-                format!("`{name}` first takes how many dice to keep, but this is a roll"),
-            )
-            .fix(format!("for the {name} of two rolls, write `{extreme}({dice}, {other})`"))
-            .fix(format!(
-                "to roll for how many, put `kept = \"{dice}\"` under [define], and write `{name}(kept, {other})`"
-            )));
-        }
-        let kept = self.whole(cx, count)?;
-        Ok(self.emit.counted(kept, i64::MAX, "dice to keep", &count.span))
     }
 
     fn count(&mut self, cx: Context, roll: &Expr, test: Option<&Expr>) -> Result<Value> {
@@ -248,11 +241,13 @@ impl Evaluator<'_> {
 
     fn each(&mut self, cx: Context, roll: &Expr, x: &Expr) -> Result<Roll> {
         let dice = self.dice_of(cx, roll)?;
-        if dice.sum == Err(Unsummable::Cards) {
-            self.emit.as_number(Value::Roll(dice.clone()), &roll.span)?;
-        }
         self.replaced(cx, &dice, &x.span, |this, share| {
-            let die = Binding { is_from_start: true, ..Binding::builtin(DIE, share.value.clone()) };
+            let value = if share.deck.is_some() {
+                Value::Roll(this.hand(vec![Share { count: Const(1), ..share.clone() }], Const(1), &roll.span)?.into())
+            } else {
+                share.value.clone()
+            };
+            let die = Binding { is_from_start: true, ..Binding::builtin(DIE, value) };
             let parameters = &Vec::from_iter([die].into_iter().chain(cx.parameters.iter().cloned()));
             this.value(Context { parameters, ..cx.silent() }, x)
         })
@@ -324,6 +319,19 @@ impl Evaluator<'_> {
         let size = self.emit.code.clamp(size, Range::new(0, self.emit.code.range(dice.size).high));
         Ok(Roll { size, sum: dice.sum.and(rest.sum), ..rest })
     }
+}
+
+fn refuse_rolled_count(function: BuiltinFunction, count: &Expr, roll: &Expr) -> Result<()> {
+    if !count.parts().any(|part| matches!(part.kind, ExprKind::Dice(_))) || matches!(count.kind, ExprKind::Call(..)) {
+        return Ok(());
+    }
+    let (name, dice, other) = (function.name(), count.span.text(), roll.span.text());
+    let extreme = if function == BuiltinFunction::Highest { "max" } else { "min" };
+    Err(Diagnostic::meaning(&count.span, format!("`{name}` first takes how many dice to keep, but this is a roll"))
+        .fix(format!("for the {name} of two rolls, write `{extreme}({dice}, {other})`"))
+        .fix(format!(
+            "to roll for how many, put `kept = \"{dice}\"` under [define], and write `{name}(kept, {other})`"
+        )))
 }
 
 fn has_no_dice(span: &Span, kind: &str) -> Diagnostic {
