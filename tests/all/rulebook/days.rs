@@ -71,6 +71,8 @@ fn a_monster_is_worth_its_hit_dice_and_abilities() {
             under(rules, &format!("defender = {{ {monster} }}")).gives(&[("xp_worth(defender)", worth)]);
         }
     }
+    let troll = "defender.from = \"bx_monsters['troll']\"";
+    under("bx bx-bestiary bx-experience", troll).gives(&[("xp_worth(defender)", 650.0)]);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn those_whom_a_house_rule_puts_out_are_helpless_and_do_not_flee_with_their_side
 #[test]
 fn a_users_own_names_keep_their_meanings() {
     let setup = "define = { harm = 2, victim = 3, 'fate(c)' = 'c.fate + 1', amount = 4, natural = 20 }
-                 attributes = { fate = 5, helpless = true, dead = 7 }; side_attributes.fled = 0; state.seen = 0
+                 attributes = { fate = 5, helpless = true, dead = 7 }; side_attributes.fled = \"'no'\"; state.seen = 0
                  hero.damage = 'harm + victim + amount'
                  effects.hurt = { on = 'attack', set.seen = 'defender.hp' }";
     bout(1, "odnd", setup, &[("seen", 41.0), ("fate(hero) + hero.dead + hero.helpless", 14.0), ("red.standing", 1.0)]);
