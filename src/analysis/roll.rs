@@ -7,7 +7,7 @@ use crate::{
     model::{Model, Operand},
     results::{Outline, Results, Roll, Unlisted},
     scenario::{Question, Settings},
-    syntax::{self, Statistic},
+    syntax::Statistic,
 };
 
 impl Roll {
@@ -69,8 +69,7 @@ fn answer(
     let scenario = question.scenario(&measures)?;
     let analysis = Analysis::cancellable(&scenario, cancel)?.with_short_fractions();
     let results = unless_cancelled(cancel, analysis.results(method, progress))?;
-    let condition = question.given.as_ref().map(|given| format!(", given that {}", syntax::describe(given)));
-    let reading = syntax::describe(&question.value) + &condition.unwrap_or_default();
+    let reading = question.reading();
     let outline = Outline { axes: Vec::new(), measures: results.outline.measures };
     let roll = |(index, (answers, (_, unlisted)))| Roll {
         expression: question.text.clone(),

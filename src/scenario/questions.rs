@@ -10,14 +10,17 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{Item, Node, Read, Toml},
-    syntax::{Expr, ExprKind, Ident, MeasureExpr, Progression, Statistic, parse_roll, parse_signature},
+    syntax::{
+        BuiltinFunction, Expr, ExprKind, Ident, MeasureExpr, Progression, Statistic, describe, parse_roll,
+        parse_signature,
+    },
 };
 
 /// One expression, with the names and axes that it reads, directly or through each other.
 pub(crate) struct Question {
     pub text: String,
-    pub value: Expr,
-    pub given: Option<Expr>,
+    value: Expr,
+    given: Option<Expr>,
     names: Vec<Name>,
 }
 
@@ -73,6 +76,17 @@ impl Question {
     fn parts(&self) -> impl Iterator<Item = &Expr> {
         let values = self.names.iter().flat_map(|name| &name.values);
         [&self.value].into_iter().chain(&self.given).chain(values).flat_map(Expr::parts)
+    }
+
+    /// How it was read, in plain words.
+    pub fn reading(&self) -> String {
+        // A function of the user's own is not the built-in one that the words would describe.
+        let is_builtin =
+            |name: &Name| name.item.name().contains('(') && BuiltinFunction::named(&name.ident.text).is_some();
+        let words =
+            |expr: &Expr| if self.names.iter().any(is_builtin) { expr.span.text().into() } else { describe(expr) };
+        words(&self.value)
+            + &self.given.as_ref().map(|given| format!(", given that {}", words(given))).unwrap_or_default()
     }
 
     pub fn explodes(&self) -> bool {

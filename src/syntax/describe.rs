@@ -88,6 +88,7 @@ fn calculation(mut expr: &Expr) -> String {
 }
 
 fn call(function: BuiltinFunction, arguments: &[Expr]) -> Option<String> {
+    let faces = arguments.get(1).and_then(counted_faces);
     let arguments: Vec<_> = arguments.iter().map(part).collect();
     let among = |values: &[String]| series(values.iter().cloned(), "and");
     Some(match (function, &arguments[..]) {
@@ -98,6 +99,16 @@ fn call(function: BuiltinFunction, arguments: &[Expr]) -> Option<String> {
         (BuiltinFunction::NthHighest, [place, values @ ..]) => {
             format!("number {place} from the top among {}", among(values))
         }
+        (BuiltinFunction::Count, [roll]) => format!("the number of dice in {roll}"),
+        (BuiltinFunction::Count, [roll, face]) => format!("how many of {roll} show {}", faces.as_ref().unwrap_or(face)),
+        (BuiltinFunction::Highest, [kept, roll]) => format!("the highest {kept} of {roll}"),
+        (BuiltinFunction::Lowest, [kept, roll]) => format!("the lowest {kept} of {roll}"),
+        (BuiltinFunction::Pool, rolls) => format!("{} together", among(rolls)),
+        (BuiltinFunction::Each, [roll, value]) => format!("{roll} with each die replaced by {value}"),
+        (BuiltinFunction::Sets, [roll]) => format!("the sizes of the matching sets in {roll}"),
+        (BuiltinFunction::Straight, [roll]) => format!("the length of the longest run in {roll}"),
+        (BuiltinFunction::Without, [roll, gone]) => format!("{roll}, less an equal die for each of {gone}"),
+        (BuiltinFunction::Beats, [one, other]) => format!("the pairs, from the top, in which {one} beats {other}"),
         (BuiltinFunction::Abs, [value]) => format!("{value} without its sign"),
         (BuiltinFunction::Floor, [value]) => format!("{value} rounded down"),
         (BuiltinFunction::Ceil, [value]) => format!("{value} rounded up"),
@@ -109,6 +120,19 @@ fn call(function: BuiltinFunction, arguments: &[Expr]) -> Option<String> {
         (BuiltinFunction::MaxRoll, [value]) => format!("{value} with each die on its highest face"),
         _ => return None,
     })
+}
+
+/// The range or list in `count(r, 5..6)`.
+fn counted_faces(test: &Expr) -> Option<String> {
+    match &test.kind {
+        ExprKind::InList(value, items) if matches!(value.kind, ExprKind::Counted) => {
+            Some(series(items.iter().map(part), "or"))
+        }
+        ExprKind::InRange(value, low, high) if matches!(value.kind, ExprKind::Counted) => {
+            Some(format!("{} to {}", part(&low.limit), part(&high.limit)))
+        }
+        _ => None,
+    }
 }
 
 fn pool(dice: &Dice) -> String {

@@ -74,7 +74,8 @@ fn is_one_die(dice: &Dice) -> bool {
     match &dice.keep {
         Some((Keep::Highest | Keep::Lowest, kept)) if literal(kept) == Some(1) => true,
         Some((Keep::DropHighest | Keep::DropLowest, dropped)) if count.is_some() => {
-            count == literal(dropped).and_then(|dropped| dropped.checked_add(1))
+            let trimmed = dice.trim.as_ref().map_or(Some(0), |(_, trimmed)| literal(trimmed));
+            count == literal(dropped).zip(trimmed).and_then(|(one, other)| one.checked_add(other)?.checked_add(1))
         }
         _ => count == Some(1) && dice.explode.is_none(),
     }
@@ -167,10 +168,10 @@ impl Parser<'_> {
         let (Some(earlier), Some(later)) = (earlier_keep, dice.keep.clone()) else {
             return fault.fix("keep one of them; a condition such as `>=5` covers several faces");
         };
-        let is_whole_roll = !starts_modifier(self.touching());
-        fault.fix(match rewrites::keep_among_single_dice(dice, &[earlier, later]).filter(|_| is_whole_roll) {
+        let is_whole_roll = !starts_modifier(self.touching()) && dice.trim.is_none();
+        fault.fix(match rewrites::keep_in_turn(dice, &[earlier, later]).filter(|_| is_whole_roll) {
             Some(advice) => format!("to keep dice from the middle, {advice}"),
-            None => "to keep a die from the middle, list the dice, as in `nth_highest(2, d20, d20, d20)`".into(),
+            None => "to keep dice from the middle, drop from both ends, as in `3d20dh1dl1`".into(),
         })
     }
 
@@ -182,11 +183,9 @@ impl Parser<'_> {
         {
             self.leave(rest);
             let fault = self.fault(start, "an explosion takes no limit");
-            let fault = fault.fix(rewrites::explode_once(dice, "", limit.trim() == "1" && !starts_modifier(rest)));
-            return Err(match limit.trim() {
-                "1" => fault,
-                _ => fault.fix("for each further explosion, add a function that calls the last one for its extra die"),
-            });
+            let limit = limit.trim().parse().ok().filter(|_| !starts_modifier(rest));
+            let limited = limit.and_then(|limit| rewrites::explode_at_most(dice, limit));
+            return Err(fault.fix(limited.unwrap_or_else(|| rewrites::explode_once(dice, "", limit.is_some()))));
         }
         let has_operand = |rest: &str| rest.trim_start_matches(is_blank).starts_with(|c| continues_name(c) || c == '(');
         if !rest.starts_with(continues_name) || after_times(rest).is_some_and(has_operand) {
@@ -231,20 +230,30 @@ impl Parser<'_> {
     /// The fault when dice are kept and explode into extra dice, or are kept before they explode.
     pub fn kept_and_exploded(&self, start: usize, dice: &Dice, compounded: &str, keeps_first: bool) -> Diagnostic {
         let mut fault = self.fault(start, "dice rollers disagree on how to keep or drop dice that explode");
+        let Some(keep) = &dice.keep else { return fault };
         if keeps_first {
-            fault = match rewrites::keep_and_then_explode(dice) {
+            fault = match rewrites::keep_and_then_explode(dice, keep) {
                 Some(advice) => fault.fix(format!("to keep first, and explode only the dice that are kept, {advice}")),
                 None => fault.note("no modifier keeps first, and then explodes only the dice that are kept"),
             };
         }
         let purpose = "to add each explosion into its own die before any are kept";
-        if !matches!(dice.explode, Some((Explosion::Penetrate, _))) {
-            return fault.fix(format!("{purpose}, write `{compounded}`"));
+        fault = fault.fix(
+            match rewrites::keep_in_turn(dice, &Vec::from_iter([keep].into_iter().chain(&dice.trim).cloned())) {
+                _ if matches!(dice.explode, Some((Explosion::Extra | Explosion::Compound, _))) => {
+                    format!("{purpose}, write `{compounded}`")
+                }
+                Some(advice) => format!("{purpose}, {advice}"),
+                None => {
+                    format!("{purpose}, choose among totals, as in `highest(1, times(2, {}))`", rewrites::one_die(dice))
+                }
+            },
+        );
+        let has_extra_dice = !matches!(dice.explode, Some((Explosion::Compound, _)));
+        match rewrites::keep_among_extra_dice(dice, keep).filter(|_| has_extra_dice) {
+            Some(advice) => fault.fix(format!("to choose among all the dice, the extra ones too, {advice}")),
+            None => fault,
         }
-        fault.fix(match rewrites::keep_among_single_dice(dice, dice.keep.as_slice()) {
-            Some(advice) => format!("{purpose}, {advice}"),
-            None => format!("{purpose}, choose among single dice, as in `max({0}, {0})`", rewrites::one_die(dice)),
-        })
     }
 
     /// The fixes for a chat bot's modifiers that come next, as in `10d10 t6 f1`. `dice` were written at `bytes`.
@@ -270,11 +279,9 @@ impl Parser<'_> {
         };
         fixes.push(match (target, failure) {
             (Some(target), Some(failure)) => {
-                let purpose = "to count successes less failures";
-                match rewrites::successes_less_failures(dice, target, failure).filter(|_| is_unmodified) {
-                    Some(scored) => format!("{purpose}, write `{scored}`"),
-                    None => format!("{purpose}, give each face its score, as in `10d{{-1,0,0,0,1,1}}`"),
-                }
+                format!(
+                    "to count successes less failures, write `each({roll}, (die >= {target}) - (die <= {failure}))`"
+                )
             }
             (Some(face), None) => format!("to count the dice that show {face} or more, write `{}`", count(">=", face)),
             (None, Some(face)) => format!("to count the dice that show {face} or less, write `{}`", count("<=", face)),

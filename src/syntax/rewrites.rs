@@ -4,8 +4,7 @@
 
 use super::{Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, Reroll};
 
-/// The most dice, and the most faces, that advice writes out one by one.
-const MOST_DICE: i64 = 12;
+/// The most faces that advice writes out one by one.
 const MOST_FACES: i64 = 100;
 
 pub(super) fn literal(expr: &Expr) -> Option<i64> {
@@ -106,32 +105,44 @@ fn are_summed(dice: &Dice) -> bool {
     dice.min.is_none() && dice.max.is_none() && dice.keep.is_none() && dice.successes.is_none()
 }
 
-/// Says to define `function(face)`, and to call it on `die` once for each of the dice.
-fn for_each_die(dice: &Dice, (function, body): (&str, &str), die: &str, is_whole_roll: bool) -> String {
-    let (definition, call) = (define(&format!("{function}(face)"), body), format!("{function}({die})"));
-    match bare(&dice.count) {
-        _ if !is_whole_roll || !are_summed(dice) => {
-            format!("put {definition} under [define]; each die is then `{call}`")
-        }
-        "1" => format!("put {definition} under [define], and write `{call}`"),
-        count => format!("put {definition} under [define], and write `times({count}, {call})`"),
-    }
+/// All the dice, with the modifiers that apply to each alone.
+fn all_dice(dice: &Dice) -> String {
+    format!("{}{}", dice.count.span.text(), one_die(dice))
 }
 
 /// `condition` is like `6` or `>=5`, or is empty for the dice's own. `is_whole_roll` unless more modifiers follow.
 pub(super) fn explode_once(dice: &Dice, condition: &str, is_whole_roll: bool) -> String {
     let own = dice.explode.as_ref().and_then(|(_, test)| test.as_ref()).map(FaceTest::notation);
-    let highest = || match &dice.faces {
-        Faces::Numbered(sides) => literal(sides).map_or_else(|| sides.span.text().into(), |sides| sides.to_string()),
-        Faces::Listed(faces) => faces.iter().max().unwrap_or(&0).to_string(),
+    let condition = Some(condition.to_owned()).filter(|text| !text.is_empty()).or(own).unwrap_or_default();
+    let first = all_dice(&Dice { explode: None, ..dice.clone() });
+    let written = match &dice.explode {
+        _ if !is_whole_roll || !are_summed(dice) => format!("`!o{condition}` in its place"),
+        Some((Explosion::Penetrate, _)) => format!("`{}`", exploding_each(dice, &first, &(plain_die(dice) + " - 1"))),
+        _ => format!("`{first}!o{condition}`"),
     };
-    let condition = Some(condition.to_owned()).filter(|text| !text.is_empty()).or(own).unwrap_or_else(highest);
-    let face = condition.trim_start_matches(['<', '>', '=', '≤', '≥']);
-    let sign = Some(&condition[..condition.len() - face.len()]).filter(|&sign| !["", "="].contains(&sign));
+    format!("to explode only once, write {written}")
+}
+
+/// How to explode at most `limit` times, if that is short to write.
+pub(super) fn explode_at_most(dice: &Dice, limit: usize) -> Option<String> {
+    ((2..=5).contains(&limit) && are_summed(dice)).then_some(())?;
     let less = if matches!(dice.explode, Some((Explosion::Penetrate, _))) { " - 1" } else { "" };
-    let body = format!("if face {} {face} then face + {}{less} else face", sign.unwrap_or("=="), plain_die(dice));
-    let first = one_die(&Dice { explode: None, min: None, max: None, ..dice.clone() });
-    format!("to explode only once, {}", for_each_die(dice, ("explode_once", &body), &first, is_whole_roll))
+    let die = plain_die(dice);
+    let extra = (1..limit).fold(format!("{die}{less}"), |extra, _| exploding_each(dice, &die, &extra) + less);
+    let all = exploding_each(dice, &all_dice(&Dice { explode: None, ..dice.clone() }), &extra);
+    Some(format!("to explode at most {limit} times, write `{all}`"))
+}
+
+/// `pool` with `extra` added to each die on which the `dice` explode.
+fn exploding_each(dice: &Dice, pool: &str, extra: &str) -> String {
+    let test = match (dice.explode.as_ref().and_then(|(_, test)| test.as_ref()), &dice.faces) {
+        (Some(test), _) => format!("{} {}", test.sign(), test.face().span.text()),
+        (None, Faces::Numbered(sides)) => {
+            format!("== {}", literal(sides).map_or_else(|| sides.span.text().into(), |sides| sides.to_string()))
+        }
+        (None, Faces::Listed(faces)) => format!("== {}", faces.iter().max().unwrap_or(&0)),
+    };
+    format!("each({pool}, if die {test} then die + {extra} else die)")
 }
 
 /// How to reroll the faces that are `rerolled`, once or until they are gone.
@@ -155,8 +166,8 @@ pub(super) fn reroll_several(
         _ if least_gone > most_kept => format!("{purpose}, write `{count}{die}{letters}>={least_gone}`"),
         Reroll::Repeatedly => format!("{purpose}, write `{count}{}`", listed(kept)),
         Reroll::Once => {
-            let body = format!("if face in {gone:?} then {die} else face");
-            format!("{purpose}, {}", for_each_die(dice, ("reroll_once", &body), &die, is_whole_roll))
+            let then = if is_whole_roll { "" } else { ", which `highest`, `lowest` and `count` can then be asked of" };
+            format!("{purpose}, write `each({count}{die}, if die in {gone:?} then {die} else die)`{then}")
         }
     })
 }
@@ -179,61 +190,49 @@ pub(super) fn with_reroll_in_faces(dice: &Dice) -> Option<String> {
         .then(|| format!("{}{}{}", dice.count.span.text(), listed(weighted), explosion(dice)))
 }
 
-/// A die with a face of 1 for each success and -1 for each failure.
-pub(super) fn successes_less_failures(dice: &Dice, least_success: i64, most_failure: i64) -> Option<String> {
-    let score = |face| i64::from(face >= least_success) - i64::from(face <= most_failure);
-    let is_plain = are_summed(dice) && dice.reroll.is_none() && dice.explode.is_none();
-    is_plain.then_some(format!("{}{}", dice.count.span.text(), listed(faces(dice)?.into_iter().map(score))))
+/// How to sum what is left after each of `keeps` in turn, with any explosion added into its own die.
+pub(super) fn keep_in_turn(dice: &Dice, keeps: &[(Keep, Expr)]) -> Option<String> {
+    dice.successes.is_none().then_some(())?;
+    let all = match dice.explode {
+        None | Some((Explosion::Compound, _)) => all_dice(dice),
+        _ => format!("times({}, {})", bare(&dice.count), one_die(dice)),
+    };
+    let step = |(pool, size): (String, Option<i64>), (keep, number): &(Keep, Expr)| {
+        let function = if matches!(keep, Keep::Highest | Keep::DropLowest) { "highest" } else { "lowest" };
+        let (kept, left) = match keep {
+            Keep::Highest | Keep::Lowest => (bare(number).into(), size.zip(literal(number)).map(|(a, b)| a.min(b))),
+            _ => size?.checked_sub(literal(number)?).map(|left| (left.max(0).to_string(), Some(left.max(0))))?,
+        };
+        Some((format!("{function}({kept}, {pool})"), left))
+    };
+    keeps.iter().try_fold((all, literal(&dice.count)), step).map(|(pool, _)| format!("write `{pool}`"))
 }
 
-/// How to sum what is left of dice written out one by one, after each of `keeps` in turn.
-pub(super) fn keep_among_single_dice(dice: &Dice, keeps: &[(Keep, Expr)]) -> Option<String> {
-    let count = literal(&dice.count).filter(|count| (2..=MOST_DICE).contains(count) && dice.successes.is_none())?;
-    // Places from the top.
-    let (mut first, mut last) = (1, count);
-    for (keep, number) in keeps {
-        let number = literal(number)?.clamp(0, count);
-        match keep {
-            Keep::Highest => last = last.min(first + number - 1),
-            Keep::Lowest => first = first.max(last - number + 1),
-            Keep::DropHighest => first += number,
-            Keep::DropLowest => last -= number,
-        }
-    }
-    let all = vec![one_die(dice); count as usize].join(", ");
-    Some(match first {
-        _ if first > last => return None,
-        1 if last == 1 => format!("write `max({all})`"),
-        _ if first == count => format!("write `min({all})`"),
-        _ if first == last => format!("write `nth_highest({first}, {all})`"),
+/// How to keep or drop among all the dice, each extra die being one of them.
+pub(super) fn keep_among_extra_dice(dice: &Dice, (keep, number): &(Keep, Expr)) -> Option<String> {
+    let (all, number) = (all_dice(dice), bare(number));
+    let function = if matches!(keep, Keep::Highest | Keep::DropLowest) { "highest" } else { "lowest" };
+    (dice.successes.is_none() && dice.trim.is_none()).then(|| match keep {
+        Keep::Highest | Keep::Lowest => format!("write `{function}({number}, {all})`"),
         _ => {
-            let names = Vec::from_iter("abceghijkmnp".chars().take(count as usize).map(String::from)).join(", ");
-            let places: Vec<_> = (first..=last).map(|place| format!("nth_highest({place}, {names})")).collect();
-            let definition = define(&format!("kept_dice({names})"), &places.join(" + "));
-            format!("put {definition} under [define], and write `kept_dice({all})`")
+            let definition = define("dropping(n, roll)", &format!("{function}(max(0, count(roll) - n), roll)"));
+            format!("put {definition} under [define], and write `dropping({number}, {all})`")
         }
     })
 }
 
-/// How to keep the highest dice, and only then explode those of them that show their highest face.
-pub(super) fn keep_and_then_explode(dice: &Dice) -> Option<String> {
-    let (Faces::Numbered(sides), Some((Explosion::Extra | Explosion::Compound, None))) = (&dice.faces, &dice.explode)
-    else {
-        return None;
+/// How to keep dice, and only then explode those that are kept.
+pub(super) fn keep_and_then_explode(dice: &Dice, keep: &(Keep, Expr)) -> Option<String> {
+    matches!(dice.explode, Some((Explosion::Extra | Explosion::Compound, _))).then_some(())?;
+    (dice.min.is_none() && dice.max.is_none() && dice.trim.is_none() && dice.successes.is_none()).then_some(())?;
+    let letters = match keep.0 {
+        Keep::Highest => "kh",
+        Keep::Lowest => "kl",
+        Keep::DropHighest => "dh",
+        Keep::DropLowest => "dl",
     };
-    // The advice has a die of one side fewer, and `d66` and `d666` are refused.
-    let (count, sides) =
-        (literal(&dice.count)?, literal(sides).filter(|&sides| sides > 1 && ![67, 667].contains(&sides))?);
-    let kept = match dice.keep.as_ref()? {
-        (Keep::Highest, kept) => literal(kept)?.min(count),
-        (Keep::DropLowest, dropped) => (count - literal(dropped)?).max(0),
-        _ => return None,
-    };
-    (dice.reroll.is_none() && are_summed(&Dice { keep: None, ..dice.clone() })).then(|| {
-        let body = format!("{sides} * top + (top)d{sides}! + ({count} - top)d{}kh({kept} - top)", sides - 1);
-        let definition = define("kept_first(top)", &body);
-        format!("put {definition} under [define], and write `kept_first(min({kept}, {count}d{sides}cs{sides}))`")
-    })
+    let kept = format!("{}{letters}{}", all_dice(&Dice { explode: None, ..dice.clone() }), keep.1.span.text());
+    Some(format!("write `{}`", exploding_each(dice, &kept, &(plain_die(dice) + &explosion(dice)))))
 }
 
 /// How to roll `roll` again, and add, whenever all of it comes to its highest.

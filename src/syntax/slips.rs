@@ -34,7 +34,10 @@ const AFTER_VALUE: [(&[&str], &str); 14] = [
 const BEFORE_VALUE: [(&[&str], &str); 6] = [
     (&["!"], "write `not`"),
     (&["not"], "put brackets around `not` and its condition"),
-    (&["{"], "to choose among rolls, write `max(d6, d8)` or `min(d6, d8)`; for a die's faces, `d{1,1,2,5}`"),
+    (
+        &["{"],
+        "to choose among rolls, write `max(d6, d8)` or `highest(2, pool(d6, d8, d10))`; for a die's faces, `d{1,1,2,5}`",
+    ),
     (&["["], "group with round brackets; a list goes after `in`, or under [vary]"),
     (&["/r", "/roll"], "leave out the chat command; `5d10>8` is then `5d10cs>=8`, and Foundry's `d6x5` is `d6!5`"),
     (&["@", "$"], "write a name with no sign before it"),
@@ -98,7 +101,9 @@ impl Parser<'_> {
         } else if ["ro", "rr", "k", "kh", "kl", "dh", "dl", "cs"].contains(&letters.as_str()) {
             match starts_die(last.trim_start_matches(|c: char| c.is_ascii_digit())) {
                 true => format!("a modifier follows its dice with no space: `{last}{word}`"),
-                false => format!("a modifier goes directly on dice, as in `4d6{word}`; a name holds only their total"),
+                false => format!(
+                    "a modifier goes directly on dice, as in `4d6{word}`; of a name, ask `highest(3, {last})` or `count({last}, 6)`"
+                ),
             }
         } else if self.touching().strip_prefix(',').is_some_and(starts_with_digit) && starts_with_digit(last) {
             "write decimals with a point, as in `1.5`, and thousands with no comma".into()

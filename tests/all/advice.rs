@@ -172,7 +172,20 @@ fn other_dialects_are_translated() {
         ("d6r<2", "to reroll until", 4.5),
         ("3d6kh2dl1", "to keep dice from the middle", mean_over(3, 6, |dice| sum(&dice[..1]))),
         ("3d20kh2kl1", "to keep dice from the middle", 10.5),
-        ("5d4dh1dl2", "to keep dice from the middle", mean_over(5, 4, |dice| sum(&dice[1..3]))),
+        ("2d6!kh1", "to choose among all", 161.0 / 36.0),
+        // The lowest die is the lower of the two that did not explode.
+        ("2d6!dl1", "to choose among all", 8.4 - 55.0 / 25.0),
+        (
+            "3d6kl2!>=5",
+            "to keep first",
+            mean_over(3, 6, |dice| sum(&dice[1..]) + count(&dice[1..], 5..=6) as f64 * 5.25),
+        ),
+        ("2d6!{2}", "to explode at most", 7.0 * 43.0 / 36.0),
+        ("d6!p{2}", "to explode at most", 3.5 + 2.5 * 7.0 / 36.0),
+        ("2d2!okh1", "to add each explosion", 0.25 + 3.0 * 5.0 / 16.0 + 4.0 * 7.0 / 16.0),
+        ("3d6dh1dl1cs6", "for 1 if", 16.0 / 216.0),
+        ("d6!p{1}", "to explode only once", 3.5 + 2.5 / 6.0),
+        ("5d4dh1kh2", "to keep dice from the middle", mean_over(5, 4, |dice| sum(&dice[1..3]))),
         ("10d10 t6", "to count the dice", 5.0),
         ("10d10t6", "to count the dice", 5.0),
         ("10d10 t6 f1", "to count successes less", 4.0),
@@ -182,7 +195,7 @@ fn other_dialects_are_translated() {
         ("3d6 e5", "to explode only once", 14.0),
         ("6d4xo4", "to explode only once", 6.0 * 2.5 * 1.25),
         ("6d4xo", "to explode only once", 6.0 * 2.5 * 1.25),
-        ("2d6!o>=5", "to explode only once", 7.0 * 4.0 / 3.0),
+        ("2d6xo>4", "to explode only once", 7.0 * 4.0 / 3.0),
         ("1d6!{1}", "to explode only once", 3.5 * 7.0 / 6.0),
         ("d6e>4", "to explode", 5.25),
         ("{3d20+5}>21", "to count the dice", 0.75),
@@ -197,8 +210,88 @@ fn other_dialects_are_translated() {
     ];
     cases.into_iter().for_each(|(text, purpose, mean)| assert_advice(text, purpose, mean));
     assert!(help("10d6 e6 K8 +4", "to explode with no limit").contains("`10d6!!>=6k8`"));
-    assert!(help("2d6!pkh1", "to add each explosion").contains("`max(d6!p, d6!p)`"));
+    assert!(help("2d6!pkh1", "to add each explosion").contains("`highest(1, times(2, d6!p))`"));
     assert!(help("5[fire]+5[cold]", "leave out labels").contains("`[fire]`"));
+}
+
+#[test]
+fn anydice_is_translated() {
+    let of = |dice: u32, places: std::ops::Range<usize>| {
+        mean_over(dice, 6, |dice| f64::from(dice[places.clone()].iter().sum::<u32>()))
+    };
+    let cases = [
+        ("output 3d6", 10.5),
+        ("output 2d6 / 2 named \"half\"", 3.25),
+        ("output d6 = 6 & d4 > 2", 1.0 / 12.0),
+        ("output 3d(2d6)", 21.0),
+        ("output d4d6", 8.75),
+        ("output 2d{0:3, 1..2}", 1.2),
+        ("output d66", 33.5),
+        ("[highest 3 of 4d6]", of(4, 0..3)),
+        ("output [lowest 2 of 3d6] + 1", of(3, 1..3) + 1.0),
+        ("[middle 1 of 3d6]", 3.5),
+        ("[middle 2 of 5d6]", of(5, 1..3)),
+        ("[highest of d6 and 2d2]", (22.0 + 2.0 * 24.0 + 27.0) / 24.0),
+        ("[lowest of d2 and d2]", 1.25),
+        ("1@4d6", of(4, 0..1)),
+        ("2@4d6", of(4, 1..2)),
+        ("{1,2}@4d6", of(4, 0..2)),
+        ("{2..3}@5d6", of(5, 1..3)),
+        ("[count 6 in 5d6]", 5.0 / 6.0),
+        ("[count {5, 6} in 5d6] >= 5", 1.0 / 243.0),
+        ("[count {8..10} in 5d10]", 1.5),
+        ("[3d6 contains 6]", 91.0 / 216.0),
+        ("[explode d6]", 4.2),
+        ("3d[explode d6]", 12.6),
+        ("1@2d[highest 1 of 2d6]", of(4, 0..1)),
+        ("[absolute d2 - d2]", 0.5),
+        ("[maximum of 3d6]", 18.0),
+    ];
+    cases.into_iter().for_each(|(text, mean)| assert_advice(text, "write", mean));
+
+    let looped = "loop N over {1..2} { output [count 6 in Nd6] }";
+    let [axis, value] = ["for the loop", "write"].map(|purpose| quoted(&help(looped, purpose))[0].to_owned());
+    results_of(&format!("vary.{axis}\nmeasure.x = 'mean({value})'"), &["--trials", "999"])
+        .assert(&["2", "x"], 1.0 / 3.0);
+    assert!(refusal_of("measure.x = 'mean([highest 3 of 4d6])'", &[]).contains("`mean(highest(3, 4d6))`"));
+    assert!(help("A: 3d6 output A + A", "for a variable").contains("`A()`"));
+    // Each of these means something else there than its nearest spelling here.
+    for text in
+        ["[explode 3d6]", "1@(d6 + d8)", "[count {6, 6} in 3d6]", "{1,3}@4d6", "output d2 = 1 | d4 = 1 & d6 = 1"]
+    {
+        help(text, "`[highest 3 of 4d6]` is");
+    }
+}
+
+#[test]
+fn chat_rolls_are_translated() {
+    let better = |one: u32, other: u32| {
+        f64::from((1..=one).flat_map(|a| (1..=other).map(move |b| a.max(b))).sum::<u32>()) / f64::from(one * other)
+    };
+    let cases = [
+        ("/r 2d6+3", 10.0),
+        ("/roll 1d8[slashing] + 2d6[fire] # a flaming sword", 11.5),
+        ("[[1d20+5]]", 15.5),
+        ("[[1d4+1]]*2", 7.0),
+        ("/r 5d10>8", 1.5),
+        ("/r 1d20>15", 0.3),
+        ("[[3d6<2]]", 1.0),
+        ("/r 1d6x6", 4.2),
+        ("5d10>8f1", 1.0),
+        ("5d10>8f<2", 0.5),
+        ("5d10cs>7df=1", 1.0),
+        ("{d6,d8}kh1", better(6, 8)),
+        ("{1d6, 1d8}kl", 8.0 - better(6, 8)),
+        ("{d6,d6,d6}kh2", mean_over(3, 6, |dice| f64::from(dice[0] + dice[1]))),
+        ("{2d6+1d6}d1", mean_over(3, 6, |dice| f64::from(dice[0] + dice[1]))),
+        ("{2d2, 5, 1}kh2", 8.0),
+        ("4d6sd", 14.0),
+        ("2d6mt", 1.0 / 6.0),
+        ("4d6even", 2.0),
+        ("1d20+@{_bonus}", 11.5),
+        ("?{_Pool|3}d6 + @_bonus", 15.0),
+    ];
+    cases.into_iter().for_each(|(text, mean)| assert_advice(text, "write", mean));
 }
 
 #[test]

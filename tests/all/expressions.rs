@@ -96,7 +96,7 @@ fn each_refusal_shows_what_to_write() {
         ("d6!>4", &["d6!>=4", "d6!>=5", "space"]),
         ("5d10cs>7", &["5d10cs>=7", "5d10cs>=8"]),
         ("d6!>= 5", &["no space"]),
-        ("4d6!pdl1", &["kept_dice(d6!p, d6!p, d6!p, d6!p)"]),
+        ("4d6!pdl1", &["highest(3, times(4, d6!p))"]),
         ("4d6kh3!", &["4d6!!kh3"]),
         ("4d6dl1ro1", &["4d6ro1dl1"]),
         ("d6ro1ro2", &["ro<=2"]),
@@ -190,6 +190,13 @@ fn every_way_of_nesting_is_refused_past_its_limit() {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn pasted_text_never_panics(
+        text in r"(output |loop N over |/r |\[highest |\[count |\[explode | of | in |d6|d|N|2|é|@|\?|kh|>|f1|\.\.|:|,|\(|\)|\[|\]|\{|\}| ){1,9}",
+    ) {
+        prop_assert!(parse(&text).err().is_none_or(|fault| fault.to_string().contains("expression:1")));
+    }
 
     #[test]
     fn no_text_is_ever_left_unread(

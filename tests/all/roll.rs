@@ -178,3 +178,12 @@ fn slips_in_names_get_advice() {
     roll(&["6 // n", "n=0..1"]).refused().says("n = 0");
     roll(&["a", "a=b", "b=a"]).refused();
 }
+
+#[test]
+fn questions_about_a_pool_are_read_back() {
+    let outcome = roll(&["count(r, 6) >= 2", "r=(n)d6", "n=1..10"]).succeeded().says("how many of r show 6");
+    assert!(rows(&outcome).len() == 10 && rows(&outcome)[2].starts_with("3 7.41%"));
+    roll(&["count(3d6, 5..6)"]).succeeded().says("how many of 3 dice with 6 sides show 5 to 6.").says("range 0 to 3");
+    roll(&["count(2d6!)"]).succeeded().says("range 2 and up");
+    roll(&["count(4, 2)", "count(a, b)=a * b"]).succeeded().says("Read as: count(4, 2).").says("Mean 8");
+}

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     syntax::{
-        Explosion, Expr, ExprKind, FaceTest,
+        Explosion, Expr, ExprKind, FaceTest, Faces,
         characters::continues_name,
         describe,
         rewrites::{bare, define, literal, one_die},
@@ -92,34 +92,25 @@ fn separate_rolls(meeting: &Meeting) -> String {
     format!("for separate rolls, put {} under [define], and write `{calls}`", definitions.join(" and "))
 }
 
-/// Keeps each count in digits of its own, so that one sum over the dice holds them all.
+/// Passes the dice to a function that asks each count of them.
 fn one_pool(meeting: &Meeting) -> String {
-    let counts = answers::counts(&meeting.tests);
-    let dice = counts[0];
-    let digits = literal(&dice.count).unwrap_or(crate::limits::POOL_DICE).to_string().len();
-    let has_extra_dice = matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate | Explosion::Once, _)));
-    if has_extra_dice || dice.keep.is_some() || digits * counts.len() > 18 {
-        return "for one pool, roll a die in each step of a [repeat], and keep the counts in [state]".into();
-    }
-    let unit = |count: usize| format!("1{}", "0".repeat(digits * count));
-    let (face, tally) = (unused("face", meeting.expr), unused("tally", meeting.expr));
-    let mark = |(count, condition): (usize, &FaceTest)| {
-        let test = format!("({face} {} {})", condition.sign(), condition.face().span.text());
-        if count == 0 { test } else { format!("{} * {test}", unit(count)) }
+    let (dice, roll) = (answers::counts(&meeting.tests)[0], unused("roll", meeting.expr));
+    let is_on_its_faces = dice.min.is_none() && matches!(dice.explode, None | Some((Explosion::Extra, _)));
+    let sides =
+        if let Faces::Numbered(sides) = &dice.faces { literal(sides).filter(|_| is_on_its_faces) } else { None };
+    let count = |test: &DiceTest| {
+        let Some(condition) = test.counted().and_then(|dice| dice.successes.as_ref()) else { return roll.clone() };
+        match (condition, sides.zip(literal(condition.face())).filter(|&(sides, face)| (1..=sides).contains(&face))) {
+            (FaceTest::Equal(face), _) => format!("count({roll}, {})", bare(face)),
+            (FaceTest::AtLeast(_), Some((sides, face))) => format!("count({roll}, {face}..{sides})"),
+            (FaceTest::AtMost(_), Some((_, face))) => format!("count({roll}, 1..{face})"),
+            _ => format!("each({roll}, die {} {})", condition.sign(), condition.face().span.text()),
+        }
     };
-    let marks: Vec<_> = counts.values().filter_map(|dice| dice.successes.as_ref()).enumerate().map(mark).collect();
-    let read = |test: &DiceTest| match counts.get_index_of(&describe(test.roll)).unwrap_or(0) {
-        0 => format!("({tally} % {})", unit(1)),
-        count if count + 1 == counts.len() => format!("({tally} // {})", unit(count)),
-        count => format!("({tally} // {} % {})", unit(count), unit(1)),
-    };
-    format!(
-        "for one pool, put {} and {} under [define], and write `one_pool(times({}, marks({})))`",
-        define(&format!("marks({face})"), &marks.join(" + ")),
-        define(&format!("one_pool({tally})"), &rewritten(meeting, read)),
-        bare(&dice.count),
-        one_die(dice),
-    )
+    let written = bare(meeting.tests[0].roll);
+    let pool = &written[..written.to_ascii_lowercase().rfind("cs").unwrap_or(written.len())];
+    let definition = define(&format!("one_pool({roll})"), &rewritten(meeting, count));
+    format!("for one pool, put {definition} under [define], and write `one_pool({pool})`")
 }
 
 /// The text of the decision, with each test's dice replaced.
