@@ -58,6 +58,8 @@ pub struct Analysis<'a> {
     uses: Vec<Vec<(usize, Use)>>,
     doubts: BTreeSet<Doubt>,
     fractions: Wanted,
+    /// Each deck, with each size that it has in some cell.
+    decks: BTreeSet<(String, i64)>,
 }
 
 /// What a run found.
@@ -91,18 +93,40 @@ impl<'a> Analysis<'a> {
             let in_cell = |fault| Error::in_cell(&outline, index, fault);
             let cell = scenario.cell(index).map_err(in_cell)?;
             let mut compiled = compile::compile(&cell, Options::Optimised).map_err(in_cell)?;
-            let uses = requests.uses(index, &cell, &take(&mut compiled.usage));
+            let usage = take(&mut compiled.usage);
+            let uses = requests.uses(index, &cell, &usage);
             let (doubts, mut comparisons) = (take(&mut compiled.doubts), take(&mut compiled.word_comparisons));
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = compiled.model.registers.len().max(compiled.to_solve().registers.len()) + MODEL_OVERHEAD;
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
-            Ok::<_, Error>((kept, unfinished::limit_of(&cell), comparisons.into_boxed_slice(), uses, doubts))
+            Ok::<_, Error>((
+                kept,
+                unfinished::limit_of(&cell),
+                comparisons.into_boxed_slice(),
+                uses,
+                doubts,
+                usage.decks,
+            ))
         })?;
-        let (kept, limits, comparisons, uses, doubts): (_, _, Vec<_>, _, Vec<_>) = cells.into_iter().collect();
+        let (kept, limits, comparisons, uses, doubts, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>) =
+            cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
         let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
         let fractions = Wanted::by(&plan, outline.measures.len());
-        Ok(Self { scenario, cancel: cancel.clone(), outline, plan, kept, limits, requests, uses, doubts, fractions })
+        let decks = decks.into_iter().flatten().collect();
+        Ok(Self {
+            scenario,
+            cancel: cancel.clone(),
+            outline,
+            plan,
+            kept,
+            limits,
+            requests,
+            uses,
+            doubts,
+            fractions,
+            decks,
+        })
     }
 
     /// Answers every measure in every cell. What is set in `overrides` takes the place of the analysis's own settings.

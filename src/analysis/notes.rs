@@ -12,6 +12,7 @@ impl Analysis<'_> {
     /// Where the figures came from, and what in the analysis had no bearing on them.
     pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
         let mut notes = vec![provenance(results)];
+        notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
         notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight()));
         let idle_axes = self.idle_axes(results);
@@ -42,6 +43,16 @@ fn provenance(results: &Results) -> String {
         exact if exact == answers().count() => format!("{cells}, solved exactly and confirmed by {trials}."),
         exact => format!("{cells}, with {trials}; {exact} of the {} answers are exact.", answers().count()),
     }
+}
+
+/// A slip in `copies` changes every figure, and shows nowhere else.
+fn deck_sizes(decks: &[&(String, i64)]) -> Option<String> {
+    let deck = |sizes: &[&(String, i64)]| {
+        let range = number::fewest_to_most(sizes.iter().map(|(_, size)| size.unsigned_abs())).unwrap_or_default();
+        format!("`{}` has {}", sizes[0].0, counted(range, "card"))
+    };
+    let decks: Vec<_> = decks.chunk_by(|one, other| one.0 == other.0).map(deck).collect();
+    (!decks.is_empty()).then(|| format!("Decks: {}.", decks.join(", ")))
 }
 
 /// A line for each kind of thing that made no difference, and each place in which it made none.
@@ -75,7 +86,9 @@ fn idle(all: &[Idle], is_roll: bool, has_fight: bool) -> Vec<String> {
 fn doubt(doubt: &Doubt) -> String {
     match doubt {
         Doubt::SeparatePools { names: [one, other], dice } => {
-            format!("`{one}` and `{other}` each roll their own {dice}. To ask both of one pool, give each die a name.")
+            format!(
+                "`{one}` and `{other}` each roll their own {dice}. To ask both of one pool, name it, `roll = \"{dice}\"`, and use `count(roll, 6)`, `highest(1, roll)` and the like."
+            )
         }
         Doubt::SeparateRolls { values: [one, other], name } => format!(
             "`{one}` and `{other}` each start from their own roll of `{name}`. For one roll, have one read the other."

@@ -107,3 +107,18 @@ fn rolls_that_look_like_one_are_pointed_out() {
     summary(&starting("score >= 13")).says("their own roll of `score`");
     summary(&starting("score")).never_says("their own roll");
 }
+
+#[test]
+fn the_summary_gives_the_size_of_each_deck() {
+    let table = |copies: u32| format!("\"card, copies\\n1, 10\\n2, {copies}\"");
+    let analysis = format!(
+        "tables.die = {}\nvary.size.small.tables.deck = {}\nvary.size.large.tables.deck = {}\n\
+         measure.x = 'mean(deal(2, deck).card + pick(1, die).card)'",
+        table(2),
+        table(30),
+        table(50)
+    );
+    let outcome =
+        Project::new().with("a.toml", analysis).oddsmith(&["run", "a.toml", "--no-charts", "--trials", "100"]);
+    outcome.succeeded().says("Decks: `deck` has 40 to 60 cards, `die` has 12 cards.");
+}
