@@ -25,9 +25,10 @@ fn check(case: &Path, flags: &[&str]) {
         };
         let row = results.row(&key);
         assert!(row.agrees_with(value, error.parse().unwrap_or(0.0)), "{case:?}: expected {value}, got {row:?}");
-        if flags.contains(&"exact") {
+        if flags.contains(&"exact") || case.parent().is_some_and(|folder| folder.ends_with("pools")) {
             assert!(row.is_exact, "{case:?}: {row:?}");
-        } else {
+        }
+        if !flags.contains(&"exact") {
             assert!(row.estimate.is_some(), "{case:?}: {row:?}");
         }
     }
@@ -69,8 +70,13 @@ fn not_traps() {
 }
 
 #[test]
+fn pools() {
+    check_folder("pools", &["--trials", "20000"]);
+}
+
+#[test]
 fn solved_exactly() {
-    for folder in ["rolls", "dice", "fights", "compiler"] {
+    for folder in ["rolls", "dice", "fights", "compiler", "pools"] {
         check_folder(folder, &["--engine", "exact"]);
     }
 }

@@ -25,6 +25,7 @@ mod notes;
 mod output;
 mod ownership;
 mod pages;
+mod pools;
 mod reports;
 mod roll;
 mod rulebook;
