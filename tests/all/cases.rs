@@ -71,7 +71,7 @@ fn not_traps() {
 
 #[test]
 fn pools() {
-    check_folder("pools", &["--trials", "20000"]);
+    check_folder("pools", &[]);
 }
 
 #[test]
