@@ -275,7 +275,10 @@ impl Generator {
                 let pool = self.within(0, self.named as i64 - 1) as usize;
                 Term::known(POOLS[pool], move |scope| scope.pools[pool].clone())
             }
-            5..=7 if self.has_cards => self.column(0),
+            5 if self.has_cards => Term::known("each(hand, die.value + 2 * die.lucky)", |scope| {
+                sorted(scope.hands[0].iter().map(|[value, _, lucky]| value + 2 * lucky))
+            }),
+            6 | 7 if self.has_cards => self.column(0),
             8 => {
                 let (key, cells) = (self.any(&["level", "d3", "2"]), self.cells.clone());
                 Term::new(format!("kit[{key}].dice"), move |scope| {

@@ -144,11 +144,6 @@ impl Case {
                 return Err(format!("exact: {value} is {found:?}, not {:?}", expected.0));
             }
         }
-        solution
-            .figures
-            .iter()
-            .filter_map(|figure| figure.as_ref().err())
-            .for_each(|why| println!("{why:?}\n{}", self.text()));
         Ok(solution.figures.iter().all(Result::is_ok))
     }
 
@@ -222,7 +217,7 @@ fn generated_fights_match_brute_force() {
 #[test]
 #[ignore = "takes minutes; for a change to how pools are compiled or solved"]
 fn thousands_more_match_brute_force() {
-    let kinds: [(fn(u64) -> Option<Case>, _); 3] = [(roll, 400..5_000), (repeat, 80..800), (fight, 80..800)];
-    let outcomes = kinds.map(|(generate, seeds)| panic::catch_unwind(|| check_all(generate, seeds)));
-    assert!(outcomes.iter().all(Result::is_ok));
+    check_all(roll, 400..5_000);
+    check_all(repeat, 80..800);
+    check_all(fight, 80..800);
 }
