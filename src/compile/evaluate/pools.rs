@@ -54,8 +54,10 @@ impl Evaluator<'_> {
                 if let ExprKind::Dice(dice) = &roll.kind
                     && dice.keep.is_none()
                     && dice.successes.is_none()
+                    && matches!(dice.explode, None | Some((syntax::Explosion::Compound, _)))
                 {
-                    // Notation need not list the dice, which it could not do for those that compound.
+                    // Notation need not list the dice, which it could not do for those that compound. It cannot keep
+                    // among the extra dice of other explosions.
                     let end = if function == F::Highest { syntax::Keep::Highest } else { syntax::Keep::Lowest };
                     let dice = Dice { keep: Some((end, count.clone())), ..Dice::clone(dice) };
                     return self.dice(cx, &dice, span).map(Some);
