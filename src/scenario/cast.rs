@@ -70,7 +70,7 @@ fn one_value_only(owner: &Item, attribute: &Item) -> Diagnostic {
     match list.one_or_more().first().and_then(|first| parse_name(first.text()?).ok()) {
         Some(Ident { text: first, .. }) => fault
             .fix(format!(
-                "for several at once, make each an attribute: `{first} = 0` under [attributes], and `{first} = 1` here"
+                "for several at once, write each as an attribute, as in `{first} = 1`, declaring your own under [attributes]"
             ))
             .fix(to_vary),
         None => fault.fix(to_vary),

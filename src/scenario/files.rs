@@ -60,5 +60,10 @@ impl Files for BuiltinFiles {
 }
 
 pub(super) fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
-    RULES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"))
+    builtin_texts().map(|(name, _)| name)
+}
+
+/// Each built-in rules file's name and TOML.
+pub(super) fn builtin_texts<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
+    RULES.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?)))
 }

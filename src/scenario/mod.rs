@@ -34,6 +34,7 @@ mod members;
 mod mentions;
 mod merge;
 mod order;
+mod providers;
 mod questions;
 mod relisted;
 mod requests;

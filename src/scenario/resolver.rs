@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Miss, TARGET, Table, Trial};
+use super::{Cell, Miss, TARGET, Table, Trial, providers::list_provider};
 use crate::{
     diagnostic::{Diagnostic, Result, Span, closest},
     syntax::{BuiltinAttribute, BuiltinFunction, BuiltinName, Ident, STATISTICS, Word, call_of},
@@ -147,9 +147,10 @@ pub trait Names {
         let section = if owners[0] == Owner::Side { "side_attributes" } else { "attributes" };
         let fix = match closest(text, known) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("declare it with its default under [{section}], or list the rules file that does"),
+            None => format!("for one of your own, declare it with its default under [{section}]"),
         };
-        Diagnostic::meaning(span, format!("no attribute called `{text}` is declared{}", Self::HERE)).fix(fix)
+        let fault = Diagnostic::meaning(span, format!("no attribute called `{text}` is declared{}", Self::HERE));
+        list_provider(section, text).into_iter().chain([fix]).fold(fault, Diagnostic::fix)
     }
 }
 
@@ -355,6 +356,9 @@ pub fn out_of_place(builtin: BuiltinName, span: &Span) -> Diagnostic {
 
 pub(super) fn no_table(Ident { text, span }: &Ident, here: &str, known: Vec<&str>) -> Diagnostic {
     let fault = Diagnostic::meaning(span, format!("there is no table called `{text}`{here}"));
+    if let Some(advice) = list_provider("tables", text) {
+        return fault.fix(advice);
+    }
     let is_slip = closest(text, known.iter().copied()).is_some();
     let fault = fault.offer(text, "the tables are", known);
     if is_slip { fault } else { fault.fix(format!("add `{text} = \"{text}.csv\"` under [tables]")) }
