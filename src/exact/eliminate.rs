@@ -164,6 +164,8 @@ impl<'a, W: Weight> Eliminator<'a, W> {
                 let row = price::joined_row(join.parts());
                 self.meter.afford(certain.fold(row, |work, (_, (_, factor))| work * factor.len()))?;
                 let sources = mem::take(&mut joining.sources);
+                let rows = sources.iter().map(|(_, factor)| factor.len()).max().unwrap_or(0);
+                joining.made.reserve(rows, join.columns.len());
                 self.each_row(&mut joining, &sources, W::one())?;
             }
         }
@@ -230,6 +232,13 @@ impl<'a, W: Weight> Eliminator<'a, W> {
         joining.join.followers.iter().try_for_each(|&follower| self.compute(follower))?;
         joining.row.clear();
         joining.row.extend(joining.join.columns.iter().map(|&column| self.value(column)));
+        for &(place, guessed) in &joining.join.maxima {
+            let guess = self.values[guessed];
+            if joining.row[place] > guess {
+                return Ok(());
+            }
+            joining.row[place] = joining.row[place].max(guess.saturating_sub(1));
+        }
         Ok(joining.made.add(&joining.row, weight, self.meter)?)
     }
 

@@ -102,6 +102,15 @@ pub struct FactorBuilder<W = f64> {
 }
 
 impl<W: Weight> FactorBuilder<W> {
+    /// Makes room for the rows that are expected, since growing a table costs as much as filling it.
+    pub fn reserve(&mut self, rows: usize, width: usize) {
+        let Interner { words, ends, numbers } = &mut self.rows;
+        numbers.reserve(rows, |entry| hash(stored(words, ends, entry)));
+        words.reserve(rows * width);
+        ends.reserve(rows);
+        self.weights.reserve(rows);
+    }
+
     #[inline]
     pub fn add(&mut self, row: &[i64], weight: W, meter: &Meter) -> Result<(), Declined> {
         let number = self.rows.number(row);

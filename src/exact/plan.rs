@@ -7,7 +7,7 @@
 use std::mem;
 
 use super::{
-    pools::worth_guessing,
+    pools::{running_maxima, worth_guessing},
     program::{ALWAYS, NodeKind, Program, Turn},
 };
 use crate::model::{Binary, Faces, Fold, Op, Operand, Pool, Reg};
@@ -38,6 +38,8 @@ pub struct Join {
     pub followers: Vec<Reg>,
     /// The values that are still needed.
     pub columns: Vec<Operand>,
+    /// The places of the columns that are running maxima, each with the guessed value that it leads to.
+    pub maxima: Vec<(usize, Reg)>,
 }
 
 /// The factor that an earlier join made.
@@ -88,7 +90,12 @@ impl JoinPlan {
         let (others, mut shown) =
             (Vec::from_iter(members.iter().copied().filter(|&it| it != guessed)), outputs.to_vec());
         program[guessed].operands(|operand| shown.push(Operand::Reg(operand)));
-        let plan = Self::in_turns(program, &others, &shown, |member| turns[&member]);
+        let mut plan = Self::in_turns(program, &others, &shown, |member| turns[&member]);
+        let maxima = running_maxima(program, members, outputs, guessed);
+        for join in &mut plan.joins {
+            let places = (0..join.columns.len()).filter(|&place| maxima.contains(&join.columns[place]));
+            join.maxima = places.map(|place| (place, guessed)).collect();
+        }
         Self { inputs: program.inputs(members, outputs), guessed: Some((guessed, outputs.len())), ..plan }
     }
 
@@ -105,8 +112,14 @@ impl JoinPlan {
         }
         let sources = planner.factors(outputs.iter().filter_map(|output| output.reg()));
         let sources = sources.into_iter().map(|join| JoinSource { join, spent: false, chosen_by: None }).collect();
-        let gather =
-            Join { sources, guard: ALWAYS, lead: Lead::Gather, followers: Vec::new(), columns: outputs.to_vec() };
+        let gather = Join {
+            sources,
+            guard: ALWAYS,
+            lead: Lead::Gather,
+            followers: Vec::new(),
+            columns: outputs.to_vec(),
+            maxima: Vec::new(),
+        };
         planner.joins.push(gather);
         Self { inputs: program.inputs(members, outputs), fixed, joins: planner.joins, guessed: None }
     }
@@ -256,7 +269,7 @@ impl JoinPlanner<'_> {
         let followers = self.followers(&made);
         columns.extend(made.iter().chain(&followers).map(|&reg| Operand::Reg(reg)));
         columns.retain(|&column| self.is_needed(column));
-        self.joins.push(Join { sources, guard, lead, followers, columns });
+        self.joins.push(Join { sources, guard, lead, followers, columns, maxima: Vec::new() });
     }
 
     fn lead(&self, reg: Reg) -> Lead {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::program::{ALWAYS, Program, Turn};
-use crate::model::{Operand, Reg};
+use crate::model::{Binary, Op, Operand, Reg};
 
 /// A value with more outcomes than this is not worth a walk for each.
 const MOST_GUESSES: u64 = 32;
@@ -64,6 +64,25 @@ pub fn worth_guessing(program: &Program, members: &[Reg]) -> Option<(Reg, FxHash
         turns.insert(member, if node.rolls() { node.turn } else { turn });
     }
     Some((guessed, turns))
+}
+
+/// Where `guessed` is a maximum, the partial maxima that lead to it and to nothing else. Once it is guessed, all that
+/// matters of one is whether it has reached the guess or passed it.
+pub fn running_maxima(program: &Program, members: &[Reg], outputs: &[Operand], guessed: Reg) -> Vec<Operand> {
+    let mut users = FxHashMap::<Reg, usize>::default();
+    let mut note = |used: Reg| *users.entry(used).or_default() += 1;
+    members.iter().for_each(|&member| program[member].dependencies(&mut note));
+    outputs.iter().filter_map(|output| output.reg()).for_each(note);
+    let (mut found, mut waiting) = (Vec::new(), vec![guessed]);
+    while let Some(reg) = waiting.pop() {
+        if let Some(Op::Binary(Binary::Max, a, b)) = program[reg].pure() {
+            let parts = [a, b].into_iter().filter_map(|part| part.reg());
+            let parts = parts.filter(|part| members.binary_search(part).is_ok() && users[part] == 1);
+            waiting.extend(parts.clone());
+            found.extend(parts.map(Operand::Reg));
+        }
+    }
+    found
 }
 
 /// Takes from the ascending `members` of a draw what only applies a pool's result to other values, such as taking it from

@@ -74,18 +74,29 @@ pub struct Chain {
 impl Chain {
     /// The error for a trial that is shown to have a chance of never ending.
     pub fn endless(&self) -> Diagnostic {
-        Diagnostic::new(Kind::Trial, "this trial can reach a point from which it never ends")
-            .at(&self.span)
-            .fix("set a `limit`, such as `limit = 100`, and measure `chance(unfinished)`")
+        let fault =
+            Diagnostic::new(Kind::Trial, "this trial can reach a point from which it never ends").at(&self.span);
+        self.advise(fault, "set a `limit`, such as `limit = 100`, and measure `chance(unfinished)`")
     }
 
     /// The error for a trial that is still going after [`limits::SIMULATED_STEPS`].
     pub fn too_long(&self) -> Diagnostic {
         let steps = limits::SIMULATED_STEPS;
-        Diagnostic::new(Kind::Limit, format!("a trial was still going after {steps} steps or rounds"))
+        let fault = Diagnostic::new(Kind::Limit, format!("a trial was still going after {steps} steps or rounds"))
             .at(&self.span)
-            .fix("use `engine = \"exact\"`, which follows a trial however long it is")
-            .fix("or, to ask only about the first so many, set a `limit`: means then count no further than that")
+            .fix("use `engine = \"exact\"`, which follows a trial however long it is");
+        self.advise(
+            fault,
+            "or, to ask only about the first so many, set a `limit`: means then count no further than that",
+        )
+    }
+
+    /// Advice to set a `limit` is of no use where there is one within the steps.
+    fn advise(&self, fault: Diagnostic, to_set_a_limit: &str) -> Diagnostic {
+        fault.fix(match self.gives_up {
+            Operand::Const(0) => to_set_a_limit,
+            _ => "`limit` is for each fight; to cap their number, add `or fights >= 100` to `until`",
+        })
     }
 }
 

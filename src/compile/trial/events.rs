@@ -127,6 +127,7 @@ impl<'c> Cause<'c> {
             let before = self.backlog.additions;
             self.in_place += 1;
             ev.when(raised.condition, |ev| self.perform(ev, raised))?;
+            // What was raised after it would run ahead of what it deferred, so the next pass defers it too.
             if self.backlog.additions > before {
                 ev.store.facts.learn_deferred(raised.event);
             }
@@ -161,6 +162,7 @@ impl<'c> Cause<'c> {
             }
         } else if let [(Value::Holder(attacker), _), others @ ..] = &arguments[..] {
             let defender = if let [(Value::Holder(defender), _)] = others { Some(defender) } else { None };
+            // An argument that is no combatant has already failed.
             if defender.is_some() || others.is_empty() {
                 arena.aim(ev, attacker, defender, span, &mut |ev, a, b| self.attack(ev, a, b, Const(0)))?;
             }

@@ -3,7 +3,7 @@
 use super::events::{Arena, Attack, Cause, Occasion};
 use crate::{
     compile::{
-        emit::Phrase,
+        emit::{Emits, Emitter, Phrase},
         evaluate::{Context, Evaluator, Moment},
         script::LineKind,
         value::Holder,
@@ -11,7 +11,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, Span},
     model::Operand::Const,
     scenario::{Each, Event, Repeat},
-    syntax::BuiltinName,
+    syntax::{BuiltinName, FightFunction},
 };
 
 /// Nobody is ever out, and there are no sides to pick a target from.
@@ -34,7 +34,9 @@ impl Arena for Repeating {
             Diagnostic::meaning(span, "only in a `[fight]` does an attacker pick a target")
                 .fix("say whom it attacks, as in `attack(attacker, defender)`")
         };
-        attack(ev, attacker, defender.ok_or_else(unaimed)?)
+        let defender = defender.ok_or_else(unaimed)?;
+        let can_act = ev.ask(self.context(), FightFunction::CanAct, &[attacker], Emitter::as_truth)?;
+        ev.when(can_act, |ev| attack(ev, attacker, defender))
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, closest},
-    scenario::{Names, Noun, Owner, Scenario, attributes::OneOf, case::Case, headings::is_top_level},
+    scenario::{Event, Names, Noun, Owner, Scenario, attributes::OneOf, case::Case, headings::is_top_level},
     syntax::{ExprKind, FightFunction, Ident},
 };
 
@@ -25,6 +25,10 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
     if scenario.has_fight() {
         check_fight_functions(scenario, &mentioned)?;
         mentioned.names.extend(FightFunction::names());
+    }
+    let effects = scenario.all_layers().flat_map(|layer| &layer.effects).filter_map(|effect| effect.rule.as_ref());
+    if effects.flat_map(|effect| &effect.raises).any(|raise| raise.event.text == Event::Attack.name()) {
+        mentioned.names.insert(FightFunction::CanAct.name());
     }
     check_tables(scenario, &mentioned)?;
     let unused = scenario.own_cases().find_map(|case| mentioned.first_unused(case));

@@ -3,7 +3,7 @@
 use super::{
     members::{Specialise, for_members, scratch_for_members},
     ratings::{Pick, Question, count_candidates},
-    referee::Referee,
+    referee::{Referee, before_any_target},
     targets::{Allowance, Draw},
 };
 use crate::{
@@ -57,14 +57,15 @@ impl Attempt<'_> {
     fn consider(self, ev: &mut Evaluator, own_side: usize) -> Result<Operand> {
         let (cx, Action { spends, when, targets, .. }) = (self.context().silent(), self.action);
         let is_hostile = targets.is_some_and(|targets| targets.are_enemies);
-        let can_pay = spends.as_ref().map_or(Ok(TRUE), |spends| {
-            ev.event(cx, |ev| ev.whole(cx, &spends.value)).map(|held| ev.emit.code.positive(held))
+        let is_able = if is_hostile { TRUE } else { self.fight.standing(ev, self.actor)? };
+        let wants = before_any_target(ev, |ev| {
+            let can_pay = ev.when_giving(is_able, |ev| {
+                let Some(spends) = spends else { return Ok(TRUE) };
+                ev.event(cx, |ev| ev.whole(cx, &spends.value)).map(|held| ev.emit.code.positive(held))
+            })?;
+            ev.when_giving(can_pay, |ev| when.as_ref().map_or(Ok(TRUE), |when| ev.event(cx, |ev| ev.truth(cx, when))))
         })?;
-        let wants =
-            ev.when_giving(can_pay, |ev| when.as_ref().map_or(Ok(TRUE), |when| ev.event(cx, |ev| ev.truth(cx, when))))?;
-        let is_able =
-            ev.when_giving(wants, |ev| if is_hostile { Ok(TRUE) } else { self.fight.standing(ev, self.actor) })?;
-        ev.when_giving(is_able, |ev| {
+        ev.when_giving(wants, |ev| {
             if !is_hostile {
                 ev.store.facts.learn_acts_unopposed();
             }

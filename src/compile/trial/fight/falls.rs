@@ -52,7 +52,7 @@ impl Arena for Referee<'_> {
         let (mut flagged, mut standing) = (aftermath.flagged, standing.map(|who| who.index));
         for (who, changed) in &aftermath.touched {
             let known = standing == Some(who.index);
-            // The one who was standing may be about to fall under this other name.
+            // `who` may be the one known to stand, so after this check that is no longer known.
             standing.take_if(|&mut index| ev.emit.code.range(index).overlaps(ev.emit.code.range(who.index)));
             ev.when(*changed, |ev| {
                 let mut in_doubt = if known { TRUE } else { self.standing(ev, who)? };
@@ -64,7 +64,8 @@ impl Arena for Referee<'_> {
                 let out = ev.and_then(in_doubt, |ev| self.is_out(ev, who))?;
                 ev.when(out, |ev| {
                     if one_at_a_time {
-                        flagged |= self.fall(ev, who)? | self.out_effects(ev, backlog, who)?;
+                        flagged |= self.fall(ev, who)?;
+                        flagged |= self.out_effects(ev, backlog, who)?;
                     } else {
                         flagged |= self.flag_everyone(ev);
                     }

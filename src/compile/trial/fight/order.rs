@@ -20,6 +20,10 @@ use crate::{
     syntax::{Arithmetic, FightFunction},
 };
 
+/// The ranks that have come up before either side acts, and when nobody is left waiting.
+const BEFORE_BOTH: Operand = Const(2);
+const AFTER_BOTH: Operand = Const(0);
+
 pub enum Order {
     /// When each side acts.
     BySide([Fraction; 2]),
@@ -50,12 +54,11 @@ impl Referee<'_> {
             *value = ev.emit.arithmetic(Arithmetic::Add, *value, own, self.span);
         }
         if ev.store.facts.waiting_is_read {
-            // A side's initiative is kept as 0 if it follows, and otherwise 1.
             for side in 0..2 {
-                let is_first = ev.emit.compare_numbers(Binary::AtMost, values[1 - side], values[side], self.span);
-                self.note_initiative(ev, Some(&Holder::fixed(Tier::Side, side)), is_first)?;
+                let rank = self.rank(ev, values, side);
+                self.note_initiative(ev, Some(&Holder::fixed(Tier::Side, side)), rank)?;
             }
-            self.note_initiative(ev, None, Const(2))?;
+            self.note_initiative(ev, None, BEFORE_BOTH)?;
         }
         Ok(Order::BySide(values))
     }
@@ -103,6 +106,7 @@ impl Referee<'_> {
             counts[side] = self.note_who_is_ready(ev, flags, side)?;
         }
         let at_first = self.turns_go_on(ev)?;
+        // `afresh`: the side has a number of its own, so who is ready is noted again. On a tie, the earlier note holds.
         for (side, acts, afresh) in [(small, leads, FALSE), (large, TRUE, untied), (small, follows, untied)] {
             let by_now = self.turns_go_on(ev)?;
             let goes_on = ev.emit.code.select(afresh, by_now, at_first);
@@ -111,13 +115,18 @@ impl Referee<'_> {
                 let count = ev.guarded(afresh, |ev| self.note_who_is_ready(ev, flags, side))?;
                 let count = ev.emit.code.select(afresh, count.unwrap_or(counts[side]), counts[side]);
                 if ev.store.facts.waiting_is_read {
-                    let is_first = ev.emit.compare_numbers(Binary::AtMost, values[1 - side], values[side], self.span);
-                    self.note_initiative(ev, None, is_first)?;
+                    let rank = self.rank(ev, values, side);
+                    self.note_initiative(ev, None, rank)?;
                 }
                 self.turns_of_side(ev, side, flags, count)
             })?;
         }
-        self.note_initiative(ev, None, Const(0))
+        self.note_initiative(ev, None, AFTER_BOTH)
+    }
+
+    /// What is kept of a side's initiative: 0 if it follows, and otherwise 1.
+    fn rank(&self, ev: &mut Evaluator, values: [Fraction; 2], side: usize) -> Operand {
+        ev.emit.compare_numbers(Binary::AtMost, values[1 - side], values[side], self.span)
     }
 
     /// Flags those of a side who are standing, and gives their number.

@@ -95,3 +95,16 @@ impl<'a> Referee<'a> {
         ev.read_operand(self.cx, Property::Standing.of(who, self.span))
     }
 }
+
+/// Writes a part of a turn that needs no enemy. If it can fail, the turn may not be begun once the fight has ended.
+pub(super) fn before_any_target(
+    ev: &mut Evaluator,
+    write: impl FnOnce(&mut Evaluator) -> Result<Operand>,
+) -> Result<Operand> {
+    let faults = ev.emit.traps.faults.len();
+    let result = write(ev)?;
+    if ev.emit.traps.faults.len() > faults {
+        ev.store.facts.learn_acts_unopposed();
+    }
+    Ok(result)
+}

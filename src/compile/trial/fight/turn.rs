@@ -1,6 +1,9 @@
 //! One combatant's turn.
 
-use super::{ratings::Pick, referee::Referee};
+use super::{
+    ratings::Pick,
+    referee::{Referee, before_any_target},
+};
 use crate::{
     compile::{
         emit::{Emits, Emitter, Phrase, TRUE},
@@ -17,7 +20,7 @@ use crate::{
 
 impl Referee<'_> {
     pub(super) fn turn(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
-        let can_act = self.can_act(ev, who)?;
+        let can_act = before_any_target(ev, |ev| self.can_act(ev, who))?;
         if ev.narrating(self.cx) {
             let cannot = ev.emit.code.not(can_act);
             ev.when(cannot, |ev| {
@@ -76,9 +79,11 @@ impl Referee<'_> {
 
     fn attacks(&self, ev: &mut Evaluator, attacker: &Holder, side: usize) -> Result<()> {
         let Some(enemies) = Range::of_indices(&ev.store.roster.sides[1 - side].members) else { return Ok(()) };
-        let attacks = ev.ask(self.cx, FightFunction::Attacks, &[attacker], |emit, value, span| {
-            let count = emit.as_count(value, span)?;
-            Ok(emit.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
+        let attacks = before_any_target(ev, |ev| {
+            ev.ask(self.cx, FightFunction::Attacks, &[attacker], |emit, value, span| {
+                let count = emit.as_count(value, span)?;
+                Ok(emit.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
+            })
         })?;
         self.aiming(attacker, side, |pick| {
             // With one attack or one enemy, there is no target to keep.
