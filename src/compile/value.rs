@@ -273,8 +273,21 @@ pub struct Roll {
     pub size: Operand,
     /// Where it is really a plain number, from another branch of an `if`.
     pub is_plain: Operand,
-    /// For a hand that is one whole deal: the cards that it was dealt from.
-    pub dealt_from: Option<Rc<Roll>>,
+    /// Which cards these are, where that is known.
+    pub origin: Option<Rc<Origin>>,
+}
+
+/// How some cards were come by. Cards of equal origin are the very same cards.
+#[derive(PartialEq, Eq)]
+pub enum Origin {
+    Deck(Span),
+    /// Each deal has a number of its own.
+    Deal {
+        number: usize,
+        from: Option<Rc<Self>>,
+    },
+    Together(Vec<Rc<Self>>),
+    Without(Rc<Self>, Rc<Self>),
 }
 
 /// So many dice of one value. A few dice are a share each, and many are a share for each face.
@@ -308,20 +321,17 @@ impl Roll {
     /// A roll, written at `span`, of which only the sum is known.
     pub fn unopened(sum: Fraction, span: &Span) -> Rc<Self> {
         let (size, is_plain) = (Operand::Const(0), Operand::Const(0));
-        Rc::new(Self {
-            sum: Ok(sum),
-            unopened: vec![span.clone()],
-            parts: Vec::new(),
-            size,
-            is_plain,
-            dealt_from: None,
-        })
+        Rc::new(Self { sum: Ok(sum), unopened: vec![span.clone()], parts: Vec::new(), size, is_plain, origin: None })
     }
 
-    /// Whether both are known to be the same cards.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let cards = |share: &Share| (share.deck.as_ref().map(Arc::as_ptr), share.count, share.row());
-        self.shares().map(cards).eq(other.shares().map(cards))
+    /// Whether these cards are known to have been dealt from those of `stock`.
+    pub fn is_dealt_from(&self, stock: &Self) -> bool {
+        matches!(self.origin.as_deref(), Some(Origin::Deal { from: from @ Some(_), .. }) if *from == stock.origin)
+    }
+
+    /// Whether it is certain to be one die or card, of a kind that `is_fit`.
+    pub fn is_single(&self, is_fit: impl Fn(&Value) -> bool) -> bool {
+        self.size == Operand::Const(1) && self.shares().all(|share| is_fit(&share.value))
     }
 
     pub fn shares(&self) -> impl Iterator<Item = &Share> {

@@ -4,7 +4,7 @@ use num_rational::Rational64;
 
 use super::{builder::FALSE, emitter::Emitter};
 use crate::{
-    compile::value::{Fraction, Holder, Storable, Unsummable, Value, WordChoice, is_count},
+    compile::value::{Fraction, Holder, Roll, Storable, Unsummable, Value, WordChoice, is_count},
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Operand},
     syntax::Word,
@@ -64,6 +64,9 @@ impl Emitter {
             Value::Truth(truth) => return Ok(truth),
             Value::Entry(choice) => return Ok(self.entry_as_truth(&choice)),
             Value::Never => return Ok(FALSE),
+            Value::Roll(ref roll) if roll.is_single(|die| matches!(die, Value::Truth(_))) => {
+                return self.as_count(value, span).map(|sum| self.code.positive(sum));
+            }
             Value::Number(_) | Value::Roll(_) | Value::Mixed(_) => ">= 1",
             Value::Word(_) => "== 'plate'",
             Value::Holder(_) => "== attacker",
@@ -72,12 +75,27 @@ impl Emitter {
     }
 
     pub fn as_word(&mut self, value: Value, span: &Span) -> Result<WordChoice> {
+        if let Some(word) = value.roll().and_then(|roll| self.only_word(roll)) {
+            return Ok(word);
+        }
         match value {
             Value::Word(word) => Ok(word),
             Value::Entry(choice) => Ok(self.entry_as_word(&choice)),
             Value::Never => Ok(WordChoice::only(&Word::new(""))),
             _ => Err(wrong_kind(&value, span, "a word").fix("write a word in single quotes, as in `'plate'`")),
         }
+    }
+
+    /// What a pool of one word stands for.
+    fn only_word(&mut self, roll: &Roll) -> Option<WordChoice> {
+        if !roll.is_single(|die| matches!(die, Value::Word(_))) {
+            return None;
+        }
+        roll.shares().fold(None, |others, share| {
+            let Value::Word(word) = &share.value else { return others };
+            let is_there = self.code.positive(share.count);
+            Some(others.map_or_else(|| word.clone(), |others| self.select_word(is_there, word.clone(), &others)))
+        })
     }
 
     /// The combatant or side that an expression stands for; `None` if the trial has failed by now.
@@ -90,11 +108,18 @@ impl Emitter {
         }
     }
 
-    /// Gives a table's entry the kind `wanted`, or with no preference its own. A roll becomes its sum, if it has one.
+    /// Gives a table's entry the kind `wanted`, or with no preference its own. A roll becomes its sum or its one word, if it can.
     pub fn resolve_entry(&mut self, value: Value, wanted: Option<Storable>) -> Result<Value> {
         let choice = match &value {
             Value::Entry(choice) => choice,
-            Value::Roll(roll) => return Ok(roll.sum.map_or(value, Value::Number)),
+            Value::Roll(roll) => {
+                return Ok(roll
+                    .sum
+                    .ok()
+                    .map(Value::Number)
+                    .or_else(|| self.only_word(roll).map(Value::Word))
+                    .unwrap_or(value));
+            }
             _ => return Ok(value),
         };
         let kind = match (wanted, choice.kind()) {

@@ -44,7 +44,7 @@ impl Emitter {
             _ => None,
         });
         let mut roll =
-            Roll { sum: Err(Unsummable::Words), unopened: Vec::new(), parts, size, is_plain: FALSE, dealt_from: None };
+            Roll { sum: Err(Unsummable::Words), unopened: Vec::new(), parts, size, is_plain: FALSE, origin: None };
         roll.sum = match unsummable {
             Some(kind) => Err(kind),
             None => {

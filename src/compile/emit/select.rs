@@ -29,7 +29,7 @@ impl Emitter {
             Some(_) => return Err(unlike_branches(&a, &b, span)),
         };
         let unopened: Vec<_> = one.iter().chain(&other).flat_map(|roll| roll.unopened.iter().cloned()).collect();
-        let mut roll = Roll { sum, unopened, parts: Vec::new(), size: Const(0), is_plain: FALSE, dealt_from: None };
+        let mut roll = Roll { sum, unopened, parts: Vec::new(), size: Const(0), is_plain: FALSE, origin: None };
         if roll.unopened.is_empty() {
             let [(a_size, a_plain), (b_size, b_plain)] =
                 [(&one, are_plain[0]), (&other, are_plain[1])].map(|(roll, is_plain)| {

@@ -13,11 +13,11 @@ use crate::{
     compile::{
         emit::Builder,
         slips::{Deal, Reliance},
-        value::{Roll, Share, Unsummable, Value, kind_of},
+        value::{Origin, Roll, Share, Unsummable, Value, kind_of},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::{Binary, Faces, Op, Operand, Operand::Const, Pool, Range, Test},
+    model::{Binary, Faces, Op, Operand, Operand::Const, Pool, Test},
     scenario::{Content, Table},
     syntax::{Expr, ExprKind, Ident},
 };
@@ -44,12 +44,14 @@ impl Evaluator<'_> {
             let cards = self.picked(cx, wanted, &stock, span)?;
             return self.hand(cards, wanted, span);
         }
+        self.deals_written += 1;
+        let number = self.deals_written;
         if let Some(deck) = self.deck_named(cx, deck).and(deck.name()) {
-            let number = self.emit.code.register(Range::TRUTH).index();
             self.slips.trace.push(Reliance::Dealt(Deal { deck: deck.into(), span: span.clone(), number }));
         }
         let cards = dealt(&mut self.emit.code, wanted, &stock);
-        Ok(Roll { dealt_from: Some(stock), ..self.hand(cards, wanted, span)? })
+        let origin = Some(Origin::Deal { number, from: stock.origin.clone() }.into());
+        Ok(Roll { origin, ..self.hand(cards, wanted, span)? })
     }
 
     pub(super) fn hand(&mut self, cards: Vec<Share>, size: Operand, span: &Span) -> Result<Roll> {
@@ -137,10 +139,10 @@ impl Evaluator<'_> {
             .fix("for a deck, replace the ranges with a column `copies`"));
         }
         self.usage.used.insert(table.span().clone());
-        let all = || (0..table.headers().len()).filter(|&column| table.copies_column() != Some(column));
         // A story names the very cards.
         let read = self.store.facts.pools.columns.get(table.span()).cloned().unwrap_or_default();
-        let columns: Vec<usize> = read.into_iter().chain(all().filter(|_| self.emit.narration.is_some())).collect();
+        let columns: Vec<usize> =
+            read.into_iter().chain(card_columns(&table).filter(|_| self.emit.narration.is_some())).collect();
         let (mut kinds, mut size) = (IndexMap::<Vec<_>, (usize, i64)>::new(), 0_i64);
         for row in 0..table.row_count() {
             let spelling = columns
@@ -173,7 +175,8 @@ impl Evaluator<'_> {
             count: Const(copies),
             deck: Some(table.clone()),
         };
-        self.hand(kinds.into_iter().map(card).collect(), Const(size), span)
+        let origin = Some(Origin::Deck(table.span().clone()).into());
+        Ok(Roll { origin, ..self.hand(kinds.into_iter().map(card).collect(), Const(size), span)? })
     }
 
     /// `hand.column`
@@ -204,8 +207,7 @@ impl Evaluator<'_> {
         let decks: FxHashMap<_, _> =
             hand.shares().filter_map(|card| card.deck.as_ref()).map(|deck| (deck.span(), deck)).collect();
         for (span, deck) in decks {
-            let columns = (0..deck.headers().len()).filter(|&column| deck.copies_column() != Some(column));
-            columns.for_each(|column| self.store.facts.learn_column_is_read(span, column));
+            card_columns(deck).for_each(|column| self.store.facts.learn_column_is_read(span, column));
         }
     }
 }
@@ -229,6 +231,10 @@ fn dealt(code: &mut Builder, count: Operand, stock: &Roll) -> Vec<Share> {
         Share { count, ..kind.clone() }
     };
     stock.shares().map(deal).collect()
+}
+
+fn card_columns(table: &Table) -> impl Iterator<Item = usize> {
+    (0..table.headers().len()).filter(|&column| table.copies_column() != Some(column))
 }
 
 fn copies(table: &Table, row: usize) -> Result<i64> {

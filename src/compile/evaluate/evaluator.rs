@@ -36,6 +36,7 @@ pub struct Evaluator<'a> {
     pub(super) memo: Memo,
     pub(super) mentions_self: FxHashMap<DefinitionId, bool>,
     pub(super) expressions_visited: usize,
+    pub(super) deals_written: usize,
 }
 
 impl Emits for Evaluator<'_> {
@@ -55,6 +56,7 @@ impl<'a> Evaluator<'a> {
             usage,
             watched,
             effects_written: 0,
+            deals_written: 0,
             memo,
             mentions_self,
             expressions_visited,

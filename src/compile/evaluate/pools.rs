@@ -12,7 +12,7 @@ use crate::{
     compile::{
         emit::{Emits, FALSE, Phrase, Showing},
         script::LineKind,
-        value::{Roll, Share, Unsummable, Value},
+        value::{Origin, Roll, Share, Unsummable, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Keep, Operand, Operand::Const, Range},
@@ -180,14 +180,7 @@ impl Evaluator<'_> {
             | ExprKind::InList(..)
             | ExprKind::InRange(..)
             | ExprKind::And(..)
-            | ExprKind::Or(..) => {
-                let pool = roll.span.text();
-                return Err(Diagnostic::meaning(&test.span, "`count` takes the faces to count, not a condition").fix(
-                    format!(
-                        "list them, as in `count({pool}, 5..6)`, or sum a condition, as in `each({pool}, die >= 5)`"
-                    ),
-                ));
-            }
+            | ExprKind::Or(..) => return Err(is_no_face(roll, test)),
             _ => (true, vec![(Comparison::Equal, test)]),
         };
         let values = limits.iter().map(|(_, limit)| self.value(cx, limit)).collect::<Result<Vec<_>>>()?;
@@ -217,8 +210,8 @@ impl Evaluator<'_> {
 
     /// `pool(a, b, ...)`
     fn together(&mut self, cx: Context, arguments: &[Expr], span: &Span) -> Result<Roll> {
-        if let [Expr { kind: ExprKind::Arithmetic(Arithmetic::Add, a, b), span }] = arguments
-            && [a, b].iter().all(|term| !matches!(term.kind, ExprKind::Number(_)))
+        if let [sum @ Expr { span, .. }] = arguments
+            && varying_terms(sum) > 1
         {
             return Err(Diagnostic::meaning(span, "a sum is a plain number, so this pool would have one die")
                 .fix(format!(
@@ -227,10 +220,11 @@ impl Evaluator<'_> {
                 ))
                 .fix(format!("for one die worth the sum, write `times(1, {})`", span.text())));
         }
-        let (mut parts, mut size) = (Vec::new(), Const(0));
+        let (mut parts, mut origins, mut size) = (Vec::new(), Vec::new(), Const(0));
         for (value, argument) in self.rivals(cx, arguments)?.into_iter().zip(arguments) {
             let roll = self.dice_or_number(value, &argument.span)?;
             parts.extend(roll.parts.iter().cloned());
+            origins.push(roll.origin.clone());
             size = self.emit.code.binary(Binary::Add, size, roll.size);
         }
         let mut are_cards = parts.iter().flatten().map(|share| share.deck.is_some());
@@ -238,7 +232,8 @@ impl Evaluator<'_> {
             return Err(Diagnostic::meaning(span, "a pool cannot hold both cards and dice")
                 .fix("read a column of the cards first, as in `hand.value`"));
         }
-        self.emit.pool(parts, Some(size), span)
+        let origin = origins.into_iter().collect::<Option<_>>().map(|all| Origin::Together(all).into());
+        Ok(Roll { origin, ..self.emit.pool(parts, Some(size), span)? })
     }
 
     fn each(&mut self, cx: Context, roll: &Expr, x: &Expr) -> Result<Roll> {
@@ -269,6 +264,7 @@ impl Evaluator<'_> {
             for share in part {
                 self.check_size(cx, span)?;
                 replaced.extend(self.repeated(cx, share.count, span, &mut |this| one(this, share))?);
+                // One written `deal` is noted once, however often it is written out.
                 self.slips.trace.forget_deals(*after_first.get_or_insert(self.slips.trace.end()));
             }
             parts.push(replaced);
@@ -305,7 +301,7 @@ impl Evaluator<'_> {
                 .fix("read a column of the cards, as in `without(hand.rank, 14)`"));
         }
         // Cards that were dealt from this very stock are all in it, whichever of the like ones they are.
-        let are_all_there = taken.dealt_from.as_ref().is_some_and(|stock| stock.is_same_as(dice));
+        let are_all_there = taken.is_dealt_from(dice);
         if !are_all_there {
             self.tell_cards_apart(dice);
         }
@@ -319,7 +315,17 @@ impl Evaluator<'_> {
         let size =
             if are_all_there { self.emit.code.binary(Binary::Subtract, dice.size, taken.size) } else { rest.size };
         let size = self.emit.code.clamp(size, Range::new(0, self.emit.code.range(dice.size).high));
-        Ok(Roll { size, sum: dice.sum.and(rest.sum), ..rest })
+        let origin = dice.origin.clone().zip(taken.origin.clone()).map(|(a, b)| Origin::Without(a, b).into());
+        Ok(Roll { size, sum: dice.sum.and(rest.sum), origin, ..rest })
+    }
+}
+
+/// How many terms of a sum are more than a written number.
+fn varying_terms(expr: &Expr) -> usize {
+    match &expr.kind {
+        ExprKind::Arithmetic(Arithmetic::Add, a, b) => varying_terms(a) + varying_terms(b),
+        ExprKind::Number(_) => 0,
+        _ => 1,
     }
 }
 
@@ -334,6 +340,12 @@ fn refuse_rolled_count(function: BuiltinFunction, count: &Expr, roll: &Expr) -> 
         .fix(format!(
             "to roll for how many, put `kept = \"{dice}\"` under [define], and write `{name}(kept, {other})`"
         )))
+}
+
+fn is_no_face(roll: &Expr, test: &Expr) -> Diagnostic {
+    let pool = roll.span.text();
+    Diagnostic::meaning(&test.span, "`count` takes the faces to count, not a condition")
+        .fix(format!("list them, as in `count({pool}, 5..6)`, or sum a condition, as in `each({pool}, die >= 5)`"))
 }
 
 fn has_no_dice(span: &Span, kind: &str) -> Diagnostic {

@@ -108,7 +108,8 @@ impl<'a> Evaluator<'a> {
         Ok((parts, size))
     }
 
-    /// So many dice, each of which is what `one` comes to when it is worked out afresh.
+    /// So many dice, each of which is what `one` comes to when it is worked out afresh. Gives one share if `one` rolls
+    /// nothing, a share for each face if counting is cheaper, and otherwise a share for each die.
     pub(super) fn repeated(
         &mut self,
         cx: Context,

@@ -87,16 +87,17 @@ impl<'a> Vocabulary<'a> {
         attributes
     }
 
-    /// Refuses a part of an expression that names something that no cell has.
     /// Whether `owner` may be cards, of which the compiler knows the columns.
     pub fn may_be_column_of_hand(&self, owner: &Expr, column: &Ident) -> bool {
         let is_someone = |name: &str| {
             BuiltinName::named(name).is_some() || self.has(Noun::Combatant, name) || self.has(Noun::Side, name)
         };
-        let may_be_hand = matches!(owner.kind, ExprKind::If(..)) || owner.name().is_some_and(|name| !is_someone(name));
+        let may_be_hand = matches!(owner.kind, ExprKind::If(..) | ExprKind::Call(..) | ExprKind::AttributeCall(..))
+            || owner.name().is_some_and(|name| !is_someone(name));
         may_be_hand && self.tables.values().flatten().any(|table| table.column_named(&column.text).is_ok())
     }
 
+    /// Refuses a part of an expression that names something that no cell has.
     pub fn check_part(&self, part: &Expr, parameters: &[Ident]) -> Result<()> {
         match &part.kind {
             ExprKind::Name(name) | ExprKind::Call(Ident { text: name, .. }, _) => {
