@@ -9,7 +9,7 @@ use super::{
     dice::PoolSolver,
     eliminate::{Eliminator, Joint},
     linear,
-    plan::JoinPlan,
+    plan::{JoinPlan, Lead},
     pools::walk_to,
     program::{Parts, Program},
     statistic::{MeasurePmf, Unfollowed},
@@ -81,6 +81,10 @@ fn attempt(eliminator: &mut Eliminator, plan: &JoinPlan) -> Result<Result<Joint,
         Ok(joint)
     };
     eliminator.meter.begin();
+    // The counts of a pool's faces bound each other, which a forecast from their ranges cannot see.
+    if plan.joins.iter().any(|join| matches!(join.lead, Lead::Share(..))) {
+        eliminator.meter.extend();
+    }
     let mut result = run(eliminator);
     let Eliminator { program, meter, ref pools, .. } = *eliminator;
     if matches!(result, Err(Halt::Declined(Declined::Work))) && fund_plan(plan, program, pools.cutoff, meter) {

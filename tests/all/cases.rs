@@ -25,9 +25,7 @@ fn check(case: &Path, flags: &[&str]) {
         };
         let row = results.row(&key);
         assert!(row.agrees_with(value, error.parse().unwrap_or(0.0)), "{case:?}: expected {value}, got {row:?}");
-        // Pools are exact by default, but for eleven dice cancelling eleven, which needs the larger budget.
-        let is_pool = case.parent().is_some_and(|folder| folder.ends_with("pools"));
-        if flags.contains(&"exact") || is_pool && !(case.ends_with("neon-city.toml") && key[0] == "11") {
+        if flags.contains(&"exact") || case.parent().is_some_and(|folder| folder.ends_with("pools")) {
             assert!(row.is_exact, "{case:?}: {row:?}");
         }
         if !flags.contains(&"exact") {

@@ -88,7 +88,6 @@ fn what_has_no_answer_is_refused_with_its_cause() {
         ("mean(times(2, a + 1))", "function"),
         ("mean(max_roll(a))", "function"),
         ("mean(max(beast.reach, beast.reach))", "function"),
-        ("mean(nth_highest(1, 3d20))", "the sum of its dice"),
         ("chance((if a > 1 then 'poison' else 'fear') == 'posion')", "did you mean `poison`"),
         ("chance(a)", "true or false"),
         ("chance(beast.kind == 1)", "cannot be compared"),

@@ -101,6 +101,11 @@ impl Meter {
         fits
     }
 
+    /// Lets the present attempt spend about as long as the simulation, on work that no forecast can judge.
+    pub fn extend(&self) {
+        self.grant(self.allowance.get().saturating_mul(FORECAST_PER_EARNED).min(self.budget.work) as f64, 1.0);
+    }
+
     /// Pays for `work` before it is done.
     #[inline]
     pub fn charge(&self, work: Work) -> Result<(), Declined> {
