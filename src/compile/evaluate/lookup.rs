@@ -126,6 +126,7 @@ impl Evaluator<'_> {
             Value::Entry(choice) if choice.kind() >= Some(Storable::Word) => {
                 self.emit.resolve_entry(Value::Entry(choice), None)?
             }
+            Value::Roll(_) => self.emit.resolve_entry(value, None)?,
             value => value,
         };
         Ok(match value {
