@@ -197,7 +197,7 @@ fn has_its_dice(term: &str) -> bool {
     let is_call = term[name.len()..].starts_with('(') && !name.ends_with('d');
     match bracketed(term) {
         Some((inside, "")) => split(inside, " ").len() == 1 && has_its_dice(inside),
-        _ => name == "times" || !(is_call && !name.is_empty()) && !term.contains("dh") && term.parse::<i64>().is_err(),
+        _ => name == "times" || (name.is_empty() || !is_call) && !term.contains("dh") && term.parse::<i64>().is_err(),
     }
 }
 

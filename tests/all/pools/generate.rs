@@ -25,10 +25,12 @@ pub struct Scope {
     die: i64,
 }
 
+type BruteForce<T> = dyn Fn(&Scope) -> Chances<T>;
+
 #[derive(Clone)]
 pub struct Term<T> {
     pub text: String,
-    pub chances: Rc<dyn Fn(&Scope) -> Chances<T>>,
+    pub chances: Rc<BruteForce<T>>,
 }
 
 impl<T: Ord + Clone + 'static> Term<T> {
