@@ -67,3 +67,7 @@ pub(super) fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
 pub(super) fn builtin_texts<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
     RULES.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?)))
 }
+
+pub(super) fn builtin_text(path: &str) -> Option<&'static str> {
+    RULES.get_file(path)?.contents_utf8()
+}

@@ -53,6 +53,7 @@ pub use further::FurtherCase;
 pub use load::json_schema;
 pub use loaded::{Scenario, UnusedColumns};
 pub use mentions::{DefinitionId, mentions_dice, mentions_name, mentions_self};
+pub use providers::list_provider_of_row;
 pub(crate) use questions::Question;
 pub use requests::{Request, RequestKind};
 pub use resolver::{Meaning, Names, Noun, Owner, Referent, out_of_place};

@@ -11,8 +11,8 @@ use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{Item, Node, Read, Toml},
     syntax::{
-        BuiltinFunction, Expr, ExprKind, Ident, MeasureExpr, Progression, Statistic, describe, parse_roll,
-        parse_signature,
+        BuiltinFunction, Comparison, Expr, ExprKind, Faces, Ident, MeasureExpr, Progression, Statistic, describe,
+        parse_roll, parse_signature,
     },
 };
 
@@ -87,6 +87,7 @@ impl Question {
             |expr: &Expr| if self.names.iter().any(is_builtin) { expr.span.text().into() } else { describe(expr) };
         words(&self.value)
             + &self.given.as_ref().map(|given| format!(", given that {}", words(given))).unwrap_or_default()
+            + &as_in_roll20(&self.value).unwrap_or_default()
     }
 
     pub fn explodes(&self) -> bool {
@@ -177,4 +178,20 @@ fn between_commas(list: &Excerpt) -> Vec<Excerpt> {
     }
     entries.push(trimmed(list, start..list.text().len()));
     entries
+}
+
+/// Roll20 counts dice with `5d10>8`, which here compares their sum. A number that fits on one die suggests the former.
+fn as_in_roll20(expr: &Expr) -> Option<String> {
+    let ExprKind::Compare(comparison, pool, target) = &expr.kind else { return None };
+    let (ExprKind::Dice(dice), ExprKind::Number(target)) = (&pool.kind, &target.kind) else { return None };
+    let Faces::Numbered(sides) = &dice.faces else { return None };
+    let (ExprKind::Number(count), ExprKind::Number(sides)) = (&dice.count.kind, &sides.kind) else { return None };
+    let sign = match comparison {
+        Comparison::Greater => ">=",
+        Comparison::Less => "<=",
+        _ => return None,
+    };
+    let is_likely = *count > 1.into() && target <= sides && dice.keep.is_none() && dice.successes.is_none();
+    let counted = format!("{}cs{sign}{target}", pool.span.text());
+    is_likely.then(|| format!(". That is their sum; to count dice as Roll20 does, write {counted}"))
 }

@@ -187,3 +187,10 @@ fn questions_about_a_pool_are_read_back() {
     roll(&["count(2d6!)"]).succeeded().says("range 2 and up");
     roll(&["count(4, 2)", "count(a, b)=a * b"]).succeeded().says("Read as: count(4, 2).").says("Mean 8");
 }
+
+#[test]
+fn a_sum_that_looks_like_a_roll20_count_says_so() {
+    let output = |expression| roll(&[expression]).succeeded().stdout;
+    assert!(output("5d10>8").contains("That is their sum; to count dice as Roll20 does, write 5d10cs>=8."));
+    assert!(!output("5d10>28").contains("Roll20"));
+}

@@ -105,15 +105,12 @@ impl Evaluator<'_> {
         if let Some(table) = self.deck_named(cx, deck) {
             return self.full_deck(cx, table, deck).map(Rc::new);
         }
-        let hand = self.dice_of(cx, deck)?;
-        if hand.sum != Err(Unsummable::Cards) {
-            return Err(Diagnostic::meaning(
-                &deck.span,
-                format!("`{}` is not a table or a hand of cards", deck.span.text()),
-            )
-            .fix("name a table from [tables], in which each row is a card"));
-        }
-        Ok(hand)
+        let is_number = matches!(deck.kind, ExprKind::Number(_));
+        let hand = (!is_number).then(|| self.dice_of(cx, deck)).transpose()?;
+        hand.filter(|hand| hand.sum == Err(Unsummable::Cards)).ok_or_else(|| {
+            Diagnostic::meaning(&deck.span, format!("`{}` is not a table or a hand of cards", deck.span.text()))
+                .fix("name a table from a file's [tables], in which each row is a card")
+        })
     }
 
     /// The dice of the first argument of `without`, which may be a table too.

@@ -153,6 +153,9 @@ impl Evaluator<'_> {
     }
 
     fn count(&mut self, cx: Context, roll: &Expr, test: Option<&Expr>) -> Result<Value> {
+        if let (ExprKind::Compare(_, pool, _), None) = (&roll.kind, test) {
+            return Err(is_no_face(pool, roll));
+        }
         let dice = self.dice_of(cx, roll)?;
         let Some(test) = test else {
             if dice.shares().next().is_some() && dice.shares().all(|share| matches!(share.value, Value::Truth(_))) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    scenario::{Key, Miss, Table},
+    scenario::{Key, Miss, Table, list_provider_of_row},
     syntax::{Ident, Word},
 };
 
@@ -62,6 +62,11 @@ impl Search {
         for (key, &column) in sought.iter().zip(&self.key_columns) {
             error = match (key, self.target) {
                 (Sought::Word(word), Target::Row) if !self.table.words(column).contains(word) => {
+                    if let Some(advice) =
+                        list_provider_of_row(name, word).filter(|_| self.table.span().source().is_builtin())
+                    {
+                        return error.fix(advice);
+                    }
                     return error.offer(
                         word.as_str(),
                         "its keys are",

@@ -149,7 +149,9 @@ pub(super) fn unused_columns(
     }
     let unused = key_columns.into_iter().map(|(name, (places, names))| {
         let mut columns = IndexSet::new();
-        for table in vocabulary.tables.get(name).into_iter().flatten() {
+        // The headings of a built-in table are not the user's to mend.
+        let tables = vocabulary.tables.get(name).into_iter().flatten();
+        for table in tables.filter(|table| !table.span().source().is_builtin()) {
             let attributes = [Owner::Combatant, Owner::Side].map(|owner| vocabulary.all(Noun::Attribute(owner)));
             let named = names.iter().copied().chain(attributes.into_iter().flatten());
             let named = named.filter_map(|name| table.column_named(name).ok());
