@@ -140,9 +140,12 @@ impl<'s> Ratings<'s> {
         let compare = |emit: &mut Emitter, op, who: &Holder| {
             let (so_far, own) =
                 (best.map(|part| emit.code.get(part)), parts.map(|part| emit.code.load(part, who.index)));
-            let [a, b] = [so_far, own].map(|[numerator, denominator]| Fraction { numerator, denominator });
-            let (holds, is_first) = (emit.compare_numbers(op, a, b, self.span), emit.code.equals(a.denominator, 0));
-            let (holds, passes) = (emit.code.or(is_first, holds), emit.code.positive(b.denominator));
+            let [a, b] = [so_far, own].map(|[numerator, denominator]| Fraction {
+                numerator,
+                denominator: emit.code.binary(Binary::Max, denominator, Const(1)),
+            });
+            let (holds, is_first) = (emit.compare_numbers(op, a, b, self.span), emit.code.equals(so_far[1], 0));
+            let (holds, passes) = (emit.code.or(is_first, holds), emit.code.positive(own[1]));
             (emit.code.and(passes, holds), own)
         };
         for_candidates(ev, self.side, |ev, who| {
