@@ -45,7 +45,9 @@ pub fn lay_out(ev: &mut Evaluator) -> Result<(Option<Phases>, Vec<u32>)> {
         Trial::Fight(rules) => {
             ev.emit.code.open_starts();
             // Headcounts may read what changes, so only a settled pass shows how much room they need.
-            room = room_needed(ev)?.into_iter().zip(room).map(|(needed, made)| needed.max(made)).collect();
+            // The first guess may be too large. After that it only grows, so that the passes end.
+            let learnt = ev.store.facts.room.clone().into_iter().chain(std::iter::repeat(0));
+            room = room_needed(ev)?.into_iter().zip(learnt).map(|(needed, made)| needed.max(made)).collect();
             let fight = Referee::new(ev, rules)?;
             begins = Some(ev.block(BlockKind::Phase, |ev| ev.progress(silent, Progress::IsDue, rules.span))?);
             let is_over = |ev: &mut Evaluator| fight.at(Moment::Step).series_is_over(ev);
