@@ -174,7 +174,7 @@ impl Evaluator<'_> {
             Property::Headcount => whole(self.rolled_headcount(cx, profile, span)?),
             Property::Initiative(_) => whole(Const(0)),
             Property::Series(progress) => whole(Const(matches!(progress, Progress::Fights | Progress::IsDue).into())),
-            Property::Deferred | Property::Role(..) => Value::Never,
+            Property::Deferred | Property::Role(..) | Property::Denominator(..) => Value::Never,
             Property::Standing => Value::Truth(self.is_present(cx, who)?),
             Property::Place => {
                 let side = &self.store.roster.sides[self.store.roster.groups[profile].side];

@@ -40,6 +40,8 @@ pub enum Property {
     Deferred,
     /// The nth role of such an event.
     Role(Raisable, usize),
+    /// What a role that is a number is over. It is stored only if it varies.
+    Denominator(Raisable, usize),
 }
 
 /// How far fights in a row have got.
@@ -71,7 +73,7 @@ impl Property {
     pub fn tier(self) -> Tier {
         match self {
             Self::State(_) | Self::Series(_) => Tier::Trial,
-            Self::Deferred | Self::Role(..) => Tier::Backlog,
+            Self::Deferred | Self::Role(..) | Self::Denominator(..) => Tier::Backlog,
             Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) | Self::Initiative(tier) => tier,
             Self::Headcount => Tier::Group,
             Self::Standing | Self::Place => Tier::Member,

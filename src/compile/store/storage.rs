@@ -131,8 +131,9 @@ impl<'a> Store<'a> {
             Property::Place => "place",
             Property::Initiative(_) => "waiting",
             Property::Series(_) => "fights",
-            Property::Role(Raisable::Declared(event), role) => &self.cell.events[event].roles[role].text,
-            Property::Deferred | Property::Role(..) => "attack",
+            Property::Role(Raisable::Declared(event), role)
+            | Property::Denominator(Raisable::Declared(event), role) => &self.cell.events[event].roles[role].text,
+            Property::Deferred | Property::Role(..) | Property::Denominator(..) => "attack",
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         emit::{Emits, Scratch, TRUE},
         evaluate::Evaluator,
         store::{Property, Raisable},
-        value::{Holder, Tier, Value},
+        value::{Fraction, Holder, Storable, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
@@ -88,14 +88,18 @@ impl Backlog {
         let added = code.binary(Binary::Subtract, ceiling, floor);
         let pairs = code.binary(Binary::Divide, added, Const(2));
         let pairs = code.binary(Binary::Max, pairs, Const(0));
-        let roles =
-            self.kinds.iter().flat_map(|(&event, (roles, _))| (0..*roles).map(move |role| Property::Role(event, role)));
+        let mut properties = vec![Property::Deferred];
+        for (&event, role) in self.kinds.iter().flat_map(|(event, (roles, _))| (0..*roles).map(move |at| (event, at))) {
+            let denominator = Property::Denominator(event, role);
+            properties.push(Property::Role(event, role));
+            properties.extend(fixed_denominator(ev, denominator).is_none().then_some(denominator));
+        }
         ev.repeat(0, pairs, |ev, pair| {
             let (low, past) =
                 (ev.emit.code.binary(Binary::Add, floor, pair), ev.emit.code.binary(Binary::Subtract, ceiling, pair));
             let high = ev.emit.code.add(past, -1);
             let [low, high] = [low, high].map(|place| within_room(ev, place));
-            for property in roles.chain([Property::Deferred]) {
+            for property in properties {
                 ev.store.facts.rely_on(property);
                 let (variable, code) = (ev.store.variable(&mut ev.emit.code, property), &mut ev.emit.code);
                 let (lower, upper) = (code.load(variable, low), code.load(variable, high));
@@ -117,11 +121,19 @@ impl Backlog {
             let place = Holder { index: within_room(ev, waiting), ..Holder::fixed(Tier::Backlog, 0) };
             let mut values = vec![(Property::Deferred, code_of(*event))];
             for (role, (value, rolled)) in arguments.iter().enumerate() {
-                let property = Property::Role(*event, role);
+                let (property, over) = (Property::Role(*event, role), Property::Denominator(*event, role));
                 if *rolled {
                     ev.store.facts.learn_rolled(property);
                 }
+                let (value, denominator) = match value {
+                    Value::Number(number) if ev.store.facts.about(property).kind != Some(Storable::Mixed) => {
+                        (&Value::whole(number.numerator), number.denominator)
+                    }
+                    _ => (value, Const(1)),
+                };
                 values.push((property, encode(ev, property, value, span)?));
+                ev.store.facts.learn_range(over, ev.emit.code.range(denominator), true);
+                values.extend(fixed_denominator(ev, over).is_none().then_some((over, denominator)));
             }
             for (property, value) in values {
                 let may_recur = value.reg().is_some() && ev.store.facts.about(property).is_numeric();
@@ -190,7 +202,15 @@ impl Backlog {
                 Some((tier, profiles)) => {
                     Value::Holder(Holder { tier: *tier, ..Holder::member(index, profiles.clone()) })
                 }
-                None => ev.store.decode(property, index),
+                None => match ev.store.decode(property, index) {
+                    Value::Number(Fraction { numerator, .. }) => {
+                        let over = Property::Denominator(event, role);
+                        let denominator = fixed_denominator(ev, over).unwrap_or_else(|| clear(ev, over, top.index));
+                        let denominator = ev.emit.code.binary(Binary::Max, denominator, Const(1));
+                        Value::Number(Fraction { numerator, denominator })
+                    }
+                    other => other,
+                },
             };
             (value, ev.store.facts.about(property).is_rolled)
         };
@@ -208,6 +228,12 @@ fn code_of(event: Raisable) -> Operand {
 
 fn within_room(ev: &mut Evaluator, place: Operand) -> Operand {
     ev.emit.code.clamp(place, Range::new(0, i64::from(ev.store.facts.backlog_room) - 1))
+}
+
+/// The denominator of a role, if it is the same at every `do`.
+fn fixed_denominator(ev: &mut Evaluator, property: Property) -> Option<Operand> {
+    let range = ev.store.facts.rely_on(property).range();
+    (range.low == range.high).then_some(Const(range.low))
 }
 
 /// Loads an element, and leaves 0 in its place.
