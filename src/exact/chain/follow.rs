@@ -94,6 +94,7 @@ fn try_figures(solver: &mut Solver, transient: &Transient, open: &mut Vec<(&Quer
     let (program, checks, has_limit) = (solver.batch.program, solver.checks, solver.batch.chain.limit.is_some());
     solver.explorer.meter.charge(price::BOUNDED_NODE * program.nodes.len())?;
     let (going, later) = (transient.going(), program.ranges_after(transient.steps as i64 + 1));
+    solver.lost = solver.lost.max(transient.lost);
     solver.is_complete |= transient.is_over() || solver.explorer.graph.unexpanded() == 0;
     // Without a limit, `settle` has made the checks that do not read the steps.
     let is_checked = (!has_limit && !checks.reads_steps) || checks.cannot_fail(program, &later);

@@ -11,7 +11,7 @@ use super::{
     follow::follow,
     readout::Finish,
     settle::settle,
-    solver::{Progress, Solver},
+    solver::{Progress, SEARCHED, Solver},
 };
 use crate::exact::{
     answer::{Attempt, Declined, Halt},
@@ -33,13 +33,17 @@ pub fn solve(batch: &Batch, progress: &mut Progress, meter: &Meter) -> Attempt<(
     while let ([cutoff, lower @ ..], [chain, longer @ ..]) = (cutoffs, chains) {
         let mut explorer = Explorer::new(Eliminator::new(program, meter, *cutoff), &code, &forgetting, reward);
         explorer.paths.longest_chain = *chain;
-        let mut solver = Solver { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0 };
+        let mut solver = Solver { batch, checks, progress, explorer, is_complete: false, unexplored: 1.0, lost: 0.0 };
         let outcome = grow(&mut solver);
         let is_unfinished = !solver.progress.open(batch).is_empty();
         let runaway = solver.explorer.paths.runaway.filter(|_| is_unfinished);
         match outcome {
             Err(Halt::Forgot(variable)) => forgetting.remember(variable),
             Ok(()) | Err(Halt::Declined(Declined::Tail)) if runaway.is_some() => match (runaway, longer) {
+                // A figure of 0 stays open however rare the longest chains are, and that is no fault.
+                (_, []) if solver.lost <= SEARCHED || solver.explorer.paths.has_overflowed => {
+                    return Err(Declined::Tail.into());
+                }
                 (Some(fault), []) => return Err(program.fault(fault, &[])),
                 _ => chains = longer,
             },

@@ -42,6 +42,7 @@ pub fn settle(solver: &mut Solver) -> Attempt<f64> {
         follow(solver, &[], usize::MAX)?;
     }
     solver.progress.is_sound = true;
+    solver.lost = solver.unexplored;
 
     let (eliminator, lost) = (solver.explorer.eliminator(), solver.unexplored);
     for query in others {

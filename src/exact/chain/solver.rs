@@ -41,6 +41,8 @@ pub struct Solver<'a> {
     pub is_complete: bool,
     /// A bound on the chance of reaching a state that has not been.
     pub unexplored: f64,
+    /// The chance, so far as it is known, of an explosion or a chain of events that was not followed.
+    pub lost: f64,
 }
 
 impl Solver<'_> {

@@ -59,6 +59,8 @@ pub struct Paths<'a> {
     pub longest_chain: i64,
     /// The fault that such a path was heading for.
     pub runaway: Option<FaultId>,
+    /// Whether a path was left because too many events were waiting, which says nothing of that fault's chance.
+    pub has_overflowed: bool,
     code: &'a Code,
     /// The slots that have been overwritten on the present path, and what they held.
     trail: Vec<(Slot, i64)>,
@@ -85,6 +87,7 @@ impl<'a> Paths<'a> {
             poison,
             longest_chain: 0,
             runaway: None,
+            has_overflowed: false,
             code,
             trail,
             is_unread,
@@ -271,7 +274,9 @@ impl<'a> Paths<'a> {
         }
         let is_too_long = self.value(values[0]) > self.longest_chain;
         self.runaway = self.runaway.or(is_too_long.then_some(fault));
-        is_too_long || self.value(values[1]) > price::MOST_ELEMENTS.into()
+        let is_too_deep = self.value(values[1]) > price::MOST_ELEMENTS.into();
+        self.has_overflowed |= is_too_deep;
+        is_too_long || is_too_deep
     }
 
     fn check(&self, reg: Reg) -> Attempt<()> {
