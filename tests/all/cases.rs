@@ -12,19 +12,39 @@ fn check_folder(folder: &str, flags: &[&str]) {
     cases.iter().for_each(|case| check(case, flags));
 }
 
+/// A row of a case's `.expected.csv`.
+#[derive(Debug)]
+pub struct Expected {
+    pub key: Vec<String>,
+    pub value: Option<f64>,
+    pub error: f64,
+}
+
+pub fn expected_figures(case: &Path) -> Vec<Expected> {
+    let row = |record: csv::StringRecord| {
+        let fields: Vec<_> = record.iter().map(String::from).collect();
+        let (labels, [value, error]) = fields.split_last_chunk().unwrap();
+        let key = labels.iter().filter(|label| !label.is_empty()).cloned().collect();
+        Expected { key, value: value.parse().ok(), error: error.parse().unwrap_or(0.0) }
+    };
+    csv::Reader::from_path(case.with_extension("expected.csv"))
+        .unwrap()
+        .records()
+        .map(Result::unwrap)
+        .map(row)
+        .collect()
+}
+
 fn check(case: &Path, flags: &[&str]) {
     let results = Project::new().results_of(case, flags);
-    let mut expected = csv::Reader::from_path(case.with_extension("expected.csv")).unwrap();
-    for record in expected.records().map(Result::unwrap) {
-        let fields: Vec<_> = record.iter().collect();
-        let (labels, [value, error]) = fields.split_last_chunk().unwrap();
-        let key: Vec<_> = labels.iter().copied().filter(|label| !label.is_empty()).collect();
-        let Ok(value) = value.parse::<f64>() else {
+    for Expected { key, value, error } in expected_figures(case) {
+        let key: Vec<_> = key.iter().map(String::as_str).collect();
+        let Some(value) = value else {
             assert_eq!(results.find(&key).and_then(|row| row.value), None, "{case:?} {key:?}");
             continue;
         };
         let row = results.row(&key);
-        assert!(row.agrees_with(value, error.parse().unwrap_or(0.0)), "{case:?}: expected {value}, got {row:?}");
+        assert!(row.agrees_with(value, error), "{case:?}: expected {value}, got {row:?}");
         if flags.contains(&"exact") || case.parent().is_some_and(|folder| folder.ends_with("pools")) {
             assert!(row.is_exact, "{case:?}: {row:?}");
         }
@@ -47,6 +67,16 @@ fn dice() {
 #[test]
 fn fights() {
     check_folder("fights", &["--trials", "100000"]);
+}
+
+#[test]
+fn actions() {
+    check_folder("actions", &["--trials", "50000"]);
+}
+
+#[test]
+fn days() {
+    check_folder("days", &["--trials", "50000"]);
 }
 
 #[test]
@@ -76,7 +106,7 @@ fn pools() {
 
 #[test]
 fn solved_exactly() {
-    for folder in ["rolls", "dice", "fights", "compiler", "pools"] {
+    for folder in ["rolls", "dice", "fights", "actions", "days", "compiler", "pools"] {
         check_folder(folder, &["--engine", "exact"]);
     }
 }

@@ -1,6 +1,12 @@
 //! Fights, checked against a naive interpreter and against symmetries that any fight must have.
 
 mod by_hand;
+mod compare;
+mod coverage;
+mod draft;
 mod generate;
+mod melee;
 mod naive;
 mod properties;
+mod shrink;
+mod yardstick;

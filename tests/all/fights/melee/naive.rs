@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::generate::{Damage, Fight, Group, Initiative, MEASURES, Targeting};
+use crate::fights::naive::{Dice as _, EveryWay};
 
 pub type Figures = [f64; MEASURES.len()];
 
@@ -236,21 +237,13 @@ impl Fight {
     }
 }
 
-/// Replays `play` with every sequence of throws, counting through them like an odometer.
 fn every_way(chance: f64, reached: &mut BTreeMap<State, f64>, play: impl Fn(Dice) -> State) {
-    let mut throws: Vec<(i64, i64)> = Vec::new();
+    let mut ways = EveryWay::after(chance);
     loop {
-        let mut next = 0;
-        let state = play(&mut |sides| {
-            if next == throws.len() {
-                throws.push((1, sides));
-            }
-            next += 1;
-            throws[next - 1].0
-        });
-        *reached.entry(state).or_default() += throws.iter().fold(chance, |chance, &(_, sides)| chance / sides as f64);
-        while throws.pop_if(|(face, sides)| face == sides).is_some() {}
-        let Some((face, _)) = throws.last_mut() else { return };
-        *face += 1;
+        let state = play(&mut |sides| ways.throw(sides));
+        *reached.entry(state).or_default() += ways.chance;
+        if !ways.advance() {
+            return;
+        }
     }
 }
