@@ -101,6 +101,8 @@ impl Verifier<'_> {
         operands.into_iter().try_for_each(|operand| self.read(operand))?;
         if let Some(variable) = statement.read() {
             let indices = match statement {
+                // Putting a stack in order moves whole places, with the roles that other kinds of event would have.
+                _ if self.model.variables[variable].is_stack => Range::ALL,
                 Statement::Let(_, Op::Load(_, index)) => self.model.range(*index),
                 Statement::Let(_, Op::Nth { within, .. }) => Range::of_indices(within).unwrap_or(Range::ALL),
                 _ => Range::ALL,
