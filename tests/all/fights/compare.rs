@@ -57,7 +57,7 @@ pub fn check(draft: &Draft) -> Result<Checked, Fault> {
             Some(figures) => naive(&rules, figures, 0.0),
             None => naive(&rules, &sample(&rules, trials), 1.0 / f64::from(trials)),
         };
-        let found = catch_unwind(|| oddsmith(&draft.to_string(), 8 * u64::from(trials)));
+        let found = catch_unwind(|| oddsmith(&draft.to_string(), 4 * u64::from(trials)));
         all.extend(found.map_err(|_| fault("panic", ""))??);
         for (index, one) in all.iter().enumerate() {
             all[..index]

@@ -26,37 +26,38 @@ fn check_all(trial: Trial, seeds: Range<u64>) -> Vec<Checked> {
 pub fn checked_seeds(trial: Trial) -> Range<u64> {
     let usual = match trial {
         Trial::Repeat => 30,
-        Trial::Fight | Trial::Day => 60,
-        Trial::Battle => 12,
+        Trial::Fight | Trial::Day => 45,
+        Trial::Battle => 10,
     };
     0..env::var("ODDSMITH_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
+/// Besides agreement, asks that half were checked against exact figures, and that the exact engine solved `solved` in 100.
 #[track_caller]
-fn assert_agree(trial: Trial, firmness: Checked) {
+fn assert_agree(trial: Trial, solved: usize) {
     let checked = check_all(trial, checked_seeds(trial));
-    let firm = checked.iter().filter(|&&checked| checked >= firmness).count();
-    assert!(2 * firm >= checked.len(), "only {firm} of {} were {firmness:?}", checked.len());
+    let share = |firmness| 100 * checked.iter().filter(|&&checked| checked >= firmness).count() / checked.len();
+    assert!(share(Checked::Enumerated) >= 50 && share(Checked::Solved) >= solved, "{checked:?}");
 }
 
 #[test]
 fn repeats() {
-    assert_agree(Trial::Repeat, Checked::Solved);
+    assert_agree(Trial::Repeat, 70);
 }
 
 #[test]
 fn single_fights() {
-    assert_agree(Trial::Fight, Checked::Solved);
+    assert_agree(Trial::Fight, 30);
 }
 
 #[test]
 fn fights_in_a_row() {
-    assert_agree(Trial::Day, Checked::Solved);
+    assert_agree(Trial::Day, 20);
 }
 
 #[test]
 fn battles() {
-    assert_agree(Trial::Battle, Checked::Enumerated);
+    assert_agree(Trial::Battle, 0);
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub fn analysis(trial: Trial, seed: u64) -> Draft {
         events: Vec::new(),
         serial: 0,
     };
-    generator.luck = generator.pick(if trial == Trial::Battle { &[0, 0, 25] } else { &[0, 0, 4, 8, 20] });
+    generator.luck = generator.pick(if trial == Trial::Battle { &[0, 0, 0, 25] } else { &[0, 0, 4, 8, 20] });
     generator.trace_modulus = generator.percent(70).then_some(if generator.luck == 0 { 9973 } else { 31 });
     generator.declare_values();
     generator.declare_events();
