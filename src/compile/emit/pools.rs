@@ -122,7 +122,14 @@ impl Emitter {
     /// The highest die with `Max` or the lowest with `Min`, or 0 if there is none.
     pub fn extreme_die(&mut self, op: Binary, parts: &[Vec<Showing>], size: Operand) -> Operand {
         let faces = self.faces(&parts.concat());
-        let (code, worst) = (&mut self.code, Const(if op == Binary::Max { faces.low } else { faces.high }));
+        let (has_any, code) = (self.code.positive(size), &mut self.code);
+        // Starting from the answer for no dice leaves a plain maximum, of which the exact engine can make more.
+        let starts_empty = op == Binary::Max && faces.low >= 0 && has_any != Const(1);
+        let worst = Const(match op {
+            _ if starts_empty => 0,
+            Binary::Max => faces.low,
+            _ => faces.high,
+        });
         let best = parts.iter().fold(worst, |best, part| {
             let of_part = part.iter().fold(worst, |best, die| {
                 let is_there = code.positive(die.count);
@@ -131,8 +138,7 @@ impl Emitter {
             });
             code.binary(op, best, of_part)
         });
-        let has_any = code.positive(size);
-        code.select(has_any, best, Const(0))
+        if starts_empty { best } else { code.select(has_any, best, Const(0)) }
     }
 
     /// The count that is left of each of `dice` when one equal die is taken away for each of `taken`.
