@@ -220,7 +220,7 @@ fn attributes(declared: Option<&Value>, own: Option<&Value>) -> Map<Attribute> {
 
 /// Effects or actions as written, but each with a `before` directly ahead of the one that it names.
 fn in_order(section: Option<&Value>) -> Vec<(Name, &Value)> {
-    fn ahead_of<'a>(section: Option<&'a Value>, next: Option<Name>) -> Vec<(Name, &'a Value)> {
+    fn ahead_of(section: Option<&Value>, next: Option<Name>) -> Vec<(Name, &Value)> {
         let ahead = entries(section).filter(|(_, keys)| keys.get("before").and_then(Value::as_str) == next);
         ahead.flat_map(|(name, keys)| [ahead_of(section, Some(name)), vec![(name, keys)]].concat()).collect()
     }
