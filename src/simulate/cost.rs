@@ -69,7 +69,8 @@ pub fn lanes(model: &Model) -> usize {
 }
 
 /// Whether trials should start in waves, each when the last has ended. A long loop runs until the lane that needs most
-/// passes is done, so it shortens as a fight goes on only if no lane is starting afresh.
+/// passes is done, so it shortens as a fight goes on only if no lane is starting afresh. So does a loop that draws
+/// several targets, which most fights need only early on.
 pub fn runs_in_waves(model: &Model) -> bool {
     const LONG: i64 = 24;
     let mut has_long_loop = false;
@@ -77,6 +78,9 @@ pub fn runs_in_waves(model: &Model) -> bool {
         walk(&chain.step, &mut |statement| {
             if let Statement::For { count: count @ Operand::Reg(_), .. } = *statement {
                 has_long_loop |= (LONG..=state(model) as i64).contains(&model.range(count).high);
+            }
+            if let Statement::While { body, .. } = statement {
+                walk(body, &mut |inner| has_long_loop |= matches!(inner, Statement::Let(_, Op::Nth { .. })));
             }
         });
     }
