@@ -18,6 +18,8 @@ pub const CELLS: usize = 100_000;
 pub const FIGURES: usize = 5_000_000;
 /// Trials of one cell.
 pub const TRIALS: u64 = 1_000_000_000_000_000;
+/// Digits in a number that a search tries.
+pub const SEARCH_DIGITS: u32 = 12;
 /// Threads.
 pub const THREADS: usize = 1_024;
 /// Operations carried out in one trial.

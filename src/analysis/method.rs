@@ -6,6 +6,7 @@ use crate::{
     compile::Compiled,
     diagnostic::Result,
     exact::{self, Budget, Solution},
+    limits,
     model::Model,
     scenario::{Engines, Settings},
     simulate::{self, Effort, Sampling, Seed, Simulation},
@@ -13,6 +14,8 @@ use crate::{
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
 const DEFAULT_SEED: u64 = 0;
+/// Units of exact work for each trial of a brief look.
+const BRIEF_WORK: u64 = 20;
 
 /// The settings of a run, with nothing left open.
 #[derive(Clone, Debug)]
@@ -22,6 +25,8 @@ pub struct Method {
     pub seed: u64,
     /// Under [`Engines::Both`], whether a cell that was solved exactly is simulated as well, and the two compared.
     pub cross_check: bool,
+    /// Under [`Engines::Both`], whether the exact engine may take only about as long as the trials, however few.
+    pub is_brief: bool,
     pub cancel: Cancel,
 }
 
@@ -34,6 +39,7 @@ impl Method {
             effort: effort(flags).or(effort(own)).unwrap_or(Effort::Trials(DEFAULT_TRIALS)),
             seed: flags.seed.or(own.seed).unwrap_or(DEFAULT_SEED),
             cross_check: true,
+            is_brief: false,
             cancel: cancel.clone(),
         }
     }
@@ -79,6 +85,9 @@ impl Method {
     /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.
     pub(super) fn solve(&self, model: &Model, cells: usize) -> Result<Option<Solution>> {
         let budget = match self.engine {
+            Engines::Both if self.is_brief => {
+                Budget::of(self.trials().saturating_mul(BRIEF_WORK).min(limits::EXACT_WORK_BESIDE))
+            }
             Engines::Both => Budget::beside(self.trials(), cells),
             Engines::Exact => Budget::ALONE,
             Engines::Simulate => return Ok(None),

@@ -4,6 +4,7 @@ mod answer;
 mod axes;
 mod error;
 mod fractions;
+mod further;
 mod idle;
 mod method;
 mod notes;

@@ -42,6 +42,12 @@ impl Unfinished {
         self.bounds.filter(|[least, most]| most - least <= 1e-14 * least).map(|[least, _]| least)
     }
 
+    /// What the limit is known to do, with no further work.
+    pub fn cut(&self) -> Option<Cut> {
+        let chance = self.exact().or(self.count.map(Count::share)).or(self.bounds.map(|[least, _]| least));
+        Some(Cut { limit: self.limit?, chance: chance? })
+    }
+
     pub fn may_matter(&self) -> bool {
         let most = self.bounds.map_or(1.0, |[_, most]| most);
         let seen = self.exact().or(self.count.map(Count::share));

@@ -66,6 +66,21 @@ impl Amount {
         (self.value - low).max(high - self.value)
     }
 
+    /// With each arm of its interval `factor` times as long.
+    pub fn widened(self, factor: f64) -> Self {
+        Self { interval: self.interval.map(|ends| ends.map(|end| self.value + factor * (end - self.value))), ..self }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { value: -self.value, interval: self.interval.map(|[low, high]| [-high, -low]), ..self }
+    }
+
+    /// Whether it is above zero or below, unless its interval takes in zero.
+    pub fn is_positive(self) -> Option<bool> {
+        let [low, high] = self.bounds();
+        (low > 0.0 || high < 0.0).then_some(low > 0.0)
+    }
+
     /// Its difference from `base`, or ratio to it; `None` for a ratio to what may be zero.
     ///
     /// Each figure's interval moves the answer some way down and some way up. Separate errors add as squares

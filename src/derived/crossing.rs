@@ -5,6 +5,9 @@
 //! two neighbouring cases, and further cases are run there until the neighbours are close. They are always the
 //! roundest numbers available, so the search ends at the same neighbours whatever the axis's step. It takes about four
 //! cases for each digit.
+//!
+//! Where the gaps shrink and then grow again, the measure may have crossed and come back between two cases, so the turn
+//! is first followed to its nearest.
 
 use super::Amount;
 
@@ -14,6 +17,8 @@ pub type Gap = (f64, Option<Amount>);
 /// On an axis of decimals, neighbours are brought to within this many digits, or this power of ten.
 const DIGITS: i32 = 4;
 const LEAST_POWER: i32 = -9;
+/// The most cases that are spent on following turns.
+pub const TURN_CASES: usize = 64;
 
 /// What the search for a break-even came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,29 +36,63 @@ pub enum Beyond {
     Above,
 }
 
-/// Searches from ascending `gaps`. `usually_rises` is the direction to assume if they show none.
-pub fn find(
-    gaps: Vec<Gap>,
-    is_whole: bool,
-    usually_rises: Option<bool>,
-    gap_at: impl Fn(f64) -> Option<Amount>,
-) -> Crossing {
-    let mut runs = gaps.split(|(_, gap)| gap.is_none()).map(known);
-    let Some(mut run) = runs.find(|run| read(run).is_some()) else {
-        return outside(&known(&gaps), rises(&gaps).or(usually_rises));
-    };
+impl Beyond {
+    /// What stands before the number of that end, as in `<1`.
+    pub fn sign(self) -> char {
+        if self == Self::Below { '<' } else { '>' }
+    }
+}
+
+/// Searches from ascending `gaps`, to which it adds those around turns. `None` if they never cross.
+pub fn find(gaps: &mut Vec<Gap>, is_whole: bool, mut gap_at: impl FnMut(f64) -> Option<Amount>) -> Option<Amount> {
     let mut failed = Vec::new();
+    for _ in 0..TURN_CASES {
+        let run = known(gaps);
+        let place = |x: f64| gaps.binary_search_by(|(own, _)| own.total_cmp(&x)).err().map(|place| (place, x));
+        let further = |end: usize| place(between(run[end - 1], run[end], is_whole)?);
+        let Some((place, x)) = turns(&run).into_iter().filter_map(further).find(|(_, x)| !failed.contains(x)) else {
+            break;
+        };
+        match gap_at(x) {
+            Some(gap) => gaps.insert(place, (x, Some(gap))),
+            None => failed.push(x),
+        }
+    }
+    let mut run = gaps.split(|(_, gap)| gap.is_none()).map(known).find(|run| read(run).is_some())?;
     loop {
         let (value, stretches) = read(&run).expect("a further case cannot undo a change of sign");
         let further = |end: usize| Some((end, between(run[end.checked_sub(1)?], *run.get(end)?, is_whole)?));
         let Some((end, x)) = stretches.into_iter().filter_map(further).find(|(_, x)| !failed.contains(x)) else {
-            return Crossing::At(value);
+            return Some(value);
         };
         match gap_at(x) {
             Some(gap) => run.insert(end, (x, gap)),
             None => failed.push(x),
         }
     }
+}
+
+/// The later end of each stretch beside a place at which the gaps turn away from zero, before they first cross it.
+pub fn turns(run: &[(f64, Amount)]) -> Vec<usize> {
+    let before = &run[..first_across(run).unwrap_or(run.len())];
+    let levels: Vec<_> = before.chunk_by(|one, other| !one.1.differs_from(other.1)).collect();
+    let (mut start, mut ends) = (0, Vec::new());
+    for three in levels.windows(3) {
+        start += three[0].len();
+        let [left, middle, right] = [0, 1, 2].map(|level| three[level][0].1.value.abs());
+        // A long level stretch is a floor, with nothing to find in it.
+        if middle < left.min(right) && three[1].len() <= 2 {
+            ends.extend(start..=start + three[1].len());
+        }
+    }
+    ends.sort_by(|&one, &other| (run[other].0 - run[other - 1].0).total_cmp(&(run[one].0 - run[one - 1].0)));
+    ends
+}
+
+/// Whether the gaps clearly cross zero more than once.
+pub fn comes_back(gaps: &[Gap]) -> bool {
+    let sides: Vec<_> = gaps.iter().filter_map(|&(_, gap)| gap?.is_positive()).collect();
+    sides.chunk_by(|one, other| one == other).count() > 2
 }
 
 /// Whether the gaps end higher than they start, unless luck or rounding could be all that there is between the two.
@@ -63,11 +102,12 @@ pub fn rises(gaps: &[Gap]) -> Option<bool> {
     first.differs_from(last).then_some(last.value > first.value)
 }
 
-fn known(gaps: &[Gap]) -> Vec<(f64, Amount)> {
+pub fn known(gaps: &[Gap]) -> Vec<(f64, Amount)> {
     gaps.iter().filter_map(|&(x, gap)| Some((x, gap?))).collect()
 }
 
-fn outside(gaps: &[(f64, Amount)], rises: Option<bool>) -> Crossing {
+/// On which side the crossing lies, of gaps that never cross and that run the way that `rises` says.
+pub fn outside(gaps: &[(f64, Amount)], rises: Option<bool>) -> Crossing {
     let (Some(rises), [first, .., last]) = (rises, gaps) else { return Crossing::Nowhere };
     let is_over = first.1.value > 0.0;
     let (side, (x, end)) = if is_over == rises { (Beyond::Below, *first) } else { (Beyond::Above, *last) };
@@ -77,24 +117,31 @@ fn outside(gaps: &[(f64, Amount)], rises: Option<bool>) -> Crossing {
     if gaps.iter().all(is_no_nearer) { Crossing::Outside(side, x) } else { Crossing::Nowhere }
 }
 
+/// The first gap that is zero, or on the other side of it from the first.
+fn first_across(run: &[(f64, Amount)]) -> Option<usize> {
+    let is_positive = run.first()?.1.value > 0.0;
+    run.iter().position(|(_, gap)| gap.value == 0.0 || (gap.value > 0.0) != is_positive)
+}
+
+/// Where the line between the `height` of the gap at `end` and that of the one before it is zero, or nearest to it.
+pub fn zero_before(run: &[(f64, Amount)], end: usize, height: impl Fn(Amount) -> f64) -> f64 {
+    let [(x0, y0), (x1, y1)] = [run[end.saturating_sub(1)], run[end]].map(|(x, gap)| (x, height(gap)));
+    let share = y0 / (y0 - y1);
+    if share.is_finite() { x0 + (x1 - x0) * share.clamp(0.0, 1.0) } else { x1 }
+}
+
 /// The crossing, and the later of the two neighbours around it and around each end of its interval.
 fn read(run: &[(f64, Amount)]) -> Option<(Amount, Vec<usize>)> {
-    let is_positive = run.first()?.1.value > 0.0;
-    let after = run.iter().position(|(_, gap)| gap.value == 0.0 || (gap.value > 0.0) != is_positive)?;
+    let after = first_across(run)?;
     let before = after.saturating_sub(1);
-    let zero_before = |end: usize, height: &dyn Fn(Amount) -> f64| {
-        let [(x0, y0), (x1, y1)] = [run[end.saturating_sub(1)], run[end]].map(|(x, gap)| (x, height(gap)));
-        let share = y0 / (y0 - y1);
-        if share.is_finite() { x0 + (x1 - x0) * share.clamp(0.0, 1.0) } else { x1 }
-    };
     let is_interpolated = run[after].1.value != 0.0;
-    let mut crossing = Amount { value: zero_before(after, &|gap| gap.value), interval: None, is_interpolated };
+    let mut crossing = Amount { value: zero_before(run, after, |gap| gap.value), interval: None, is_interpolated };
     let mut stretches = vec![after];
     if run[before..=after].iter().any(|(_, gap)| gap.interval.is_some()) {
-        let is_clear = |&place: &usize| run[place].1.bounds()[0] > 0.0 || run[place].1.bounds()[1] < 0.0;
+        let is_clear = |&place: &usize| run[place].1.is_positive().is_some();
         let mut doubt_ends = |clear: usize, end: usize| {
             stretches.push(end);
-            zero_before(end, &|gap| gap.bounds()[usize::from(run[clear].1.value < 0.0)])
+            zero_before(run, end, |gap| gap.bounds()[usize::from(run[clear].1.value < 0.0)])
         };
         let low = (0..after).rev().find(is_clear).map_or(run[0].0, |clear| doubt_ends(clear, clear + 1));
         let high = (after..run.len()).find(is_clear).map_or(run[run.len() - 1].0, |clear| doubt_ends(clear, clear));

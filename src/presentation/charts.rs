@@ -38,8 +38,12 @@ impl PlanBuilder<'_> {
         let is_one_cell = self.outline.axes.iter().all(|axis| axis.labels.len() == 1);
         let kind = |subject: usize| self.outline.measures.get(subject).map(|measure| measure.kind);
         let mut groups: Vec<Vec<usize>> = Vec::new();
-        for (place, subject) in self.plan.subjects.iter().enumerate() {
-            let is_one_bar = |subject: &Subject| is_one_cell && !subject.is_distribution() && subject.part.is_none();
+        let shows_measures = !self.is_only_searched();
+        let is_drawn = |subject: &Subject| !subject.is_word() && (shows_measures || !subject.is_measure());
+        for (place, subject) in self.plan.subjects.iter().enumerate().filter(|(_, subject)| is_drawn(subject)) {
+            let is_one_bar = |subject: &Subject| {
+                is_one_cell && !subject.is_distribution() && subject.is_measure() && subject.part.is_none()
+            };
             let joins = |first: usize| {
                 self.plan.are_of_one_measure(first, place)
                     || is_one_bar(subject) && is_one_bar(&self.plan.subjects[first]) && kind(first) == kind(place)
@@ -64,6 +68,7 @@ impl PlanBuilder<'_> {
 
     fn chart(&self, keys: &At<ChartKeys>, theme: Theme) -> Result<ChartPlan> {
         let view = self.view(keys, &keys.choice)?;
+        self.check_numbers(keys, &view, "drawn")?;
         if let Some(format) = keys.choice.format.as_ref().filter(|format| ***format == Format::Fraction) {
             return Err(format
                 .fault("a chart cannot show fractions")

@@ -2,7 +2,7 @@
 
 use super::values::{Cases, ChartKind, Compare, Format, Labels, Scale, Show, Sort, StatedFigure, Theme};
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Excerpt, Result},
     document::{At, AtLeast, ByName, Item, Read, Several, ValueKind, keys},
 };
 
@@ -14,8 +14,10 @@ keys! {
         table: Option<Several<At<TableKeys>>>,
         /// A chart of results. With none, each measure gets a fitting one.
         chart: Option<Several<At<ChartKeys>>>,
-        /// Where along a numeric axis a measure reaches a value or matches another case.
-        break_even: ByName<NamedBreakEven>,
+        /// The number at which a measure reaches a value or matches another case.
+        break_even: ByName<Named<BreakEvenKeys>>,
+        /// The case of an axis that makes a measure highest or lowest.
+        best_case: ByName<Named<BestCaseKeys>>,
         /// Bounds that figures must keep to, or the run fails.
         expect: Option<Several<At<ExpectKeys>>>,
         /// The words that tables and charts use for an axis, case, measure or break-even.
@@ -144,8 +146,14 @@ keys! {
     pub struct BreakEvenKeys: "a break-even" {
         /// The measure to follow.
         measure: Option<At<Labels>> = "win",
-        /// The axis of numbers to follow it along.
-        along: At<String> = "level",
+        /// The axis of numbers to follow it along; with `between`, any name or attribute.
+        along: At<Excerpt> = "level",
+        /// The lowest and highest number to search between.
+        between: Option<At<[StatedFigure; 2]>>,
+        /// The smallest step of a search. It is 1 if both bounds are whole.
+        step: Option<At<StatedFigure>> = 0.1,
+        /// A search stops once its 95% interval is within this much of the answer, or this percentage.
+        within: Option<At<StatedFigure>> = 0.1,
         /// The figure that it is to reach.
         reaches: Option<At<StatedFigure>>,
         /// The case that it is to match.
@@ -155,16 +163,48 @@ keys! {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct NamedBreakEven(pub String, pub At<BreakEvenKeys>);
+keys! {
+    #[derive(Clone, Debug)]
+    pub struct BestCaseKeys: "a best case" {
+        /// The axis whose cases are compared.
+        along: At<String> = "weapon",
+        /// The measure to make as high as it can be.
+        highest: Option<At<Labels>> = "win",
+        /// The measure to make as low as it can be.
+        lowest: Option<At<Labels>> = "rounds",
+        /// The cases to keep, such as { level = 3 }.
+        only: Option<At<Cases>>,
+    }
+}
 
-impl Read for NamedBreakEven {
-    const KIND: ValueKind = BreakEvenKeys::KIND;
+/// The keys of a section of which an analysis may have several, each with a name.
+pub trait NamedSection: Read {
+    const NOUN: &str;
+    const HEADING: &str;
+}
+
+impl NamedSection for BreakEvenKeys {
+    const NOUN: &str = "break-even";
+    const HEADING: &str = "[break_even.even]";
+}
+
+impl NamedSection for BestCaseKeys {
+    const NOUN: &str = "best case";
+    const HEADING: &str = "[best_case.best_weapon]";
+}
+
+#[derive(Clone, Debug)]
+pub struct Named<T>(pub String, pub At<T>);
+
+impl<T: NamedSection> Read for Named<T> {
+    const KIND: ValueKind = T::KIND;
 
     fn read(item: &Item, example: &str) -> Result<Self> {
         if item.node.section().is_none() {
-            let fault = Diagnostic::meaning(item.key.span(), "each break-even is a section with a name of its own");
-            return Err(fault.fix("write a heading like `[break_even.even]`"));
+            let cause = format!("each {} is a section with a name of its own", T::NOUN);
+            return Err(
+                Diagnostic::meaning(item.key.span(), cause).fix(format!("write a heading like `{}`", T::HEADING))
+            );
         }
         Ok(Self(item.name().into(), At::read(item, example)?))
     }

@@ -33,11 +33,7 @@ impl PlanBuilder<'_> {
         let axes = (0..self.outline.axes.len()).map(Dimension::Axis);
         let all: Vec<_> = axes.chain([Dimension::Measure, Dimension::Outcome]).collect();
         let names: Vec<_> = all.iter().map(|&dimension| self.dimension_name(dimension)).collect();
-        let last_parts: Vec<_> = names.iter().map(|name| name.rsplit('.').next().unwrap_or(name)).collect();
-        let bare = name.trim_end_matches("()");
-        let found = find(name, &names)
-            .or_else(|| find(bare, &names))
-            .or_else(|| only_one(last_parts.iter().map(|part| *part == bare)));
+        let found = axis_called(name, &names);
         let has_members = self.plan.subjects.iter().any(|subject| subject.part.is_some());
         let member = (has_members && find(name, &["member", "members"]).is_some()).then_some(Dimension::Measure);
         found.map(|place| all[place]).or(member).ok_or_else(|| unknown(&at.span, "axis", name, &names))
@@ -79,6 +75,14 @@ impl PlanBuilder<'_> {
             cases.extend(found);
         }
         self.distinct(at, cases)
+    }
+
+    /// The one case of an axis that has this label.
+    pub fn case<T>(&self, at: &At<T>, axis: usize, label: &str) -> Result<usize> {
+        let [case] = self.cases(at, axis, &[label.into()])?[..] else {
+            return Err(at.fault("this stands for several cases").fix("name one, or give bounds with `between`"));
+        };
+        Ok(case)
     }
 
     fn distinct<T>(&self, at: &At<T>, places: Vec<usize>) -> Result<Vec<usize>> {
@@ -168,6 +172,12 @@ impl PlanBuilder<'_> {
         }
         Ok([low, high])
     }
+}
+
+/// The place among the `names` of axes of the one that is called so, in full or by its last part.
+pub fn axis_called(name: &str, names: &[&str]) -> Option<usize> {
+    let (bare, last_parts) = (name.trim_end_matches("()"), names.iter().map(|name| name.rsplit('.').next()));
+    find(name, names).or_else(|| find(bare, names)).or_else(|| only_one(last_parts.map(|part| part == Some(bare))))
 }
 
 /// The fault of naming something that is not there.

@@ -1,5 +1,7 @@
 //! How an analysis asks for its results to be shown: its keys, and their check against its axes and measures.
 
+mod best_cases;
+mod break_evens;
 mod charts;
 mod expectations;
 mod file_names;
@@ -8,6 +10,7 @@ mod lookup;
 mod plan;
 mod printed;
 mod request;
+mod search;
 mod subjects;
 mod tables;
 mod values;
@@ -18,12 +21,13 @@ pub(crate) use file_names::DIFFERENCES;
 pub use file_names::flaw as file_name_flaw;
 pub use keys::OutputKeys;
 pub(crate) use keys::Wording;
-pub(crate) use lookup::{find, loose, range_of, unknown};
+pub(crate) use lookup::{axis_called, find, loose, range_of, unknown};
 pub use plan::Plan;
 pub(crate) use plan::*;
 pub(crate) use printed::LABEL_JOINT;
 pub use printed::Printed;
 pub use request::Presentation;
+pub(crate) use search::{Search, Steps};
 pub(crate) use subjects::{mid_sentence, spaced};
 pub use values::Show;
 pub(crate) use values::{ChartKind, Compare, Format, Scale, Sort, Theme};

@@ -1,6 +1,6 @@
 //! What is to be shown, with every name resolved.
 
-use super::{ChartKind, Compare, Format, Scale, Show, Sort, Theme, Written, keys::Wording};
+use super::{ChartKind, Compare, Format, Scale, Search, Show, Sort, Theme, Written, keys::Wording};
 use crate::{diagnostic::Span, results::Member};
 
 /// Everything that is to be shown, checked against the axes and measures.
@@ -9,7 +9,7 @@ pub struct Plan {
     pub(crate) axis_titles: Vec<String>,
     /// For each axis, the words shown for each case.
     pub(crate) case_titles: Vec<Vec<String>>,
-    /// The analysis's measures in order, and then its break-evens, and last `unfinished` if that has joined them.
+    /// The analysis's measures in order, its break-evens, its best cases, and last `unfinished` if that has joined them.
     pub(crate) subjects: Vec<Subject>,
     pub(crate) tables: Vec<TablePlan>,
     pub(crate) charts: Vec<ChartPlan>,
@@ -29,6 +29,19 @@ impl Plan {
         one.zip(other).is_some_and(|(one, other)| one.member.measure == other.member.measure)
     }
 
+    /// The words for what a break-even runs along.
+    pub(crate) fn title_of<'a>(&'a self, along: &'a Along) -> &'a str {
+        match along {
+            Along::Axis(axis) => &self.axis_titles[*axis],
+            Along::Name { title, .. } => title,
+        }
+    }
+
+    /// Every figure of a break-even or best case; `None` for a measure.
+    pub(crate) fn found_view(&self, subject: usize) -> Option<View> {
+        Some(View { subjects: vec![subject], cases: self.subjects[subject].found_for()?.clone(), ..View::default() })
+    }
+
     /// The figures that each table, chart and expectation chooses.
     pub(crate) fn views(&self) -> impl Iterator<Item = &View> {
         let tables = self.tables.iter().map(|table| &table.view);
@@ -36,7 +49,7 @@ impl Plan {
     }
 }
 
-/// Something that has figures: a measure or a break-even.
+/// Something that has figures: a measure, a break-even or a best case.
 #[derive(Clone, Debug)]
 pub struct Subject {
     pub name: String,
@@ -67,6 +80,7 @@ pub enum Nature {
     Number,
     Distribution,
     BreakEven(BreakEven),
+    BestCase(BestCase),
 }
 
 impl Subject {
@@ -84,19 +98,79 @@ impl Subject {
             _ => None,
         }
     }
+
+    pub fn best_case(&self) -> Option<&BestCase> {
+        match &self.nature {
+            Nature::BestCase(best) => Some(best),
+            _ => None,
+        }
+    }
+
+    /// If it is a place along something, as break-evens and best cases are: the cases of each axis that it is found for.
+    pub fn found_for(&self) -> Option<&Vec<Vec<usize>>> {
+        self.break_even().map(|it| &it.cases).or(self.best_case().map(|it| &it.cases))
+    }
+
+    pub fn is_measure(&self) -> bool {
+        self.found_for().is_none()
+    }
+
+    /// Whether it is a best case along an axis that is not of numbers.
+    pub fn is_word(&self) -> bool {
+        self.best_case().is_some_and(|best| best.numbers.is_none())
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct BreakEven {
     pub measure: usize,
-    pub along: usize,
-    /// The cases of `along` with their values, ascending.
+    pub along: Along,
+    /// The listed cases of `along` with their values, ascending.
     pub steps: Vec<(usize, f64)>,
     /// Whether that axis has only whole numbers.
     pub is_whole: bool,
+    /// Set if it is searched for between bounds, whatever cases are listed.
+    pub search: Option<Search>,
     /// The cases of each axis that it is shown for; none for `along`.
     pub cases: Vec<Vec<usize>>,
     pub target: Goal,
+}
+
+impl BreakEven {
+    /// The lowest and highest number at which it is looked for.
+    pub fn ends(&self) -> [f64; 2] {
+        let listed = || [self.steps[0].1, self.steps[self.steps.len() - 1].1];
+        self.search.as_ref().map_or_else(listed, |search| search.steps.ends())
+    }
+}
+
+/// What a break-even varies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Along {
+    Axis(usize),
+    /// A name or attribute that no axis varies, as `along` spells it.
+    Name {
+        name: String,
+        title: String,
+    },
+}
+
+impl Along {
+    pub fn axis(&self) -> Option<usize> {
+        if let Self::Axis(axis) = self { Some(*axis) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BestCase {
+    pub along: usize,
+    /// The cases of that axis that are compared.
+    pub candidates: Vec<usize>,
+    /// The value of each of the axis's cases, if they are all numbers.
+    pub numbers: Option<Vec<f64>>,
+    pub is_highest: bool,
+    /// The cases of each axis that it is shown for; none for `along`.
+    pub cases: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -122,10 +196,10 @@ pub enum Dimension {
 }
 
 /// A choice of figures, and how they are written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct View {
     pub subjects: Vec<usize>,
-    /// The cases kept of each axis; none for the axis that a break-even runs along.
+    /// The cases kept of each axis; none for the axis that a break-even or best case runs along.
     pub cases: Vec<Vec<usize>>,
     /// The outcomes kept, which can be checked only against results.
     pub outcomes: Option<(Vec<String>, Span)>,
@@ -234,4 +308,6 @@ pub struct Expectation {
 pub enum Allowed {
     Between(f64, f64),
     Equal(Written),
+    /// The case that a best case must be.
+    Case(usize),
 }

@@ -1,8 +1,8 @@
 //! An analysis's output keys, and the plan that they give.
 
-use super::{OutputKeys, Plan, Printed, Subject, lookup::PlanBuilder, subjects};
+use super::{OutputKeys, Plan, Printed, Search, Subject, keys::Named, lookup::PlanBuilder, subjects};
 use crate::{
-    diagnostic::{Result, Span},
+    diagnostic::{Excerpt, Result, Span},
     results::Outline,
 };
 
@@ -20,6 +20,15 @@ impl Presentation {
         let paths = keys.table.iter().flatten().map(|table| table.published.as_ref());
         let printed = paths.map(|path| path.map(|path| load(path, &path.span)).transpose());
         Ok(Self { printed: printed.collect::<Result<_>>()?, keys })
+    }
+
+    /// What each search runs along, and its low bound.
+    pub(crate) fn searches(&self) -> Result<Vec<(Excerpt, f64)>> {
+        let mut searches = Vec::new();
+        for Named(_, keys) in &self.keys.break_even {
+            searches.extend(Search::of(keys)?.map(|search| (keys.along.value.clone(), search.steps.ends()[0])));
+        }
+        Ok(searches)
     }
 
     /// Checks every key against the axes and measures, and fills in what was left out. This is quick.
@@ -43,7 +52,7 @@ impl Plan {
     /// The plan for a run's results, which have this outline. It differs if `unfinished` has joined the measures.
     #[must_use]
     pub fn with_unfinished(mut self, outline: &Outline) -> Self {
-        let asked = self.subjects.iter().filter(|subject| subject.break_even().is_none()).count();
+        let asked = self.subjects.iter().filter(|subject| subject.is_measure()).count();
         let Some(added) = outline.measures.get(asked) else { return self };
         self.subjects.push(Subject { quantity: "Chance of no result".into(), ..subjects::subject_of((asked, added)) });
         let mut builder = PlanBuilder { outline, plan: self };

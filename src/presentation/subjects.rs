@@ -1,15 +1,14 @@
-//! Measures and break-evens, and the words for them and for axes.
+//! Measures, break-evens and best cases, and the words for them and for axes.
 
 use super::{
-    BreakEven, Dimension, Goal, MemberPart, Nature, OutputKeys, Subject,
-    keys::{BreakEvenKeys, Choice, NamedBreakEven},
+    Along, BreakEven, Dimension, MemberPart, Nature, OutputKeys, Subject,
+    keys::Named,
     lookup::{PlanBuilder, find, unknown},
 };
 use crate::{
     diagnostic::Result,
     document::At,
     results::{Measure, Statistic},
-    syntax::label_number,
 };
 
 impl PlanBuilder<'_> {
@@ -18,21 +17,32 @@ impl PlanBuilder<'_> {
         self.plan.axis_titles = self.outline.axes.iter().map(|axis| title_of(&axis.name)).collect();
         self.plan.case_titles = self.outline.axes.iter().map(|axis| spaced(&axis.labels)).collect();
         self.plan.subjects = self.outline.measures.iter().enumerate().map(subject_of).collect();
-        for NamedBreakEven(name, keys) in &keys.break_even {
-            if self.outline.measures.iter().any(|measure| whole_name(measure) == name || measure.name == *name) {
-                return Err(keys.fault(format!("a measure is called `{name}` already")).fix("choose another name"));
-            }
+        for Named(name, keys) in &keys.break_even {
             let break_even = self.break_even(keys)?;
-            self.plan.subjects.push(Subject {
-                name: name.clone(),
-                title: title_of(name),
-                quantity: title_of(name),
-                measure: break_even.measure,
-                nature: Nature::BreakEven(break_even),
-                part: None,
-            });
+            self.add_place(name, keys, break_even.measure, Nature::BreakEven(break_even))?;
+        }
+        for Named(name, keys) in &keys.best_case {
+            let (measure, best) = self.best_case(keys)?;
+            self.add_place(name, keys, measure, Nature::BestCase(best))?;
         }
         keys.labels.iter().try_for_each(|(name, label)| self.relabel(name, label))
+    }
+
+    fn add_place<T>(&mut self, name: &str, at: &At<T>, measure: usize, nature: Nature) -> Result<()> {
+        let is_namesake =
+            |it: &&Subject| it.name == name || it.part.as_ref().is_some_and(|it| it.member.measure == name);
+        if let Some(other) = self.plan.subjects.iter().find(is_namesake) {
+            let noun = if other.is_measure() { "measure" } else { "break-even" };
+            return Err(at.fault(format!("a {noun} is called `{name}` already")).fix("choose another name"));
+        }
+        let (title, quantity) = (title_of(name), title_of(name));
+        self.plan.subjects.push(Subject { name: name.into(), title, quantity, measure, nature, part: None });
+        Ok(())
+    }
+
+    /// Whether a subject is a measure with a single figure.
+    pub fn is_followable(&self, subject: usize) -> bool {
+        self.plan.subjects[subject].is_measure() && !self.plan.subjects[subject].is_distribution()
     }
 
     /// Gives new words to the measure, member or axis of that name; failing those, to each case of that name.
@@ -42,6 +52,11 @@ impl PlanBuilder<'_> {
             (subject.title, subject.quantity, is_known) = (label.to_string(), label.to_string(), true);
         }
         for subject in &mut self.plan.subjects {
+            if let Nature::BreakEven(BreakEven { along: Along::Name { name: own, title }, .. }) = &mut subject.nature
+                && own == name
+            {
+                (*title, is_known) = (label.to_string(), true);
+            }
             match &mut subject.part {
                 Some(part) if part.member.measure == name => {
                     (part.title, part.quantity) = (label.to_string(), label.to_string())
@@ -69,65 +84,6 @@ impl PlanBuilder<'_> {
                 axes.iter().map(|axis| &axis.name).chain(subjects).chain(axes.iter().flat_map(|axis| &axis.labels));
             unknown(&label.span, "axis, case or measure", name, &names.map(String::as_str).collect::<Vec<_>>())
         })
-    }
-
-    fn break_even(&self, keys: &At<BreakEvenKeys>) -> Result<BreakEven> {
-        let choice = Choice { measure: keys.measure.clone(), only: keys.only.clone(), ..Choice::default() };
-        let view = self.view(keys, &choice)?;
-        let is_followable =
-            |subject: usize| matches!(self.plan.subjects[subject].nature, Nature::Chance | Nature::Number);
-        let measure = match view.subjects[..] {
-            [measure] if is_followable(measure) => measure,
-            _ => {
-                let cause = "a break-even follows one measure, which cannot be a distribution";
-                return Err(keys.fault(cause).fix("name it with `measure = \"NAME\"`"));
-            }
-        };
-        let Dimension::Axis(along) = self.dimension(&keys.along, &keys.along)? else {
-            return Err(keys.along.fault("a break-even runs along an axis of numbers"));
-        };
-        let mut cases = view.cases;
-        let steps = self.steps(&keys.along, along, &std::mem::take(&mut cases[along]))?;
-        let target = match (&keys.reaches, &keys.matches) {
-            (Some(figure), None) => {
-                Goal::Figure(self.amount(figure, figure, self.plan.subjects[measure].is_chance())?)
-            }
-            (None, Some(other)) => {
-                let pin = self.pin(other)?;
-                match pin.subject {
-                    Some(subject) if !is_followable(subject) => {
-                        return Err(other.fault("a break-even can match only a measure with a single figure"));
-                    }
-                    Some(subject) if subject != measure => {}
-                    _ => {
-                        let others: Vec<_> = pin.cases.iter().copied().filter(|&(axis, _)| axis != along).collect();
-                        Self::leave_out(&others, &mut cases);
-                    }
-                }
-                Goal::Match(pin)
-            }
-            _ => {
-                let fix = "write one of them, such as `reaches = \"50%\"`, or `matches` and a case's label";
-                return Err(keys.fault("a break-even needs either `reaches` or `matches`").fix(fix));
-            }
-        };
-        let mut numbers = self.outline.axes[along].labels.iter().filter_map(|label| label_number(label));
-        let is_whole = numbers.all(|number| number.fract() == 0.0);
-        Ok(BreakEven { measure, along, steps, is_whole, cases, target })
-    }
-
-    fn steps(&self, at: &At<String>, axis: usize, cases: &[usize]) -> Result<Vec<(usize, f64)>> {
-        let labels = &self.outline.axes[axis].labels;
-        let step = |&case: &usize| {
-            let cause = || format!("a break-even runs along an axis of numbers, but `{}` is not one", labels[case]);
-            label_number(&labels[case]).map(|number| (case, number)).ok_or_else(|| at.fault(cause()))
-        };
-        let mut steps = cases.iter().map(step).collect::<Result<Vec<_>>>()?;
-        if steps.len() < 2 {
-            return Err(at.fault("a break-even needs at least two cases to run along"));
-        }
-        steps.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Ok(steps)
     }
 }
 
@@ -166,7 +122,7 @@ impl Subject {
 }
 
 /// `hit_dice` as "Hit dice", and `ac` as "AC". Anything but a plain name stays as it is.
-fn title_of(name: &str) -> String {
+pub fn title_of(name: &str) -> String {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.');
     let words: Vec<_> = name.split(['_', '.']).filter(|word| !word.is_empty()).collect();
     match words.first() {

@@ -22,10 +22,11 @@ impl PlanBuilder<'_> {
             }
             tables.push(table);
         }
-        let mut unshown = if keys.table.is_none() { self.default_groups() } else { Vec::new() };
+        let shows_measures = keys.table.is_none() && !self.is_only_searched();
+        let mut unshown = if shows_measures { self.default_groups() } else { Vec::new() };
         let is_shown = |subject: &usize| tables.iter().any(|table| table.view.subjects.contains(subject));
-        let break_evens = self.outline.measures.len()..self.plan.subjects.len();
-        unshown.extend(break_evens.filter(|subject| !is_shown(subject)).map(|subject| vec![subject]));
+        let places = self.outline.measures.len()..self.plan.subjects.len();
+        unshown.extend(places.filter(|subject| !is_shown(subject)).map(|subject| vec![subject]));
         tables.extend(unshown.into_iter().map(|group| self.fitting_table(self.whole_view(group), Default::default())));
         for table in tables.iter_mut().filter(|table| table.name.is_empty()) {
             table.name = names.invent(&self.default_name(&table.view), table.published.is_some());
@@ -37,14 +38,13 @@ impl PlanBuilder<'_> {
     /// and failing that, in a table of its own.
     pub fn add_to_tables(&mut self) {
         let (subjects, added) = (&self.plan.subjects, self.plan.subjects.len() - 1);
-        let mut is_wanted = !self.plan.tables.is_empty();
+        let mut is_wanted = !self.plan.tables.is_empty() && !self.is_only_searched();
         for TablePlan { view, rows, columns, published, .. } in &mut self.plan.tables {
             let is_placed = rows.contains(&Dimension::Measure) || *columns == [Dimension::Measure];
             let is_plain = view.show.is_none() && view.baseline.is_none() && published.is_none();
             // `format` would turn from the other figures to the new chance.
             let keeps_format = view.format.is_none() || view.subjects.iter().any(|&it| subjects[it].is_chance());
-            let is_of_measures =
-                subjects[view.subjects[0]].break_even().is_none() && subjects[view.subjects[0]].part.is_none();
+            let is_of_measures = subjects[view.subjects[0]].is_measure() && subjects[view.subjects[0]].part.is_none();
             if (is_placed || columns.is_empty()) && is_plain && keeps_format && is_of_measures {
                 view.subjects.push(added);
                 if !is_placed {
@@ -91,6 +91,7 @@ impl PlanBuilder<'_> {
         table.sort = keys.sort;
         table.intervals = keys.intervals.unwrap_or(table.intervals);
         if let Some((path, printed)) = keys.published.as_ref().zip(printed) {
+            self.check_numbers(path, &table.view, "compared with a printed figure")?;
             table.published = Some(self.published(path, printed, &table)?);
         }
         Ok(table)
@@ -125,7 +126,7 @@ impl PlanBuilder<'_> {
         }
         // What was not asked for goes outermost, so that each block reads as the table that was.
         free.append(&mut rows);
-        let is_derived = view.baseline.is_some() || self.plan.subjects[view.subjects[0]].break_even().is_some();
+        let is_derived = view.baseline.is_some() || !self.plan.subjects[view.subjects[0]].is_measure();
         TablePlan {
             name: String::new(),
             title: None,

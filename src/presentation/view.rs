@@ -11,7 +11,7 @@ impl PlanBuilder<'_> {
         let first = &self.plan.subjects[subjects[0]];
         let all = || self.outline.axes.iter().map(|axis| (0..axis.labels.len()).collect()).collect();
         View {
-            cases: first.break_even().map_or_else(all, |break_even| break_even.cases.clone()),
+            cases: first.found_for().cloned().unwrap_or_else(all),
             show: first.is_distribution().then(Default::default),
             subjects,
             outcomes: None,
@@ -44,8 +44,9 @@ impl PlanBuilder<'_> {
             if **format == Format::OneIn && (!has_chances || view.baseline.is_some()) {
                 return Err(format.fault("only chances can be written as \"1 in N\""));
             }
-            if **format == Format::Fraction && self.plan.subjects[view.subjects[0]].break_even().is_some() {
-                return Err(format.fault("a break-even cannot be written as a fraction").fix("leave out `format`"));
+            if **format == Format::Fraction && !self.plan.subjects[view.subjects[0]].is_measure() {
+                let cause = "a break-even or best case cannot be written as a fraction";
+                return Err(format.fault(cause).fix("leave out `format`"));
             }
             view.format = Some(**format);
         }
@@ -93,7 +94,7 @@ impl PlanBuilder<'_> {
                     None => section.fault(cause),
                 };
                 Err(fault
-                    .note("a distribution goes only with distributions, and a break-even with others on the same cases")
+                    .note("a distribution goes only with distributions, and a break-even or best case with its like on the same cases")
                     .fix(format!("choose one: `measure = {:?}`", first.name)))
             }
         }
@@ -122,7 +123,7 @@ impl PlanBuilder<'_> {
             }
         }
         view.baseline = Some((pin, choice.compare.as_ref().map_or_else(Compare::default, |compare| **compare)));
-        Ok(())
+        self.check_numbers(at, view, "set against a baseline")
     }
 
     /// Drops the case that would only be compared with itself.
@@ -177,5 +178,6 @@ impl PlanBuilder<'_> {
 /// Whether two subjects have the same dimensions.
 fn go_together(a: &Subject, b: &Subject) -> bool {
     a.is_distribution() == b.is_distribution()
-        && a.break_even().map(|it| &it.cases) == b.break_even().map(|it| &it.cases)
+        && a.found_for() == b.found_for()
+        && a.best_case().is_some() == b.best_case().is_some()
 }

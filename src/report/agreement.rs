@@ -9,7 +9,7 @@ use crate::{
 /// The figures that an estimate does not rule out: twice its 95% margin each way, or about four standard errors.
 /// A run makes many such comparisons, and at 95% one in twenty would be a false alarm.
 pub fn plausible(value: Amount) -> [f64; 2] {
-    let [low, high] = value.bounds().map(|end| value.value + 2.0 * (end - value.value));
+    let [low, high] = value.widened(2.0).bounds();
     [low - 10.0 * TOLERANCE * low.abs(), high + 10.0 * TOLERANCE * high.abs()]
 }
 

@@ -8,10 +8,13 @@ use super::{
     number, words,
 };
 use crate::{
-    derived::{Amount, Figures},
+    derived::{Amount, Figures, Spot},
     diagnostic::Result,
     presentation::{Allowed, Compare, Dimension, Expectation, Show},
 };
+
+/// The chance that luck alone fails an expectation of a best case.
+const BY_LUCK: f64 = 1e-4;
 
 /// A line for each figure that breaks an expectation.
 pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<String>> {
@@ -21,12 +24,25 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
     let holds = |value: Amount| match expectation.bounds {
         Allowed::Between(least, most) => plausible(value)[1] >= least && plausible(value)[0] <= most,
         Allowed::Equal(written) => agrees(value, written),
+        Allowed::Case(_) => false,
     };
-    let broken: Vec<_> = (0..grid.values.len()).filter(|&index| !grid.values[index].is_some_and(holds)).collect();
+    let spots = if grid.leaders.is_empty() { Vec::new() } else { Spot::all(view) };
+    let is_met = |index: usize| match spots.get(index).and_then(|spot| figures.leaders(spot, BY_LUCK)) {
+        Some(leaders) => leaders.cases.iter().any(|&(case, _)| match expectation.bounds {
+            Allowed::Case(expected) => case == expected,
+            _ => grid
+                .subject(index)
+                .best_case()
+                .and_then(|it| it.numbers.as_ref())
+                .is_some_and(|it| holds(Amount::exact(it[case]))),
+        }),
+        None => grid.values[index].is_some_and(holds),
+    };
+    let broken: Vec<_> = (0..grid.values.len()).filter(|&index| !is_met(index)).collect();
     let lead = expectation.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
     let context = words::context(&grid, &view.dimensions()).join(" ");
     let describe = |&index: &usize| {
-        let subject = &figures.plan.subjects[view.subjects[grid.subject_at(index)]];
+        let subject = grid.subject(index);
         let place = grid.facets.iter().filter_map(|facet| {
             let label = &facet.labels[facet.place_of(index)];
             match (facet.dimension, view.show) {
@@ -42,7 +58,10 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
             true => format!("outside its axis ({})", words::empty(&grid, index)),
             false => "empty".into(),
         };
-        let found = grid.values[index].map_or_else(empty, |value| in_full(value, is_percent));
+        let found = match grid.leaders.get(&index).map(|leaders| words::leaders(&grid, index, leaders)) {
+            Some((best, others)) => best + &around(" or ", &others, ""),
+            None => grid.values[index].map_or_else(empty, |value| in_full(value, is_percent)),
+        };
         let line = format!("{lead}{}{place} is {found}; expected {}. {context}", subject.name, expectation.wanted);
         escape::plain(line.trim_end()).into_owned()
     };

@@ -21,5 +21,5 @@ pub use csv_file::Csv;
 pub use file::{About, File};
 pub use page::{PAGE_DATA_FILE, PAGE_FILE, SavedPage, gallery, is_gallery};
 pub use render::{Charts, Report, render};
-pub use results_csv::{DERIVED_FILE, FigureName, RESULTS_FILE, read_results};
+pub use results_csv::{DERIVED_FILE, FigureName, RESULTS_FILE, Saved, read_results};
 pub use words::around;

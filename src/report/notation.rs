@@ -46,7 +46,7 @@ impl Notation {
         (0..subjects.len()).map(|place| notations[group(place)]).collect()
     }
 
-    fn new(grid: &Grid, subject: &Subject, values: &[Amount], medium: Medium) -> Self {
+    pub fn new(grid: &Grid, subject: &Subject, values: &[Amount], medium: Medium) -> Self {
         let compare = grid.view.baseline.as_ref().map(|&(_, compare)| compare);
         let natural =
             if subject.is_chance() && compare != Some(Compare::Ratio) { Format::Percent } else { Format::Decimal };

@@ -10,15 +10,17 @@ use super::{
     words,
 };
 use crate::{
-    derived::{Amount, Figures},
+    derived::{Amount, Beyond, Figures},
     presentation::{Compare, Dimension, Show, Subject},
     results::{Engine, Estimate, RESULT_COLUMNS, Results},
 };
 
 /// The name of the file that holds every measured figure.
 pub const RESULTS_FILE: &str = "results.csv";
-/// The name of the file, with the same columns, that holds the break-evens and the figures set against a baseline.
+/// The name of the file, with the same columns, that holds the break-evens, best cases and figures set against a baseline.
 pub const DERIVED_FILE: &str = "results.derived.csv";
+/// What follows the name of a best case there. It has a row for each leader, with that case as its outcome.
+const BEST_CASE: &str = " (best case)";
 
 pub fn write_results(results: &Results) -> File {
     let (outline, mut csv) = (&results.outline, start(results));
@@ -37,12 +39,13 @@ pub fn write_results(results: &Results) -> File {
     File { name: RESULTS_FILE.into(), bytes: csv.into_bytes() }
 }
 
-/// Each derived figure that the plan shows, if it shows any, and the names of those that are differences of chances.
+/// Each derived figure of the plan, if it has any, and the names of those that are differences of chances.
 pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
     let (axes, subjects) = (&figures.results.outline.axes, &figures.plan.subjects);
     let (mut rows, mut chances) = (IndexMap::new(), IndexSet::new());
-    let views =
-        figures.plan.views().filter(|it| it.baseline.is_some() || subjects[it.subjects[0]].break_even().is_some());
+    let whole: Vec<_> = (0..subjects.len()).filter_map(|subject| figures.plan.found_view(subject)).collect();
+    let views = figures.plan.views().filter(|it| it.baseline.is_some() || !subjects[it.subjects[0]].is_measure());
+    let views = views.chain(&whole);
     // A view that names an unknown outcome is refused where it is shown.
     for grid in views.filter_map(|view| Grid::new(figures, view, Purpose::List(MOST_OUTCOMES)).ok()) {
         let against = grid.view.baseline.as_ref().map(|(pin, compare)| {
@@ -70,13 +73,21 @@ pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
                 };
                 labels[column] = label;
             }
-            rows.insert(labels, amount);
+            let best = grid.subject(index).best_case().filter(|_| against.is_none());
+            labels[axes.len()].extend(best.map(|_| BEST_CASE));
+            match (best.zip(grid.leaders.get(&index)), grid.outside.get(&index)) {
+                (Some((best, leaders)), _) => rows.extend(leaders.cases.iter().map(|&(case, figure)| {
+                    labels[axes.len() + 1].clone_from(&axes[best.along].labels[case]);
+                    (labels.clone(), derived_fields(Some(figure)))
+                })),
+                (_, Some(&(side, end))) => rows.extend([(labels, outside_fields(side, end))]),
+                _ => rows.extend([(labels, derived_fields(amount))]),
+            }
         }
     }
     let mut csv = start(figures.results);
-    for (labels, it) in &rows {
-        let estimate = it.filter(|it| it.interval.is_some()).map(Amount::estimate);
-        csv.row(labels, fields(it.map(|it| it.value), it.map_or("", words::engine), estimate, None));
+    for (labels, fields) in &rows {
+        csv.row(labels, fields.clone());
     }
     let file = (!rows.is_empty()).then(|| File { name: DERIVED_FILE.into(), bytes: csv.into_bytes() });
     (file, chances.into_iter().collect())
@@ -92,6 +103,29 @@ fn fields(value: Option<f64>, engine: &str, estimate: Option<Estimate>, trials: 
     [value.map(number::full).unwrap_or_default(), engine.into(), estimate, low, high, trials]
 }
 
+fn derived_fields(figure: Option<Amount>) -> [String; 6] {
+    let estimate = figure.filter(|it| it.interval.is_some()).map(Amount::estimate);
+    fields(figure.map(|it| it.value), figure.map_or("", words::engine), estimate, None)
+}
+
+/// A break-even outside its axis has no value, and only one bound.
+fn outside_fields(side: Beyond, end: f64) -> [String; 6] {
+    let [low, high] =
+        [Beyond::Above, Beyond::Below].map(|own| if own == side { number::full(end) } else { String::new() });
+    [String::new(), String::new(), String::new(), low, high, String::new()]
+}
+
+/// What is saved of a figure.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Saved {
+    Empty,
+    Figure(Amount),
+    /// A break-even that lies past this end of its axis.
+    Outside(Beyond, f64),
+    /// The labels of a best case and of the other leaders, and whether any of their figures is an estimate.
+    Leaders(Vec<String>, bool),
+}
+
 /// What a saved figure is of, its text as it was before being guarded from spreadsheets.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FigureName {
@@ -102,8 +136,8 @@ pub struct FigureName {
     pub outcome: String,
 }
 
-/// Reads either file's rows, in which a figure may be empty; `None` if the bytes are anything else.
-pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Option<Amount>)>> {
+/// Reads either file's figures; `None` if the bytes are anything else.
+pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Saved)>> {
     let mut reader = csv::Reader::from_reader(bytes);
     let headers: Vec<String> = reader.headers().ok()?.iter().map(unguarded).collect();
     let (axes, _) = headers.split_last_chunk().filter(|(_, columns)| **columns == RESULT_COLUMNS)?;
@@ -115,7 +149,33 @@ pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Option<Amount>)>> {
         let interval =
             low.parse().ok().zip(high.parse().ok()).filter(|_| engine == Engine::Simulated.word()).map(Into::into);
         let value = (!value.is_empty()).then(|| value.parse()).transpose().ok()?;
-        Some((name, value.map(|value| Amount { interval, ..Amount::exact(value) })))
+        let saved = match (value, low.parse(), high.parse()) {
+            (Some(value), ..) => Saved::Figure(Amount { interval, ..Amount::exact(value) }),
+            (None, Ok(end), _) => Saved::Outside(Beyond::Above, end),
+            (None, _, Ok(end)) => Saved::Outside(Beyond::Below, end),
+            _ => Saved::Empty,
+        };
+        Some((name, saved))
     };
-    reader.records().map(|record| row(record.ok()?)).collect()
+    reader.records().map(|record| row(record.ok()?)).collect::<Option<_>>().map(with_leaders_joined)
+}
+
+/// Makes one figure of the rows of each best case.
+fn with_leaders_joined(rows: Vec<(FigureName, Saved)>) -> Vec<(FigureName, Saved)> {
+    let mut joined: Vec<(FigureName, Saved)> = Vec::new();
+    for (mut name, saved) in rows {
+        let (Saved::Figure(figure), true) = (&saved, name.measure.ends_with(BEST_CASE)) else {
+            joined.push((name, saved));
+            continue;
+        };
+        let (label, is_estimate) = (std::mem::take(&mut name.outcome), figure.interval.is_some());
+        match joined.last_mut() {
+            Some((last, Saved::Leaders(labels, is_estimated))) if *last == name => {
+                labels.push(label);
+                *is_estimated |= is_estimate;
+            }
+            _ => joined.push((name, Saved::Leaders(vec![label], is_estimate))),
+        }
+    }
+    joined
 }

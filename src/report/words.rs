@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
-    derived::{Amount, Beyond, Spot},
+    derived::{Amount, Beyond, Crossing, Leaders, Spot},
     presentation::{Compare, Dimension, Format, Goal, Pin, Show, Subject, mid_sentence},
     results::{Engine, Limit, NoFraction},
 };
@@ -80,7 +80,8 @@ pub fn heading(grid: &Grid) -> String {
 
 /// What else a reader needs: the baseline, what a break-even is, and the case of each dimension not among `shown`.
 pub fn context(grid: &Grid, shown: &[Dimension]) -> Vec<String> {
-    let mut sentences: Vec<_> = grid.subjects().filter_map(|subject| break_even(grid, subject)).collect();
+    let mut sentences: Vec<_> =
+        grid.subjects().filter_map(|it| break_even(grid, it).or_else(|| best_case(grid, it))).collect();
     if let Some((pin, compare)) = &grid.view.baseline {
         let how = if *compare == Compare::Ratio { "As a multiple of" } else { "Difference from" };
         sentences.push(format!("{how} {}.", pinned(grid, pin)));
@@ -100,7 +101,16 @@ fn break_even(grid: &Grid, subject: &Subject) -> Option<String> {
         Goal::Figure(figure) => format!("reaches {}", number::full(figure.value())),
         Goal::Match(pin) => format!("matches {}", pinned(grid, pin)),
     };
-    Some(format!("{} at which {} {target}.", plan.axis_titles[break_even.along], mid_sentence(&measure.quantity)))
+    let along = plan.title_of(&break_even.along);
+    let held = break_even.search.as_ref().and_then(|search| search.held);
+    let held = held.map(|held| format!(" with {} {}", mid_sentence(along), number::full(held))).unwrap_or_default();
+    Some(format!("{along} at which {} {target}{held}.", mid_sentence(&measure.quantity)))
+}
+
+fn best_case(grid: &Grid, subject: &Subject) -> Option<String> {
+    let (plan, best) = (grid.figures.plan, subject.best_case()?);
+    let (measure, most) = (&plan.subjects[subject.measure], if best.is_highest { "highest" } else { "lowest" });
+    Some(format!("{} with the {most} {}.", plan.axis_titles[best.along], mid_sentence(&measure.quantity)))
 }
 
 fn pinned(grid: &Grid, pin: &Pin) -> String {
@@ -117,13 +127,18 @@ fn pinned(grid: &Grid, pin: &Pin) -> String {
 /// Says after `lead` how good the estimates are; `None` if all figures are exact.
 pub fn estimates(grid: &Grid, notations: &[Notation], lead: &str) -> Option<String> {
     let estimates = || grid.values.iter().flatten().filter(|value| value.interval.is_some());
-    estimates().next()?;
-    let answers = |engine| grid.figures.results.cells.iter().flatten().filter(move |answer| answer.engine == engine);
-    let trials = |engine| number::fewest_to_most(answers(engine).filter_map(|answer| answer.trials));
-    // A break-even's further cases may be estimates although all the listed ones are exact.
-    let trials = trials(Engine::Simulated).or_else(|| trials(Engine::Exact))?;
+    (estimates().next().is_some() || grid.leaders.values().any(|leaders| leaders.is_estimated)).then_some(())?;
+    let trials = if grid.subjects().any(|subject| subject.break_even().is_some()) {
+        let spots = Spot::all_with_bases(grid.view);
+        let found =
+            spots.iter().filter(|spot| grid.figures.single(spot).is_some()).flat_map(|it| grid.figures.found(it));
+        number::fewest_to_most(found.flat_map(|found| found.trials.iter().copied()))?
+    } else {
+        let answers = grid.figures.results.cells.iter().flatten().filter(|answer| answer.engine == Engine::Simulated);
+        number::fewest_to_most(answers.filter_map(|answer| answer.trials))?
+    };
     let margin = estimates().copied().map(Amount::margin).fold(0.0, f64::max);
-    let has_one_unit = notations.len() == 1 || grid.subjects().all(Subject::is_chance);
+    let has_one_unit = notations.len() == 1 && grid.leaders.is_empty() || grid.subjects().all(Subject::is_chance);
     let margin = (has_one_unit && margin > 0.0 && margin.is_finite()).then(|| notations[0].margin(margin));
     let within = around("; 95% margin at most ", &margin.unwrap_or_default(), "");
     Some(format!("{lead} from {trials} simulated trials each{within}."))
@@ -153,6 +168,32 @@ pub fn engine(value: Amount) -> &'static str {
         None if value.is_interpolated => "interpolated",
         None => Engine::Exact.word(),
     }
+}
+
+/// What that column says of a row whose figures have these engines.
+pub fn engines(each: impl IntoIterator<Item = &'static str>) -> &'static str {
+    each.into_iter().reduce(|one, other| if one == other { one } else { "mixed" }).unwrap_or_default()
+}
+
+/// The words for each case of the axis that the best case at `index` runs along.
+pub fn case_titles<'a>(grid: &Grid<'a>, index: usize) -> &'a [String] {
+    grid.subject(index).best_case().map_or(&[], |best| &grid.figures.plan.case_titles[best.along])
+}
+
+/// The best case at `index`, and the other leaders, as in "5 to 7 or 9".
+pub fn leaders(grid: &Grid, index: usize, leaders: &Leaders) -> (String, String) {
+    const MOST_NAMED: usize = 6;
+    let (titles, are_words) = (case_titles(grid, index), grid.subject(index).is_word());
+    let runs = leaders.cases[1..].chunk_by(|one, other| !are_words && one.0 + 1 == other.0);
+    let names = runs.flat_map(|run| match run {
+        [first, _, .., last] => vec![format!("{} to {}", titles[first.0], titles[last.0])],
+        _ => run.iter().map(|&(case, _)| titles[case].clone()).collect(),
+    });
+    let mut names: Vec<_> = names.collect();
+    if names.len() > MOST_NAMED {
+        names.splice(MOST_NAMED - 1.., ["others".into()]);
+    }
+    (titles[leaders.cases[0].0].clone(), names.join(" or "))
 }
 
 /// Says that some break-evens, which have this `mark`, are read off a line, if any is.
@@ -210,7 +251,7 @@ fn length(limit: Limit) -> String {
 /// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
 pub fn empty(grid: &Grid, index: usize) -> String {
     let Some(&(side, end)) = grid.outside.get(&index) else { return "–".into() };
-    format!("{}{}", if side == Beyond::Below { '<' } else { '>' }, number::grouped(number::full(end)))
+    format!("{}{}", side.sign(), number::grouped(number::full(end)))
 }
 
 /// Says what `<1` and `>64` mean, if a break-even lies outside its axis.
@@ -226,10 +267,8 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
     const MOST_NAMED: usize = 4;
     let mut sides: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (&index, &(side, end)) in &grid.outside {
-        let varied = grid.facets.iter().filter(|facet| facet.labels.len() > 1);
-        let name: Vec<_> = varied.map(|facet| facet.named(index)).collect();
         let side = if side == Beyond::Below { "below" } else { "above" };
-        sides.entry(format!("{side} {}", number::grouped(number::full(end)))).or_default().push(name.join(" / "));
+        sides.entry(format!("{side} {}", number::grouped(number::full(end)))).or_default().push(grid.name_of(index));
     }
     let each = sides.into_iter().map(|(side, names)| match &names[..] {
         [name] if name.is_empty() => side,
@@ -239,17 +278,45 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
     (!each.is_empty()).then(|| format!("Outside the axis, if anywhere: {each}."))
 }
 
+/// Says which break-evens are not all that they seem, and why.
+pub fn doubts(grid: &Grid) -> Vec<String> {
+    const MOST_NAMED: usize = 4;
+    if grid.subjects().all(|subject| subject.break_even().is_none()) {
+        return Vec::new();
+    }
+    let mut named = [const { Vec::new() }; 3];
+    for (index, spot) in Spot::all(grid.view).iter().enumerate() {
+        let (Some(break_even), Some(found)) = (grid.subject(index).break_even(), grid.figures.found(spot)) else {
+            continue;
+        };
+        let Crossing::At(at) = found.crossing else { continue };
+        let ends = break_even.ends();
+        let is_open = at.interval.is_some_and(|[low, high]| low < high && (low <= ends[0] || high >= ends[1]));
+        let is_wide = break_even.search.as_ref().and_then(|it| it.margin(at.value)).is_some_and(|it| at.margin() > it);
+        for (names, _) in named.iter_mut().zip([found.comes_back, is_open, is_wide]).filter(|(_, holds)| *holds) {
+            names.push(grid.name_of(index));
+        }
+    }
+    let sentences = [
+        ("The measure crosses more than once", "the first place is given"),
+        ("The interval reaches the end of the axis", "the break-even may lie beyond it"),
+        ("The interval is wider than `within` asks", "more `trials` would narrow it"),
+    ];
+    let sentence =
+        |(names, (fact, upshot))| format!("{fact}{}: {upshot}.", around(" for ", &some_listed(names, MOST_NAMED), ""));
+    named.into_iter().zip(sentences).filter(|(names, _)| !names.is_empty()).map(sentence).collect()
+}
+
 fn not_found(grid: &Grid, index: usize) -> Option<String> {
-    let break_even = grid.subjects().nth(grid.subject_at(index))?.break_even()?;
-    let [first, last] = [break_even.steps.first()?.1, break_even.steps.last()?.1].map(number::full);
-    let along = mid_sentence(&grid.figures.plan.axis_titles[break_even.along]);
+    let break_even = grid.subject(index).break_even()?;
+    let [first, last] = break_even.ends().map(number::full);
+    let along = mid_sentence(grid.figures.plan.title_of(&break_even.along));
     Some(format!("no break-even was found for {along} from {first} to {last}"))
 }
 
 /// Says why some figures are a dash, if any is.
 pub fn empties(grid: &Grid) -> Option<String> {
-    let index =
-        (0..grid.values.len()).find(|index| grid.values[*index].is_none() && !grid.outside.contains_key(index))?;
+    let index = (0..grid.values.len()).find(|&index| grid.rank(index).is_none())?;
     Some(match (not_found(grid, index), &grid.view.baseline) {
         (Some(cause), _) => cause + ".",
         (None, Some((_, Compare::Ratio))) => "the baseline may be zero, or the condition never held.".into(),

@@ -80,7 +80,7 @@ type AxisValue = (String, AttributeValue);
 #[derive(Debug)]
 pub(super) struct Varied {
     /// For an attribute, whose it is.
-    owner: Option<Ident>,
+    pub owner: Option<Ident>,
     signature: Signature,
 }
 
@@ -181,7 +181,7 @@ fn check_cells(cells: usize, span: &Span) -> Result<()> {
 }
 
 impl Axis {
-    fn check_name(&self, taken: &mut FxHashSet<String>) -> Result<()> {
+    pub(super) fn check_name(&self, taken: &mut FxHashSet<String>) -> Result<()> {
         let (name, mut labels) = (&self.name, FxHashSet::default());
         let fault = |cause: String| Diagnostic::meaning(&self.span, cause);
         if RESULT_COLUMNS.contains(&name.as_str()) {
@@ -201,7 +201,7 @@ impl Axis {
 
 impl AxisKey<'_> {
     fn with_values(&self, tables: &[(Ident, Arc<Table>)]) -> Result<Axis> {
-        let (target, item) = (self.target()?, self.item);
+        let (target, item) = (Varied::named(self.owner, &self.item.key)?, self.item);
         let (values, mut words) = match item.node.section() {
             Some(_) => words_or_rows(&item.node, tables)?,
             None => (listed_values(item)?, None),
@@ -213,8 +213,7 @@ impl AxisKey<'_> {
         }
         let (labels, values): (_, Vec<_>) = values.into_iter().unzip();
         let cases = values.into_iter().map(|value| target.case(value, words.as_ref())).collect::<Result<_>>()?;
-        let name = &target.signature.name.text;
-        let name = target.owner.as_ref().map_or_else(|| name.clone(), |owner| format!("{}.{name}", owner.text));
+        let name = target.name();
         let rows = item.node.get("rows").map(|rows| rows.node.written().trim().into());
         let target = item.node.section().is_none().then_some(target);
         Ok(Axis {
@@ -227,12 +226,14 @@ impl AxisKey<'_> {
             span: item.key.span().clone(),
         })
     }
+}
 
-    fn target(&self) -> Result<Varied> {
-        let key = &self.item.key;
-        let (owner, key) = match (self.owner, key.text().find('.')) {
+impl Varied {
+    /// `key`, which holds its owner too if that is not given.
+    pub fn named(owner: Option<&Excerpt>, key: &Excerpt) -> Result<Self> {
+        let (owner, key) = match (owner, key.text().find('.')) {
             (None, Some(dot)) => (Some(key.part(0..dot)), key.part(dot + 1..key.text().len())),
-            _ => (self.owner.cloned(), key.clone()),
+            _ => (owner.cloned(), key.clone()),
         };
         if let Some(owner) = owner
             .as_ref()
@@ -243,11 +244,15 @@ impl AxisKey<'_> {
                     "write `level = [1, 2]` or `\"orc.level\" = [1, 2]`, and use that name wherever the value belongs",
                 ));
         }
-        Ok(Varied { owner: owner.as_ref().map(parse_name).transpose()?, signature: parse_signature(&key)? })
+        Ok(Self { owner: owner.as_ref().map(parse_name).transpose()?, signature: parse_signature(&key)? })
     }
-}
 
-impl Varied {
+    /// What its axis is called.
+    pub fn name(&self) -> String {
+        let name = &self.signature.name.text;
+        self.owner.as_ref().map_or_else(|| name.clone(), |owner| format!("{}.{name}", owner.text))
+    }
+
     pub fn case(&self, value: AttributeValue, words: Option<&Words>) -> Result<Case> {
         let (mut case, signature) = (Case::default(), self.signature.clone());
         let Some(name) = self.owner.clone() else {

@@ -8,12 +8,9 @@ use crate::{
 
 /// Refuses an axis of values that replaces a rules file's name which reads the attribute of that name.
 pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
-    for Axis { name, values, span, .. } in &scenario.axes {
-        let (Some(values), Some(Stack { root, replaced: Some(replaced), .. })) =
-            (values, cell.definitions.get(&**name))
-        else {
-            continue;
-        };
+    let listed = scenario.axes.iter().filter(|axis| axis.values.is_some());
+    for Axis { name, values, span, .. } in listed.chain(scenario.searched.iter().map(|(_, axis)| axis)) {
+        let Some(Stack { root, replaced: Some(replaced), .. }) = cell.definitions.get(&**name) else { continue };
         let is_attribute = cell.attributes.contains_key(&**name) || cell.side_attributes.contains_key(&**name);
         let is_shared_name = replaced.parameters.is_none() && !scenario.owns(&replaced.name.span);
         if !is_attribute || !is_shared_name || !span.contains(&root.name.span) {
@@ -26,15 +23,20 @@ pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
             _ => None,
         });
         if let Some(owner) = owner {
-            let (owner, values, body) = (name_for(cell, owner, name), values.text(), root.body.span.text());
-            let cause = format!("this axis would replace the whole rule for `{name}`, with all that it adds");
-            return Err(Diagnostic::meaning(&root.name.span, cause)
-                .labelled(&replaced.name.span, format!("this rule, which starts from the attribute `{name}`"))
-                .fix(format!("to vary the attribute, say whose: `{owner}.{name} = {values}`"))
-                .fix(format!(
+            let (owner, body) = (name_for(cell, owner, name), root.body.span.text());
+            let what = if values.is_some() { "axis" } else { "search" };
+            let cause = format!("this {what} would replace the whole rule for `{name}`, with all that it adds");
+            let fault = Diagnostic::meaning(&root.name.span, cause)
+                .labelled(&replaced.name.span, format!("this rule, which starts from the attribute `{name}`"));
+            let Some(values) = values.as_ref().map(|values| values.text()) else {
+                return Err(fault.fix(format!("to vary the attribute, say whose: `along = \"{owner}.{name}\"`")));
+            };
+            return Err(fault.fix(format!("to vary the attribute, say whose: `{owner}.{name} = {values}`")).fix(
+                format!(
                     "to replace the rule, write each case under `[vary.{name}]`, like \
                      `{body:?} = {{ define.{name} = {body:?} }}`"
-                )));
+                ),
+            ));
         }
     }
     Ok(())

@@ -1,33 +1,102 @@
-//! Cases that an axis of numbers does not list, but could have.
+//! Cases that no axis lists, which break-evens run.
 
-use super::{Cell, Scenario, axes::literal, case::Case};
-use crate::{diagnostic::Result, syntax::decimal};
+use super::{
+    Axis, Cell, Scenario,
+    axes::{Varied, literal},
+    case::Case,
+};
+use crate::{
+    diagnostic::{Diagnostic, Excerpt, Result, Span},
+    presentation::{Along, axis_called},
+    syntax::decimal,
+};
 
-/// A case that is made as if its number had been listed on its axis.
+/// A case that is made as if its number had been listed on an axis.
 #[derive(Debug)]
 pub struct FurtherCase {
-    axis: usize,
-    label: String,
+    /// The axis whose case it replaces. With none, it comes after them all.
+    axis: Option<usize>,
+    pub(crate) name: String,
+    pub(crate) label: String,
     case: Case,
 }
 
 impl Scenario {
-    /// `None` if the axis has labelled cases, words or a table's rows, between which there is nothing.
-    pub(crate) fn further_case(&self, axis: usize, number: f64) -> Option<FurtherCase> {
-        let (listed, label) = (&self.axes[axis], number.to_string());
-        let number = decimal(&label)?;
-        let (label, value) = literal(label, Some(number), &listed.span);
-        Some(FurtherCase { axis, label, case: listed.target.as_ref()?.case(value, None).ok()? })
+    /// Gives each search something to vary. A name that has no value otherwise becomes an axis, with the search's low
+    /// bound as its one case, so that there are cells to compile and to explain.
+    pub(super) fn with_searches(mut self) -> Result<Self> {
+        let mut valueless: Option<Span> = None;
+        for (along, low) in self.presentation.searches()? {
+            let names: Vec<_> = self.axes.iter().map(|axis| axis.name.as_str()).collect();
+            if let Some(axis) = axis_called(along.text(), &names) {
+                self.axes[axis]
+                    .target()
+                    .map_err(|fault| fault.labelled(along.span(), "searched along here").fix("take out `between`"))?;
+                continue;
+            }
+            let axis = searched_axis(&along, low)?;
+            let is_defined = self.all_layers().flat_map(|layer| layer.roots()).any(|(name, _)| name == axis.name);
+            if is_defined || axis.target()?.owner.is_some() {
+                self.searched.push((along.text().into(), axis));
+            } else if let Some(other) = valueless.replace(axis.span.clone()) {
+                let cause = format!("`{}` has no value while another name is searched along", axis.name);
+                return Err(Diagnostic::meaning(&axis.span, cause)
+                    .labelled(&other, "this has none either")
+                    .fix("give each of them a value under [define]"));
+            } else {
+                axis.check_name(&mut Default::default())?;
+                self.axes.push(axis);
+            }
+        }
+        Ok(self)
+    }
+
+    /// It fails if the axis has labelled cases, words or a table's rows, between which there is nothing.
+    pub(crate) fn further_case(&self, along: &Along, number: f64) -> Result<FurtherCase> {
+        let axis = match along {
+            Along::Axis(axis) => &self.axes[*axis],
+            Along::Name { name, .. } => {
+                &self.searched.iter().find(|(own, _)| own == name).expect("each search has what it varies").1
+            }
+        };
+        let (label, case) = numbered(axis.target()?, number, &axis.span)?;
+        Ok(FurtherCase { axis: along.axis(), name: axis.name.clone(), label, case })
     }
 
     /// The cell that has `further`, and the given case of each other axis.
     pub(crate) fn further_cell<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Result<Cell<'a>> {
-        let chosen =
-            self.axes.iter().zip(cases).enumerate().map(|(place, (axis, &case))| match place == further.axis {
-                true => (further.label.as_str(), &further.case),
-                false => (axis.labels[case].as_str(), &axis.cases[case]),
-            });
-        let (labels, cases) = chosen.unzip();
+        let listed = |(axis, &case): (&'a Axis, &usize)| (axis.labels[case].as_str(), &axis.cases[case]);
+        let mut chosen: Vec<_> = self.axes.iter().zip(cases).map(listed).collect();
+        let own = (further.label.as_str(), &further.case);
+        match further.axis {
+            Some(axis) => chosen[axis] = own,
+            None => chosen.push(own),
+        }
+        let (labels, cases) = chosen.into_iter().unzip();
         self.merge(labels, cases)
     }
+}
+
+impl Axis {
+    fn target(&self) -> Result<&Varied> {
+        self.target.as_ref().ok_or_else(|| {
+            let cause = format!("`{}` is not a list or range of numbers, so a search cannot try others", self.name);
+            Diagnostic::meaning(&self.span, cause)
+        })
+    }
+}
+
+fn searched_axis(along: &Excerpt, low: f64) -> Result<Axis> {
+    let (target, span) = (Varied::named(None, along)?, along.span().clone());
+    let (label, case) = numbered(&target, low, &span)?;
+    let (name, labels, cases) = (target.name(), vec![label], vec![case]);
+    Ok(Axis { name, labels, cases, rows: None, target: Some(target), values: None, span })
+}
+
+/// The case that gives `target` this number, after its label.
+fn numbered(target: &Varied, number: f64, span: &Span) -> Result<(String, Case)> {
+    let label = number.to_string();
+    let number = decimal(&label).ok_or_else(|| Diagnostic::limit(span, format!("{label} has too many digits")))?;
+    let (label, value) = literal(label, Some(number), span);
+    Ok((label, target.case(value, None)?))
 }

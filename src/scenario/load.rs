@@ -71,18 +71,9 @@ impl Scenario {
         let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
         let (about, rules, measures) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
-        let scenario = checks::checked(Self {
-            source,
-            about,
-            settings,
-            presentation,
-            rules,
-            own,
-            axes,
-            repeat,
-            measures,
-            ..Self::default()
-        })?;
+        let scenario =
+            Self { source, about, settings, presentation, rules, own, axes, repeat, measures, ..Self::default() };
+        let scenario = checks::checked(scenario.with_searches()?)?;
         Ok(Self { measures: members::expanded(&scenario)?, ..scenario })
     }
 }

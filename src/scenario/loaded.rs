@@ -26,6 +26,8 @@ pub struct Scenario {
     pub(super) own: Case,
     #[doc(hidden)]
     pub axes: Vec<Axis>,
+    /// For each search along what has a value of its own and no axis: its `along`, and an axis that no cell has.
+    pub(super) searched: Vec<(String, Axis)>,
     pub(super) repeat: Option<Repeat>,
     pub(crate) measures: Vec<Measure>,
     /// For each table that a `from` reads, the columns that are an attribute in no cell.
@@ -73,7 +75,8 @@ impl Scenario {
 
     /// The analysis's own sections, and every case.
     pub(super) fn own_cases(&self) -> impl Iterator<Item = &Case> + Clone {
-        std::iter::once(&self.own).chain(self.axes.iter().flat_map(|axis| &axis.cases))
+        let axes = self.axes.iter().chain(self.searched.iter().map(|(_, axis)| axis));
+        std::iter::once(&self.own).chain(axes.flat_map(|axis| &axis.cases))
     }
 
     pub(super) fn all_layers(&self) -> impl Iterator<Item = &Layer> + Clone {

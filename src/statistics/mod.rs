@@ -62,6 +62,16 @@ pub fn to_float(fraction: Rational64) -> f64 {
     *fraction.numer() as f64 / *fraction.denom() as f64
 }
 
+/// What to multiply an arm of a 95% interval by, for it to fall short with a chance of only `tail`.
+pub fn widening(tail: f64) -> f64 {
+    let [mut low, mut high] = [0.0, 10.0];
+    for _ in 0..40 {
+        let z = (low + high) / 2.0;
+        *if libm::erfc(z * std::f64::consts::FRAC_1_SQRT_2) > 2.0 * tail { &mut low } else { &mut high } = z;
+    }
+    high / Z
+}
+
 /// Whether other dice alone could have moved a figure from one estimate to the other, if `comparisons` such pairs are
 /// to raise a false alarm with at most that chance between them. An exact figure is an estimate with no width.
 ///

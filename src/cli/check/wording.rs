@@ -8,7 +8,7 @@ use crate::{
     analysis::CellName,
     cli::arguments::Job,
     report::{
-        around, escape,
+        Saved, around, escape,
         number::{self, counted},
     },
 };
@@ -20,6 +20,8 @@ const MOST_MARKDOWN_ENTRIES: usize = 100;
 const MOST_MARKDOWN_CHARACTERS: usize = 400;
 /// Edits listed for one analysis.
 const MOST_EDITS: usize = 12;
+/// Leaders named for one best case.
+const MOST_LEADERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -66,13 +68,18 @@ impl Style {
     /// A table of changes. In Markdown, a `folded` one is hidden until its caption is clicked.
     fn changes(self, caption: &str, rows: &[[String; 4]], folded: bool) -> String {
         if self == Self::Plain {
-            let [olds, news, steps] = [1, 2, 3].map(|field| rows.iter().map(|row| row[field].len()).max().unwrap_or(0));
+            let [olds, news, steps] =
+                [1, 2, 3].map(|field| rows.iter().map(|row| row[field].chars().count()).max().unwrap_or(0));
             let line = |[name, old, new, by]: &[String; 4]| {
+                let [old, new] = [old, new].map(|figure| self.text(figure));
                 format!("    {old:>olds$} → {new:<news$}  {by:>steps$}  {}\n", self.text(name))
             };
             return format!("  {caption}:\n{}", rows.iter().map(line).collect::<String>());
         }
-        let line = |[name, old, new, by]: &[String; 4]| format!("| {} | {old} → {new} | {by} |\n", self.text(name));
+        let line = |[name, old, new, by]: &[String; 4]| {
+            let [name, old, new] = [name, old, new].map(|text| self.text(text));
+            format!("| {name} | {old} → {new} | {by} |\n")
+        };
         let mut lines: String = rows.iter().take(self.most_entries()).map(line).collect();
         if rows.len() > self.most_entries() {
             let others = counted(rows.len() - self.most_entries(), "more figure");
@@ -166,8 +173,16 @@ fn row(ChangedFigure { name, values, difference, .. }: &ChangedFigure, verdict: 
         needed @ ..=8 => number::short(figure * scale, needed.max(2)),
         _ => number::full(figure * scale),
     };
-    let [old, new] =
-        values.map(|saved| saved.map_or("none".into(), |it| it.map_or("empty".into(), |it| digits(it) + unit)));
+    let [old, new] = values.each_ref().map(|saved| match saved {
+        None => "none".into(),
+        Some(Saved::Empty) => "empty".into(),
+        Some(Saved::Figure(figure)) => digits(figure.value) + unit,
+        Some(Saved::Outside(side, end)) => format!("{}{}", side.sign(), number::full(*end)),
+        Some(Saved::Leaders(labels, _)) if labels.len() > MOST_LEADERS => {
+            labels[..MOST_LEADERS - 1].join(" or ") + " or others"
+        }
+        Some(Saved::Leaders(labels, _)) => labels.join(" or "),
+    });
     let by = difference.map(|by| format!("{}{}", if by > 0.0 { "+" } else { "" }, digits(by))).unwrap_or_default();
     let (outcome, cell) = (around(" = ", &name.outcome, ""), CellName(name.cases.clone()).to_string());
     [format!("{}{outcome}{}", name.measure, around(" where ", &cell, "")), old, new, by]

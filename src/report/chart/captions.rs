@@ -94,7 +94,8 @@ fn notes(content: &ChartContent) -> Vec<String> {
     let has_marks =
         matches!(content.kind, ChartKind::Bar | ChartKind::Heatmap) && content.look.value_labels != Some(false);
     let outside = if has_marks { words::outside(grid) } else { words::outside_by_name(grid) };
-    let own = [words::interpolated(grid, ""), words::unfinished(grid), outside];
+    let doubts = Some(words::doubts(grid).join(" ")).filter(|doubts| !doubts.is_empty());
+    let own = [words::interpolated(grid, ""), words::unfinished(grid), outside, doubts];
     own.into_iter().flatten().chain(content.notes.clone()).collect()
 }
 

@@ -72,7 +72,7 @@ impl<'a> ChartContent<'a> {
         let [mut x, mut series, mut panel_band] = [x, series, panels].map(|dimensions| grid.band(&dimensions));
         if let Some(sort) = plan.look.sort {
             let sorted = if kind == ChartKind::Heatmap && x.numbers().is_some() { &mut series } else { &mut x };
-            sorted.sort(sort, |entry| grid.values[entry.offset]);
+            sorted.sort(sort, |entry| grid.rank(entry.offset));
         }
         let labels = [&mut x, &mut series, &mut panel_band]
             .into_iter()

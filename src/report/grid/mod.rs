@@ -10,7 +10,7 @@ use outcomes::Buckets;
 pub use outcomes::{Bucket, MOST_OUTCOMES, Outcomes, Purpose};
 
 use crate::{
-    derived::{Amount, Beyond, Crossing, Figures, Spot, fraction_against},
+    derived::{Amount, Beyond, Crossing, Figures, Leaders, MISS, Spot, fraction_against},
     diagnostic::Result,
     presentation::{Dimension, Format, MemberPart, Show, Subject, View},
     results::{Cut, Fraction},
@@ -30,6 +30,8 @@ pub struct Grid<'a> {
     fractions: Vec<Option<Fraction>>,
     /// For each break-even that lies outside its axis, by its place in `values`: on which side, and of what number.
     pub outside: BTreeMap<usize, (Beyond, f64)>,
+    /// For each best case, by its place in `values`. One along words has nothing there.
+    pub leaders: BTreeMap<usize, Leaders>,
     /// The cases of each cell that has a limit, and what that does; none unless it matters.
     pub cuts: Vec<(Vec<usize>, Cut)>,
     /// What a reader should be told about how outcomes were grouped.
@@ -38,15 +40,16 @@ pub struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(figures: &'a Figures<'a>, view: &'a View, purpose: Purpose) -> Result<Self> {
-        let (mut outside, mut fractions) = (BTreeMap::new(), Vec::new());
+        let (mut outside, mut leaders, mut fractions) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let (values, buckets) = match view.show {
             Some(show) => distributions(figures, view, show, purpose, &mut fractions)?,
             None => {
                 let spots = Spot::all(view);
                 for (index, spot) in spots.iter().enumerate().filter(|_| view.baseline.is_none()) {
-                    if let Some(Crossing::Outside(side, end)) = figures.crossing(spot) {
+                    if let Some(Crossing::Outside(side, end)) = figures.found(spot).map(|found| found.crossing) {
                         outside.insert(index, (side, end));
                     }
+                    leaders.extend(figures.leaders(spot, MISS).map(|own| (index, own)));
                 }
                 if view.format == Some(Format::Fraction) {
                     fractions.extend(spots.iter().map(|spot| figures.fraction(spot, view)));
@@ -64,12 +67,41 @@ impl<'a> Grid<'a> {
             facet.stride = stride;
             stride *= facet.labels.len();
         }
-        Ok(Self { figures, view, facets, values, fractions, outside, cuts: figures.cuts(view), notes: buckets.notes })
+        Ok(Self {
+            figures,
+            view,
+            facets,
+            values,
+            fractions,
+            outside,
+            leaders,
+            cuts: figures.cuts(view),
+            notes: buckets.notes,
+        })
     }
 
     /// The fraction that is written in place of the value at `index`, if any is.
     pub fn fraction(&self, index: usize) -> Option<&Fraction> {
         self.fractions.get(index)?.as_ref()
+    }
+
+    /// What the figure at `index` is sorted by. A break-even outside its axis is just past that end, and a word has its
+    /// place on its axis.
+    pub fn rank(&self, index: usize) -> Option<Amount> {
+        let past = |&(side, end): &(Beyond, f64)| if side == Beyond::Below { end.next_down() } else { end.next_up() };
+        let place = || self.leaders.get(&index).map(|leaders| leaders.cases[0].0 as f64);
+        self.values[index].or_else(|| self.outside.get(&index).map(past).or_else(place).map(Amount::exact))
+    }
+
+    /// The subject that a figure belongs to.
+    pub fn subject(&self, index: usize) -> &'a Subject {
+        &self.figures.plan.subjects[self.view.subjects[self.subject_at(index)]]
+    }
+
+    /// The figure at `index` as it reads with no heading over it, such as "Level 3 / Plate"; empty if it is the only one.
+    pub fn name_of(&self, index: usize) -> String {
+        let varied = self.facets.iter().filter(|facet| facet.labels.len() > 1);
+        varied.map(|facet| facet.named(index)).collect::<Vec<_>>().join(" / ")
     }
 
     pub fn facet(&self, dimension: Dimension) -> &Facet {

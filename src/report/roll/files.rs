@@ -76,5 +76,5 @@ pub fn chart(rolls: &[Roll], show: Option<Show>, format: &str) -> Result<File> {
     // The title names what was rolled.
     chart.wording.subtitle = Some(String::new());
     let about = About { title: Some(&title), ..About::default() };
-    Ok(chart::draw(&Figures::new(&results, &plan, &|_, _, _| None), &chart, &about)?.file(format))
+    Ok(chart::draw(&Figures::measured(&results, &plan), &chart, &about)?.file(format))
 }

@@ -1,5 +1,6 @@
 //! Pivot tables.
 
+mod best_cases;
 mod formats;
 mod published;
 
@@ -45,12 +46,13 @@ pub fn tabulate(figures: &Figures, plan: &TablePlan) -> Result<(TextTable, Vec<F
     let grid = Grid::new(figures, &plan.view, Purpose::List(MOST_OUTCOMES))?;
     let (mut rows, columns) = (grid.band(&plan.rows), grid.band(&plan.columns));
     if let Some(sort) = plan.sort {
-        rows.sort(sort, |row| grid.values[row.offset]);
+        rows.sort(sort, |row| grid.rank(row.offset));
     }
-    let pivot = Pivot { plan, notations: Notation::for_grid(&grid, Medium::Table), grid, rows, columns };
+    let notations = best_cases::notations(&grid).unwrap_or_else(|| Notation::for_grid(&grid, Medium::Table));
+    let pivot = Pivot { plan, notations, grid, rows, columns };
     let table = pivot.table();
     let files = vec![
-        File::new(&plan.name, "csv", pivot.csv()),
+        File::new(&plan.name, "csv", if pivot.grid.leaders.is_empty() { pivot.csv() } else { pivot.leaders_csv() }),
         File::new(&plan.name, "md", table.markdown()),
         File::new(&plan.name, "html", table.html()),
         File::new(&plan.name, "bbcode", table.bbcode()),
@@ -92,6 +94,9 @@ impl Pivot<'_> {
             if let Some(fraction) = self.grid.fraction(index) {
                 return notation.fraction(fraction);
             }
+            if let Some(leaders) = self.grid.leaders.get(&index) {
+                return self.leaders_field(index, leaders);
+            }
             let Some(value) = value else { return words::empty(&self.grid, index) };
             match self.plan.intervals.then(|| notation.interval(value)).flatten() {
                 Some(interval) => format!("{} ({interval})", notation.text(value)),
@@ -123,11 +128,14 @@ impl Pivot<'_> {
         notes.extend(self.grid.notes.iter().cloned());
         if let Some(estimates) = words::estimates(&self.grid, &self.notations, &format!("{ABOUT} marks estimates")) {
             notes.push(estimates);
-            notes.extend(self.plan.intervals.then(|| "95% intervals are in brackets.".into()));
+            let has_intervals = self.plan.intervals && self.grid.leaders.is_empty();
+            notes.extend(has_intervals.then(|| "95% intervals are in brackets.".into()));
         }
+        notes.extend(best_cases::note(&self.grid));
         notes.extend(words::interpolated(&self.grid, &format!(" ({ABOUT})")));
         notes.extend(words::unfinished(&self.grid));
         notes.extend(words::outside(&self.grid));
+        notes.extend(words::doubts(&self.grid));
         notes.extend(words::empties(&self.grid).map(|cause| format!("A dash means that {cause}")));
         notes
     }
@@ -158,7 +166,7 @@ impl Pivot<'_> {
                 fields.extend(has_fractions.then(|| fraction().unwrap_or_default()));
             }
             let engines = indexes().flat_map(|index| self.grid.values[index]).map(words::engine);
-            let engine = engines.reduce(|one, other| if one == other { one } else { "mixed" }).unwrap_or_default();
+            let engine = words::engines(engines);
             csv.row(&row.labels, fields.into_iter().chain(has_engine.then(|| engine.into())));
         }
         csv.into_bytes()

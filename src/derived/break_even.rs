@@ -1,0 +1,180 @@
+//! Following one break-even's measure through listed and further cases.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Amount, Crossing, Spot,
+    amount::Trials,
+    crossing::{self, Gap},
+    search::{self, Searched},
+};
+use crate::{
+    diagnostic::Result,
+    presentation::{Along, BreakEven, Compare, Goal, Plan},
+    results::{Answer, Cut, Engine, Results},
+};
+
+/// Works out cells that the results do not have.
+pub trait Further: Sync {
+    /// About how many trials a cell has.
+    fn trials(&self) -> u64;
+
+    /// The cell that has `number` for `along`, and the given case of each other axis. It is just what it would be if an
+    /// axis listed that number; or, given some `trials`, a brief look with dice of its own.
+    fn cell(&self, cases: &[usize], along: &Along, number: f64, trials: Option<u64>) -> Result<FurtherCell>;
+}
+
+pub struct FurtherCell {
+    pub answers: Vec<Answer>,
+    pub cut: Option<Cut>,
+}
+
+/// A break-even at one spot.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub crossing: Crossing,
+    /// Whether the measure was seen to cross back later.
+    pub comes_back: bool,
+    /// The trials of the cases that it rests on, where those are estimates.
+    pub trials: Vec<u64>,
+    /// The cases of each cell that it rests on and that has a limit, and what that does.
+    pub cuts: Vec<(Vec<usize>, Cut)>,
+}
+
+/// What is known of a break-even before the others of its name are.
+pub struct Followed {
+    found: Found,
+    /// The gaps, if they never cross.
+    uncrossed: Option<Vec<Gap>>,
+    /// Which way the measure goes, if that shows.
+    pub rises: Option<bool>,
+}
+
+impl Followed {
+    /// `usually_rises` is the direction to assume if the measure shows none.
+    pub fn settle(self, usually_rises: Option<bool>) -> Found {
+        let outside = |gaps: Vec<Gap>| crossing::outside(&crossing::known(&gaps), self.rises.or(usually_rises));
+        Found { crossing: self.uncrossed.map_or(self.found.crossing, outside), ..self.found }
+    }
+}
+
+/// A place along what a break-even varies.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Listed(usize),
+    Number(f64),
+}
+
+/// What a figure rests on.
+struct Look {
+    number: f64,
+    brief: Option<u64>,
+    trials: Option<u64>,
+    cut: Option<(Vec<usize>, Cut)>,
+}
+
+pub struct Follower<'a> {
+    results: &'a Results,
+    plan: &'a Plan,
+    further: &'a dyn Further,
+    spot: &'a Spot,
+    break_even: &'a BreakEven,
+    /// The latest run of each further cell, after the trials that it was asked for.
+    cells: FxHashMap<(Vec<usize>, u64), (Option<u64>, FurtherCell)>,
+    looks: Vec<Look>,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(results: &'a Results, plan: &'a Plan, further: &'a dyn Further, spot: &'a Spot) -> Self {
+        let break_even = plan.subjects[spot.subject].break_even().expect("a break-even goes only with break-evens");
+        Self { results, plan, further, spot, break_even, cells: FxHashMap::default(), looks: Vec::new() }
+    }
+
+    /// It fails only if a search meets a fault. Along listed cases, the neighbours of a faulty one serve.
+    pub fn follow(mut self) -> Result<Followed> {
+        let BreakEven { steps, is_whole, search, measure, .. } = self.break_even;
+        let (searched, rises, comes_back) = if let Some(search) = search {
+            let (all, of_chances) = (self.further.trials(), self.plan.subjects[*measure].is_chance());
+            let mut gap_at = |number, trials| self.gap(Place::Number(number), number, trials);
+            let (searched, rises) = search::find(search, all, of_chances, &mut gap_at)?;
+            self.keep_evidence(&searched);
+            (searched, rises, false)
+        } else {
+            let listed = steps.iter().map(|&(case, number)| Ok((number, self.gap(Place::Listed(case), number, None)?)));
+            let mut gaps = listed.collect::<Result<Vec<_>>>()?;
+            let at = crossing::find(&mut gaps, *is_whole, |it| self.gap(Place::Number(it), it, None).ok().flatten());
+            let (rises, comes_back) = (crossing::rises(&gaps), crossing::comes_back(&gaps));
+            (at.map_or(Searched::Uncrossed(gaps), |at| Searched::Settled(Crossing::At(at))), rises, comes_back)
+        };
+        let (crossing, uncrossed) = match searched {
+            Searched::Settled(crossing) => (crossing, None),
+            Searched::Uncrossed(gaps) => (Crossing::Nowhere, Some(gaps)),
+        };
+        let trials = self.looks.iter().filter_map(|look| look.trials).collect();
+        let cuts = self.looks.into_iter().filter_map(|look| look.cut).collect();
+        Ok(Followed { found: Found { crossing, comes_back, trials, cuts }, uncrossed, rises })
+    }
+
+    /// Forgets the looks that only steered a search: all but those of its last pass that lie nearest the answer.
+    fn keep_evidence(&mut self, searched: &Searched) {
+        let last = self.looks.last().map(|look| look.brief);
+        self.looks.retain(|look| Some(look.brief) == last);
+        let Searched::Settled(Crossing::At(at)) = searched else { return };
+        let ([low, high], numbers) = (at.bounds(), || self.looks.iter().map(|look| look.number));
+        let below = numbers().filter(|&it| it <= low).reduce(f64::max).unwrap_or(low);
+        let above = numbers().filter(|&it| it >= high).reduce(f64::min).unwrap_or(high);
+        self.looks.retain(|look| (below..=above).contains(&look.number));
+    }
+
+    /// How far the measure is above its target at a `place`, which has this `number`.
+    fn gap(&mut self, place: Place, number: f64, brief: Option<u64>) -> Result<Option<Amount>> {
+        let BreakEven { along, measure, search, target, .. } = self.break_even;
+        let own = self.spot.at(*measure, None);
+        let Some(value) = self.figure(&own, place, number, brief)? else { return Ok(None) };
+        let pin = match target {
+            Goal::Match(pin) => pin,
+            Goal::Figure(it) => {
+                return Ok(value.against(Amount::exact(it.value()), Compare::Difference, Trials::Separate));
+            }
+        };
+        let pinned = pin.cases.iter().find(|it| Some(it.0) == along.axis()).map(|it| Place::Listed(it.1));
+        let other = pinned.or(search.as_ref().and_then(|it| it.held).map(Place::Number)).unwrap_or(place);
+        let base = own.moved(pin).at(pin.subject.unwrap_or(*measure), along.axis().map(|axis| (axis, 0)));
+        let matched = self.figure(&base, other, number, brief)?;
+        Ok(match other == place {
+            true => own.compare(Some(value), &base, matched, Compare::Difference),
+            false => matched.and_then(|matched| value.against(matched, Compare::Difference, Trials::Separate)),
+        })
+    }
+
+    /// A measure's figure at a `place`, for the gap at `number`.
+    fn figure(&mut self, spot: &Spot, place: Place, number: f64, brief: Option<u64>) -> Result<Option<Amount>> {
+        let (BreakEven { along, steps, .. }, results) = (self.break_even, self.results);
+        let measure = self.plan.subjects[spot.subject].measure;
+        let listed = |case: usize| {
+            let cases = spot.at(spot.subject, along.axis().map(|axis| (axis, case))).cases;
+            let cell = results.outline.cell_index(&cases);
+            (&results.cells[cell][measure], results.cuts.get(cell).copied().flatten(), cases)
+        };
+        let (answer, cut, cases) = match place {
+            Place::Listed(case) => listed(case),
+            Place::Number(at) => match steps.iter().find(|step| step.1 == at).map(|step| listed(step.0)) {
+                Some(known) if brief.is_none() || known.0.engine == Engine::Exact => known,
+                _ => {
+                    let key = (spot.cases.clone(), at.to_bits());
+                    let serves = |(asked, cell): &(_, FurtherCell)| {
+                        *asked == brief || cell.answers[measure].engine == Engine::Exact
+                    };
+                    if !self.cells.get(&key).is_some_and(serves) {
+                        self.cells.insert(key.clone(), (brief, self.further.cell(&spot.cases, along, at, brief)?));
+                    }
+                    let cell = &self.cells[&key].1;
+                    (&cell.answers[measure], cell.cut, key.0)
+                }
+            },
+        };
+        let trials = answer.trials.filter(|_| answer.engine == Engine::Simulated);
+        self.looks.push(Look { number, brief, trials, cut: cut.map(|cut| (cases, cut)) });
+        Ok(Amount::first_of(answer))
+    }
+}
