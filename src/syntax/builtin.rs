@@ -117,6 +117,7 @@ spelt! {
         Priority = "priority",
     } later {
         CanAct = "can_act",
+        KeepsTarget = "keeps_target",
     }
 }
 
@@ -124,7 +125,7 @@ impl FightFunction {
     /// The usual names of its parameters.
     pub fn parameters(self) -> &'static [&'static str] {
         match self {
-            Self::Out | Self::Initiative | Self::Attacks | Self::CanAct => &["c"],
+            Self::Out | Self::Initiative | Self::Attacks | Self::CanAct | Self::KeepsTarget => &["c"],
             Self::SideInitiative => &["s"],
             Self::CanTarget | Self::Priority => &["c", "target"],
         }
@@ -141,7 +142,7 @@ impl FightFunction {
             Self::Out => None,
             Self::SideInitiative | Self::Initiative | Self::Priority => Some("0"),
             Self::Attacks => Some("1"),
-            Self::CanTarget | Self::CanAct => Some("true"),
+            Self::CanTarget | Self::CanAct | Self::KeepsTarget => Some("true"),
         }
     }
 }

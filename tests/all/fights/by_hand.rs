@@ -347,3 +347,18 @@ fn explain_shows_the_rules_and_tells_a_story_that_adds_up() {
     });
     assert!(!told.contains("b attacks a"), "{told}");
 }
+
+#[test]
+fn one_who_keeps_no_target_picks_for_each_attack() {
+    let analysis = r#"attributes.hp = 5
+        combatants = { hydra = {}, man = {} }
+        define = { "out(c)" = "c.hp <= 0", "attacks(c)" = "3 * (c.side == red)" }
+        effects.wound = { on = "attack", set.defender.hp = "defender.hp - 1" }
+        fight = { red = { hydra = 1 }, blue = { man = 2 }, limit = 1 }
+        vary."keeps_target(c)" = ["true", "false", "one_in(2)"]
+        measure.spared = "chance(total(blue, self.hp == 5) > 0)""#;
+    let results = crate::support::results_of(analysis, &["--trials", "5000"]);
+    for (keeps, chance) in [("true", 1.0), ("false", 0.25), ("one_in(2)", 0.625)] {
+        results.assert(&[keeps, "spared"], chance);
+    }
+}

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     compile::{
-        emit::{Emits, Emitter, Phrase, TRUE},
+        emit::{Emits, Emitter, FALSE, Phrase, TRUE},
         evaluate::Evaluator,
         script::LineKind,
         trial::events::{Attack, Cause},
@@ -85,10 +85,12 @@ impl Referee<'_> {
                 Ok(emit.counted(count, limits::TURN_ATTACKS, "attacks in a turn", span))
             })
         })?;
+        let keeps =
+            before_any_target(ev, |ev| ev.ask(self.cx, FightFunction::KeepsTarget, &[attacker], Emitter::as_truth))?;
         self.aiming(attacker, side, |pick| {
             // With one attack or one enemy, there is no target to keep.
-            if ev.emit.code.range(attacks).high > 1 && enemies.size() > 1 {
-                return self.attacks_on_kept_target(ev, attacker, pick, attacks, enemies);
+            if keeps != FALSE && ev.emit.code.range(attacks).high > 1 && enemies.size() > 1 {
+                return self.attacks_on_kept_target(ev, attacker, pick, attacks, keeps, enemies);
             }
             ev.repeat(1, attacks, |ev, number| {
                 self.with_picked(ev, pick, |ev, defender| self.attack(ev, attacker, defender, number))
@@ -102,6 +104,7 @@ impl Referee<'_> {
         attacker: &Holder,
         pick: Pick,
         attacks: Operand,
+        would_keep: Operand,
         enemies: Range,
     ) -> Result<()> {
         let (target, has_target) = (ev.emit.code.scratch(enemies), ev.emit.code.scratch_from(0, Range::TRUTH));
@@ -130,7 +133,8 @@ impl Referee<'_> {
                 let defender = kept(ev);
                 self.attack(ev, attacker, &defender, number)?;
                 let stands = self.standing(ev, &defender)?;
-                ev.emit.code.set(has_target, stands);
+                let keeps = ev.emit.code.and(stands, would_keep);
+                ev.emit.code.set(has_target, keeps);
                 Ok(())
             })
         })

@@ -237,6 +237,7 @@ impl Generator {
             ("attacks(c)", self.amount(one) + self.pick(&["", " + 1"]), 35),
             ("can_target(c, target)", can_target, 30),
             ("priority(c, target)", self.priority(two, leaves_ties), if leaves_ties { 30 } else { 100 }),
+            ("keeps_target(c)", if self.percent(50) { "false".into() } else { self.condition(one) }, 25),
         ] {
             if !String::is_empty(&body) && self.percent(chance) {
                 self.draft.put(&format!("define.{heading}"), body);

@@ -26,8 +26,10 @@ impl Play<'_> {
             }
         }
         let mut target = None;
-        for number in 1..=self.ask("attacks", &[Value::Combatant(c)], 1).number().to_integer() {
-            target = target.filter(|&kept| self.can_target(c, kept)).or_else(|| self.pick_defender(c));
+        let attacks = self.ask("attacks", &[Value::Combatant(c)], 1).number().to_integer();
+        let keeps = self.ask("keeps_target", &[Value::Combatant(c)], 1).holds();
+        for number in 1..=attacks {
+            target = target.filter(|&kept| keeps && self.can_target(c, kept)).or_else(|| self.pick_defender(c));
             if let Some(defender) = target {
                 self.attack(c, defender, number);
             }
