@@ -1,11 +1,7 @@
 //! Running the cells that break-evens need and no axis lists.
 
-use super::{
-    Analysis, CellName, Method,
-    unfinished::{self, Unfinished},
-};
+use super::{Analysis, CellName, Method, unfinished::Unfinished};
 use crate::{
-    compile::{self, Options},
     derived::{Further, FurtherCell},
     diagnostic::Result,
     presentation::Along,
@@ -27,27 +23,27 @@ impl Further for FurtherCells<'_> {
         self.method.cancel.check()?;
         let further = self.analysis.scenario.further_case(along, number)?;
         self.run(cases, &further, trials).map_err(|fault| {
-            let axes = self.analysis.outline.axes.iter().zip(cases).filter(|(axis, _)| axis.name != further.name);
+            let axes = self.analysis.outline.axes.iter().zip(cases).filter(|(axis, _)| axis.name != further.axis.name);
             let mut name: Vec<_> = axes.map(|(axis, &case)| (axis.name.clone(), axis.labels[case].clone())).collect();
-            name.push((further.name.clone(), further.label.clone()));
+            name.push((further.axis.name.clone(), further.label.clone()));
             CellName(name)
                 .blame(fault)
-                .note(format!("a break-even's search tried this `{}`; `between` sets its bounds", further.name))
+                .note(format!("a break-even's search tried this `{}`; `between` sets its bounds", further.axis.name))
         })
     }
 }
 
 impl FurtherCells<'_> {
     fn run(&self, cases: &[usize], further: &FurtherCase, trials: Option<u64>) -> Result<FurtherCell> {
-        let cell = self.analysis.scenario.further_cell(cases, further)?;
-        let compiled = compile::compile(&cell, Options::Optimised)?;
+        let choices = self.analysis.scenario.further_choices(cases, further);
+        let (compiled, limit) = self.analysis.stencils.compile(&choices)?;
         let effort = trials.map_or(self.method.effort, Effort::Trials);
         let method = Method { effort, cross_check: false, is_brief: trials.is_some(), ..self.method.clone() };
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
-        let labels: Vec<_> = cell.labels.iter().copied().chain(own_dice.as_deref()).collect();
+        let labels: Vec<_> = choices.labels().into_iter().chain(own_dice.as_deref()).collect();
         let evidence = method.gather(&compiled, &labels, self.analysis.kept.len(), &|_| ())?;
-        let cut = Unfinished::new(unfinished::limit_of(&cell), &evidence).cut();
+        let cut = Unfinished::new(limit, &evidence).cut();
         Ok(FurtherCell { answers: evidence.answers(&compiled.readings), cut })
     }
 }

@@ -11,6 +11,7 @@ mod notes;
 mod parallel;
 mod report;
 mod roll;
+mod stencils;
 mod unfinished;
 
 use std::{
@@ -25,11 +26,12 @@ use fractions::Wanted;
 use idle::{Requests, Use};
 pub use method::Method;
 pub use parallel::on_threads;
+use stencils::{Stencils, make};
 use unfinished::Unfinished;
 
 use crate::{
     cancel::Cancel,
-    compile::{self, Compiled, Doubt, Options},
+    compile::{self, Compiled, Doubt},
     diagnostic::Diagnostic,
     limits,
     presentation::Plan,
@@ -42,8 +44,6 @@ const FALSE_ALARM: f64 = 1e-6;
 /// Models are kept from [`Analysis::new`] for [`Analysis::run`] up to this many operations in all, and the rest are
 /// compiled again, so that memory stays flat however many cells there are.
 const KEPT_OPERATIONS: usize = 400_000;
-/// What a model takes besides its operations, counted as operations.
-const MODEL_OVERHEAD: usize = 16;
 
 /// A scenario whose every cell is known to compile.
 #[derive(Debug)]
@@ -52,6 +52,7 @@ pub struct Analysis<'a> {
     cancel: Cancel,
     outline: Outline,
     plan: Plan,
+    stencils: Stencils,
     kept: Vec<Option<Box<Compiled>>>,
     limits: Vec<Option<Limit>>,
     requests: Requests<'a>,
@@ -88,26 +89,20 @@ impl<'a> Analysis<'a> {
             return Err(Error::TooManyFigures);
         }
         let outline = outline(scenario);
-        let (spent, requests) = (AtomicUsize::new(0), Requests::new(scenario));
+        let (spent, requests, stencils) = (AtomicUsize::new(0), Requests::new(scenario), Stencils::new(scenario));
         let cells = parallel::try_map(scenario.cell_count(), |index| {
             unless_cancelled(cancel, Ok(()))?;
             let in_cell = |fault| Error::in_cell(&outline, index, fault);
-            let cell = scenario.cell(index).map_err(in_cell)?;
-            let mut compiled = compile::compile(&cell, Options::Optimised).map_err(in_cell)?;
+            let choices = scenario.choices(&scenario.cases_of(index));
+            let cell = choices.cell().map_err(in_cell)?;
+            let (mut compiled, limit) = stencils.filled(&choices).map_or_else(|| make(&cell), Ok).map_err(in_cell)?;
             let usage = take(&mut compiled.usage);
             let uses = requests.uses(index, &cell, &usage);
             let (doubts, mut comparisons) = (take(&mut compiled.doubts), take(&mut compiled.word_comparisons));
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
-            let size = compiled.model.registers.len().max(compiled.to_solve().registers.len()) + MODEL_OVERHEAD;
+            let size = compiled.size();
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
-            Ok::<_, Error>((
-                kept,
-                unfinished::limit_of(&cell),
-                comparisons.into_boxed_slice(),
-                uses,
-                doubts,
-                usage.decks,
-            ))
+            Ok::<_, Error>((kept, limit, comparisons.into_boxed_slice(), uses, doubts, usage.decks))
         })?;
         let (kept, limits, comparisons, uses, doubts, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>) =
             cells.into_iter().collect();
@@ -120,6 +115,7 @@ impl<'a> Analysis<'a> {
             cancel: cancel.clone(),
             outline,
             plan,
+            stencils,
             kept,
             limits,
             requests,
@@ -173,7 +169,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn compile(&self, index: usize) -> Result<Compiled, Diagnostic> {
-        compile::compile(&self.scenario.cell(index)?, Options::Optimised)
+        Ok(self.stencils.compile(&self.scenario.choices(&self.scenario.cases_of(index)))?.0)
     }
 }
 

@@ -34,7 +34,7 @@ pub enum Options<'a> {
 }
 
 /// A cell's model, and what is needed to read its answers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Compiled {
     pub model: Model,
     /// The same, with its pools as counts of faces, if it has any.
@@ -53,6 +53,20 @@ impl Compiled {
     /// The model that suits the exact engine.
     pub fn to_solve(&self) -> &Model {
         self.counted.as_ref().unwrap_or(&self.model)
+    }
+
+    /// About how much memory it takes, in operations.
+    pub fn size(&self) -> usize {
+        /// What a model takes besides its operations.
+        const OVERHEAD: usize = 16;
+        self.model.registers.len().max(self.to_solve().registers.len()) + OVERHEAD
+    }
+
+    /// A copy with these numbers in its blanks.
+    pub fn filled(&self, numbers: &[i64]) -> Self {
+        let mut copy = self.clone();
+        copy.counted.iter_mut().chain([&mut copy.model]).for_each(|model| model.fill(numbers));
+        copy
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Each part is known by the place where it is declared.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Usage {
     /// Each attribute whose given value is read, both bare and as `owner.attribute`.
     pub given: FxHashSet<String>,
@@ -44,7 +44,10 @@ impl Usage {
 
     pub(super) fn overrides(&mut self, definition: &Definition) {
         // A plain value is a setting, which may well be there to say that nothing is different.
-        let is_setting = matches!(definition.body.kind, ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_));
+        let is_setting = matches!(
+            definition.body.kind,
+            ExprKind::Number(_) | ExprKind::Blank(_) | ExprKind::Truth(_) | ExprKind::Word(_)
+        );
         if is_setting { &mut self.used } else { &mut self.reached }.insert(definition.name.span.clone());
     }
 }

@@ -178,6 +178,7 @@ impl Lowering<'_> {
                 Op::Nth { variable, within: within.clone(), equal: value(equal), rank: value(rank) }
             }
             Op::Steps => Op::Steps,
+            Op::Blank(..) => unreachable!("blanks are filled first"),
         }
     }
 

@@ -112,6 +112,7 @@ impl Op {
             Self::Load(id, _) => variable(id),
             Self::Nth { ref within, .. } => Range::new(within.start.into(), i64::from(within.end) - 1),
             Self::Steps => steps,
+            Self::Blank(_, range) => range,
         }
     }
 }

@@ -140,6 +140,21 @@ impl Model {
         chain.chain([&mut self.finish])
     }
 
+    /// Puts a number in each [`Op::Blank`], within whose range it must lie.
+    pub fn fill(&mut self, numbers: &[i64]) {
+        fn fill(block: &mut Block, numbers: &[i64]) {
+            for statement in block {
+                if let Statement::Let(_, op) = statement
+                    && let Op::Blank(place, _) = *op
+                {
+                    *op = Op::Binary(Binary::Add, Operand::Const(numbers[place]), Operand::Const(0));
+                }
+                statement.body_mut().into_iter().for_each(|body| fill(body, numbers));
+            }
+        }
+        self.phases_mut().for_each(|block| fill(block, numbers));
+    }
+
     /// The operands that the engines read.
     pub fn results(&self) -> Vec<Operand> {
         let measured = self.measures.iter().flat_map(|measure| [measure.numerator, measure.denominator, measure.given]);

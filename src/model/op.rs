@@ -70,6 +70,8 @@ pub enum Op {
     },
     /// The number of steps finished.
     Steps,
+    /// The `n`th of the numbers that [`super::Model::fill`] puts in, which it must before an engine sees the model.
+    Blank(usize, Range),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,7 +150,7 @@ impl Op {
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Self::Lookup(_, a) | Self::Bucket(_, a) | Self::Load(_, a) => visit(a),
             Self::Roll(ref pool) => drop(pool.map(visit)),
-            Self::Steps => {}
+            Self::Steps | Self::Blank(..) => {}
         }
     }
 
@@ -168,7 +170,7 @@ impl Op {
             Self::Select(condition, a, b) => value(if value(condition) != 0 { a } else { b }),
             Self::Lookup(ref table, index) => lookup(table, value(index)),
             Self::Bucket(ref bounds, key) => bucket(bounds, value(key)),
-            Self::Roll(_) | Self::Load(..) | Self::Nth { .. } | Self::Steps => return None,
+            Self::Roll(_) | Self::Load(..) | Self::Nth { .. } | Self::Steps | Self::Blank(..) => return None,
         })
     }
 }

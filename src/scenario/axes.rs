@@ -255,6 +255,9 @@ impl Varied {
 
     pub fn case(&self, value: AttributeValue, words: Option<&Words>) -> Result<Case> {
         let (mut case, signature) = (Case::default(), self.signature.clone());
+        if let Ok(Expr { kind: ExprKind::Number(number), .. }) = value.expr {
+            case.number = Some(number);
+        }
         let Some(name) = self.owner.clone() else {
             let is_phrase =
                 value.span.text().starts_with(char::is_alphabetic) && !value.span.text().contains(char::is_numeric);

@@ -1,5 +1,7 @@
 //! What an analysis, or one case of an axis, adds to a cell.
 
+use num_rational::Rational64;
+
 use super::{
     cast::{Description, Whose},
     layer::{Layer, RuleKeys},
@@ -27,6 +29,8 @@ keys! {
 pub(super) struct Case {
     pub layer: Layer,
     pub fight: Option<FightSection>,
+    /// On an axis of values: its value, if that is a plain number.
+    pub number: Option<Rational64>,
 }
 
 impl Case {
@@ -36,7 +40,7 @@ impl Case {
         let sides = keys.sides.into_iter().map(|description| Description { whose: Whose::Side, ..description });
         layer.descriptions.extend(sides.chain(descriptions));
         layer.descriptions.sort_by_key(|description| description.name.span.bytes().start);
-        Ok(Self { layer, fight: keys.fight })
+        Ok(Self { layer, fight: keys.fight, number: None })
     }
 
     /// Reads a labelled case.

@@ -1,9 +1,10 @@
 //! Cases that no axis lists, which break-evens run.
 
 use super::{
-    Axis, Cell, Scenario,
+    Axis, Scenario,
     axes::{Varied, literal},
     case::Case,
+    choices::{Choice, Choices},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},
@@ -13,10 +14,10 @@ use crate::{
 
 /// A case that is made as if its number had been listed on an axis.
 #[derive(Debug)]
-pub struct FurtherCase {
-    /// The axis whose case it replaces. With none, it comes after them all.
-    axis: Option<usize>,
-    pub(crate) name: String,
+pub struct FurtherCase<'a> {
+    pub(crate) axis: &'a Axis,
+    /// The place of the axis whose case it replaces. With none, it comes after them all.
+    place: Option<usize>,
     pub(crate) label: String,
     case: Case,
 }
@@ -52,7 +53,7 @@ impl Scenario {
     }
 
     /// It fails if the axis has labelled cases, words or a table's rows, between which there is nothing.
-    pub(crate) fn further_case(&self, along: &Along, number: f64) -> Result<FurtherCase> {
+    pub(crate) fn further_case(&self, along: &Along, number: f64) -> Result<FurtherCase<'_>> {
         let axis = match along {
             Along::Axis(axis) => &self.axes[*axis],
             Along::Name { name, .. } => {
@@ -60,20 +61,17 @@ impl Scenario {
             }
         };
         let (label, case) = numbered(axis.target()?, number, &axis.span)?;
-        Ok(FurtherCase { axis: along.axis(), name: axis.name.clone(), label, case })
+        Ok(FurtherCase { axis, place: along.axis(), label, case })
     }
 
     /// The cell that has `further`, and the given case of each other axis.
-    pub(crate) fn further_cell<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Result<Cell<'a>> {
-        let listed = |(axis, &case): (&'a Axis, &usize)| (axis.labels[case].as_str(), &axis.cases[case]);
-        let mut chosen: Vec<_> = self.axes.iter().zip(cases).map(listed).collect();
-        let own = (further.label.as_str(), &further.case);
-        match further.axis {
-            Some(axis) => chosen[axis] = own,
-            None => chosen.push(own),
+    pub(crate) fn further_choices<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Choices<'a> {
+        let (mut choices, FurtherCase { axis, label, case, .. }) = (self.choices(cases), further);
+        match further.place {
+            Some(place) => choices.chosen[place] = Choice { axis, label, case },
+            None => choices.chosen.push(Choice { axis, label, case }),
         }
-        let (labels, cases) = chosen.into_iter().unzip();
-        self.merge(labels, cases)
+        choices
     }
 }
 

@@ -27,9 +27,7 @@ impl Scenario {
     /// Merges the layers of the cell at `index`, which must be below [`Self::cell_count`].
     #[doc(hidden)]
     pub fn cell(&self, index: usize) -> Result<Cell<'_>> {
-        let chosen = self.axes.iter().zip(self.cases_of(index));
-        let (labels, cases) = chosen.map(|(axis, case)| (axis.labels[case].as_str(), &axis.cases[case])).unzip();
-        self.merge(labels, cases)
+        self.choices(&self.cases_of(index)).cell()
     }
 
     /// The cell that has these cases, one for each axis.

@@ -30,6 +30,8 @@ impl Ident {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Number(Rational64),
+    /// Never written: it stands for each of several cases of an axis in turn.
+    Blank(Blank),
     Truth(bool),
     Word(Word),
     /// A bare name, `base` and `self` included.
@@ -195,4 +197,14 @@ pub struct MeasureExpr {
     /// The side after `for each member of`.
     pub side: Option<Ident>,
     pub span: Span,
+}
+
+/// A whole number from `low` to `high`, or 1 over it, that is put in after compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Blank {
+    /// Which of a cell's blanks it is.
+    pub place: usize,
+    pub low: i64,
+    pub high: i64,
+    pub is_divisor: bool,
 }

@@ -27,7 +27,12 @@ impl Expr {
     /// Adds the expressions directly within this one.
     pub fn push_children<'a>(&'a self, children: &mut Vec<&'a Expr>) {
         match &self.kind {
-            ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Word(_) | ExprKind::Name(_) | ExprKind::Counted => {}
+            ExprKind::Number(_)
+            | ExprKind::Blank(_)
+            | ExprKind::Truth(_)
+            | ExprKind::Word(_)
+            | ExprKind::Name(_)
+            | ExprKind::Counted => {}
             ExprKind::Attribute(only, _) | ExprKind::Negate(only) | ExprKind::Not(only) => children.push(only),
             ExprKind::Call(_, arguments) => children.extend(arguments),
             ExprKind::AttributeCall(first, _, others) | ExprKind::InList(first, others) => {

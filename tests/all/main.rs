@@ -1,5 +1,6 @@
 //! Every integration test, as one binary so that it links once.
 
+mod stencils;
 mod support;
 
 mod action_layers;

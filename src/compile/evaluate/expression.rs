@@ -11,8 +11,8 @@ use crate::{
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::Operand,
-    syntax::{Comparison, Expr, ExprKind},
+    model::{Op, Operand, Range},
+    syntax::{Blank, Comparison, Expr, ExprKind},
 };
 
 /// Much of an expression may fold away, so more of them may be visited than a model may have operations.
@@ -81,6 +81,11 @@ impl Evaluator<'_> {
         let span = &expr.span;
         Ok(match &expr.kind {
             ExprKind::Number(number) => Value::Number(Fraction::from(*number)),
+            ExprKind::Blank(Blank { place, low, high, is_divisor }) => {
+                let blank = self.emit.code.compute(Op::Blank(*place, Range::new(*low, *high)));
+                let (numerator, denominator) = if *is_divisor { (TRUE, blank) } else { (blank, TRUE) };
+                Value::Number(Fraction { numerator, denominator })
+            }
             ExprKind::Truth(truth) => Value::Truth(if *truth { TRUE } else { FALSE }),
             ExprKind::Word(word) => Value::Word(WordChoice::only(word)),
             ExprKind::Name(name) => self.resolve(cx, name, span)?,
