@@ -3,11 +3,20 @@
 use std::{
     fmt,
     ops::{Add, Sub},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 use serde::{Serialize, Serializer};
+
+use crate::limits;
+
+/// Whether a number is within [`limits::FRACTION_DIGITS`].
+pub fn is_workable(number: &RBig) -> bool {
+    static TOO_LONG: LazyLock<UBig> = LazyLock::new(|| UBig::from(10u8).pow(limits::FRACTION_DIGITS));
+    *number.denominator() < *TOO_LONG
+}
 
 /// A figure with no rounding at all, in lowest terms. It is displayed and serialised as `7/432`, `-1/6` or `3`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +32,10 @@ impl Fraction {
 
     pub(crate) fn new(number: RBig) -> Self {
         Self(Arc::new(number))
+    }
+
+    pub(crate) fn number(&self) -> &RBig {
+        &self.0
     }
 
     /// Whether it can be taken in at a glance.

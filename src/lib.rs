@@ -48,6 +48,7 @@ mod diagnostic;
 mod document;
 mod exact;
 mod explain;
+mod formula;
 mod fraction;
 mod limits;
 mod model;

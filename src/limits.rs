@@ -12,6 +12,8 @@ pub const CHAIN: usize = 1_000;
 pub const PARAMETERS: usize = 100;
 /// Operations in one cell's model.
 pub const MODEL_NODES: usize = 200_000;
+/// Statistics that one measure does arithmetic on.
+pub const FORMULA_PARTS: usize = 50;
 /// Cells in an analysis.
 pub const CELLS: usize = 100_000;
 /// Figures in an analysis's results: its cells, times its measures or their outcomes.

@@ -24,8 +24,8 @@ impl Evidence {
         both.is_some_and(|(exact, simulation)| simulation.contradicts(measure, exact, false_alarm))
     }
 
-    /// The answer to each measure, given how to read it.
-    pub fn answers(&self, readings: &[Reading]) -> Vec<Answer> {
+    /// The answer to each of the cell's measures, given how to read it. `Analysis::reported` makes the user's from them.
+    pub fn measured(&self, readings: &[Reading]) -> Vec<Answer> {
         readings.iter().enumerate().map(|(measure, reading)| self.answer(measure, reading)).collect()
     }
 

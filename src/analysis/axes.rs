@@ -31,8 +31,8 @@ impl Analysis<'_> {
             return one.iter().zip(other).all(|(one, other)| same_figures(one, other));
         }
         let [Ok(one), Ok(other)] = cells.map(|index| self.compile(index)) else { return false };
-        // One program can stand for different words.
-        same_program(&one.model, &other.model) && one.readings == other.readings
+        // One program can stand for different words, and go into different arithmetic.
+        same_program(&one.model, &other.model) && one.readings == other.readings && one.constants == other.constants
     }
 }
 

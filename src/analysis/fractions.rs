@@ -10,6 +10,7 @@ use crate::{
     limits,
     presentation::{Format, Plan},
     results::{Answer, Engine, Fraction, NoFraction, Statistic},
+    scenario::Scenario,
 };
 
 /// The work for fractions that nobody asked for by name: too little to be felt.
@@ -19,7 +20,7 @@ const UNASKED_OUTCOMES: usize = 30;
 
 #[derive(Debug)]
 pub(super) enum Wanted {
-    /// By measure.
+    /// For each of a cell's measures.
     Measures(Vec<bool>),
     /// The chances and means that may be short, and perhaps the small distributions.
     Short { outcomes: bool },
@@ -27,11 +28,12 @@ pub(super) enum Wanted {
 
 impl Wanted {
     /// Those that a plan's tables show.
-    pub fn by(plan: &Plan, measures: usize) -> Self {
-        let mut wanted = vec![false; measures];
+    pub fn by(plan: &Plan, scenario: &Scenario) -> Self {
+        let mut wanted = vec![false; scenario.measures.len()];
         for view in plan.tables.iter().map(|table| &table.view).filter(|view| view.format == Some(Format::Fraction)) {
             let base = view.baseline.iter().flat_map(|(pin, _)| &pin.subject);
-            view.subjects.iter().chain(base).for_each(|&subject| wanted[plan.subjects[subject].measure] = true);
+            let shown = view.subjects.iter().chain(base).map(|&it| &scenario.reported[plan.subjects[it].measure]);
+            shown.flat_map(|measure| measure.working.parts()).for_each(|part| wanted[part] = true);
         }
         Self::Measures(wanted)
     }
@@ -65,7 +67,7 @@ impl Analysis<'_> {
     /// ```
     #[must_use]
     pub fn with_fractions(self) -> Self {
-        Self { fractions: Wanted::Measures(vec![true; self.outline.measures.len()]), ..self }
+        Self { fractions: Wanted::Measures(vec![true; self.scenario.measures.len()]), ..self }
     }
 
     /// Has it give those that are quickly found and may be worth showing unasked. A list of cases has room for one
@@ -81,7 +83,7 @@ impl Analysis<'_> {
         let (model, mut wanted) = (cell.to_solve(), Vec::new());
         for (measure, answer) in answers.iter_mut().enumerate() {
             match answer.engine {
-                _ if !self.fractions.includes(measure, self.outline.measures[measure].kind, answer) => {}
+                _ if !self.fractions.includes(measure, self.scenario.measures[measure].expr.statistic, answer) => {}
                 Engine::Simulated if model.chain.is_none() => answer.no_fraction = Some(NoFraction::Simulated),
                 _ => wanted.push(measure),
             }

@@ -44,6 +44,7 @@ impl FurtherCells<'_> {
         let labels: Vec<_> = choices.labels().into_iter().chain(own_dice.as_deref()).collect();
         let evidence = method.gather(&compiled, &labels, self.analysis.kept.len(), &|_| ())?;
         let cut = Unfinished::new(limit, &evidence).cut();
-        Ok(FurtherCell { answers: evidence.answers(&compiled.readings), cut })
+        let answers = self.analysis.reported(evidence.measured(&compiled.readings), &compiled, &evidence);
+        Ok(FurtherCell { answers, cut })
     }
 }

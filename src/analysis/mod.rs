@@ -1,6 +1,7 @@
 //! The library's front door: every cell of a scenario, through both engines, into results.
 
 mod answer;
+mod arithmetic;
 mod axes;
 mod error;
 mod fractions;
@@ -85,7 +86,7 @@ impl<'a> Analysis<'a> {
 
     /// Like [`Self::new`], but this and every later call fails with [`Error::Cancelled`] once `cancel` is used.
     pub fn cancellable(scenario: &'a Scenario, cancel: &Cancel) -> Result<Self, Error> {
-        if scenario.cell_count().saturating_mul(scenario.measures.len()) > limits::FIGURES {
+        if scenario.cell_count().saturating_mul(scenario.reported.len()) > limits::FIGURES {
             return Err(Error::TooManyFigures);
         }
         let outline = outline(scenario);
@@ -108,7 +109,7 @@ impl<'a> Analysis<'a> {
             cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
         let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
-        let fractions = Wanted::by(&plan, outline.measures.len());
+        let fractions = Wanted::by(&plan, scenario);
         let decks = decks.into_iter().flatten().collect();
         Ok(Self {
             scenario,
@@ -140,21 +141,21 @@ impl<'a> Analysis<'a> {
     }
 
     fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {
-        let (count, measures, figures) = (self.kept.len(), &self.outline.measures, AtomicUsize::new(0));
+        let (count, measures, figures) = (self.kept.len(), &self.scenario.measures, AtomicUsize::new(0));
         let false_alarm = FALSE_ALARM / (count * measures.len()) as f64;
         let cells = parallel::try_map(count, |index| {
             let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
             let gather = |cell: &Compiled| {
                 let evidence = method.gather(cell, &labels, count, &progress)?;
-                let mut answers = evidence.answers(&cell.readings);
+                let mut answers = evidence.measured(&cell.readings);
                 self.add_fractions(cell, &mut answers);
-                Ok::<_, Diagnostic>((answers, evidence))
+                Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence))
             };
             let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
             let (answers, evidence) = gathered.map_err(|fault| Error::in_cell(&self.outline, index, fault))?;
             if let Some(disputed) = (0..measures.len()).find(|&measure| evidence.disagrees(measure, false_alarm)) {
                 let cell = CellName::new(&self.outline, index);
-                return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.clone() });
+                return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.text.clone() });
             }
             let added = answers.iter().map(|answer| answer.figures.len()).sum();
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
@@ -176,9 +177,9 @@ impl<'a> Analysis<'a> {
 /// What a scenario varies and measures.
 pub fn outline(scenario: &Scenario) -> Outline {
     let axes = scenario.axes.iter().map(|axis| results::Axis { name: axis.name.clone(), labels: axis.labels.clone() });
-    let measures = scenario.measures.iter().map(|measure| results::Measure {
+    let measures = scenario.reported.iter().map(|measure| results::Measure {
         name: measure.name.text.clone(),
-        kind: measure.expr.statistic,
+        kind: measure.kind,
         member: measure.member.clone(),
     });
     Outline { axes: axes.collect(), measures: measures.collect() }

@@ -1,6 +1,6 @@
 //! What a run says about an analysis besides its figures.
 
-use super::{Analysis, Method, idle::Idle};
+use super::{Analysis, Method, arithmetic::is_unbounded, idle::Idle};
 use crate::{
     compile::Doubt,
     report::number::{self, counted},
@@ -12,6 +12,7 @@ impl Analysis<'_> {
     /// Where the figures came from, and what in the analysis had no bearing on them.
     pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
         let mut notes = vec![provenance(results)];
+        notes.extend(unbounded(results));
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
         notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight()));
@@ -43,6 +44,17 @@ fn provenance(results: &Results) -> String {
         exact if exact == answers().count() => format!("{cells}, solved exactly and confirmed by {trials}."),
         exact => format!("{cells}, with {trials}; {exact} of the {} answers are exact.", answers().count()),
     }
+}
+
+/// More trials would fill these in, unlike other empty figures.
+fn unbounded(results: &Results) -> impl Iterator<Item = String> {
+    results.outline.measures.iter().enumerate().filter_map(|(place, measure)| {
+        let cells = results.cells.iter().filter(|answers| is_unbounded(&answers[place])).count();
+        (cells > 0).then(|| {
+            let (name, cells) = (&measure.name, counted(cells, "cell"));
+            format!("`{name}` is empty in {cells}, where the trials cannot tell what it divides by from 0. More `trials` may.")
+        })
+    })
 }
 
 /// A slip in `copies` changes every figure, and shows nowhere else.

@@ -5,8 +5,8 @@ use crate::{
     cancel::Cancel,
     compile::{self, Options, Reading},
     model::{Model, Operand},
-    results::{Outline, Results, Roll, Unlisted},
-    scenario::{Question, Settings},
+    results::{FIGURE, Outline, Results, Roll, Unlisted},
+    scenario::{Question, Scenario, Settings},
     syntax::Statistic,
 };
 
@@ -47,6 +47,29 @@ fn answer(
     cancel: &Cancel,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<Roll>, Error> {
+    let (scenario, unlisted) =
+        if question.is_figure() { (question.scenario_of_figure()?, Vec::new()) } else { described(question, cancel)? };
+    let analysis = Analysis::cancellable(&scenario, cancel)?.with_short_fractions();
+    let Results { mut outline, mut cells, .. } = unless_cancelled(cancel, analysis.results(method, progress))?;
+    if question.is_figure() {
+        let helpers = outline.measures.len() - 1;
+        cells.iter_mut().for_each(|answers| drop(answers.drain(..helpers)));
+        outline.measures.drain(..helpers);
+        outline.measures[0].name = FIGURE.into();
+    }
+    let (reading, alone) = (question.reading(), Outline { axes: Vec::new(), measures: outline.measures.clone() });
+    let roll = |(index, answers)| Roll {
+        expression: question.text.clone(),
+        case: CellName::new(&outline, index).0,
+        reading: reading.clone(),
+        results: Results { outline: alone.clone(), cells: vec![answers], cuts: Vec::new() },
+        unlisted: unlisted.get(index).copied().unwrap_or(Unlisted::None),
+    };
+    Ok(cells.into_iter().enumerate().map(roll).collect())
+}
+
+/// An analysis that measures all that is worth knowing of a roll, and the outcomes that each of its cells will not list.
+fn described(question: &Question, cancel: &Cancel) -> Result<(Scenario, Vec<Unlisted>), Error> {
     // What else can be measured depends on the kind of value, which only compiling shows.
     let mut measures = vec![("outcome", Statistic::Distribution)];
     let bare = question.scenario(&measures)?;
@@ -66,19 +89,7 @@ fn answer(
         let median = ("median", Statistic::Quantile((1, 2).into()));
         measures.extend([("mean", Statistic::Mean), ("deviation", Statistic::Deviation), median]);
     }
-    let scenario = question.scenario(&measures)?;
-    let analysis = Analysis::cancellable(&scenario, cancel)?.with_short_fractions();
-    let results = unless_cancelled(cancel, analysis.results(method, progress))?;
-    let reading = question.reading();
-    let outline = Outline { axes: Vec::new(), measures: results.outline.measures };
-    let roll = |(index, (answers, (_, unlisted)))| Roll {
-        expression: question.text.clone(),
-        case: CellName::new(&cases, index).0,
-        reading: reading.clone(),
-        results: Results { outline: outline.clone(), cells: vec![answers], cuts: Vec::new() },
-        unlisted,
-    };
-    Ok(results.cells.into_iter().zip(cells).enumerate().map(roll).collect())
+    Ok((question.scenario(&measures)?, cells.into_iter().map(|(_, unlisted)| unlisted).collect()))
 }
 
 fn bounds(model: &Model) -> Unlisted {

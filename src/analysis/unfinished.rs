@@ -7,10 +7,10 @@ use crate::{
     compile::{self, Options},
     diagnostic::{Excerpt, Result},
     model::Measured,
-    results::{self, Answer, Cut, Limit, Results, Statistic, UNFINISHED},
+    results::{self, Answer, Cut, Limit, Quantity, Results, Statistic, UNFINISHED},
     scenario::{Cell, Measure, Trial},
     statistics::Count,
-    syntax::{Ident, parse_measure},
+    syntax::{ExprKind, Ident, parse_measure},
 };
 
 /// What is known of the chance that a cell's trials are cut short.
@@ -79,7 +79,7 @@ impl Analysis<'_> {
         if results.outline.measures.iter().all(|measure| measure.name != UNFINISHED) {
             results.outline.measures.push(results::Measure {
                 name: UNFINISHED.into(),
-                kind: Statistic::Chance,
+                kind: Quantity::Statistic(Statistic::Chance),
                 member: None,
             });
             results.cells.iter_mut().zip(answers).for_each(|(cell, answer)| cell.push(answer));
@@ -101,8 +101,9 @@ impl Analysis<'_> {
     fn solve_unfinished(&self, index: usize, method: &Method) -> Option<f64> {
         let text = Excerpt::whole("built-in", &format!("chance({UNFINISHED})"));
         let name = Ident { text: UNFINISHED.into(), span: text.span().clone() };
-        let measures = &[Measure { name, expr: parse_measure(&text).ok()?, member: None }];
-        let cell = Cell { measures, ..self.scenario.cell(index).ok()? };
+        let ExprKind::Statistic(expr) = parse_measure(&text).ok()?.expr.kind else { return None };
+        let measures = &[Measure { name, expr: *expr, member: None, partners: Vec::new() }];
+        let cell = Cell { measures, constants: &[], ..self.scenario.cell(index).ok()? };
         let compiled = compile::compile(&cell, Options::Optimised).ok()?;
         let solution = method.solve(compiled.to_solve(), self.kept.len()).ok()??;
         if let Ok(Measured::Single(chance)) = solution.figures[0] { Some(chance) } else { None }

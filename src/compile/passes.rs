@@ -1,6 +1,7 @@
 //! Compiling a cell again and again, until what the code supposed about its stored values holds.
 
 use indexmap::IndexSet;
+use num_rational::Rational64;
 
 use super::{
     emit::{Builder, Emitter, Narration, certain_failure},
@@ -41,6 +42,8 @@ pub struct Compiled {
     counted: Option<Model>,
     /// How to read each measure's values.
     pub readings: Vec<Reading>,
+    /// The value of each of the cell's constants, unless it is not needed or is of a member who is not there.
+    pub constants: Vec<Option<Rational64>>,
     /// For [`check_words`].
     pub word_comparisons: Vec<WordComparison>,
     /// Empty unless the model is narrated.
@@ -126,9 +129,10 @@ fn emitter(Store { cell, roster, facts, .. }: &Store, options: Options) -> Emitt
 
 /// Ends a pass whose facts stand.
 fn finish(
-    Evaluator { emit, store, slips, usage, watched, .. }: Evaluator,
+    Evaluator { emit, store, slips, usage, watched, constants, .. }: Evaluator,
     phases: Phases,
 ) -> Result<(Compiled, Facts)> {
+    let constants = constants.into_iter().collect::<Result<_>>()?;
     let (doubts, word_comparisons) = if watched.is_none() { slips.check(&store)? } else { Default::default() };
     let ((registers, mut variables), (measures, readings)) =
         (emit.code.into_parts(), phases.measures.into_iter().unzip());
@@ -137,7 +141,7 @@ fn finish(
     let model =
         Model { registers, variables, families, faults, marks, chain: phases.chain, finish: phases.finish, measures };
     let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
-    Ok((Compiled { model, counted: None, readings, word_comparisons, script, usage, doubts }, store.facts))
+    Ok((Compiled { model, counted: None, readings, constants, word_comparisons, script, usage, doubts }, store.facts))
 }
 
 /// Reports at once what every trial would run into.

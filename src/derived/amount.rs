@@ -1,12 +1,10 @@
 //! A figure with its uncertainty, and arithmetic on such figures.
 
+pub use crate::statistics::TOLERANCE;
 use crate::{
     presentation::Compare,
     results::{Answer, Engine, Estimate, Figure},
 };
-
-/// Exact figures that differ by less than this share of their size are equal.
-pub const TOLERANCE: f64 = 1e-12;
 
 /// A figure, and how far it can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq)]

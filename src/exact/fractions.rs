@@ -3,9 +3,9 @@
 //! The solver is that of the first pass, with another [`Weight`]. A number that grows past a fixed length is given up,
 //! so each operation has a bounded cost, and the meter's count of them bounds the whole.
 
-use std::{ops::AddAssign, sync::LazyLock};
+use std::ops::AddAssign;
 
-use dashu_int::{UBig, ops::BitTest};
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 use num_rational::Rational64;
 use rustc_hash::FxHashMap;
@@ -23,8 +23,7 @@ use super::{
 };
 use crate::{
     cancel::Cancel,
-    fraction::{Fraction, NoFraction},
-    limits,
+    fraction::{Fraction, NoFraction, is_workable},
     model::{Measured, Model, Operand, Statistic},
 };
 
@@ -124,8 +123,7 @@ struct Bounded(Option<RBig>);
 
 impl Bounded {
     fn new(number: RBig) -> Self {
-        static TOO_LONG: LazyLock<UBig> = LazyLock::new(|| UBig::from(10u8).pow(limits::FRACTION_DIGITS));
-        Self((*number.denominator() < *TOO_LONG).then_some(number))
+        Self(is_workable(&number).then_some(number))
     }
 
     fn with(&self, other: &Self, operation: impl FnOnce(&RBig, &RBig) -> RBig) -> Self {

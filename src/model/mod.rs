@@ -109,6 +109,8 @@ pub struct Measure {
     /// Positive, and nearly always a constant. The fraction need not be in lowest terms.
     pub denominator: Operand,
     pub given: Operand,
+    /// The earlier measures with which it is put together, so that it matters how their errors are related.
+    pub partners: Vec<usize>,
     /// What to underline if it has too many outcomes.
     pub span: Span,
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span, listed},
     document::At,
-    results::{Member, Outline},
+    results::{Member, Outline, Quantity},
     syntax::{Progression, Word, is_blank, label_number},
 };
 
@@ -156,9 +156,10 @@ impl PlanBuilder<'_> {
         let written = written.ok_or_else(|| {
             at.fault(format!("`{amount}` is not a figure")).fix("write it as 0.45, \"45%\", \"9/20\" or \"1 in 6\"")
         })?;
-        if of_chances && written.value().abs() > 1.0 {
+        let is_percent = matches!(written, Written::Percent(..));
+        let may_be_a_sum = || is_percent && self.outline.measures.iter().any(|it| it.kind == Quantity::Percentage);
+        if of_chances && written.value().abs() > 1.0 && !may_be_a_sum() {
             let fault = at.fault(format!("`{amount}` cannot be a chance, which runs from 0 to 1"));
-            let is_percent = matches!(written, Written::Percent(..));
             return Err(if is_percent { fault } else { fault.fix(format!("for a percentage, write \"{amount}%\"")) });
         }
         Ok(written)

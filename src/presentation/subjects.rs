@@ -8,7 +8,7 @@ use super::{
 use crate::{
     diagnostic::Result,
     document::At,
-    results::{Measure, Statistic},
+    results::{Measure, Quantity, Statistic},
 };
 
 impl PlanBuilder<'_> {
@@ -90,10 +90,11 @@ impl PlanBuilder<'_> {
 pub fn subject_of((place, measure): (usize, &Measure)) -> Subject {
     let title = title_of(whole_name(measure));
     let (nature, lead, telling): (_, _, &[&str]) = match measure.kind {
-        Statistic::Chance => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
-        Statistic::Mean => (Nature::Number, "Average", &["mean", "average", "avg", "expected"]),
-        Statistic::Deviation | Statistic::Quantile(_) => (Nature::Number, "", &[]),
-        Statistic::Distribution => (Nature::Distribution, "", &[]),
+        Quantity::Statistic(Statistic::Chance) => (Nature::Chance, "Chance of", &["chance", "odds", "probab"]),
+        Quantity::Statistic(Statistic::Mean) => (Nature::Number, "Average", &["mean", "average", "avg", "expected"]),
+        Quantity::Statistic(Statistic::Distribution) => (Nature::Distribution, "", &[]),
+        Quantity::Percentage => (Nature::Chance, "", &[]),
+        Quantity::Number | Quantity::Statistic(_) => (Nature::Number, "", &[]),
     };
     let says_so = lead.is_empty() || telling.iter().any(|word| title.to_lowercase().contains(word));
     let quantity = if says_so { title.clone() } else { format!("{lead} {}", mid_sentence(&title)) };

@@ -189,6 +189,8 @@ impl Notation {
         let ([low, high], reach) = (chance.bounds(), |doubt: f64| (doubt / unit).ceil() * unit);
         match chance.value {
             _ if !self.is_chance || self.format == Format::OneIn || unit >= 1.0 => None,
+            // A sum or difference of chances has no floor or ceiling.
+            _ if low < 0.0 || high > 1.0 => None,
             value if value < unit / 2.0 && high > 0.0 && (high < unit || value == 0.0) => {
                 Some(format!("<{}", self.rounded(reach(high))))
             }

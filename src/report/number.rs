@@ -74,7 +74,8 @@ pub(super) fn short_of(limit: f64, value: f64, decimals: usize) -> String {
 pub fn one_in(chance: f64, decimals: Option<usize>) -> String {
     let times = 1.0 / chance;
     match decimals {
-        _ if chance <= 0.0 => "never".into(),
+        _ if chance < 0.0 => format!("-{}", one_in(-chance, decimals)),
+        _ if chance == 0.0 => "never".into(),
         _ if times >= 1e15 => format!("1 in {times:.1e}"),
         _ if times < 1.5 && trusted(times) > 1.0 && fixed(times, decimals.unwrap_or(2)).parse() == Ok(1.0) => {
             format!("1 in 1{}", decimal(times - 1.0, 0).strip_prefix('0').unwrap_or(".00000001"))

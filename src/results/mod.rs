@@ -15,6 +15,9 @@ pub use crate::{
 /// The name of the measure that joins the results where a `limit` cuts trials short.
 pub const UNFINISHED: &str = "unfinished";
 
+/// The name of the one measure of a [`Roll`] that is a statistic, or arithmetic on statistics.
+pub const FIGURE: &str = "figure";
+
 /// The columns of `results.csv` that follow the axes, and so the names that no axis may have.
 pub const RESULT_COLUMNS: [&str; 8] = ["measure", "outcome", "value", "engine", "estimate", "low", "high", "trials"];
 
@@ -50,6 +53,7 @@ pub struct Roll {
     /// How it was read, in plain words.
     pub reading: String,
     /// One cell. It measures `outcome`, and `mean`, `deviation` and `median` of a number or `chance` of a condition.
+    /// The likes of `mean(2d6) / mean(d8)` measure only `figure`.
     pub results: Results,
     #[serde(skip)]
     pub(crate) unlisted: Unlisted,
@@ -83,7 +87,7 @@ impl Roll {
         }
     }
 
-    /// The chance of each outcome.
+    /// The chance of each outcome; or its `figure`, if that is all that it measures.
     pub fn outcomes(&self) -> &Answer {
         &self.results.cells[0][0]
     }
@@ -159,10 +163,29 @@ impl Axis {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Measure {
     pub name: String,
-    pub kind: Statistic,
+    pub kind: Quantity,
     /// Set if it is one part of a measure that is asked `for each member of` a side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub member: Option<Member>,
+}
+
+/// What kind of figure a measure gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quantity {
+    /// A sum or difference of chances, which may be below 0 or above 1.
+    Percentage,
+    /// Any other arithmetic on measures.
+    Number,
+    #[serde(untagged)]
+    Statistic(Statistic),
+}
+
+impl Quantity {
+    /// Whether it is one chance, or a sum or difference of chances.
+    pub fn is_percentage(self) -> bool {
+        matches!(self, Self::Percentage | Self::Statistic(Statistic::Chance))
+    }
 }
 
 /// The kind of combatant that one part of a measure is about. That part is named like `dies (fighter)`.
@@ -180,7 +203,8 @@ pub struct Answer {
     pub engine: Engine,
     /// The trials started, if the simulator ran.
     pub trials: Option<u64>,
-    /// Those of them in which the measure's condition held, which are what its estimates rest on.
+    /// Those of them in which the measure's condition held, which are what its estimates rest on. For arithmetic on
+    /// measures, the fewest that any of its parts had; or 0 if it is empty for any reason but too few trials.
     pub observations: u64,
     /// One figure, or one for each outcome of a distribution in order; none if the condition never held.
     pub figures: Vec<Figure>,

@@ -32,7 +32,9 @@ pub struct Cell<'a> {
     /// Outside fights, this includes `attacker` and `defender`.
     pub combatants: Named<'a, Profile<'a>>,
     pub trial: Trial<'a>,
+    /// The statistics for the engines: those that have names of their own, and those within arithmetic.
     pub measures: &'a [Measure],
+    pub constants: &'a [Constant],
     pub fight_roots: &'a [Definition],
 }
 
@@ -146,4 +148,19 @@ pub struct Measure {
     pub expr: MeasureExpr,
     /// If it has a side, the kind of combatant that `self` is.
     pub member: Option<Member>,
+    /// The earlier measures with which some arithmetic puts it together.
+    pub partners: Vec<usize>,
+}
+
+/// Something in arithmetic on measures that is no measure, and so must be the same in every trial of a cell.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub expr: Expr,
+    pub is_condition: bool,
+    /// Its whole line, if that has no measure in it.
+    pub bare_line: Option<Span>,
+    /// The side and the kind of combatant that `self` is.
+    pub member: Option<(String, String)>,
+    /// It is only worked out where this earlier constant has this truth.
+    pub needed_if: Option<(usize, bool)>,
 }

@@ -3,12 +3,12 @@
 use std::{path::Path, sync::Arc};
 
 use super::{
-    About, Files, Measure, Repeat, Scenario, axes,
+    About, Files, Repeat, Scenario, axes,
     case::{Case, CaseKeys},
     checks,
     headings::explain_heading,
     loader::{Loader, Location, RulesFileKeys, source_of},
-    members,
+    measures::{Line, with_measures},
     settings::SettingKeys,
     table::read_printed,
 };
@@ -31,8 +31,8 @@ keys! {
         repeat: Option<Repeat>,
         /// The axes: each case of one is tried with each case of the others.
         vary: ByName<axes::RawAxis>,
-        /// What to work out: chance, mean, sd, median, quantile or distribution, perhaps for each member of a side.
-        measure: Option<At<ByName<Measure>>> = "mean(3d6)",
+        /// What to work out: chance, mean, sd, median, quantile or distribution, or arithmetic on those, perhaps for each member of a side.
+        measure: Option<At<ByName<Line>>> = "mean(3d6)",
         output: OutputKeys,
     }
 }
@@ -69,12 +69,10 @@ impl Scenario {
         let presentation = Presentation::new(output, |path, span| read_printed(&loader.contents(path, span, here)?))?;
         let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut loader, here)?);
         let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
-        let (about, rules, measures) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
+        let (about, rules, lines) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
-        let scenario =
-            Self { source, about, settings, presentation, rules, own, axes, repeat, measures, ..Self::default() };
-        let scenario = checks::checked(scenario.with_searches()?)?;
-        Ok(Self { measures: members::expanded(&scenario)?, ..scenario })
+        let scenario = Self { source, about, settings, presentation, rules, own, axes, repeat, ..Self::default() };
+        checks::checked(with_measures(scenario, &lines)?.with_searches()?)
     }
 }
 
@@ -95,10 +93,10 @@ fn check_keys(source: &Source, root: &Node) -> Result<()> {
     })
 }
 
-impl Read for Measure {
+impl Read for Line {
     const KIND: ValueKind = ValueKind::Text;
 
     fn read(item: &Item, example: &str) -> Result<Self> {
-        Ok(Self { name: Ident::any(&item.key), expr: parse_measure(item.text(example)?)?, member: None })
+        Ok(Self { name: Ident::any(&item.key), text: parse_measure(item.text(example)?)? })
     }
 }

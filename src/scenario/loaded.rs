@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{
-    About, Axis, Measure, Repeat, Settings, case::Case, cast::Description, layer::Layer, loader::RulesFiles,
-    trial::Lineup,
+    About, Axis, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description, layer::Layer,
+    loader::RulesFiles, trial::Lineup,
 };
 use crate::{
     diagnostic::{Source, Span},
@@ -29,7 +29,11 @@ pub struct Scenario {
     /// For each search along what has a value of its own and no axis: its `along`, and an axis that no cell has.
     pub(super) searched: Vec<(String, Axis)>,
     pub(super) repeat: Option<Repeat>,
+    /// Its measures as the user sees them.
+    pub(crate) reported: Vec<Reported>,
+    /// What those are made of.
     pub(crate) measures: Vec<Measure>,
+    pub(super) constants: Vec<Constant>,
     /// For each table that a `from` reads, the columns that are an attribute in no cell.
     pub(crate) unused_columns: Vec<UnusedColumns>,
     /// The combatants of rules files that nothing uses. No cell has them, so they need not suit its rules.

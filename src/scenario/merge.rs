@@ -96,6 +96,7 @@ impl Scenario {
             combatants,
             trial,
             measures,
+            constants: &self.constants,
             fight_roots: &FIGHT_ROOTS,
         };
         bare_axis::check(self, &cell)?;

@@ -3,16 +3,17 @@
 use std::{ops::Range, path::Path};
 
 use super::{
-    Definition, Measure, Scenario, axes, checks,
+    Definition, Scenario, axes, checks,
     load::NO_FILES,
     loader::{Loader, Location},
+    measures::{Line, with_measures},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{Item, Node, Read, Toml},
     syntax::{
-        BuiltinFunction, Comparison, Expr, ExprKind, Faces, Ident, MeasureExpr, Progression, Statistic, describe,
-        parse_roll, parse_signature,
+        BuiltinFunction, Comparison, Expr, ExprKind, Faces, Ident, MeasureExpr, MeasureLine, Progression, Statistic,
+        describe, parse_measure, parse_roll, parse_signature, statistics_in,
     },
 };
 
@@ -32,6 +33,8 @@ struct Name {
     item: Item,
     /// Its values, other than ranges.
     values: Vec<Expr>,
+    /// Its one value has a statistic in it, or another name that is a measure.
+    is_measure: bool,
 }
 
 impl Question {
@@ -41,13 +44,24 @@ impl Question {
         let (mut expressions, mut names) = (Vec::new(), Vec::new());
         // With nothing else to work out, `x = 6` is a comparison that lacks a sign.
         let has_expression = arguments.iter().any(|text| naming_sign(&Excerpt::whole("", text)).is_none());
+        // A function of the user's own may have a statistic's name.
+        let own: Vec<_> = arguments
+            .iter()
+            .filter_map(|text| Some(&text[..naming_sign(&Excerpt::whole("", text))?]))
+            .flat_map(statistics_in)
+            .collect();
+        let has_statistic = |text: &str| statistics_in(text).any(|name| !own.contains(&name));
         for text in arguments {
             let argument = whole.part(start..start + text.len());
             start += text.len() + 1;
             match naming_sign(&argument).filter(|_| has_expression) {
-                Some(sign) => names.push(Name::read(&argument, sign, &names)?),
+                Some(sign) => names.push(Name::read(&argument, sign, &names, has_statistic(text))?),
+                None if has_statistic(text) => expressions.push((argument.text().to_owned(), figure(&argument)?)),
                 None => expressions.push((argument.text().to_owned(), parse_roll(&argument)?)),
             }
+        }
+        while let Some(place) = names.iter().position(|name| name.becomes_measure(&names)) {
+            names[place].is_measure = true;
         }
         let question = |(text, (value, given))| Self { text, value, given, names: Vec::new() }.with_those_read(&names);
         let questions: Vec<_> = expressions.into_iter().map(question).collect();
@@ -94,18 +108,41 @@ impl Question {
         self.parts().any(|part| matches!(&part.kind, ExprKind::Dice(dice) if dice.explode.is_some()))
     }
 
+    /// Whether it is one figure, such as `mean(2d6) / mean(d8)`, and not a roll.
+    pub fn is_figure(&self) -> bool {
+        self.parts().any(|part| matches!(part.kind, ExprKind::Statistic(_)))
+    }
+
+    /// An analysis whose last measure is this figure.
+    pub fn scenario_of_figure(&self) -> Result<Scenario> {
+        if let Some(given) = &self.given {
+            return Err(Diagnostic::meaning(&given.span, "a figure has no trials to choose among")
+                .fix("put `given` inside the brackets of a statistic, as in `mean(damage given hit)`"));
+        }
+        // No expression can mention this name.
+        let own = Ident { text: self.text.clone() + "?", span: self.value.span.clone() };
+        let named = self.names.iter().filter(|name| name.is_measure).map(|name| (name.ident.clone(), &name.values[0]));
+        self.scenario_of(named.chain([(own, &self.value)]).map(|(name, expr)| (name, expr.clone())))
+    }
+
     /// An analysis that measures it in each of these ways, given as the measure's name and statistic.
     pub fn scenario(&self, measures: &[(&str, Statistic)]) -> Result<Scenario> {
         let span = &self.value.span;
-        let measure = |&(name, statistic): &(&str, _)| {
+        self.scenario_of(measures.iter().map(|&(name, statistic)| {
             let (value, given) = (self.value.clone(), self.given.clone());
             let whole = given.as_ref().map_or_else(|| span.clone(), |given| span.to(&given.span));
-            let expr = MeasureExpr { statistic, value, given, side: None, span: whole };
-            Measure { name: Ident { text: name.into(), span: span.clone() }, expr, member: None }
-        };
-        let (source, measures) = (span.source().clone(), measures.iter().map(measure).collect());
-        let (mut scenario, mut vary) = (Scenario { source, measures, ..Scenario::default() }, Vec::new());
-        for Name { item, .. } in &self.names {
+            let kind =
+                ExprKind::Statistic(MeasureExpr { statistic, value, given, side: None, span: whole.clone() }.into());
+            (Ident { text: name.into(), span: span.clone() }, Expr { kind, span: whole })
+        }))
+    }
+
+    fn scenario_of(&self, measures: impl Iterator<Item = (Ident, Expr)>) -> Result<Scenario> {
+        let lines: Vec<_> =
+            measures.map(|(name, expr)| Line { name, text: MeasureLine { expr, side: None } }).collect();
+        let source = self.value.span.source().clone();
+        let (mut scenario, mut vary) = (Scenario { source, ..Scenario::default() }, Vec::new());
+        for Name { item, .. } in self.names.iter().filter(|name| !name.is_measure) {
             match item.node.value {
                 Toml::List(_) => vary.push(axes::RawAxis::read(item, "")?),
                 _ => scenario.own.layer.definitions.push(Definition::read(item, "")?),
@@ -113,8 +150,21 @@ impl Question {
         }
         let mut loader = Loader::new(Path::new(""), &NO_FILES);
         scenario.axes = axes::read(&vary, &scenario.own.layer, &mut loader, &Location::on_disk(""))?;
-        checks::checked(scenario)
+        checks::checked(with_measures(scenario, &lines)?)
     }
+}
+
+/// Reads an argument that has a statistic in it. `distribution(x)` is what a plain `x` gives.
+fn figure(argument: &Excerpt) -> Result<(Expr, Option<Expr>)> {
+    let MeasureLine { expr, side } = parse_measure(argument)?;
+    if let Some(side) = side {
+        let fault = Diagnostic::meaning(&side.span, "only a fight has sides");
+        return Err(fault.fix("put the fight and this measure in a file, and use `oddsmith run`"));
+    }
+    Ok(match expr.kind {
+        ExprKind::Statistic(whole) if whole.statistic == Statistic::Distribution => (whole.value, whole.given),
+        _ => (expr, None),
+    })
 }
 
 /// Where the `=` is, if the argument gives a name its value.
@@ -125,7 +175,14 @@ fn naming_sign(argument: &Excerpt) -> Option<usize> {
 }
 
 impl Name {
-    fn read(argument: &Excerpt, sign: usize, earlier: &[Self]) -> Result<Self> {
+    /// Whether it is not yet known for a measure, but is plain arithmetic on one.
+    fn becomes_measure(&self, all: &[Self]) -> bool {
+        let is_measure = |part: &Expr| all.iter().any(|it| it.is_measure && part.name() == Some(&it.ident.text));
+        let is_plain = matches!(self.item.node.value, Toml::Text(_)) && !self.item.name().contains('(');
+        !self.is_measure && is_plain && self.values[0].parts().any(is_measure)
+    }
+
+    fn read(argument: &Excerpt, sign: usize, earlier: &[Self], has_statistic: bool) -> Result<Self> {
         let (key, value) = (trimmed(argument, 0..sign), trimmed(argument, sign + 1..argument.text().len()));
         let ident = parse_signature(&key)?.name;
         if let Some(other) = earlier.iter().find(|other| other.ident.text == ident.text) {
@@ -141,7 +198,11 @@ impl Name {
             entries = vec![value.clone()];
         }
         let node = |entry: &Excerpt| Node { value: Toml::Text(entry.clone()), span: entry.span().clone() };
+        let is_measure = has_statistic && entries.len() == 1 && !key.text().contains('(');
         let parsed = |entry: &Excerpt| {
+            if is_measure {
+                return parse_measure(entry).map(|line| line.expr);
+            }
             node(entry).expr().map_err(|fault| match Progression::misspelt(entry.text()) {
                 Some((first, last)) => fault.fix(format!("to try each value, write `{}={first}..{last}`", key.text())),
                 None => fault,
@@ -153,7 +214,7 @@ impl Name {
             true => node(&value),
             false => Node { value: Toml::List(entries.iter().map(node).collect()), span: value.span().clone() },
         };
-        Ok(Self { ident, item: Item { position: key.span().bytes().start, key, node }, values })
+        Ok(Self { ident, item: Item { position: key.span().bytes().start, key, node }, values, is_measure })
     }
 }
 

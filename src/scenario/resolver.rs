@@ -115,7 +115,9 @@ pub trait Names {
         } else if let Some(meant) = closest(text, known).filter(|_| text.len() > 1) {
             format!("did you mean `{meant}`?")
         } else if self.has(Noun::Measure, text) {
-            format!("a measure is not a name: put `{text} = \"...\"` under [define]")
+            format!(
+                "a measure is seen only by other measures, outside their brackets; for a value in each trial, put `{text} = \"...\"` under [define]"
+            )
         } else if ["yes", "no"].contains(&text) {
             "write `true` or `false`".into()
         } else {
@@ -132,7 +134,7 @@ pub trait Names {
         } else if self.has(Noun::Table, text) {
             fault.fix(format!("it is a table, so use square brackets: `{text}[key].column`"))
         } else if STATISTICS.contains(&text.as_str()) {
-            fault.fix(format!("`{text}` is a measure, so it goes around the whole of a line under [measure]"))
+            fault.fix(format!("`{text}` is a measure, so it goes under [measure], and never inside another"))
         } else if let Some(meant) = meant {
             fault.fix(format!("did you mean `{meant}`?"))
         } else {

@@ -6,7 +6,7 @@ use super::{
     machine::{Frame, Halt, Randomness},
     program::{Phase, Program},
     random::{Bits, Seed},
-    tally::Tally,
+    tally::{Joint, Stage, Tally},
 };
 use crate::{diagnostic::Diagnostic, model::Model};
 
@@ -35,6 +35,8 @@ impl TrialBlock<'_> {
             columns: self.program.columns(),
             dice: Randomness::new(Bits::new(self.seed, self.cpu), self.program.stocks),
             tallies: self.model.measures.iter().map(|measure| Tally::new(self.model, measure)).collect(),
+            joint: Joint::new(self.model),
+            stage: Stage::new(self.model),
             marks: vec![false; self.model.marks],
             work: 0,
             reported: Vec::new(),

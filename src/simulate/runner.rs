@@ -103,7 +103,8 @@ impl<'a> Runner<'a> {
             };
             match outcome {
                 Ok(unfinished) => {
-                    return Some(Ok(Tallied { trials, unfinished, tallies: frame.tallies, marks: frame.marks }));
+                    let (tallies, joint, marks) = (frame.tallies, frame.joint, frame.marks);
+                    return Some(Ok(Tallied { trials, unfinished, tallies, joint, marks }));
                 }
                 Err(Interruption::Failed(error)) => return Some(Err(error)),
                 Err(Interruption::Abandoned) => return None,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::tally::{Tallied, Tally};
 use crate::{
     model::{Measure, Measured, Model, Statistic},
-    statistics::{Bounds, Count, Estimate, interval, verdict},
+    statistics::{Bounds, Count, Estimate, interval, joint::Influence, verdict},
 };
 
 /// What a cell's trials showed. Measures and marks go by their place in the model.
@@ -71,6 +71,21 @@ impl Simulation {
             Tally::Histogram(counts) => counts.total(),
             tally => tally.summary().map_or(0, |summary| summary.count as u64),
         }
+    }
+
+    /// What one trial adds to the error of a measure's estimate, if that can be said.
+    pub fn influence(&self, measure: usize) -> Option<Influence> {
+        match (&self.tallied.tallies[measure], self.measures[measure].0) {
+            (Tally::Count(count), _) => Influence::of_chance(*count),
+            (tally, statistic) => Influence::of(statistic, tally.summary()?),
+        }
+    }
+
+    /// That of the estimates of two partners, each with its [`Self::influence`].
+    pub fn covariance(&self, mut partners: [(usize, Influence); 2]) -> f64 {
+        partners.sort_by_key(|partner| partner.0);
+        let [(a, first), (b, second)] = partners;
+        first.covariance(&second, self.tallied.joint.about([a, b], [first.mean, second.mean]))
     }
 
     /// Whether any trial reached a mark.

@@ -1,12 +1,15 @@
 //! All reasoning from trials to figures. It knows nothing of models, engines or reports.
 
 pub mod interval;
+pub mod joint;
 mod statistic;
 pub mod verdict;
 
 use num_rational::Rational64;
 pub use statistic::Statistic;
 
+/// Exact figures that differ by less than this share of their size are equal.
+pub const TOLERANCE: f64 = 1e-12;
 /// The chance that an interval misses on one side.
 const TAIL: f64 = 0.025;
 /// The point of the normal curve with [`TAIL`] beyond it.

@@ -57,6 +57,8 @@ pub enum ExprKind {
     /// Each die in turn, as what the range or list in `count(r, 5..6)` is asked of.
     Counted,
     If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// `mean(x)` or the like. Only a [`MeasureLine`] has these, and never one within another.
+    Statistic(Box<MeasureExpr>),
 }
 
 /// One end of a range: the value is compared with `limit`.
@@ -188,13 +190,21 @@ pub enum Keep {
     DropLowest,
 }
 
-/// One entry of `[measure]`: `statistic(value given condition)`.
+/// One entry of `[measure]`: a statistic, or arithmetic on statistics and other measures.
+#[derive(Clone, Debug)]
+pub struct MeasureLine {
+    pub expr: Expr,
+    /// The side after `for each member of`.
+    pub side: Option<Ident>,
+}
+
+/// `statistic(value given condition)`
 #[derive(Clone, Debug)]
 pub struct MeasureExpr {
     pub statistic: Statistic,
     pub value: Expr,
     pub given: Option<Expr>,
-    /// The side after `for each member of`.
+    /// That of its line.
     pub side: Option<Ident>,
     pub span: Span,
 }

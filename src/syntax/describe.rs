@@ -1,6 +1,9 @@
 //! Saying in plain words how an expression was read.
 
-use super::{Arithmetic, BuiltinFunction, Comparison, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, Reroll};
+use super::{
+    Arithmetic, BuiltinFunction, Comparison, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, MeasureExpr,
+    Reroll, Statistic,
+};
 use crate::diagnostic::series;
 
 /// A phrase such as "4 dice with 6 sides, dropping the lowest 1". Brackets show whatever order is not left to right.
@@ -30,8 +33,22 @@ pub fn describe(expr: &Expr) -> String {
         ExprKind::Call(name, arguments) => BuiltinFunction::named(&name.text)
             .and_then(|function| call(function, arguments))
             .unwrap_or_else(|| as_written(expr)),
+        ExprKind::Statistic(measure) => statistic(measure),
         _ => as_written(expr),
     }
+}
+
+fn statistic(MeasureExpr { statistic, value, given, .. }: &MeasureExpr) -> String {
+    let lead = match statistic {
+        Statistic::Chance => "the chance that".into(),
+        Statistic::Mean => "the mean of".into(),
+        Statistic::Deviation => "the deviation of".into(),
+        Statistic::Quantile(share) if *share == (1, 2).into() => "the median of".into(),
+        Statistic::Quantile(share) => format!("the {share} quantile of"),
+        Statistic::Distribution => "the distribution of".into(),
+    };
+    let condition = given.as_ref().map(|given| format!(", given that {}", describe(given)));
+    format!("{lead} {}{}", describe(value), condition.unwrap_or_default())
 }
 
 fn verb(comparison: Comparison) -> &'static str {

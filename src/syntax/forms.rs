@@ -1,21 +1,18 @@
 //! The whole texts that files hold: expressions, measures, rows, names and signatures.
 
-use num_rational::Rational64;
-
 use super::{
-    Expr, Ident, MeasureExpr, RowChoice, Statistic, book,
-    characters::{continues_name, is_blank, starts_name, starts_with_digit},
+    BuiltinFunction, Expr, Ident, MeasureLine, RowChoice, book,
+    characters::{continues_name, is_blank, starts_name},
     dice::starts_die,
     parser::{Parser, is_keyword},
-    pasted, twice,
+    pasted,
+    statistic::{is_statistic, not_a_measure, statistic_meant},
+    twice,
 };
 use crate::{
-    diagnostic::{Diagnostic, Excerpt, Result, closest, listed},
+    diagnostic::{Diagnostic, Excerpt, Result},
     limits,
 };
-
-/// What a measure may work out.
-pub const STATISTICS: [&str; 6] = ["chance", "mean", "sd", "median", "quantile", "distribution"];
 
 /// The key of a definition: `name` or `name(parameters)`.
 #[derive(Clone, Debug)]
@@ -112,60 +109,31 @@ pub fn parse_signature(excerpt: &Excerpt) -> Result<Signature> {
     Ok(Signature { name, parameters: Some(parameters) })
 }
 
-/// Reads `statistic(value given condition)`.
-pub fn parse_measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
+/// Reads `statistic(value given condition)`, or arithmetic on such, and any `for each member of` after it.
+pub fn parse_measure(excerpt: &Excerpt) -> Result<MeasureLine> {
     measure(excerpt).map_err(|fault| pasted::explain(excerpt, fault))
 }
 
-fn measure(excerpt: &Excerpt) -> Result<MeasureExpr> {
+fn measure(excerpt: &Excerpt) -> Result<MeasureLine> {
     let mut parser = Parser::new(excerpt);
-    let (start, name) = (parser.next_start(), parser.word());
-    let statistic = match name.text.to_lowercase().as_str() {
-        _ if !parser.take("(") => return Err(not_a_measure(excerpt, None)),
-        "chance" => Some(Statistic::Chance),
-        "mean" => Some(Statistic::Mean),
-        "sd" => Some(Statistic::Deviation),
-        "median" => Some(Statistic::Quantile(Rational64::new(1, 2))),
-        "distribution" => Some(Statistic::Distribution),
-        "quantile" => None,
-        _ => return Err(not_a_measure(excerpt, Some(&name.text))),
-    };
-    let (opened, value) = (parser.at - 1, parser.value()?);
-    let mut given = parser.condition()?;
-    let statistic = match statistic {
-        Some(statistic) => statistic,
-        None => Statistic::Quantile(parser.share()?),
-    };
-    if given.is_none() {
-        given = parser.condition()?;
+    parser.takes_statistics = true;
+    let expr = parser.whole_value().map_err(|fault| misnamed_statistic(excerpt).unwrap_or(fault))?;
+    if parser.take_keyword("given") {
+        return Err(parser
+            .fault(parser.at - "given".len(), "`given` goes inside the brackets of a statistic")
+            .fix("write it like `mean(damage given hit)`, in each statistic that it is meant for"));
     }
-    parser.close(")", opened)?;
-    let span = parser.span_from(start);
     let side = parser.take_keyword("for").then(|| parser.each_side()).transpose()?;
-    if !parser.ahead().is_empty() {
-        let fault = parser.unexpected("the end of the measure");
-        return Err(fault.note("a measure is one statistic: any arithmetic or condition goes inside its brackets"));
-    }
-    [&value].into_iter().chain(&given).try_for_each(twice::refuse)?;
-    Ok(MeasureExpr { statistic, value, given, side, span })
+    parser.finish()?;
+    Ok(MeasureLine { expr, side })
 }
 
-fn not_a_measure(excerpt: &Excerpt, function: Option<&str>) -> Diagnostic {
-    let text = excerpt.text().trim();
-    let fault = Diagnostic::syntax(excerpt.span(), "a measure must say what to work out")
-        .note(format!("the measures are {}", listed(STATISTICS)));
-    let meant = function.and_then(|function| match function {
-        "average" | "avg" | "expected" | "E" => Some("mean"),
-        "probability" | "prob" | "odds" | "P" | "p" => Some("chance"),
-        "stdev" | "std" | "stddev" | "deviation" => Some("sd"),
-        "percentile" => Some("quantile"),
-        "dist" | "histogram" => Some("distribution"),
-        _ => closest(function, STATISTICS),
-    });
-    match meant {
-        Some(meant) => fault.fix(format!("did you mean `{meant}`?")),
-        None => fault.fix(format!("write `chance({text})` for a condition, or `mean({text})` for a number")),
-    }
+/// For the likes of `average(damage given hit)`, which is no call either.
+fn misnamed_statistic(excerpt: &Excerpt) -> Option<Diagnostic> {
+    let mut parser = Parser::new(excerpt);
+    let name = parser.word();
+    let is_call = parser.take("(") && !is_statistic(&name.text) && BuiltinFunction::named(&name.text).is_none();
+    statistic_meant(&name.text).filter(|_| is_call).map(|meant| not_a_measure(excerpt.span(), Some(meant)))
 }
 
 impl Parser<'_> {
@@ -176,10 +144,6 @@ impl Parser<'_> {
             book::refuse(self.text_from(start), &expr.span, book::Portion::Whole)?;
         }
         Ok(expr)
-    }
-
-    fn condition(&mut self) -> Result<Option<Expr>> {
-        self.take_keyword("given").then(|| self.expression()).transpose()
     }
 
     /// What follows `for`: `each member of party`, or the like, such as `each in the party`.
@@ -193,24 +157,5 @@ impl Parser<'_> {
             self.fault(start.min(self.at), "`for each` takes the name of one side").fix(fix)
         })?;
         Ok(side)
-    }
-
-    /// The second argument of `quantile`: `0.9`, `9/10` or `90%`.
-    fn share(&mut self) -> Result<Rational64> {
-        let example = "write the share of trials at or below the value, as in `quantile(x, 0.9)`";
-        if !self.take(",") || !starts_with_digit(self.ahead().strip_prefix('.').unwrap_or(self.ahead())) {
-            return Err(self.unexpected("a share such as 0.9").fix(example));
-        }
-        let (start, number) = (self.next_start(), self.number()?);
-        let whole = match () {
-            () if self.take("%") => 100.into(),
-            () if self.take("/") && starts_with_digit(self.ahead()) => self.number()?,
-            () => 1.into(),
-        };
-        let parts = number.numer().checked_mul(*whole.denom()).zip(number.denom().checked_mul(*whole.numer()));
-        match parts {
-            Some((part, whole)) if 0 < part && part <= whole => Ok(Rational64::new(part, whole)),
-            _ => Err(self.fault(start, "a quantile's share must be above 0 and at most 1").fix(example)),
-        }
     }
 }

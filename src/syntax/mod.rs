@@ -16,6 +16,7 @@ mod pasted;
 mod range;
 mod rewrites;
 mod slips;
+mod statistic;
 mod twice;
 mod walk;
 mod word;
@@ -26,9 +27,9 @@ pub use builtin::{BuiltinAttribute, BuiltinFunction, BuiltinName, DIE, FightFunc
 pub use characters::{is_blank, is_invisible, is_minus};
 pub use describe::describe;
 pub use forms::{
-    STATISTICS, Signature, call_of, parse_expression, parse_measure, parse_name, parse_roll, parse_row_choice,
-    parse_signature,
+    Signature, call_of, parse_expression, parse_measure, parse_name, parse_roll, parse_row_choice, parse_signature,
 };
 pub use number::{count, decimal, figure, label_number, share};
 pub use range::Progression;
+pub use statistic::{STATISTICS, not_a_measure, statistic_meant, statistics_in};
 pub use word::{Word, Words};

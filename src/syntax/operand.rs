@@ -9,6 +9,7 @@ use super::{
     dice::{starts_die, starts_faces},
     expression::after_times,
     parser::{Parser, is_keyword},
+    statistic::is_statistic,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -151,6 +152,10 @@ impl Parser<'_> {
     fn named(&mut self, start: usize) -> Result<Expr> {
         let name = self.word();
         if self.take("(") {
+            if self.takes_statistics && is_statistic(&name.text) {
+                let statistic = self.statistic(start, &name.text)?;
+                return self.branch(start, ExprKind::Statistic(statistic.into()));
+            }
             let counts = name.text == BuiltinFunction::Count.name();
             let arguments = self.list(")", if counts { Self::counted } else { Self::value })?;
             return self.branch(start, ExprKind::Call(name, arguments));

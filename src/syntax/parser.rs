@@ -25,6 +25,8 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     /// Where the latest dice were written, for advice on what follows them.
     pub last_dice: std::ops::Range<usize>,
+    /// Whether `mean(x)` and the rest are statistics here, and not calls.
+    pub takes_statistics: bool,
     /// How many brackets, branches and prefixes are open.
     nesting: usize,
     /// The height of the tallest tree finished in the current subtree.
@@ -33,7 +35,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(excerpt: &'a Excerpt) -> Self {
-        Self { excerpt, at: 0, last_dice: 0..0, nesting: 0, height: 0 }
+        Self { excerpt, at: 0, last_dice: 0..0, takes_statistics: false, nesting: 0, height: 0 }
     }
 
     pub fn text(&self) -> &'a str {

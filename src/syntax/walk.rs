@@ -51,6 +51,7 @@ impl Expr {
             }
             ExprKind::InRange(value, low, high) => children.extend([&**value, &low.limit, &high.limit]),
             ExprKind::If(a, b, c) => children.extend([&**a, b, c]),
+            ExprKind::Statistic(measure) => children.extend([&measure.value].into_iter().chain(&measure.given)),
         }
     }
 }

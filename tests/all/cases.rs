@@ -105,6 +105,13 @@ fn pools() {
 }
 
 #[test]
+fn arithmetic() {
+    for engine in ["both", "exact", "simulate"] {
+        check_folder("arithmetic", &["--engine", engine, "--trials", "50000"]);
+    }
+}
+
+#[test]
 fn solved_exactly() {
     for folder in ["rolls", "dice", "fights", "actions", "days", "compiler", "pools"] {
         check_folder(folder, &["--engine", "exact"]);

@@ -5,6 +5,7 @@ mod support;
 
 mod action_layers;
 mod advice;
+mod arithmetic;
 mod cases;
 mod check;
 mod commands;

@@ -1,6 +1,7 @@
 //! One pass over one cell: its events, and the visits to definitions within them.
 
 use indexmap::IndexSet;
+use num_rational::Rational64;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -32,6 +33,8 @@ pub struct Evaluator<'a> {
     pub watched: Option<&'a IndexSet<&'a Span>>,
     /// How many times an effect or action has been written out.
     pub effects_written: usize,
+    /// The value of each of the cell's constants that is needed, or why it has none.
+    pub constants: Vec<Result<Option<Rational64>>>,
     /// That of the innermost event.
     pub(super) memo: Memo,
     pub(super) mentions_self: FxHashMap<DefinitionId, bool>,
@@ -56,6 +59,7 @@ impl<'a> Evaluator<'a> {
             usage,
             watched,
             effects_written: 0,
+            constants: Vec::new(),
             deals_written: 0,
             memo,
             mentions_self,

@@ -98,6 +98,7 @@ impl Evaluator<'_> {
                 return Err(Diagnostic::meaning(span, "only the built-in `count` takes a range or a list")
                     .fix("give your own function another name, or pass the two ends"));
             }
+            ExprKind::Statistic(_) => return Err(Diagnostic::meaning(span, "a measure cannot be used here")),
             ExprKind::Negate(inner) => {
                 let number = self.number(cx, inner)?;
                 Value::Number(self.emit.negate(number, span))

@@ -1,5 +1,7 @@
 //! The measures, which are one event.
 
+use num_rational::Rational64;
+
 use crate::{
     compile::{
         emit::{Emits, FALSE, Phrase, TRUE},
@@ -9,10 +11,10 @@ use crate::{
         store::Progress,
         value::{Fraction, Holder, Value},
     },
-    diagnostic::Result,
+    diagnostic::{Diagnostic, Result},
     model::{Binary, Faces, Measure, Operand, Operand::Const, Pool, Statistic},
-    scenario::{self, Trial},
-    syntax::{MeasureExpr, Words},
+    scenario::{self, Constant, Trial},
+    syntax::{MeasureExpr, Words, not_a_measure},
 };
 
 /// What a measure's values stand for.
@@ -37,7 +39,45 @@ pub fn measure_all(ev: &mut Evaluator) -> Result<Vec<(Measure, Reading)>> {
     if ev.narrating(cx) {
         announce_ending(ev, cx)?;
     }
-    ev.event(cx, |ev| ev.cell.measures.iter().map(|entry| measure(ev, cx, entry)).collect())
+    ev.event(cx, |ev| {
+        let measures = ev.cell.measures.iter().map(|entry| measure(ev, cx, entry)).collect::<Result<_>>()?;
+        for entry in ev.cell.constants {
+            let value = constant(ev, Context { dice: DiceRule::Allowed, ..cx.silent() }, entry)?;
+            ev.constants.push(value);
+        }
+        Ok(measures)
+    })
+}
+
+/// A constant's value, if it is needed. That it has none is a fault only once the facts have settled.
+fn constant(ev: &mut Evaluator, cx: Context, entry: &Constant) -> Result<Result<Option<Rational64>>> {
+    let is_taken = |(condition, truth): (usize, bool)| matches!(ev.constants[condition], Ok(Some(value)) if value == i64::from(truth).into());
+    let (is_present, member) = match &entry.member {
+        _ if !entry.needed_if.is_none_or(is_taken) => (FALSE, None),
+        Some((side, combatant)) => any_member(ev, cx, side, combatant)?,
+        None => (TRUE, None),
+    };
+    let (cx, expr) = (Context { subject: member.as_ref(), ..cx }, &entry.expr);
+    let value = ev.guarded(is_present, |ev| match entry.is_condition {
+        true => ev.truth(cx, expr).map(Fraction::whole),
+        false => ev.number(cx, expr),
+    })?;
+    Ok(match (value, &entry.bare_line) {
+        (None, _) => Ok(None),
+        (Some(Fraction { numerator: Const(a), denominator: Const(b) }), _) => Ok(Some(Rational64::new(a, b))),
+        (_, Some(line)) => Err(not_a_measure(line, None)),
+        _ => {
+            let text = expr.span.text();
+            Err(Diagnostic::meaning(
+                &expr.span,
+                format!("`{text}` holds a roll, or can differ from one trial to the next"),
+            )
+            .note("outside `chance(…)`, `mean(…)` and the rest, there can be only measures and fixed numbers")
+            .fix(format!(
+                "write `mean({text})` for a number or `chance({text})` for a condition, or move it inside the brackets"
+            )))
+        }
+    })
 }
 
 fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result<(Measure, Reading)> {
@@ -78,7 +118,8 @@ fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result
         Ok(())
     })?;
     let (Fraction { numerator, denominator }, reading) = observed.unwrap_or((Fraction::ZERO, Reading::Numbers));
-    Ok((Measure { statistic, numerator, denominator, given, span: span.clone() }, reading))
+    let (partners, span) = (entry.partners.clone(), span.clone());
+    Ok((Measure { statistic, numerator, denominator, given, partners, span }, reading))
 }
 
 /// One of a side's combatants of one kind, picked at random, and whether there is any. A trial so gives one

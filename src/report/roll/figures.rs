@@ -7,7 +7,7 @@ use crate::{
         grid::{Bucket, Outcomes},
         number,
     },
-    results::{Answer, Fraction, Outcome, Roll, Unlisted},
+    results::{Answer, FIGURE, Fraction, Outcome, Roll, Unlisted},
 };
 
 const DECIMALS: usize = 2;
@@ -64,9 +64,18 @@ pub fn chance(roll: &Roll) -> Option<[String; 2]> {
     Some([with_margin(answer, percent), one_in])
 }
 
-/// Whether a roll has a chance or a mean, and that as a fraction, if it is short and not a whole number.
+/// The value of a roll that is a statistic, or arithmetic on statistics.
+pub fn figure(roll: &Roll) -> Option<String> {
+    let is_chance = roll.results.outline.measures[0].kind.is_percentage();
+    Some(with_margin(
+        roll.answer(FIGURE)?,
+        |value| if is_chance { percent(value) } else { number::short(value, 2 * DECIMALS) },
+    ))
+}
+
+/// Whether a roll has a chance, a mean or a figure, and that as a fraction, if it is short and not a whole number.
 pub fn short_fraction(roll: &Roll) -> Option<(&'static str, &Fraction)> {
-    let (name, answer) = ["chance", "mean"].into_iter().find_map(|name| Some((name, roll.answer(name)?)))?;
+    let (name, answer) = ["chance", "mean", FIGURE].into_iter().find_map(|name| Some((name, roll.answer(name)?)))?;
     let fraction = answer.figure()?.fraction.as_ref()?;
     (fraction.is_short() && !matches!(fraction.terms(), Some((_, 1)))).then_some((name, fraction))
 }

@@ -5,30 +5,38 @@ use super::{
     figures::{SHOWS, chance_of},
 };
 use crate::{
-    derived::Figures,
+    derived::{Amount, Figures},
     diagnostic::{Diagnostic, Kind, Result},
     presentation::{Plan, Show},
     report::{About, Csv, File, chart, grid::Outcomes, number},
-    results::{Axis, Outline, Results, Roll},
+    results::{Axis, FIGURE, Outline, Results, Roll},
 };
 
 /// Every outcome of every roll. Each axis has a column, which is empty for an expression that does not read it.
+/// A figure has one row, and columns of its own.
 pub fn csv(rolls: &[Roll]) -> Vec<u8> {
     let axes = axes(rolls);
     let labels = ["expression"].into_iter().chain(axes.iter().map(|axis| axis.name.as_str()));
-    let mut csv = Csv::for_programs(labels.chain(["outcome", "exactly", "at_least", "at_most", "engine"]));
+    let has_figures = rolls.iter().any(|roll| roll.answer(FIGURE).is_some());
+    let extra = &["value", "low", "high"][..if has_figures { 3 } else { 0 }];
+    let columns = ["outcome", "exactly", "at_least", "at_most", "engine"].iter().chain(extra).copied();
+    let mut csv = Csv::for_programs(labels.chain(columns));
     for roll in rolls {
-        let (outcomes, engine) = (Outcomes::of([roll.outcomes()].into_iter()), roll.outcomes().engine.word());
+        let mut row = |outcome: &str, chances: [String; 3], figure: [String; 3]| {
+            let labels = [roll.expression.as_str()].into_iter().chain(axes.iter().map(|axis| label(roll, &axis.name)));
+            let fields = chances.iter().map(String::as_str).chain([roll.outcomes().engine.word()]);
+            csv.row(labels.chain([outcome]), fields.chain(figure[..extra.len()].iter().map(String::as_str)));
+        };
+        if let Some(figure) = roll.answer(FIGURE).map(Amount::first_of) {
+            let end = |end: usize| Some(figure?.interval?[end]);
+            let numbers = [figure.map(|figure| figure.value), end(0), end(1)];
+            row("", Default::default(), numbers.map(|number| number.map(number::full).unwrap_or_default()));
+            continue;
+        }
+        let outcomes = Outcomes::of([roll.outcomes()].into_iter());
         for (outcome, bucket) in outcomes.each() {
             let chances = SHOWS.map(|show| number::full(chance_of(&outcomes, 0, &bucket, show)));
-            let outcome = number::outcome_text(outcome);
-            csv.row(
-                [roll.expression.as_str()]
-                    .into_iter()
-                    .chain(axes.iter().map(|axis| label(roll, &axis.name)))
-                    .chain([outcome.as_str()]),
-                chances.iter().map(String::as_str).chain([engine]),
-            );
+            row(&number::outcome_text(outcome), chances, Default::default());
         }
     }
     csv.into_bytes()
@@ -41,7 +49,10 @@ fn label<'a>(roll: &'a Roll, axis: &str) -> &'a str {
 /// The fitting chart of one or more rolls, as `png` or `svg`. With nothing to `show`, that of a number is of its mean.
 pub fn chart(rolls: &[Roll], show: Option<Show>, format: &str) -> Result<File> {
     let measures = &rolls[0].results.outline.measures;
-    if let Some(odd_one) = rolls.iter().find(|roll| roll.results.outline.measures != *measures) {
+    let scales = |roll: &Roll| {
+        Vec::from_iter(roll.results.outline.measures.iter().map(|it| (it.name.clone(), it.kind.is_percentage())))
+    };
+    if let Some(odd_one) = rolls.iter().find(|roll| scales(roll) != scales(&rolls[0])) {
         let cause = format!("`{}` and `{}` cannot share a chart", rolls[0].expression, odd_one.expression);
         return Err(Diagnostic::new(Kind::Meaning, cause).fix("chart numbers, conditions and words separately"));
     }

@@ -2,7 +2,7 @@
 
 use super::{
     axes, by_expression,
-    figures::{SHOWS, SUMMARY, chance, chance_of, percent, short_fraction, summary},
+    figures::{SHOWS, SUMMARY, chance, chance_of, figure, percent, short_fraction, summary},
 };
 use crate::{
     presentation::{Show, spaced},
@@ -11,7 +11,7 @@ use crate::{
         grid::{Bucket, MOST_OUTCOMES, Outcomes, Purpose},
         number, table, words,
     },
-    results::{Fraction, Roll},
+    results::{FIGURE, Fraction, Roll},
 };
 
 /// The most cases that stand side by side, as columns.
@@ -40,7 +40,7 @@ pub fn sections(rolls: &[Roll], show: Option<Show>) -> Vec<(String, String)> {
 }
 
 fn is_words(roll: &Roll) -> bool {
-    roll.answer("chance").is_none() && roll.answer("mean").is_none()
+    ["chance", "mean", FIGURE].iter().all(|measure| roll.answer(measure).is_none())
 }
 
 fn reading(roll: &Roll) -> String {
@@ -60,6 +60,13 @@ fn method(rolls: &[&Roll]) -> String {
 /// Everything about one roll, but for its heading.
 fn account(roll: &Roll) -> String {
     let mut text = reading(roll);
+    if roll.answer(FIGURE).is_some_and(|answer| answer.figures.is_empty()) {
+        let divisor = if roll.simulated_trials().is_some() { "what the trials cannot tell from 0" } else { "0" };
+        return format!(
+            "{text}There is no figure: a condition never holds, or it divides by {divisor}.\n{}",
+            method(&[roll])
+        );
+    }
     if roll.outcomes().figures.is_empty() {
         let never = if roll.simulated_trials().is_some() { "never held in the trials" } else { "never holds" };
         return format!("{text}The condition {never}, so there are no figures.\n{}", method(&[roll]));
@@ -70,19 +77,25 @@ fn account(roll: &Roll) -> String {
     if let Some([percent, one_in]) = chance(roll) {
         text += &format!("Chance {percent}, or {one_in}.\n");
     }
+    text.extend(figure(roll).map(|figure| format!("It comes to {figure}.\n")));
     text += method(&[roll]).trim_end();
     text.extend(short_fraction(roll).map(|(name, fraction)| format!(" The {name} is {fraction}.")));
     text.push('\n');
-    if roll.answer("chance").is_some() { text } else { text + "\n" + &histogram(roll) }
+    if roll.answer("chance").or(roll.answer(FIGURE)).is_some() { text } else { text + "\n" + &histogram(roll) }
 }
 
-/// The rolls that are conditions in one table, and those that are numbers in others, if there are at least `fewest`.
+/// Figures in one table, conditions in another, and numbers in others, if there are at least `fewest`.
 fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> String {
     let (conditions, chances): (Vec<_>, Vec<_>) =
         rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], chance(roll)?)))).unzip();
     let (numbers, summaries): (Vec<_>, Vec<_>) =
         rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], summary(roll)?)))).unzip();
+    let (worked_out, figures): (Vec<_>, Vec<_>) =
+        rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], [figure(roll)?])))).unzip();
     let mut tables = Vec::new();
+    if worked_out.len() >= fewest {
+        tables.push(with_fractions(row([""], [FIGURE]), figures, &worked_out));
+    }
     if conditions.len() >= fewest {
         tables.push(with_fractions(row([""], ["chance", ""]), chances, &conditions));
     }
@@ -104,6 +117,8 @@ fn sweep(cases: &[Roll], show: Option<Show>) -> String {
     if first.answer("chance").is_some() {
         let chances = |roll: &Roll| chance(roll).into_iter().flatten().collect();
         tables.push(two_way(cases).unwrap_or_else(|| lines(&["chance", ""], &chances)));
+    } else if first.answer(FIGURE).is_some() {
+        tables.push(two_way(cases).unwrap_or_else(|| lines(&[FIGURE], &|roll| figure(roll).into_iter().collect())));
     } else if is_words(first) {
         tables.extend(all.chunks(MOST_COLUMNS).map(|some| outcomes_compared(some, Roll::case_name, Show::Exactly)));
     } else {
@@ -126,7 +141,7 @@ fn with_fractions(mut header: Vec<String>, mut lines: Vec<Vec<String>>, rolls: &
     aligned(header, lines)
 }
 
-/// The chances with the last axis across the top, if there are several axes and that one is short.
+/// The chances or figures with the last axis across the top, if there are several axes and that one is short.
 fn two_way(cases: &[Roll]) -> Option<String> {
     let axes = axes(cases);
     let (across, down) =
@@ -148,9 +163,10 @@ fn sweeps_compared(sweeps: &[&[Roll]]) -> String {
     aligned(row(names(&sweeps[0][0].case), sweeps.iter().map(title)), sweeps[0].iter().enumerate().map(line).collect())
 }
 
-/// A roll's chance or mean.
+/// A roll's chance, mean or figure.
 fn headline(roll: &Roll) -> String {
-    chance(roll).map(|[percent, ..]| percent).or_else(|| summary(roll).map(|[mean, ..]| mean)).unwrap_or_default()
+    let mean = || summary(roll).map(|[mean, ..]| mean);
+    chance(roll).map(|[percent, ..]| percent).or_else(mean).or_else(|| figure(roll)).unwrap_or_default()
 }
 
 /// A column for each roll, and a line for each outcome.

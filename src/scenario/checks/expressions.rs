@@ -32,7 +32,8 @@ pub(super) fn in_fight(case: &Case) -> impl Iterator<Item = Scoped<'_>> {
 pub(super) fn in_trial(scenario: &Scenario) -> impl Iterator<Item = Scoped<'_>> {
     let measures = scenario.measures.iter().map(|measure| &measure.expr);
     let measures = measures.flat_map(|measure| [&measure.value].into_iter().chain(&measure.given));
-    scenario.repeat.iter().flat_map(|repeat| &repeat.until).chain(measures).map(unscoped)
+    let constants = scenario.constants.iter().map(|constant| &constant.expr);
+    scenario.repeat.iter().flat_map(|repeat| &repeat.until).chain(measures).chain(constants).map(unscoped)
 }
 
 pub(super) fn rows(layer: &Layer) -> impl Iterator<Item = &RowChoice> {

@@ -8,12 +8,12 @@ use super::{
     vocabulary::Vocabulary,
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, closest},
     scenario::{
-        Action, Assignment, Axis, Event, Names, Noun, Owner, Scenario, TARGET, attributes::AttributeValue,
+        Action, Assignment, Axis, Event, Names, Noun, Owner, Reported, Scenario, TARGET, attributes::AttributeValue,
         axes::words_hint, case::Case, layer::Layer,
     },
-    syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of},
+    syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of, not_a_measure, statistic_meant},
 };
 
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
@@ -36,7 +36,27 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
             check_value(attribute, given, vocabulary)?;
         }
     }
+    scenario.constants.iter().try_for_each(|constant| check_beside_measures(&constant.expr, scenario, vocabulary))?;
     in_trial(scenario).try_for_each(|scoped| check_expression(scoped, vocabulary))
+}
+
+/// In arithmetic on measures, an unknown name is most likely a slip for a measure, and a function for a statistic.
+fn check_beside_measures(expr: &Expr, scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
+    let (Some(name), Err(fault)) = (expr.name(), vocabulary.check_part(expr, &[])) else { return Ok(()) };
+    if let ExprKind::Call(..) = expr.kind {
+        return Err(statistic_meant(name).map_or(fault, |meant| not_a_measure(&expr.span, Some(meant))));
+    }
+    let whole_name = |it: &'_ Reported| it.member.as_ref().map_or(&it.name.text, |member| &member.measure).clone();
+    let measures: IndexSet<_> = scenario.reported.iter().map(whole_name).collect();
+    Err(match closest(name, measures.iter().map(String::as_str)) {
+        _ if measures.contains(name) => {
+            Diagnostic::meaning(&expr.span, format!("the measure `{name}` depends on itself"))
+                .fix("work it out from the trials, with `chance(…)` or `mean(…)`, or from other measures")
+        }
+        Some(meant) => Diagnostic::meaning(&expr.span, format!("nothing is called `{name}`"))
+            .fix(format!("did you mean the measure `{meant}`?")),
+        None => fault,
+    })
 }
 
 /// Each effect, in rules files too, must be on an event that some cell has.

@@ -57,7 +57,7 @@ impl<'a> Vocabulary<'a> {
         }
         all.add(Noun::Combatant, scenario.descriptions().filter(|it| it.whose == Whose::Combatant).map(|it| &it.name));
         all.add(Noun::Side, scenario.lineups().map(|side| &side.name));
-        all.add(Noun::Measure, scenario.measures.iter().map(|measure| &measure.name));
+        all.add(Noun::Measure, scenario.reported.iter().map(|measure| &measure.name));
         all
     }
 

@@ -84,3 +84,34 @@ pub fn tally_fractions(cpu: Cpu, measure: usize, [numerators, denominators, mask
         );
     })
 }
+
+/// Stages a partner whose denominator is always the same.
+pub fn stage<T: Lane>(cpu: Cpu, measure: usize, [numerators, mask]: [Slot; 2], denominator: i64) -> Kernel {
+    kernel!(cpu, |frame| {
+        let columns = frame.columns.read();
+        frame.stage.set_scaled::<T>(
+            measure,
+            columns.column(numerators),
+            1.0 / denominator as f64,
+            columns.column(mask),
+        );
+    })
+}
+
+pub fn stage_fractions(cpu: Cpu, measure: usize, [numerators, denominators, mask]: [Slot; 3]) -> Kernel {
+    kernel!(cpu, |frame| {
+        let columns = frame.columns.read();
+        frame.stage.set_fractions(
+            measure,
+            [columns.column(numerators), columns.column(denominators)],
+            columns.column(mask),
+        );
+    })
+}
+
+/// Tallies all partners, once each has been staged.
+pub fn tally_jointly(cpu: Cpu) -> Kernel {
+    kernel!(cpu, |frame| {
+        frame.joint.add(&frame.stage);
+    })
+}

@@ -3,7 +3,11 @@
 use super::stock::Randomness;
 use crate::{
     model::FaultId,
-    simulate::{assume::Unbounded, lanes::Columns, tally::Tally},
+    simulate::{
+        assume::Unbounded,
+        lanes::Columns,
+        tally::{Joint, Stage, Tally},
+    },
 };
 
 /// One operation, with its operands bound.
@@ -33,6 +37,8 @@ pub struct Frame {
     pub columns: Columns,
     pub dice: Randomness,
     pub tallies: Vec<Tally>,
+    pub joint: Joint,
+    pub stage: Stage,
     pub marks: Vec<bool>,
     /// The operations that loops have carried out in this phase.
     pub work: u64,

@@ -92,6 +92,7 @@ impl Program {
         }
         lowering.block(&mut builder, &model.finish);
         model.measures.iter().enumerate().for_each(|(index, measure)| lowering.measure(&mut builder, index, measure));
+        lowering.partners(&mut builder);
         phases[3] = builder.take_phase();
         work[3] = cost::straight(model, &model.finish) + 3 * model.measures.len() as u64;
 

@@ -1,5 +1,7 @@
 //! A model's statements as instructions.
 
+use std::collections::BTreeSet;
+
 use index_vec::IndexVec;
 
 use super::{
@@ -14,7 +16,7 @@ use crate::{
         cost,
         lanes::{Width, by_width},
         machine::control,
-        tally::Coding,
+        tally::{self, Coding},
     },
 };
 
@@ -154,6 +156,29 @@ impl Lowering<'_> {
             }
             Op::Steps => builder.load_first(self.steps),
             Op::Blank(..) => unreachable!("blanks are filled first"),
+        }
+    }
+
+    /// Tallies the measures that are partners, if any are.
+    pub fn partners(&self, builder: &mut Builder) {
+        let (cpu, staged) = (builder.cpu, BTreeSet::from_iter(tally::pairs(self.model).flatten()));
+        for &index in &staged {
+            let Measure { numerator, denominator, given, .. } = self.model.measures[index];
+            let [numerator, denominator, given] = [numerator, denominator, given].map(|it| builder.operand(it));
+            let given = builder.confine(given);
+            let mask = builder.column(given, Width::I8);
+            if let Some(denominator) = denominator.range.constant() {
+                let width = Width::of(numerator.range);
+                let slots = [builder.column(numerator, width), mask];
+                let kernel = by_width!(width, T => control::stage::<T>(cpu, index, slots, denominator));
+                builder.emit(Opcode::Impure(None, kernel), &slots);
+            } else {
+                let slots = [builder.column(numerator, Width::I64), builder.column(denominator, Width::I64), mask];
+                builder.emit(Opcode::Impure(None, control::stage_fractions(cpu, index, slots)), &slots);
+            }
+        }
+        if !staged.is_empty() {
+            builder.emit(Opcode::Impure(None, control::tally_jointly(cpu)), &[]);
         }
     }
 

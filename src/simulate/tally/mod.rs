@@ -6,12 +6,14 @@
 
 mod coding;
 mod histogram;
+mod joint;
 mod power_sums;
 mod scan;
 mod sums;
 
 pub use coding::Coding;
 use histogram::Histogram;
+pub use joint::{Joint, Stage, pairs};
 use power_sums::PowerSums;
 use sums::Sums;
 
@@ -29,6 +31,7 @@ pub struct Tallied {
     /// The trials that the `limit` stopped.
     pub unfinished: u64,
     pub tallies: Vec<Tally>,
+    pub joint: Joint,
     pub marks: Vec<bool>,
 }
 
@@ -36,13 +39,14 @@ impl Tallied {
     /// That of no trials.
     pub fn new(model: &Model) -> Self {
         let tallies = model.measures.iter().map(|measure| Tally::new(model, measure)).collect();
-        Self { trials: 0, unfinished: 0, tallies, marks: vec![false; model.marks] }
+        Self { trials: 0, unfinished: 0, tallies, joint: Joint::new(model), marks: vec![false; model.marks] }
     }
 
     pub fn merge(&mut self, other: Self, model: &Model) -> Result<()> {
         self.trials += other.trials;
         self.unfinished += other.unfinished;
         self.tallies.iter_mut().zip(other.tallies).for_each(|(tally, other)| tally.merge(other));
+        self.joint.merge(&other.joint);
         self.marks.iter_mut().zip(other.marks).for_each(|(mark, other)| *mark |= other);
         Tally::check_outcomes(&self.tallies, model)
     }

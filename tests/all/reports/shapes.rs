@@ -101,7 +101,7 @@ proptest! {
     ) {
         let outline = Outline {
             axes: axes.into_iter().enumerate().map(|(place, labels)| Axis { name: format!("a{place}"), labels }).collect(),
-            measures: kinds.iter().enumerate().map(|(place, &kind)| Measure { name: format!("m{place}"), kind, member: None }).collect(),
+            measures: kinds.iter().enumerate().map(|(place, &kind)| Measure { name: format!("m{place}"), kind: oddsmith::internals::results::Quantity::Statistic(kind), member: None }).collect(),
         };
         let plan_of = |keys: &[&str]| {
             let text = if keys.is_empty() { String::new() } else { format!("[[chart]]\n{}", keys.join("\n")) };
