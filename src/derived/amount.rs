@@ -23,6 +23,13 @@ pub enum Trials {
     Separate,
 }
 
+impl Trials {
+    /// How far two errors of these sizes may reach together.
+    pub fn total(self, one: f64, other: f64) -> f64 {
+        if self == Self::Shared { one + other } else { libm::hypot(one, other) }
+    }
+}
+
 impl Amount {
     pub fn exact(value: f64) -> Self {
         Self { value, interval: None, is_interpolated: false }
@@ -69,6 +76,11 @@ impl Amount {
         Self { interval: self.interval.map(|ends| ends.map(|end| self.value + factor * (end - self.value))), ..self }
     }
 
+    /// `factor` is above zero.
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, interval: self.interval.map(|ends| ends.map(|end| end * factor)), ..self }
+    }
+
     pub fn negated(self) -> Self {
         Self { value: -self.value, interval: self.interval.map(|[low, high]| [-high, -low]), ..self }
     }
@@ -95,7 +107,7 @@ impl Amount {
         };
         let value = apply(self.value, base.value);
         let moves = [self.bounds().map(|end| apply(end, base.value)), base.bounds().map(|end| apply(self.value, end))];
-        let total = |[a, b]: [f64; 2]| if trials == Trials::Shared { a + b } else { libm::hypot(a, b) };
+        let total = |[a, b]: [f64; 2]| trials.total(a, b);
         let down = total(moves.map(|[a, b]| value - a.min(b)));
         let up = total(moves.map(|[a, b]| a.max(b) - value));
         let interval = self.interval.or(base.interval).map(|_| [value - down, value + up]);

@@ -4,7 +4,7 @@
 //! leads it by more than luck would, with the chance of error shared among all its rivals, so the true best is kept with
 //! at least the chance asked for. Cells have dice of their own, so their errors add as squares.
 
-use super::{Amount, TOLERANCE};
+use super::amount::{Amount, TOLERANCE};
 use crate::statistics::widening;
 
 /// The chance that the leaders leave out the true best, unless a caller needs it to be less.

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Amount, Crossing, Spot,
-    amount::Trials,
-    crossing::{self, Gap},
-    search::{self, Searched},
+    amount::{Amount, Trials},
+    crossing::{self, Crossing},
+    found::{Doubt, Followed},
+    search::{Guess, Searched, Searcher},
+    spot::Spot,
 };
 use crate::{
     diagnostic::Result,
@@ -29,35 +30,6 @@ pub struct FurtherCell {
     pub cut: Option<Cut>,
 }
 
-/// A break-even at one spot.
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub crossing: Crossing,
-    /// Whether the measure was seen to cross back later.
-    pub comes_back: bool,
-    /// The trials of the cases that it rests on, where those are estimates.
-    pub trials: Vec<u64>,
-    /// The cases of each cell that it rests on and that has a limit, and what that does.
-    pub cuts: Vec<(Vec<usize>, Cut)>,
-}
-
-/// What is known of a break-even before the others of its name are.
-pub struct Followed {
-    found: Found,
-    /// The gaps, if they never cross.
-    uncrossed: Option<Vec<Gap>>,
-    /// Which way the measure goes, if that shows.
-    pub rises: Option<bool>,
-}
-
-impl Followed {
-    /// `usually_rises` is the direction to assume if the measure shows none.
-    pub fn settle(self, usually_rises: Option<bool>) -> Found {
-        let outside = |gaps: Vec<Gap>| crossing::outside(&crossing::known(&gaps), self.rises.or(usually_rises));
-        Found { crossing: self.uncrossed.map_or(self.found.crossing, outside), ..self.found }
-    }
-}
-
 /// A place along what a break-even varies.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
@@ -73,7 +45,7 @@ struct Look {
     cut: Option<(Vec<usize>, Cut)>,
 }
 
-pub struct Follower<'a> {
+struct Follower<'a> {
     results: &'a Results,
     plan: &'a Plan,
     further: &'a dyn Further,
@@ -84,42 +56,61 @@ pub struct Follower<'a> {
     looks: Vec<Look>,
 }
 
-impl<'a> Follower<'a> {
-    pub fn new(results: &'a Results, plan: &'a Plan, further: &'a dyn Further, spot: &'a Spot) -> Self {
-        let break_even = plan.subjects[spot.subject].break_even().expect("a break-even goes only with break-evens");
-        Self { results, plan, further, spot, break_even, cells: FxHashMap::default(), looks: Vec::new() }
+/// Follows a break-even at a spot; or, if it is a mean, at each case that it is a mean over.
+///
+/// It fails only if a search meets a fault. Along listed cases, the neighbours of a faulty one serve.
+pub fn follow(results: &Results, plan: &Plan, further: &dyn Further, spot: &Spot) -> Result<Vec<Followed>> {
+    let break_even = plan.subjects[spot.subject].break_even().expect("a break-even goes only with break-evens");
+    let spots = match &break_even.mean {
+        Some(mean) => mean.cases.iter().map(|&case| spot.at(spot.subject, Some((mean.axis, case)))).collect(),
+        None => vec![spot.clone()],
+    };
+    let mut all: Vec<Followed> = Vec::new();
+    for spot in &spots {
+        let factor = break_even.times.as_ref().map_or(1.0, |(axis, numbers)| numbers[spot.cases[*axis]]);
+        let rises = all.iter().rev().find_map(|followed| followed.searched.rises);
+        // What is worth averaging changes little from case to case.
+        let guess = all.last().zip(rises).and_then(|(last, rises)| {
+            Some(Guess { number: last.crossing(Some(rises)).nearest()?.times(last.factor / factor), rises })
+        });
+        let (cells, looks) = Default::default();
+        all.push(Follower { results, plan, further, spot, break_even, cells, looks }.follow(guess, factor)?);
     }
+    Ok(all)
+}
 
-    /// It fails only if a search meets a fault. Along listed cases, the neighbours of a faulty one serve.
-    pub fn follow(mut self) -> Result<Followed> {
-        let BreakEven { steps, is_whole, search, measure, .. } = self.break_even;
-        let (searched, rises, comes_back) = if let Some(search) = search {
-            let (all, of_chances) = (self.further.trials(), self.plan.subjects[*measure].is_chance());
-            let mut gap_at = |number, trials| self.gap(Place::Number(number), number, trials);
-            let (searched, rises) = search::find(search, all, of_chances, &mut gap_at)?;
+impl Follower<'_> {
+    fn follow(mut self, guess: Option<Guess>, factor: f64) -> Result<Followed> {
+        let (BreakEven { steps, is_whole, search, measure, .. }, mut doubts) = (self.break_even, Vec::new());
+        let searched = if let Some(search) = search {
+            let (trials, is_of_chances) = (self.further.trials(), self.plan.subjects[*measure].is_chance());
+            let gap_at = &mut |number, trials| self.gap(Place::Number(number), number, trials);
+            let searched = Searcher { search, trials, is_of_chances, gap_at }.find(guess)?;
             self.keep_evidence(&searched);
-            (searched, rises, false)
+            searched
         } else {
             let listed = steps.iter().map(|&(case, number)| Ok((number, self.gap(Place::Listed(case), number, None)?)));
             let mut gaps = listed.collect::<Result<Vec<_>>>()?;
             let at = crossing::find(&mut gaps, *is_whole, |it| self.gap(Place::Number(it), it, None).ok().flatten());
-            let (rises, comes_back) = (crossing::rises(&gaps), crossing::comes_back(&gaps));
-            (at.map_or(Searched::Uncrossed(gaps), |at| Searched::Settled(Crossing::At(at))), rises, comes_back)
+            doubts.extend(crossing::comes_back(&gaps).then_some(Doubt::ComesBack));
+            Searched { rises: crossing::rises(&gaps), crossing: at.map(Crossing::At).ok_or(gaps) }
         };
-        let (crossing, uncrossed) = match searched {
-            Searched::Settled(crossing) => (crossing, None),
-            Searched::Uncrossed(gaps) => (Crossing::Nowhere, Some(gaps)),
-        };
+        if let Ok(Crossing::At(at)) = searched.crossing {
+            let ([low, high], [first, last]) = (at.bounds(), self.break_even.ends());
+            doubts.extend((low < high && (low <= first || high >= last)).then_some(Doubt::Open));
+            let wanted = search.as_ref().and_then(|search| search.margin(at.value));
+            doubts.extend(wanted.filter(|&wanted| at.margin() > wanted).map(|_| Doubt::Wide));
+        }
         let trials = self.looks.iter().filter_map(|look| look.trials).collect();
         let cuts = self.looks.into_iter().filter_map(|look| look.cut).collect();
-        Ok(Followed { found: Found { crossing, comes_back, trials, cuts }, uncrossed, rises })
+        Ok(Followed { searched, factor, doubts, trials, cuts })
     }
 
     /// Forgets the looks that only steered a search: all but those of its last pass that lie nearest the answer.
     fn keep_evidence(&mut self, searched: &Searched) {
         let last = self.looks.last().map(|look| look.brief);
         self.looks.retain(|look| Some(look.brief) == last);
-        let Searched::Settled(Crossing::At(at)) = searched else { return };
+        let Ok(Crossing::At(at)) = searched.crossing else { return };
         let ([low, high], numbers) = (at.bounds(), || self.looks.iter().map(|look| look.number));
         let below = numbers().filter(|&it| it <= low).reduce(f64::max).unwrap_or(low);
         let above = numbers().filter(|&it| it >= high).reduce(f64::min).unwrap_or(high);

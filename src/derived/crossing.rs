@@ -9,7 +9,7 @@
 //! Where the gaps shrink and then grow again, the measure may have crossed and come back between two cases, so the turn
 //! is first followed to its nearest.
 
-use super::Amount;
+use super::amount::Amount;
 
 /// A place on the axis, and how far the measure is above its target there, if it has a figure.
 pub type Gap = (f64, Option<Amount>);
@@ -34,6 +34,26 @@ pub enum Crossing {
 pub enum Beyond {
     Below,
     Above,
+}
+
+impl Crossing {
+    /// Where it is, or else the end that it lies beyond.
+    pub fn nearest(self) -> Option<Amount> {
+        match self {
+            Self::At(number) => Some(number),
+            Self::Outside(_, end) => Some(Amount::exact(end)),
+            Self::Nowhere => None,
+        }
+    }
+
+    /// `factor` is above zero.
+    pub fn times(self, factor: f64) -> Self {
+        match self {
+            Self::At(number) => Self::At(number.times(factor)),
+            Self::Outside(side, end) => Self::Outside(side, end * factor),
+            Self::Nowhere => Self::Nowhere,
+        }
+    }
 }
 
 impl Beyond {

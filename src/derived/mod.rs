@@ -5,15 +5,16 @@ mod best;
 mod break_even;
 mod crossing;
 mod distribution;
+mod found;
 mod search;
 mod spot;
 
 pub use amount::{Amount, TOLERANCE};
 pub use best::{Leaders, MISS};
-use break_even::Follower;
-pub use break_even::{Found, Further, FurtherCell};
+pub use break_even::{Further, FurtherCell};
 pub use crossing::{Beyond, Crossing};
 pub use distribution::Distribution;
+pub use found::{Doubt, Found};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -67,17 +68,18 @@ impl<'a> Figures<'a> {
         let whole: Vec<_> = (0..plan.subjects.len()).filter_map(|subject| plan.found_view(subject)).collect();
         let views = whole.iter().chain(plan.views()).filter(|it| plan.subjects[it.subjects[0]].break_even().is_some());
         let spots = Vec::from_iter(views.flat_map(Spot::all_with_bases).collect::<IndexSet<_>>());
-        let follow = |spot| Follower::new(results, plan, further, spot).follow();
+        let follow = |spot| break_even::follow(results, plan, further, spot);
         let followed: Vec<_> = spots.par_iter().with_max_len(1).map(follow).collect();
         let followed = followed.into_iter().collect::<Result<Vec<_>>>()?;
         // A measure that stays at 0% or 100% shows no direction, so it is taken to go the way that it does elsewhere.
         let mut directions: FxHashMap<usize, FxHashSet<bool>> = FxHashMap::default();
         for (spot, followed) in spots.iter().zip(&followed) {
-            directions.entry(spot.subject).or_default().extend(followed.rises);
+            directions.entry(spot.subject).or_default().extend(followed.iter().filter_map(|case| case.searched.rises));
         }
-        let found = spots.into_iter().zip(followed).map(|(spot, followed)| {
-            let directions = &directions[&spot.subject];
-            (spot, followed.settle(directions.iter().next().copied().filter(|_| directions.len() == 1)))
+        let found = spots.into_iter().zip(followed).filter_map(|(spot, followed)| {
+            let (break_even, directions) = (plan.subjects[spot.subject].break_even()?, &directions[&spot.subject]);
+            let usually_rises = directions.iter().next().copied().filter(|_| directions.len() == 1);
+            Some((spot, Found::new(break_even, followed, usually_rises)))
         });
         Ok(Self { results, plan, found: found.collect() })
     }
@@ -106,7 +108,8 @@ impl<'a> Figures<'a> {
             let (own, there) = (&self.plan.subjects[subject], spot.at(subject, Some((axis, 0))));
             let is_kept = |(kept, case): (&Vec<usize>, &usize)| kept.is_empty() || kept.contains(case);
             let cases = own.found_for().filter(|cases| cases[axis].is_empty() && own.measure == spot.subject)?;
-            cases.iter().zip(&spot.cases).all(is_kept).then_some(())?;
+            let is_a_place = own.break_even().is_none_or(|it| it.times.is_none() && it.mean.is_none());
+            (is_a_place && cases.iter().zip(&spot.cases).all(is_kept)).then_some(())?;
             let place = match own.break_even().map(|break_even| &break_even.target) {
                 Some(Goal::Figure(it)) => Place::Crossing { at: self.single(&there)?, height: Some(it.value()) },
                 Some(Goal::Match(_)) => Place::Crossing { at: self.single(&there)?, height: None },

@@ -1,7 +1,7 @@
 //! Planning break-evens.
 
 use super::{
-    Along, BreakEven, Dimension, Goal, Search,
+    Along, BreakEven, Dimension, Goal, Mean, Search,
     keys::{BreakEvenKeys, Choice},
     lookup::PlanBuilder,
     subjects::title_of,
@@ -55,7 +55,39 @@ impl PlanBuilder<'_> {
         };
         let labels = along.axis().into_iter().flat_map(|axis| &self.outline.axes[axis].labels);
         let is_whole = labels.filter_map(|label| label_number(label)).all(|number| number.fract() == 0.0);
-        Ok(BreakEven { measure, along, steps, is_whole, search, cases, target })
+        let times = keys.times.as_ref().map(|name| self.times(name, &cases)).transpose()?;
+        self.with_mean(BreakEven { measure, along, steps, is_whole, search, cases, target, times, mean: None }, keys)
+    }
+
+    /// An axis of which a break-even has these `cases`.
+    fn other_axis(&self, name: &At<String>, cases: &[Vec<usize>]) -> Result<usize> {
+        match self.dimension(name, name)? {
+            Dimension::Axis(axis) if !cases[axis].is_empty() => Ok(axis),
+            _ => Err(name.fault(format!("`{}` needs an axis other than `along`", name.key.text()))),
+        }
+    }
+
+    fn times(&self, name: &At<String>, cases: &[Vec<usize>]) -> Result<(usize, Vec<f64>)> {
+        let axis = self.other_axis(name, cases)?;
+        let numbers = self.outline.axes[axis].numbers().filter(|all| cases[axis].iter().all(|&case| all[case] > 0.0));
+        Ok((axis, numbers.ok_or_else(|| name.fault("`times` needs an axis whose cases are all numbers above 0"))?))
+    }
+
+    fn with_mean(&self, mut break_even: BreakEven, keys: &BreakEvenKeys) -> Result<BreakEven> {
+        let name = match (&keys.mean_over, &keys.harmonic_mean_over) {
+            (None, None) => return Ok(break_even),
+            (Some(_), Some(name)) => {
+                return Err(name.fault("a break-even can have only one mean").fix("keep one of them"));
+            }
+            (None, Some(name)) if break_even.ends()[0] <= 0.0 => {
+                let fix = "start the break-even above 0, or use `mean_over`";
+                return Err(name.fault("a harmonic mean is only for numbers above 0").fix(fix));
+            }
+            (Some(name), None) | (None, Some(name)) => name,
+        };
+        let axis = self.other_axis(name, &break_even.cases)?;
+        let cases = std::mem::take(&mut break_even.cases[axis]);
+        Ok(BreakEven { mean: Some(Mean { axis, cases, is_harmonic: keys.mean_over.is_none() }), ..break_even })
     }
 
     /// Also drops from `cases` the one that would only match itself.
@@ -97,12 +129,12 @@ impl PlanBuilder<'_> {
         Ok(steps)
     }
 
-    /// Whether every cell stands at the low bound of a search, for want of any other number. The measures there are
+    /// Whether every cell stands where a search starts, for want of any other number. The measures there are
     /// then of no interest, and are shown only where that is asked for.
     pub fn is_only_searched(&self) -> bool {
         self.plan.subjects.iter().filter_map(|subject| subject.break_even()).any(|break_even| {
             let (Some(search), Some(axis)) = (&break_even.search, break_even.along.axis()) else { return false };
-            self.outline.axes[axis].numbers() == Some(vec![search.steps.ends()[0]])
+            self.outline.axes[axis].numbers() == Some(vec![search.steps.number(search.steps.origin())])
         })
     }
 }

@@ -148,7 +148,7 @@ keys! {
         measure: Option<At<Labels>> = "win",
         /// The axis of numbers to follow it along; with `between`, any name or attribute.
         along: At<Excerpt> = "level",
-        /// The lowest and highest number to search between.
+        /// The lowest and highest number to search between. From one such as "1/8", the steps are 1/8, 1/7 and so on to 1, 2, 3.
         between: Option<At<[StatedFigure; 2]>>,
         /// The smallest step of a search. It is 1 if both bounds are whole.
         step: Option<At<StatedFigure>> = 0.1,
@@ -158,6 +158,12 @@ keys! {
         reaches: Option<At<StatedFigure>>,
         /// The case that it is to match.
         matches: Option<At<Cases>>,
+        /// An axis of numbers, by whose case each answer is multiplied.
+        times: Option<At<String>> = "level",
+        /// An axis over whose cases the answers are averaged.
+        mean_over: Option<At<String>> = "level",
+        /// The same, by the harmonic mean, which a few large answers do not sway.
+        harmonic_mean_over: Option<At<String>> = "level",
         /// The cases to keep, such as { level = 3 }.
         only: Option<At<Cases>>,
     }

@@ -131,9 +131,20 @@ pub struct BreakEven {
     pub is_whole: bool,
     /// Set if it is searched for between bounds, whatever cases are listed.
     pub search: Option<Search>,
-    /// The cases of each axis that it is shown for; none for `along`.
+    /// The cases of each axis that it is shown for; none for `along`, or for one that it is a `mean` over.
     pub cases: Vec<Vec<usize>>,
     pub target: Goal,
+    /// The axis by whose case each answer is multiplied, and the value of each of its cases.
+    pub times: Option<(usize, Vec<f64>)>,
+    pub mean: Option<Mean>,
+}
+
+/// How a break-even's answers for some `cases` of an axis are made into one.
+#[derive(Clone, Debug)]
+pub struct Mean {
+    pub axis: usize,
+    pub cases: Vec<usize>,
+    pub is_harmonic: bool,
 }
 
 impl BreakEven {

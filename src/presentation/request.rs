@@ -22,11 +22,13 @@ impl Presentation {
         Ok(Self { printed: printed.collect::<Result<_>>()?, keys })
     }
 
-    /// What each search runs along, and its low bound.
+    /// What each search runs along, and the number at which it starts.
     pub(crate) fn searches(&self) -> Result<Vec<(Excerpt, f64)>> {
         let mut searches = Vec::new();
         for Named(_, keys) in &self.keys.break_even {
-            searches.extend(Search::of(keys)?.map(|search| (keys.along.value.clone(), search.steps.ends()[0])));
+            searches.extend(
+                Search::of(keys)?.map(|search| (keys.along.value.clone(), search.steps.number(search.steps.origin()))),
+            );
         }
         Ok(searches)
     }

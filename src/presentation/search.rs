@@ -5,6 +5,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     document::At,
     limits,
+    syntax::figure,
 };
 
 /// How a break-even is searched for.
@@ -16,36 +17,61 @@ pub struct Search {
     pub held: Option<f64>,
 }
 
-/// The numbers that a search may try: the low bound, each step up from that, and the high bound.
-///
-/// They are held as whole counts of their last decimal place, so that each is written without stray digits.
+/// The numbers that a search may try. Its places are counts of steps from the low bound.
 #[derive(Clone, Copy, Debug)]
-pub struct Steps {
-    low: f64,
-    high: f64,
-    step: f64,
-    per_one: f64,
+pub enum Steps {
+    /// The low bound, each step up from that, and the high bound. They are held as whole counts of their last decimal
+    /// place, so that each is written without stray digits.
+    Even { low: f64, high: f64, step: f64, per_one: f64 },
+    /// From one against `low` to `high` against one: 1/3, 1/2, 1, 2, 3.
+    Odds { low: f64, high: f64 },
 }
 
 impl Steps {
-    /// How many steps lead from one bound to the other.
-    pub fn count(&self) -> f64 {
-        ((self.high - self.low) / self.step).ceil()
+    /// The place of the high bound.
+    pub fn last(&self) -> f64 {
+        match *self {
+            Self::Even { low, high, step, .. } => ((high - low) / step).ceil(),
+            Self::Odds { low, high } => low + high - 2.0,
+        }
     }
 
     pub fn ends(&self) -> [f64; 2] {
-        [self.low, self.high].map(|end| end / self.per_one)
+        [0.0, self.last()].map(|place| self.number(place))
     }
 
-    /// How many steps the low bound lies above zero.
-    pub fn offset(&self) -> f64 {
-        self.low / self.step
+    /// The place to start from, which is likely to be the cheapest.
+    pub fn origin(&self) -> f64 {
+        if let Self::Odds { low, .. } = self { low - 1.0 } else { 0.0 }
     }
 
-    /// The number that is `place` steps up. A part of a step is read off a straight line.
+    /// How many steps to go first from the origin: as many as double it, where that makes sense.
+    pub fn stride(&self) -> f64 {
+        match *self {
+            Self::Even { low, step, .. } if low > 0.0 => (low / step).min(self.last() / 4.0).floor().max(1.0),
+            Self::Even { .. } => (self.last() / 64.0).floor().max(1.0),
+            Self::Odds { .. } => 1.0,
+        }
+    }
+
+    /// The number at a place. A part of a step is read off a straight line.
     pub fn number(&self, place: f64) -> f64 {
-        let [below, above] = [place.floor(), place.ceil()].map(|it| (self.low + it * self.step).min(self.high));
-        (below + (above - below) * place.fract()) / self.per_one + 0.0
+        let [below, above] = [place.floor(), place.ceil()].map(|place| match *self {
+            Self::Even { low, high, step, per_one } => (low + place * step).min(high) / per_one,
+            Self::Odds { low, .. } if place < low => 1.0 / (low - place),
+            Self::Odds { low, .. } => place - low + 2.0,
+        });
+        below + (above - below) * place.fract() + 0.0
+    }
+
+    /// The whole place that is nearest a number.
+    pub fn place(&self, number: f64) -> f64 {
+        let place = match *self {
+            Self::Even { low, step, per_one, .. } => (number * per_one - low) / step,
+            Self::Odds { low, .. } if number < 1.0 => low - 1.0 / number,
+            Self::Odds { low, .. } => number + low - 2.0,
+        };
+        place.round().clamp(0.0, self.last())
     }
 }
 
@@ -73,6 +99,9 @@ impl Search {
 }
 
 fn steps(between: &At<[StatedFigure; 2]>, step: Option<&At<StatedFigure>>) -> Result<Steps> {
+    if let Some(under) = between[0].text.strip_prefix("1/") {
+        return odds(between, under, step);
+    }
     let [(low, low_places), (high, high_places)] = [decimal(between, &between[0])?, decimal(between, &between[1])?];
     if low >= high {
         let fault = between.fault("a search needs a low bound and then a higher one");
@@ -86,17 +115,33 @@ fn steps(between: &At<[StatedFigure; 2]>, step: Option<&At<StatedFigure>>) -> Re
     let places = own.map_or(if places == 0 { 0 } else { places + 2 }, |(_, own)| places.max(own));
     let per_one = libm::exp10(places as f64);
     let [low, high] = [low, high].map(|end| (end * per_one).round());
-    if low.abs().max(high.abs()).max(per_one) > libm::exp10(f64::from(limits::SEARCH_DIGITS)) {
+    check_digits(between, low.abs().max(high.abs()).max(per_one))?;
+    Ok(Steps::Even { low, high, step: own.map_or(1.0, |(size, _)| (size * per_one).round()), per_one })
+}
+
+/// The steps from a low bound that is one over `under`.
+fn odds(between: &At<[StatedFigure; 2]>, under: &str, step: Option<&At<StatedFigure>>) -> Result<Steps> {
+    let whole = |text: &str| figure(text).map(|(number, _)| number).filter(|it| it.fract() == 0.0 && *it >= 1.0);
+    let (Some(low @ 2.0..), Some(high), None) = (whole(under), whole(&between[1].text), step) else {
+        return Err(between
+            .fault("bounds that start like \"1/8\" are odds, which end at a whole number and have no `step`")
+            .fix("write them like `[\"1/8\", 20]`, or for even steps like `[0.125, 20]`"));
+    };
+    check_digits(between, low.max(high)).map(|()| Steps::Odds { low, high })
+}
+
+fn check_digits<T>(between: &At<T>, largest: f64) -> Result<()> {
+    if largest > libm::exp10(f64::from(limits::SEARCH_DIGITS)) {
         let cause = format!("the numbers of this search would pass the limit of {} digits", limits::SEARCH_DIGITS);
         return Err(Diagnostic::limit(&between.span, cause).fix("use smaller bounds, or fewer decimals"));
     }
-    Ok(Steps { low, high, step: own.map_or(1.0, |(size, _)| (size * per_one).round()), per_one })
+    Ok(())
 }
 
 /// A plain number, and how many decimals it needs.
-fn decimal<T>(at: &At<T>, figure: &StatedFigure) -> Result<(f64, usize)> {
-    let Some((number, _)) = crate::syntax::figure(&figure.text) else {
-        return Err(at.fault(format!("`{}` is not a plain number", figure.text)).fix("write it like `12` or `0.5`"));
+fn decimal<T>(at: &At<T>, stated: &StatedFigure) -> Result<(f64, usize)> {
+    let Some((number, _)) = figure(&stated.text) else {
+        return Err(at.fault(format!("`{}` is not a plain number", stated.text)).fix("write it like `12` or `0.5`"));
     };
     Ok((number, number.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len())))
 }

@@ -141,8 +141,14 @@ impl PlanBuilder<'_> {
             _ if view.dimensions().contains(&dimension) => Ok(()),
             Dimension::Outcome => Err(at.fault(format!("`{name}` is not a distribution, so it has no outcomes"))),
             _ => {
+                let mean = self.plan.subjects[view.subjects[0]].break_even().and_then(|it| it.mean.as_ref());
+                let how = if mean.is_some_and(|it| Dimension::Axis(it.axis) == dimension) {
+                    "a mean over"
+                } else {
+                    "a place along"
+                };
                 let axis = self.dimension_name(dimension);
-                Err(at.fault(format!("`{name}` is a place along `{axis}`, so it has no figure for each case of it")))
+                Err(at.fault(format!("`{name}` is {how} `{axis}`, so it has no figure for each case of it")))
             }
         }
     }

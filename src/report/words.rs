@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{grid::Grid, notation::Notation, number};
 use crate::{
-    derived::{Amount, Beyond, Crossing, Leaders, Spot},
-    presentation::{Compare, Dimension, Format, Goal, Pin, Show, Subject, mid_sentence},
+    derived::{Amount, Beyond, Doubt, Leaders, Spot},
+    presentation::{Compare, Dimension, Format, Goal, Pin, Show, Steps, Subject, mid_sentence},
     results::{Engine, Limit, NoFraction},
 };
 
@@ -104,7 +104,12 @@ fn break_even(grid: &Grid, subject: &Subject) -> Option<String> {
     let along = plan.title_of(&break_even.along);
     let held = break_even.search.as_ref().and_then(|search| search.held);
     let held = held.map(|held| format!(" with {} {}", mid_sentence(along), number::full(held))).unwrap_or_default();
-    Some(format!("{along} at which {} {target}{held}.", mid_sentence(&measure.quantity)))
+    let title = |axis: usize| mid_sentence(&plan.axis_titles[axis]);
+    let times = break_even.times.as_ref().map(|(axis, _)| format!(", times {}", title(*axis))).unwrap_or_default();
+    let mean = break_even.mean.as_ref().map_or_else(String::new, |mean| {
+        format!("; the {}mean over {}", if mean.is_harmonic { "harmonic " } else { "" }, title(mean.axis))
+    });
+    Some(format!("{along} at which {} {target}{held}{times}{mean}.", mid_sentence(&measure.quantity)))
 }
 
 fn best_case(grid: &Grid, subject: &Subject) -> Option<String> {
@@ -251,7 +256,7 @@ fn length(limit: Limit) -> String {
 /// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
 pub fn empty(grid: &Grid, index: usize) -> String {
     let Some(&(side, end)) = grid.outside.get(&index) else { return "–".into() };
-    format!("{}{}", side.sign(), number::grouped(number::full(end)))
+    format!("{}{}", side.sign(), end_text(grid, index, end))
 }
 
 /// Says what `<1` and `>64` mean, if a break-even lies outside its axis.
@@ -268,7 +273,7 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
     let mut sides: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (&index, &(side, end)) in &grid.outside {
         let side = if side == Beyond::Below { "below" } else { "above" };
-        sides.entry(format!("{side} {}", number::grouped(number::full(end)))).or_default().push(grid.name_of(index));
+        sides.entry(format!("{side} {}", end_text(grid, index, end))).or_default().push(grid.name_of(index));
     }
     let each = sides.into_iter().map(|(side, names)| match &names[..] {
         [name] if name.is_empty() => side,
@@ -281,35 +286,38 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
 /// Says which break-evens are not all that they seem, and why.
 pub fn doubts(grid: &Grid) -> Vec<String> {
     const MOST_NAMED: usize = 4;
-    if grid.subjects().all(|subject| subject.break_even().is_none()) {
-        return Vec::new();
-    }
-    let mut named = [const { Vec::new() }; 3];
-    for (index, spot) in Spot::all(grid.view).iter().enumerate() {
-        let (Some(break_even), Some(found)) = (grid.subject(index).break_even(), grid.figures.found(spot)) else {
-            continue;
-        };
-        let Crossing::At(at) = found.crossing else { continue };
-        let ends = break_even.ends();
-        let is_open = at.interval.is_some_and(|[low, high]| low < high && (low <= ends[0] || high >= ends[1]));
-        let is_wide = break_even.search.as_ref().and_then(|it| it.margin(at.value)).is_some_and(|it| at.margin() > it);
-        for (names, _) in named.iter_mut().zip([found.comes_back, is_open, is_wide]).filter(|(_, holds)| *holds) {
-            names.push(grid.name_of(index));
+    let has_any = grid.subjects().any(|subject| subject.break_even().is_some());
+    let mut named: BTreeMap<Doubt, Vec<String>> = BTreeMap::new();
+    for (index, spot) in has_any.then(|| Spot::all(grid.view)).iter().flatten().enumerate() {
+        for doubt in grid.figures.found(spot).iter().flat_map(|found| &found.doubts).collect::<BTreeSet<_>>() {
+            named.entry(*doubt).or_default().push(grid.name_of(index));
         }
     }
-    let sentences = [
-        ("The measure crosses more than once", "the first place is given"),
-        ("The interval reaches the end of the axis", "the break-even may lie beyond it"),
-        ("The interval is wider than `within` asks", "more `trials` would narrow it"),
-    ];
-    let sentence =
-        |(names, (fact, upshot))| format!("{fact}{}: {upshot}.", around(" for ", &some_listed(names, MOST_NAMED), ""));
-    named.into_iter().zip(sentences).filter(|(names, _)| !names.is_empty()).map(sentence).collect()
+    let sentence = |(doubt, names)| {
+        let (fact, upshot) = match doubt {
+            Doubt::ComesBack => ("The measure crosses more than once", "the first place is given"),
+            Doubt::Open => ("The interval reaches the end of the axis", "the break-even may lie beyond it"),
+            Doubt::Wide => ("The interval is wider than `within` asks", "more `trials` would narrow it"),
+            Doubt::Clipped => ("Some answers lie outside the axis", "in the mean, each counts as that end"),
+        };
+        format!("{fact}{}: {upshot}.", around(" for ", &some_listed(names, MOST_NAMED), ""))
+    };
+    named.into_iter().map(sentence).collect()
+}
+
+/// An end of the axis of the break-even at `index`.
+fn end_text(grid: &Grid, index: usize, end: f64) -> String {
+    let break_even = grid.subject(index).break_even();
+    match break_even.and_then(|it| it.search.as_ref()).map(|search| search.steps) {
+        Some(Steps::Odds { low, .. }) if low.recip() == end => format!("1/{low}"),
+        _ if break_even.is_some_and(|it| it.mean.is_some()) => number::grouped(number::short(end, 2)),
+        _ => number::grouped(number::full(end)),
+    }
 }
 
 fn not_found(grid: &Grid, index: usize) -> Option<String> {
     let break_even = grid.subject(index).break_even()?;
-    let [first, last] = break_even.ends().map(number::full);
+    let [first, last] = break_even.ends().map(|end| end_text(grid, index, end));
     let along = mid_sentence(grid.figures.plan.title_of(&break_even.along));
     Some(format!("no break-even was found for {along} from {first} to {last}"))
 }

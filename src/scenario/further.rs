@@ -1,5 +1,7 @@
 //! Cases that no axis lists, which break-evens run.
 
+use num_rational::Rational64;
+
 use super::{
     Axis, Scenario,
     axes::{Varied, literal},
@@ -8,6 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},
+    limits,
     presentation::{Along, axis_called},
     syntax::decimal,
 };
@@ -23,11 +26,11 @@ pub struct FurtherCase<'a> {
 }
 
 impl Scenario {
-    /// Gives each search something to vary. A name that has no value otherwise becomes an axis, with the search's low
-    /// bound as its one case, so that there are cells to compile and to explain.
+    /// Gives each search something to vary. A name that has no value otherwise becomes an axis, with the search's first
+    /// number as its one case, so that there are cells to compile and to explain.
     pub(super) fn with_searches(mut self) -> Result<Self> {
         let mut valueless: Option<Span> = None;
-        for (along, low) in self.presentation.searches()? {
+        for (along, first) in self.presentation.searches()? {
             let names: Vec<_> = self.axes.iter().map(|axis| axis.name.as_str()).collect();
             if let Some(axis) = axis_called(along.text(), &names) {
                 self.axes[axis]
@@ -35,7 +38,7 @@ impl Scenario {
                     .map_err(|fault| fault.labelled(along.span(), "searched along here").fix("take out `between`"))?;
                 continue;
             }
-            let axis = searched_axis(&along, low)?;
+            let axis = searched_axis(&along, first)?;
             let is_defined = self.all_layers().flat_map(|layer| layer.roots()).any(|(name, _)| name == axis.name);
             if is_defined || axis.target()?.owner.is_some() {
                 self.searched.push((along.text().into(), axis));
@@ -84,17 +87,22 @@ impl Axis {
     }
 }
 
-fn searched_axis(along: &Excerpt, low: f64) -> Result<Axis> {
+fn searched_axis(along: &Excerpt, first: f64) -> Result<Axis> {
     let (target, span) = (Varied::named(None, along)?, along.span().clone());
-    let (label, case) = numbered(&target, low, &span)?;
+    let (label, case) = numbered(&target, first, &span)?;
     let (name, labels, cases) = (target.name(), vec![label], vec![case]);
     Ok(Axis { name, labels, cases, rows: None, target: Some(target), values: None, span })
 }
 
 /// The case that gives `target` this number, after its label.
 fn numbered(target: &Varied, number: f64, span: &Span) -> Result<(String, Case)> {
-    let label = number.to_string();
-    let number = decimal(&label).ok_or_else(|| Diagnostic::limit(span, format!("{label} has too many digits")))?;
+    let (label, under) = (number.to_string(), number.recip().round());
+    // No decimal that a break-even tries is this long, so it is odds such as 1/3.
+    let is_odds =
+        (2.0..1e15).contains(&under) && under.recip() == number && label.len() > limits::SEARCH_DIGITS as usize + 2;
+    let exact = if is_odds { Some(Rational64::new(1, under as i64)) } else { decimal(&label) };
+    let number = exact.ok_or_else(|| Diagnostic::limit(span, format!("{label} has too many digits")))?;
+    let label = if is_odds { number.to_string() } else { label };
     let (label, value) = literal(label, Some(number), span);
     Ok((label, target.case(value, None)?))
 }

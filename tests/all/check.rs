@@ -127,6 +127,25 @@ fn break_evens_and_figures_against_a_baseline_are_reported() {
 }
 
 #[test]
+fn a_moved_search_or_best_case_is_told_from_noise() {
+    let analysis = "engine = 'simulate'\ntrials = 4000\nvary.aim = '1..9'\ndefine = { spot = 5, bonus = 0 }\n\
+        measure.hit = 'chance(d100 + bonus - abs(aim - spot) >= 60)'\n\
+        best_case.top = { along = 'aim', highest = 'hit' }\n\
+        break_even.even = { along = 'bonus', between = [0, 15], reaches = '50%', only = { aim = 5 } }";
+    let project = Project::new().with("analyses/a.toml", analysis);
+    project.oddsmith(&["run", "--no-charts"]).succeeded();
+    for seed in ["1", "2", "3"] {
+        let outcome = project.oddsmith(&["check", "--no-charts", "--seed", seed]).with_status(1);
+        outcome.says("even where aim = 5").never_says(" changed:");
+    }
+    project.write("analyses/a.toml", analysis.replace("spot = 5", "spot = 1").replace("abs(", "9 * abs("));
+    let said = project.oddsmith(&["check", "--no-charts"]).with_status(1).stdout;
+    let changed =
+        said.split("within simulation noise").next().unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(changed.contains("→ >15 even where aim = 5") && changed.contains("→ 1 top (best case)"), "{said}");
+}
+
+#[test]
 fn other_flags_are_named_as_a_cause() {
     let outcome = after_a_run(&["--no-charts"]).oddsmith(&["check", "--no-charts", "--trials", "500"]).with_status(1);
     outcome.says("with no figure changed").says("other --trials");

@@ -91,3 +91,21 @@ fn one_outside_its_axis_says_on_which_side() {
     let expectation = "\n[[expect]]\nmeasure = 'b'\nonly = { needs = 20 }\nat_least = 0";
     run(&(analysis("d20 + bonus >= needs") + expectation)).with_status(1).says("outside its axis (>5)");
 }
+
+#[test]
+fn a_measure_that_turns_between_two_cases_is_followed_there() {
+    // It is 0 at 43 and 47, and above that at every case that is listed or that a search doubles to.
+    let measure = "measure.m = 'mean(abs(n - 45) - 2)'\n";
+    let listed = format!("vary.n = '0..100 by 20'\n{measure}break_even.b = {{ along = 'n', reaches = 0 }}");
+    let searched = format!("{measure}break_even.b = {{ along = 'n', between = [1, 200], reaches = 0 }}");
+    for analysis in [listed, searched] {
+        assert_eq!(saved(&analysis, "b.csv"), "B\n43\n", "{analysis}");
+    }
+}
+
+#[test]
+fn one_that_crosses_again_says_so() {
+    let analysis = "vary.n = '0..10'\nvary.top = [5, 20]\nmeasure.m = 'mean(top - abs(n - top))'\n\
+                    break_even.b = { along = 'n', reaches = 3 }";
+    run(analysis).succeeded().says("crosses more than once for Top 5: the first");
+}

@@ -1,11 +1,13 @@
 //! Tables, charts, answers and pages.
 
 mod answers;
+mod best_cases;
 mod break_evens;
 mod charts;
 mod numbers;
 mod pivots;
 mod refusals;
+mod searches;
 mod shapes;
 mod unfinished;
 mod users_text;
@@ -36,6 +38,12 @@ fn run_beside(analysis: &str, printed: &str) -> (Project, Outcome) {
 
 fn run(analysis: &str) -> Outcome {
     run_beside(analysis, "").1
+}
+
+/// The rows of an analysis's `results.derived.csv`, each as its fields.
+#[track_caller]
+fn derived_rows(analysis: &str) -> Vec<Vec<String>> {
+    saved(analysis, "results.derived.csv").lines().skip(1).map(|row| row.split(',').map(Into::into).collect()).collect()
 }
 
 /// One of the files that an analysis saves.
