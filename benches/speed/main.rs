@@ -17,6 +17,7 @@ fn main() {
     scaling::threads(&bench);
     scaling::sizes(&bench);
     interfaces::commands(&bench);
+    interfaces::search(&bench);
     interfaces::watch(&bench);
     interfaces::library(&bench);
     interfaces::memory(&bench);

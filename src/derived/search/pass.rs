@@ -90,17 +90,25 @@ impl<'a> Pass<'a> {
             }
             let at_turn = || crossing::turns(&run).into_iter().find_map(|end| self.middle(&run, end));
             let next = at_turn().filter(|_| turn_cases.next().is_some()).or_else(|| self.further_out());
-            let Some(next) = next else {
-                // With no clear crossing, there may still be one where an end is in doubt.
-                let [first, end] = [run.first(), run.last()].map(|it| it.and_then(|(_, gap)| gap.is_positive()));
-                return Ok(match (first, end, first_side) {
-                    (Some(_), Some(_), _) => None,
-                    (Some(is_positive), None, _) => Some(!is_positive),
-                    (None, _, Some(is_positive)) => Some(is_positive),
-                    (None, _, None) => (self.trials.is_none() && !run.is_empty()).then_some(true),
-                });
-            };
+            let Some(next) = next else { return Ok(self.doubtful_direction()) };
             self.add(next, SCAN_ERROR, gap_at)?;
+        }
+    }
+
+    /// Which way the gaps of a whole scan go, if they do not clearly cross but may do so, since an end is in doubt.
+    fn doubtful_direction(&mut self) -> Option<bool> {
+        let run = crossing::known(&self.gaps);
+        match [run.first()?, run.last()?].map(|(_, gap)| gap.is_positive()) {
+            [Some(_), Some(_)] => None,
+            // More trials can tell, so there is no call to guess.
+            _ if self.trials.is_some() => crossing::rises(&self.gaps),
+            [Some(is_positive), None] => Some(!is_positive),
+            [None, Some(is_positive)] => Some(is_positive),
+            [None, None] => {
+                // With no direction, no case rules out either side of it.
+                self.gaps.retain(|(_, gap)| gap.is_none_or(|gap| gap.is_positive().is_none()));
+                Some(true)
+            }
         }
     }
 

@@ -137,6 +137,8 @@ fn intervals_cover_the_truth_and_are_not_much_wider_than_they_need_be() {
         (2000, "chance((n)d6cs6 > 0 * run)", "between = [1, 40]\nreaches = '50%'", sixes, 0.45),
         (2000, "chance(d20 + 0 * run > n)", "between = [0, 20]\nreaches = '50%'", 10.0, 0.88),
         (2000, "chance(d1000 + 0 * run <= n)", "between = [1, 1000]\nreaches = '50%'", 500.0, 44.0),
+        // So gentle a slope that the first pass cannot tell which way it runs.
+        (4000, "chance(d100 + n + 0 * run >= 60)", "between = [0, 15]\nreaches = '50%'", 9.0, 3.1),
         // One pass only; a sharp bend; and a mean of values that the first pass seldom sees.
         (200, "chance(d1000 + 0 * run <= n)", "between = [1, 1000]\nreaches = '30%'", 300.0, 127.0),
         (2000, "chance(d10000 + 0 * run <= n * n * n * n)", "between = [0.5, 10]\nreaches = '6.25%'", 5.0, 0.42),
@@ -146,8 +148,8 @@ fn intervals_cover_the_truth_and_are_not_much_wider_than_they_need_be() {
     ];
     for (trials, measure, keys, truth, plain) in searches {
         let (share, width) = coverage(trials, &search(measure, keys), truth);
-        println!("{measure}: {share} covered, {} times as wide", width / plain);
-        assert!(share >= 0.94 && width < 2.6 * plain, "{measure}: {share} covered, {width} wide");
+        println!("{measure}: {share} covered, {} times as wide", width / plain); //X
+        assert!(share >= 0.94 && width < 2.5 * plain, "{measure}: {share} covered, {width} wide");
     }
 }
 
