@@ -43,7 +43,7 @@ impl Bracket {
         let (run, last) = (&self.run, self.run.len().saturating_sub(1));
         let ends = [(self.is_short(0), 0, 1, -1.0), (self.is_past(last), last, last, 1.0)];
         ends.into_iter().filter(move |end| end.0 && last > 0).filter_map(move |(_, clear, end, side)| {
-            let margin = run[end - 1].1.margin().max(run[end].1.margin());
+            let margin = run[end - 1].1.margin().min(run[end].1.margin());
             let is_far = margin == 0.0 || run[clear].1.value.abs() > NEAR * margin;
             // Beside a long stretch of doubt, a little more makes no odds.
             let doubt = if last > 1 { run[last - 1].0 - run[1].0 } else { 0.0 };

@@ -69,7 +69,6 @@ fn the_leaders_hold_the_true_best() {
         let rows = derived_rows(&analysis);
         let (share, named) =
             (rows.iter().filter(|row| row[3] == "4").count() as f64 / 300.0, rows.len() as f64 / 300.0);
-        println!("{chance}: {share} hold it, {named} named");
         assert!(share >= 0.94 && named <= most, "{chance}: {share} hold it, {named} named");
     }
 }

@@ -148,7 +148,6 @@ fn intervals_cover_the_truth_and_are_not_much_wider_than_they_need_be() {
     ];
     for (trials, measure, keys, truth, plain) in searches {
         let (share, width) = coverage(trials, &search(measure, keys), truth);
-        println!("{measure}: {share} covered, {} times as wide", width / plain); //X
         assert!(share >= 0.94 && width < 2.5 * plain, "{measure}: {share} covered, {width} wide");
     }
 }
@@ -159,7 +158,6 @@ fn the_interval_of_a_mean_covers_the_truth() {
     let keys = "between = ['1/4', 48]\nreaches = '50%'\ntimes = 'k'\nharmonic_mean_over = 'k'";
     let analysis = "vary.k = [1, 2, 3, 4, 6, 8]\n".to_owned() + &search("chance(d48 + 0 * run <= n * k)", keys);
     let (share, width) = coverage(128, &analysis, 24.0);
-    println!("{share} covered, {width} wide");
     assert!(share >= 0.94 && width < 8.0, "{share} covered, {width} wide");
 }
 
