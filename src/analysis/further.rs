@@ -35,13 +35,13 @@ impl Further for FurtherCells<'_> {
 
 impl FurtherCells<'_> {
     fn run(&self, cases: &[usize], further: &FurtherCase, trials: Option<u64>) -> Result<FurtherCell> {
-        let choices = self.analysis.scenario.further_choices(cases, further);
-        let (compiled, limit) = self.analysis.stencils.compile(&choices)?;
+        let selection = self.analysis.scenario.further_selection(cases, further);
+        let (compiled, limit) = self.analysis.stencils.compile(&selection)?;
         let effort = trials.map_or(self.method.effort, Effort::Trials);
         let method = Method { effort, cross_check: false, is_brief: trials.is_some(), ..self.method.clone() };
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
-        let labels: Vec<_> = choices.labels().into_iter().chain(own_dice.as_deref()).collect();
+        let labels: Vec<_> = selection.labels().into_iter().chain(own_dice.as_deref()).collect();
         let evidence = method.gather(&compiled, &labels, self.analysis.kept.len(), &|_| ())?;
         let cut = Unfinished::new(limit, &evidence).cut();
         let answers = self.analysis.reported(evidence.measured(&compiled.readings), &compiled, &evidence);

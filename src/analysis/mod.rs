@@ -94,9 +94,9 @@ impl<'a> Analysis<'a> {
         let cells = parallel::try_map(scenario.cell_count(), |index| {
             unless_cancelled(cancel, Ok(()))?;
             let in_cell = |fault| Error::in_cell(&outline, index, fault);
-            let choices = scenario.choices(&scenario.cases_of(index));
-            let cell = choices.cell().map_err(in_cell)?;
-            let (mut compiled, limit) = stencils.filled(&choices).map_or_else(|| make(&cell), Ok).map_err(in_cell)?;
+            let selection = scenario.selection(&scenario.cases_of(index));
+            let cell = selection.cell().map_err(in_cell)?;
+            let (mut compiled, limit) = stencils.filled(&selection).map_or_else(|| make(&cell), Ok).map_err(in_cell)?;
             let usage = take(&mut compiled.usage);
             let uses = requests.uses(index, &cell, &usage);
             let (doubts, mut comparisons) = (take(&mut compiled.doubts), take(&mut compiled.word_comparisons));
@@ -170,7 +170,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn compile(&self, index: usize) -> Result<Compiled, Diagnostic> {
-        Ok(self.stencils.compile(&self.scenario.choices(&self.scenario.cases_of(index)))?.0)
+        Ok(self.stencils.compile(&self.scenario.selection(&self.scenario.cases_of(index)))?.0)
     }
 }
 

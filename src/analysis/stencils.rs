@@ -15,7 +15,7 @@ use crate::{
     compile::{self, Compiled, Options},
     diagnostic::Result,
     results::Limit,
-    scenario::{Cell, Choices, Engines, Scenario, Settings, Shape},
+    scenario::{Cell, Engines, Scenario, Selection, Settings, Shape},
 };
 
 /// With more trials than this, a model of its own saves a cell about as much as it costs.
@@ -45,23 +45,23 @@ impl Stencils {
         Self((is_brief && has_search).then(Mutex::default))
     }
 
-    pub fn compile(&self, choices: &Choices) -> Result<Made> {
-        self.filled(choices).map_or_else(|| make(&choices.cell()?), Ok)
+    pub fn compile(&self, selection: &Selection) -> Result<Made> {
+        self.filled(selection).map_or_else(|| make(&selection.cell()?), Ok)
     }
 
     /// `None` if the cell is to have a model of its own.
-    pub fn filled(&self, choices: &Choices) -> Option<Made> {
+    pub fn filled(&self, selection: &Selection) -> Option<Made> {
         let store = self.0.as_ref()?;
         let store = || store.lock().expect("no thread has panicked");
-        let stencil = store().stencils.entry(choices.shape()).or_default().clone();
+        let stencil = store().stencils.entry(selection.shape()).or_default().clone();
         let (compiled, limit) = stencil
             .get_or_init(|| {
-                let made = choices.with_blanks(make).ok();
+                let made = selection.with_blanks(make).ok();
                 store().count(made.as_ref().map_or(1, |(compiled, _)| compiled.size()));
                 made
             })
             .as_ref()?;
-        Some((compiled.filled(&choices.numbers()), *limit))
+        Some((compiled.filled(&selection.numbers()), *limit))
     }
 }
 

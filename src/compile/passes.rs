@@ -68,7 +68,7 @@ impl Compiled {
     /// A copy with these numbers in its blanks.
     pub fn filled(&self, numbers: &[i64]) -> Self {
         let mut copy = self.clone();
-        copy.counted.iter_mut().chain([&mut copy.model]).for_each(|model| model.fill(numbers));
+        copy.counted.iter_mut().chain([&mut copy.model]).for_each(|model| model.blanks.numbers = numbers.into());
         copy
     }
 }
@@ -138,8 +138,17 @@ fn finish(
         (emit.code.into_parts(), phases.measures.into_iter().unzip());
     store.memberships().for_each(|(variable, membership)| variables[variable].membership = Some(membership));
     let (families, faults, marks) = (store.families(), emit.traps.faults, watched.map_or(0, IndexSet::len));
-    let model =
-        Model { registers, variables, families, faults, marks, chain: phases.chain, finish: phases.finish, measures };
+    let model = Model {
+        registers,
+        variables,
+        families,
+        faults,
+        marks,
+        chain: phases.chain,
+        finish: phases.finish,
+        measures,
+        blanks: Default::default(),
+    };
     let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
     Ok((Compiled { model, counted: None, readings, constants, word_comparisons, script, usage, doubts }, store.facts))
 }

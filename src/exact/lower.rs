@@ -178,7 +178,9 @@ impl Lowering<'_> {
                 Op::Nth { variable, within: within.clone(), equal: value(equal), rank: value(rank) }
             }
             Op::Steps => Op::Steps,
-            Op::Blank(..) => unreachable!("blanks are filled first"),
+            Op::Blank(place, _) => {
+                Op::Binary(Binary::Add, Operand::Const(self.program.model.blanks.numbers[place]), Operand::Const(0))
+            }
         }
     }
 

@@ -146,7 +146,7 @@ impl<'a, O: Observer> Interpreter<'a, O> {
                 matches.nth((self.value(*rank).max(1) - 1) as usize).unwrap_or(within.start).into()
             }
             Op::Steps => self.steps as i64,
-            Op::Blank(..) => unreachable!("blanks are filled first"),
+            Op::Blank(place, _) => self.model.blanks.numbers[*place],
             _ => op.evaluate(|operand| self.value(operand)).unwrap_or_default(),
         }
     }

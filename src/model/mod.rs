@@ -18,6 +18,8 @@ mod statement;
 mod variable;
 mod verify;
 
+use std::sync::Arc;
+
 pub use accumulator::declare_accumulators;
 pub use fault::{Fault, FaultId, FaultKind};
 pub use identity::Identity;
@@ -52,6 +54,21 @@ pub struct Model {
     /// Stores nothing.
     pub finish: Block,
     pub measures: Vec<Measure>,
+    pub blanks: Blanks,
+}
+
+/// What a model's [`Op::Blank`]s hold.
+#[derive(Clone, Debug, Default)]
+pub struct Blanks {
+    pub numbers: Vec<i64>,
+    /// Shared by a model's copies, which may differ only in their `numbers`.
+    origin: Arc<()>,
+}
+
+impl Blanks {
+    pub fn are_of_the_same_model(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.origin, &other.origin)
+    }
 }
 
 /// The phases of a trial that takes steps.
@@ -140,21 +157,6 @@ impl Model {
     pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Block> {
         let chain = self.chain.iter_mut().flat_map(|chain| [&mut chain.start, &mut chain.stop, &mut chain.step]);
         chain.chain([&mut self.finish])
-    }
-
-    /// Puts a number in each [`Op::Blank`], within whose range it must lie.
-    pub fn fill(&mut self, numbers: &[i64]) {
-        fn fill(block: &mut Block, numbers: &[i64]) {
-            for statement in block {
-                if let Statement::Let(_, op) = statement
-                    && let Op::Blank(place, _) = *op
-                {
-                    *op = Op::Binary(Binary::Add, Operand::Const(numbers[place]), Operand::Const(0));
-                }
-                statement.body_mut().into_iter().for_each(|body| fill(body, numbers));
-            }
-        }
-        self.phases_mut().for_each(|block| fill(block, numbers));
     }
 
     /// The operands that the engines read.

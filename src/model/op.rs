@@ -70,7 +70,7 @@ pub enum Op {
     },
     /// The number of steps finished.
     Steps,
-    /// The `n`th of the numbers that [`super::Model::fill`] puts in, which it must before an engine sees the model.
+    /// The `n`th of the model's [`super::Blanks::numbers`], which lies in this range.
     Blank(usize, Range),
 }
 

@@ -6,7 +6,7 @@ use super::{
     Axis, Scenario,
     axes::{Varied, literal},
     case::Case,
-    choices::{Choice, Choices},
+    selection::{Selected, Selection},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},
@@ -68,13 +68,13 @@ impl Scenario {
     }
 
     /// The cell that has `further`, and the given case of each other axis.
-    pub(crate) fn further_choices<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Choices<'a> {
-        let (mut choices, FurtherCase { axis, label, case, .. }) = (self.choices(cases), further);
+    pub(crate) fn further_selection<'a>(&'a self, cases: &[usize], further: &'a FurtherCase) -> Selection<'a> {
+        let (mut selection, FurtherCase { axis, label, case, .. }) = (self.selection(cases), further);
         match further.place {
-            Some(place) => choices.chosen[place] = Choice { axis, label, case },
-            None => choices.chosen.push(Choice { axis, label, case }),
+            Some(place) => selection.chosen[place] = Selected { axis, label, case },
+            None => selection.chosen.push(Selected { axis, label, case }),
         }
-        choices
+        selection
     }
 }
 

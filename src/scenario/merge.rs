@@ -27,7 +27,7 @@ impl Scenario {
     /// Merges the layers of the cell at `index`, which must be below [`Self::cell_count`].
     #[doc(hidden)]
     pub fn cell(&self, index: usize) -> Result<Cell<'_>> {
-        self.choices(&self.cases_of(index)).cell()
+        self.selection(&self.cases_of(index)).cell()
     }
 
     /// The cell that has these cases, one for each axis.

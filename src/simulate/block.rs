@@ -32,7 +32,7 @@ impl TrialBlock<'_> {
     /// Fresh memory and dice.
     pub fn frame(&self) -> Frame {
         Frame {
-            columns: self.program.columns(),
+            columns: self.program.columns(&self.model.blanks.numbers),
             dice: Randomness::new(Bits::new(self.seed, self.cpu), self.program.stocks),
             tallies: self.model.measures.iter().map(|measure| Tally::new(self.model, measure)).collect(),
             joint: Joint::new(self.model),

@@ -11,6 +11,7 @@ mod lockstep;
 mod machine;
 mod program;
 mod random;
+mod recent;
 mod runner;
 mod simulation;
 mod tally;

@@ -21,6 +21,7 @@ use super::{
     lockstep,
     program::Program,
     random::Seed,
+    recent,
     tally::Tallied,
 };
 use crate::{cancel::Cancel, diagnostic::Result, model::Model};
@@ -48,9 +49,9 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<'a> Runner<'a> {
     /// A runner that will be asked for about this many `trials` at a time.
     pub fn new(model: &'a Model, assumptions: Assumptions, cpu: Cpu, trials: u64) -> Self {
-        let lanes = trials.clamp(1, cost::lanes(model) as u64) as usize;
-        let program = Program::new(model, assumptions, cpu, lanes.next_multiple_of(GROUP));
-        Self { model, cpu, program: Mutex::new(Arc::new(program)) }
+        let lanes = (trials.clamp(1, cost::lanes(model) as u64) as usize).next_multiple_of(GROUP);
+        let program = recent::take(model, lanes).unwrap_or_else(|| Program::new(model, assumptions, cpu, lanes).into());
+        Self { model, cpu, program: Mutex::new(program) }
     }
 
     /// Adds `trials` more trials to `so_far`. `progress` hears the size of each block that is done.
@@ -120,6 +121,14 @@ impl<'a> Runner<'a> {
         assumptions.widen(source, &broken.assumptions);
         if assumptions != program.assumptions {
             *program = Arc::new(Program::new(self.model, assumptions, self.cpu, program.lanes));
+        }
+    }
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        if let Ok(program) = self.program.get_mut() {
+            recent::keep(self.model, program.clone());
         }
     }
 }

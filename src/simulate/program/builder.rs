@@ -104,6 +104,8 @@ pub struct Builder {
     /// The stock of draws for each number of sides, and for each again where lanes may be packed.
     pub stocks: FxHashMap<(i64, bool), usize>,
     pub is_packed: bool,
+    /// The slots that start with the number of a blank, and its place.
+    pub blanks: Vec<(Slot, usize)>,
     constants: FxHashMap<i64, Slot>,
     derived: FxHashMap<(Slot, Derived), (Slot, usize)>,
     /// Whether each scope is still open.
@@ -114,7 +116,7 @@ impl Builder {
     /// A builder whose first slot is the mask of each phase.
     pub fn new(cpu: Cpu, lanes: usize, registers: usize) -> Self {
         let mask = Vector { slot: Slot { index: 0, scalar: false }, range: Range::TRUTH, confined: Some(0) };
-        let (instructions, comparisons, stocks, constants, derived) = Default::default();
+        let (instructions, comparisons, stocks, blanks, constants, derived) = Default::default();
         let storage = vec![SlotKind::Columns { width: Width::I8, len: 1 }];
         let (registers, is_packed, open) = (index_vec![None; registers], false, vec![true]);
         Self {
@@ -127,6 +129,7 @@ impl Builder {
             registers,
             stocks,
             is_packed,
+            blanks,
             constants,
             derived,
             open,
@@ -158,6 +161,12 @@ impl Builder {
         let slot = self.constants.get(&value).copied().unwrap_or_else(|| self.slot(SlotKind::Scalar(value)));
         self.constants.insert(value, slot);
         Vector { slot, range: Range::only(value), confined: None }
+    }
+
+    pub fn blank(&mut self, place: usize, range: Range) -> Vector {
+        let slot = self.slot(SlotKind::Scalar(0));
+        self.blanks.push((slot, place));
+        self.value(slot, range)
     }
 
     pub fn operand(&mut self, operand: Operand) -> Vector {

@@ -57,6 +57,7 @@ pub struct Program {
     /// How many stocks of draws its dice need.
     pub stocks: usize,
     slots: Vec<i64>,
+    blanks: Vec<(Slot, usize)>,
     units: usize,
 }
 
@@ -97,6 +98,7 @@ impl Program {
         work[3] = cost::straight(model, &model.finish) + 3 * model.measures.len() as u64;
 
         let (variables, stocks) = (lowering.variables.raw, builder.stocks.len());
+        let blanks = std::mem::take(&mut builder.blanks);
         let mut linker = Linker::new(builder, lasting);
         let [start, stop, step, finish] = std::array::from_fn(|phase| Phase {
             code: linker.link(std::mem::take(&mut phases[phase])),
@@ -117,13 +119,16 @@ impl Program {
             steps,
             stocks,
             slots,
+            blanks,
             units,
         }
     }
 
-    /// Fresh memory to run in.
-    pub fn columns(&self) -> Columns {
-        Columns::new(self.units, self.slots.clone())
+    /// Fresh memory to run in, with these `numbers` in the model's blanks.
+    pub fn columns(&self, numbers: &[i64]) -> Columns {
+        let mut slots = self.slots.clone();
+        self.blanks.iter().for_each(|&(slot, place)| slots[slot.index()] = numbers[place]);
+        Columns::new(self.units, slots)
     }
 }
 

@@ -155,7 +155,7 @@ impl Lowering<'_> {
                 builder.nth(self.variables[variable], within.start as usize..within.end as usize, equal, rank)
             }
             Op::Steps => builder.load_first(self.steps),
-            Op::Blank(..) => unreachable!("blanks are filled first"),
+            Op::Blank(place, range) => builder.blank(place, range),
         }
     }
 

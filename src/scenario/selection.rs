@@ -12,16 +12,16 @@ use crate::{
 const BANDS: [i64; 5] = [1, 12, 64, 256, 1000];
 
 /// One case of one axis, listed or not.
-pub(super) struct Choice<'a> {
+pub(super) struct Selected<'a> {
     pub axis: &'a Axis,
     pub label: &'a str,
     pub case: &'a Case,
 }
 
 /// A cell that has not been merged yet.
-pub struct Choices<'a> {
+pub struct Selection<'a> {
     pub(super) scenario: &'a Scenario,
-    pub(super) chosen: Vec<Choice<'a>>,
+    pub(super) chosen: Vec<Selected<'a>>,
 }
 
 /// The same for two cells just when they are the same with blanks for their numbers.
@@ -36,24 +36,24 @@ enum Part {
 
 impl Scenario {
     /// The cell that has the given case of each axis.
-    pub(crate) fn choices(&self, cases: &[usize]) -> Choices<'_> {
+    pub(crate) fn selection(&self, cases: &[usize]) -> Selection<'_> {
         let chosen = self.axes.iter().zip(cases);
-        let chosen = chosen.map(|(axis, &case)| Choice { axis, label: &axis.labels[case], case: &axis.cases[case] });
-        Choices { scenario: self, chosen: chosen.collect() }
+        let chosen = chosen.map(|(axis, &case)| Selected { axis, label: &axis.labels[case], case: &axis.cases[case] });
+        Selection { scenario: self, chosen: chosen.collect() }
     }
 }
 
-impl<'a> Choices<'a> {
+impl<'a> Selection<'a> {
     pub fn labels(&self) -> Vec<&'a str> {
-        self.chosen.iter().map(|choice| choice.label).collect()
+        self.chosen.iter().map(|selected| selected.label).collect()
     }
 
     pub fn cell(&self) -> Result<Cell<'a>> {
-        self.scenario.merge(self.labels(), self.chosen.iter().map(|choice| choice.case).collect())
+        self.scenario.merge(self.labels(), self.chosen.iter().map(|selected| selected.case).collect())
     }
 
     pub fn shape(&self) -> Shape {
-        let part = |(Choice { axis, label, .. }, blank): (&Choice, Option<(Blank, _)>)| {
+        let part = |(Selected { axis, label, .. }, blank): (&Selected, Option<(Blank, _)>)| {
             (axis.name.clone(), blank.map_or_else(|| Part::Label((*label).into()), |(blank, _)| Part::Blank(blank)))
         };
         Shape(self.chosen.iter().zip(self.blanks()).map(part).collect())
@@ -66,19 +66,20 @@ impl<'a> Choices<'a> {
 
     /// Gives `read` the cell with blanks for its numbers.
     pub fn with_blanks<T>(&self, read: impl FnOnce(&Cell) -> Result<T>) -> Result<T> {
-        let blanked = |(Choice { axis, .. }, blank): (&Choice, Option<(Blank, _)>)| {
+        let blanked = |(Selected { axis, .. }, blank): (&Selected, Option<(Blank, _)>)| {
             let (target, (blank, _)) = axis.target.as_ref().zip(blank)?;
             let expr = Ok(Expr { kind: ExprKind::Blank(blank), span: axis.span.clone() });
             Some(target.case(AttributeValue { word: Word::new(""), expr, span: axis.span.clone() }, None))
         };
         let blanked = self.chosen.iter().zip(self.blanks()).map(blanked).map(Option::transpose);
         let blanked = blanked.collect::<Result<Vec<_>>>()?;
-        let cases = self.chosen.iter().zip(&blanked).map(|(choice, blanked)| blanked.as_ref().unwrap_or(choice.case));
+        let cases =
+            self.chosen.iter().zip(&blanked).map(|(selected, blanked)| blanked.as_ref().unwrap_or(selected.case));
         read(&self.scenario.merge(self.labels(), cases.collect())?)
     }
 
     fn blanks(&self) -> impl Iterator<Item = Option<(Blank, i64)>> {
-        self.chosen.iter().enumerate().map(|(place, choice)| blank_for(place, choice.case.number?))
+        self.chosen.iter().enumerate().map(|(place, selected)| blank_for(place, selected.case.number?))
     }
 }
 
