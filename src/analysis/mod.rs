@@ -7,6 +7,8 @@ mod error;
 mod fractions;
 mod further;
 mod idle;
+mod leftovers;
+mod loading;
 mod method;
 mod notes;
 mod parallel;
@@ -16,7 +18,7 @@ mod stencils;
 mod unfinished;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     mem::take,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -25,6 +27,7 @@ use error::unless_cancelled;
 pub use error::{CellName, Error};
 use fractions::Wanted;
 use idle::{Requests, Use};
+use leftovers::{Leftovers, leftovers};
 pub use method::Method;
 pub use parallel::on_threads;
 use stencils::{Stencils, make};
@@ -63,6 +66,8 @@ pub struct Analysis<'a> {
     fractions: Wanted,
     /// Each deck, with each size that it has in some cell.
     decks: BTreeSet<(String, i64)>,
+    /// By the name of the table.
+    leftovers: BTreeMap<String, Leftovers>,
 }
 
 /// What a run found.
@@ -93,7 +98,7 @@ impl<'a> Analysis<'a> {
         let (spent, requests, stencils) = (AtomicUsize::new(0), Requests::new(scenario), Stencils::new(scenario));
         let cells = parallel::try_map(scenario.cell_count(), |index| {
             unless_cancelled(cancel, Ok(()))?;
-            let in_cell = |fault| Error::in_cell(&outline, index, fault);
+            let in_cell = |fault| Error::in_cell(&outline, index, scenario.offer_to_leave_out(index, fault));
             let selection = scenario.selection(&scenario.cases_of(index));
             let cell = selection.cell().map_err(in_cell)?;
             let (mut compiled, limit) = stencils.filled(&selection).map_or_else(|| make(&cell), Ok).map_err(in_cell)?;
@@ -103,9 +108,17 @@ impl<'a> Analysis<'a> {
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = compiled.size();
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
-            Ok::<_, Error>((kept, limit, comparisons.into_boxed_slice(), uses, doubts, usage.decks))
+            Ok::<_, Error>((
+                kept,
+                limit,
+                comparisons.into_boxed_slice(),
+                uses,
+                doubts,
+                leftovers::drawn(&cell, &usage),
+                usage.decks,
+            ))
         })?;
-        let (kept, limits, comparisons, uses, doubts, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>) =
+        let (kept, limits, comparisons, uses, doubts, drawn, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>, Vec<_>) =
             cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
         let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
@@ -124,6 +137,7 @@ impl<'a> Analysis<'a> {
             doubts,
             fractions,
             decks,
+            leftovers: leftovers(&drawn),
         })
     }
 
@@ -152,7 +166,9 @@ impl<'a> Analysis<'a> {
                 Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence))
             };
             let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
-            let (answers, evidence) = gathered.map_err(|fault| Error::in_cell(&self.outline, index, fault))?;
+            let (answers, evidence) = gathered.map_err(|fault| {
+                Error::in_cell(&self.outline, index, self.scenario.offer_to_leave_out(index, fault))
+            })?;
             if let Some(disputed) = (0..measures.len()).find(|&measure| evidence.disagrees(measure, false_alarm)) {
                 let cell = CellName::new(&self.outline, index);
                 return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.text.clone() });
@@ -164,7 +180,12 @@ impl<'a> Analysis<'a> {
             Ok((answers, Unfinished::new(self.limits[index], &evidence)))
         })?;
         let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
-        let mut results = Results { outline: self.outline.clone(), cells, cuts: Vec::new() };
+        let mut results = Results {
+            outline: self.outline.clone(),
+            cells,
+            cuts: Vec::new(),
+            left_out: self.scenario.left_out.clone(),
+        };
         self.add_unfinished(&mut results, &unfinished, method)?;
         Ok(results)
     }

@@ -1,9 +1,12 @@
 //! What a run says about an analysis besides its figures.
 
-use super::{Analysis, Method, arithmetic::is_unbounded, idle::Idle};
+use super::{Analysis, Method, arithmetic::is_unbounded, idle::Idle, leftovers::Leftovers};
 use crate::{
     compile::Doubt,
-    report::number::{self, counted},
+    report::{
+        number::{self, counted},
+        rows_left_out,
+    },
     results::{Engine, Results},
     scenario::{RequestKind, Trial},
 };
@@ -20,13 +23,8 @@ impl Analysis<'_> {
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
         }
-        for unused in &self.scenario.unused_columns {
-            notes.push(format!(
-                "Columns of `{}` that `from` did not use: {}.",
-                unused.table,
-                unused.columns.join(", ")
-            ));
-        }
+        notes.extend(self.leftovers.iter().flat_map(|(table, leftovers)| unused(table, leftovers)));
+        notes.extend(rows_left_out(results));
         notes.extend(self.doubts.iter().map(doubt));
         notes
     }
@@ -55,6 +53,22 @@ fn unbounded(results: &Results) -> impl Iterator<Item = String> {
             format!("`{name}` is empty in {cells}, where the trials cannot tell what it divides by from 0. More `trials` may.")
         })
     })
+}
+
+fn unused(table: &str, Leftovers { columns, abilities }: &Leftovers) -> impl Iterator<Item = String> {
+    const MOST_ABILITIES: usize = 20;
+    let columns =
+        (!columns.is_empty()).then(|| format!("Columns of `{table}` that `from` did not use: {}.", columns.join(", ")));
+    let counts: Vec<_> = abilities.iter().take(MOST_ABILITIES).map(|(name, rows)| format!("{name} ({rows})")).collect();
+    let others = Some(abilities.len() - counts.len()).filter(|&others| others > 0).map(|it| format!(" and {it} more"));
+    let abilities = (!counts.is_empty()).then(|| {
+        format!(
+            "Abilities in `{table}` that no rule used, with their rows: {}{}.",
+            counts.join(", "),
+            others.unwrap_or_default()
+        )
+    });
+    columns.into_iter().chain(abilities)
 }
 
 /// A slip in `copies` changes every figure, and shows nowhere else.
@@ -102,6 +116,9 @@ fn doubt(doubt: &Doubt) -> String {
                 "`{one}` and `{other}` each roll their own {dice}. To ask both of one pool, name it, `roll = \"{dice}\"`, and use `count(roll, 6)`, `highest(1, roll)` and the like."
             )
         }
+        Doubt::RolledOnce { attribute, table } => format!(
+            "`{attribute}` has dice in `{table}`, which are rolled only once for each combatant. To roll them at each use, declare it as `\"{attribute}()\"`."
+        ),
         Doubt::SeparateRolls { values: [one, other], name } => format!(
             "`{one}` and `{other}` each start from their own roll of `{name}`. For one roll, have one read the other."
         ),

@@ -1,6 +1,9 @@
 //! Which parts of the rules a cell has any use for.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashSet;
 
@@ -21,6 +24,8 @@ pub struct Usage {
     pub reached: FxHashSet<Span>,
     /// The number of cards in each table that is dealt or picked from.
     pub decks: BTreeMap<String, i64>,
+    /// The rows that `from` may pick, by the name of their table.
+    pub rows: BTreeMap<String, BTreeSet<usize>>,
 }
 
 impl Usage {

@@ -8,6 +8,7 @@ pub mod escape;
 mod expectation;
 mod file;
 mod grid;
+mod left_out;
 mod notation;
 pub mod number;
 mod page;
@@ -19,6 +20,7 @@ mod words;
 
 pub use csv_file::Csv;
 pub use file::{About, File};
+pub use left_out::rows_left_out;
 pub use page::{PAGE_DATA_FILE, PAGE_FILE, SavedPage, gallery, is_gallery};
 pub use render::{Charts, Report, render};
 pub use results_csv::{DERIVED_FILE, FigureName, RESULTS_FILE, Saved, read_results};

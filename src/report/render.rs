@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{
     About, File,
     chart::{self, Drawing},
-    expectation,
+    expectation, left_out,
     page::{Page, ShownTable},
     results_csv::{write_derived, write_results},
     table::{self, TextTable},
@@ -54,7 +54,13 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
     let excerpts = tables.iter().flat_map(|pair| pair.iter().zip([false, true]));
     let excerpts = excerpts.map(|(table, is_comparison)| ShownTable::new(table, is_comparison)).collect();
     let page = Page::new(about, drawings, excerpts, broken.concat());
-    let files = [measured].into_iter().chain(derived).chain(table_files).chain(chart_files).chain(page.files());
+    let files = [measured]
+        .into_iter()
+        .chain(derived)
+        .chain(left_out::file(figures.results))
+        .chain(table_files)
+        .chain(chart_files)
+        .chain(page.files());
     chances.extend(plan.subjects.iter().filter(|subject| subject.is_chance()).map(|subject| subject.name.clone()));
     Ok(Report { files: files.collect(), terminal: blocks.join("\n"), failures: broken.concat(), chances })
 }

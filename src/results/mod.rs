@@ -30,6 +30,19 @@ pub struct Results {
     pub cells: Vec<Vec<Answer>>,
     /// For each cell, what its `limit` does, if it has one. It is empty if that matters in none.
     pub cuts: Vec<Option<Cut>>,
+    /// The rows of tables that axes leave out, each with its `axis`, `label` and `reason`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A row of a table that is no case of the axis that runs through it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    pub axis: String,
+    pub label: String,
+    pub reason: String,
+    /// It was skipped for a fault, and not by its name or a filter.
+    pub is_faulty: bool,
 }
 
 impl Results {

@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Definition, Table,
-    attributes::{AttributeValue, KeysOf},
+    attributes::AttributeValue,
     case::{Case, CaseKeys},
     cast::{Description, Whose},
     layer::Layer,
     loader::{Loader, Location, in_loading_order},
     resolver::no_table,
+    rows::{Rows, RowsKeys},
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},
@@ -23,15 +24,6 @@ use crate::{
         Expr, ExprKind, Ident, Progression, Signature, Word, Words, parse_name, parse_row_choice, parse_signature,
     },
 };
-
-keys! {
-    struct RowsKeys: "this axis" {
-        /// The table whose keys are the cases.
-        rows: At<Excerpt> = "weapons",
-        /// Its column of keys, if it is not the first.
-        column: Option<Excerpt> = "name",
-    }
-}
 
 keys! {
     struct WordsKeys: "this axis" {
@@ -65,7 +57,7 @@ pub struct Axis {
     pub labels: Vec<String>,
     pub(super) cases: Vec<Case>,
     /// The table whose keys are its cases.
-    pub(super) rows: Option<String>,
+    pub(super) rows: Option<Rows>,
     /// What it sets, if it lists values. A break-even makes further cases with this.
     pub(super) target: Option<Varied>,
     /// Its list or range as written, unless its cases are labelled.
@@ -202,8 +194,14 @@ impl Axis {
 impl AxisKey<'_> {
     fn with_values(&self, tables: &[(Ident, Arc<Table>)]) -> Result<Axis> {
         let (target, item) = (Varied::named(self.owner, &self.item.key)?, self.item);
+        let find = |name: &Ident| match tables.iter().find(|(own, _)| own.text == name.text) {
+            Some((_, table)) => Ok(table.clone()),
+            None => Err(no_table(name, "", tables.iter().map(|(name, _)| &*name.text).collect())),
+        };
+        let is_rows = item.node.section().is_some() && item.node.get("words").is_none();
+        let rows = is_rows.then(|| Rows::new(RowsKeys::whole(&item.node)?, find)).transpose()?;
         let (values, mut words) = match item.node.section() {
-            Some(_) => words_or_rows(&item.node, tables)?,
+            Some(_) => words_or_rows(&item.node, rows.as_ref())?,
             None => (listed_values(item)?, None),
         };
         check_cells(values.len(), item.key.span())?;
@@ -214,7 +212,6 @@ impl AxisKey<'_> {
         let (labels, values): (_, Vec<_>) = values.into_iter().unzip();
         let cases = values.into_iter().map(|value| target.case(value, words.as_ref())).collect::<Result<_>>()?;
         let name = target.name();
-        let rows = item.node.get("rows").map(|rows| rows.node.written().trim().into());
         let target = item.node.section().is_none().then_some(target);
         Ok(Axis {
             name,
@@ -309,18 +306,13 @@ fn listed_values(item: &Item) -> Result<Vec<AxisValue>> {
     Ok(values)
 }
 
-fn words_or_rows(section: &Node, tables: &[(Ident, Arc<Table>)]) -> Result<(Vec<AxisValue>, Option<Words>)> {
-    let (words, numbers, span) = match section.get("words") {
-        Some(_) => WordsKeys::whole(section).map(|keys| (keys.words.value, None, keys.words.span))?,
-        None => {
-            let RowsKeys { rows, column } = RowsKeys::whole(section)?;
-            let keys_of = KeysOf::new(&rows, column.as_ref())?;
-            let (_, table) = (tables.iter().find(|(name, _)| name.text == keys_of.table.text))
-                .ok_or_else(|| no_table(&keys_of.table, "", tables.iter().map(|(name, _)| &*name.text).collect()))?;
-            let column = keys_of.column_in(table)?;
-            check_cells(table.words(column).len(), &rows.span)?;
-            table.date_fault(column).map_or(Ok(()), Err)?;
-            (table.words(column).clone(), table.whole_keys(column), rows.span)
+fn words_or_rows(section: &Node, rows: Option<&Rows>) -> Result<(Vec<AxisValue>, Option<Words>)> {
+    let (words, numbers, span) = match rows {
+        None => WordsKeys::whole(section).map(|keys| (keys.words.value, None, keys.words.span))?,
+        Some(Rows { name, table, column, .. }) => {
+            check_cells(table.words(*column).len(), &name.span)?;
+            table.date_fault(*column).map_or(Ok(()), Err)?;
+            (table.words(*column).clone(), table.whole_keys(*column), name.span.clone())
         }
     };
     let number = |place: usize| numbers.as_ref().map(|numbers| numbers[place].into());

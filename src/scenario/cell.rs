@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, ColumnRule, DeclaredEvent, Each, Effect, Event, Table};
+use super::{Action, DeclaredEvent, Each, Effect, Event, Fills, Table};
 use crate::{
     diagnostic::Span,
     results::Member,
@@ -16,9 +16,9 @@ pub type Named<'a, T> = indexmap::IndexMap<&'a str, T, rustc_hash::FxBuildHasher
 pub struct Cell<'a> {
     /// The label of its case on each axis.
     pub labels: Vec<&'a str>,
-    pub tables: Named<'a, &'a Arc<Table>>,
-    /// By header.
-    pub columns: Named<'a, &'a ColumnRule>,
+    pub tables: Named<'a, Arc<Table>>,
+    /// For each table that a `from` reads.
+    pub fills: Named<'a, Arc<Fills>>,
     pub definitions: Named<'a, Stack<'a>>,
     /// The starting value of each state variable.
     pub state: Named<'a, &'a Expr>,

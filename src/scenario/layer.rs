@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    Action, ColumnRule, DeclaredEvent, Definition, Effect, Table,
+    Action, DeclaredEvent, Definition, Effect, Table,
     attributes::{Declaration, distinct},
     cast::{Description, Whose},
+    columns::ColumnRule,
     order::Layered,
 };
 use crate::{
@@ -36,7 +37,7 @@ keys! {
         effects: ByName<Layered<Effect>>,
         /// What combatants may do on their turn instead of attacking, in order of preference.
         actions: ByName<Layered<Action>>,
-        /// Which attribute from fills from each column.
+        /// What each column of your tables is, and how to read its cells.
         columns: ByName<ColumnRule>,
     }
 }

@@ -43,14 +43,12 @@ pub fn json_schema() -> String {
 }
 
 impl Scenario {
-    /// Reads the analysis at `path`.
-    pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
+    pub(crate) fn read_file(path: &Path, files: &dyn Files) -> Result<Self> {
         let (loader, here) = (Loader::new(path, files), Location::on_disk(path));
         Self::read(&loader.source(&here, None)?, loader, &here)
     }
 
-    /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
-    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+    pub(crate) fn read_text(name: &str, text: &str) -> Result<Self> {
         Self::read(&source_of(name, text, false), Loader::new(Path::new(name), &NO_FILES), &Location::on_disk(name))
     }
 
@@ -72,7 +70,8 @@ impl Scenario {
         let (about, rules, lines) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
         let scenario = Self { source, about, settings, presentation, rules, own, axes, repeat, ..Self::default() };
-        checks::checked(with_measures(scenario, &lines)?.with_searches()?)
+        let mut scenario = checks::checked(with_measures(scenario, &lines)?.with_searches()?)?;
+        scenario.filter_rows().map(|()| scenario)
     }
 }
 

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{
-    About, Axis, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description, layer::Layer,
-    loader::RulesFiles, trial::Lineup,
+    About, Axis, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description, columns::ReadTables,
+    layer::Layer, loader::RulesFiles, trial::Lineup,
 };
 use crate::{
     diagnostic::{Source, Span},
     presentation::Presentation,
+    results::LeftOut,
 };
 
 /// An analysis with every file that it names, read and checked.
@@ -34,17 +35,11 @@ pub struct Scenario {
     /// What those are made of.
     pub(crate) measures: Vec<Measure>,
     pub(super) constants: Vec<Constant>,
-    /// For each table that a `from` reads, the columns that are an attribute in no cell.
-    pub(crate) unused_columns: Vec<UnusedColumns>,
+    pub(super) read_tables: ReadTables,
+    /// The rows of tables that axes leave out.
+    pub(crate) left_out: Vec<LeftOut>,
     /// The combatants of rules files that nothing uses. No cell has them, so they need not suit its rules.
     pub(super) spare: FxHashSet<String>,
-}
-
-/// The columns of a table that a combatant's `from` leaves unread.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct UnusedColumns {
-    pub table: String,
-    pub columns: Vec<String>,
 }
 
 impl Scenario {

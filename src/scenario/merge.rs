@@ -36,7 +36,7 @@ impl Scenario {
         let files = self.rules_files(&cases)?.into_iter().map(|file| &self.rules[file].layer);
         let layers: Vec<&Layer> = files.chain(cases.iter().map(|case| &case.layer)).collect();
 
-        let tables =
+        let tables: Named<_> =
             layers.iter().flat_map(|layer| &layer.tables).map(|(name, table)| (name.text.as_str(), table)).collect();
         let (definitions, overrides) = definitions(&layers)?;
         let state: Named<_> =
@@ -80,12 +80,17 @@ impl Scenario {
                 fight(&cases, &lineups, &sides, &cast)?.map_or(Trial::Roll, |fight| Trial::Fight(fight.into()))
             }
         };
-        let columns = layers.iter().flat_map(|layer| &layer.columns).map(|rule| (rule.header.text.as_str(), rule));
-        let (columns, measures) = (columns.collect(), &self.measures);
+        let columns: Vec<_> = layers.iter().flat_map(|layer| &layer.columns).collect();
+        let (mut as_read, mut fills, measures) = (Named::default(), Named::default(), &self.measures);
+        for (name, table) in tables {
+            let (table, filled) = self.read_tables.read(name, table, &columns, [&attributes, &side_attributes]);
+            as_read.insert(name, table);
+            fills.extend(filled.map(|filled| (name, filled)));
+        }
         let cell = Cell {
             labels,
-            tables,
-            columns,
+            tables: as_read,
+            fills,
             definitions,
             state,
             attributes,

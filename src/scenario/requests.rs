@@ -91,7 +91,7 @@ impl Scenario {
         let is_unwatched = layers.iter().any(|layer| {
             layer.effects.iter().any(|effect| effect.rule.is_none())
                 || layer.actions.iter().any(|action| action.rule.is_none())
-                || !layer.columns.is_empty()
+                || layer.columns.iter().any(|entry| entry.attributes_of_forms().next().is_none() || entry.is_kind())
                 || !layer.descriptions.is_empty()
                 || !layer.events.is_empty() && layer.effects.is_empty()
         });

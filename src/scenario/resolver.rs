@@ -274,8 +274,8 @@ impl<'a> Cell<'a> {
         self.place(Noun::Attribute(owner), &name.text).ok_or_else(|| self.undeclared(owner, name))
     }
 
-    pub fn table(&self, name: &Ident) -> Result<&'a Arc<Table>> {
-        Ok(self.tables[self.table_place(name)?])
+    pub fn table(&self, name: &Ident) -> Result<&Arc<Table>> {
+        Ok(&self.tables[self.table_place(name)?])
     }
 
     fn undeclared(&self, owner: Owner, name: &Ident) -> Diagnostic {
@@ -370,12 +370,15 @@ impl Table {
     /// The column that `column` names in this table, which is called `name`.
     pub fn column(&self, name: &Ident, Ident { text, span }: &Ident) -> Result<usize> {
         self.column_named(text).map_err(|miss| match miss {
-            Miss::Several(one, other) => {
-                Diagnostic::meaning(span, format!("`{text}` could be two columns of `{}`", name.text))
-                    .labelled(self.header_span(one), "this one")
-                    .labelled(self.header_span(other), "or this one")
-                    .fix("rename one of them, or pick by its whole heading, as in `table[key]['Heading']`")
-            }
+            Miss::Several(one, other) => Diagnostic::meaning(
+                span,
+                format!("`{text}` could be two columns of `{}`", name.text),
+            )
+            .labelled(self.header_span(one), "this one")
+            .labelled(self.header_span(other), "or this one")
+            .fix(format!(
+                "count them from the left, as in `.{text}_2`, or pick by a whole heading, as in `table[key]['Heading']`"
+            )),
             Miss::None => Diagnostic::meaning(span, format!("the table `{}` has no column `{text}`", name.text))
                 .labelled(self.span(), "its header")
                 .offer(text, "its columns are", self.headers().iter().map(Word::as_str)),

@@ -6,6 +6,7 @@ mod support;
 mod action_layers;
 mod advice;
 mod arithmetic;
+mod bestiaries;
 mod cases;
 mod check;
 mod commands;

@@ -46,6 +46,7 @@ fn every_way_of_saving_a_table_gives_the_same_figures() {
         format!("sep=;\n{semicolons}"),
         format!("Hoards, by roll\n\n{semicolons}"),
         tabs.into(),
+        tabs.replace('\t', "|"),
         typed.into(),
         margins.into(),
         format!("\u{feff}{CLEAN}"),
@@ -203,10 +204,58 @@ fn from_fills_the_attribute_that_a_column_is_given_to() {
     };
     for (rule, expected) in [
         ("dam = { fills = 'damage' }", 125.5),
-        ("size = { fills = 'bulk', if_any_above = 11 }", 12_000.0),
-        ("size = { fills = 'bulk', if_any_above = 12 }", 120.0),
+        ("dam = 'damage'\nsize = false", 5.5),
+        ("size = { then_fills = 'bulk', if_any_above = 11 }", 12_000.0),
+        ("size = { then_fills = 'bulk', if_any_above = 12 }", 120.0),
     ] {
         crate::support::results_of(&analysis(rule), &["--engine", "exact"]).assert(&["m"], expected);
     }
     assert!(crate::support::refusal_of(&analysis("dam = { fills = 'damge' }"), &[]).contains("`damage`"));
+}
+
+#[test]
+fn fractions_empty_cells_and_repeated_headers_are_within_reach() {
+    let analysis = r#"
+        [tables]
+        monsters = """
+        roll | hd  | gold | Pct | gems | Pct
+        1    | 1/2 |      | 10  | -    | 20
+        2    | 2   | 7    | 30  | 2    | 40
+        3    | ¼   | 9    | 50  |      | 60
+        """
+        xp = """
+        hd, xp
+        0.25, 1
+        1/2, 5
+        1-3, 30
+        """
+        [measure]
+        xp = "mean(xp[monsters[d3].hd].xp + xp[1/2].xp)"
+        gold = "mean(if monsters[roll].gold == '' then 2 else monsters[roll].gold)"
+        gems = "chance(monsters[d3].gems not in ['', '-'])"
+        filled = "chance('' != monsters[d3].gems)"
+        pct = "mean(monsters[1].pct_1 + 100 * monsters[1]['Pct 2'])"
+        [define]
+        roll = "d3"
+    "#;
+    let results = results_of(analysis, &["--trials", "1000"]);
+    for (measure, figure) in [("xp", 17.0), ("gold", 6.0), ("gems", 1.0 / 3.0), ("filled", 2.0 / 3.0), ("pct", 2010.0)]
+    {
+        results.assert(&[measure], figure);
+    }
+}
+
+#[test]
+fn from_takes_no_value_from_a_range_that_is_a_key_and_mentions_dice_that_it_rolls_once() {
+    let analysis = r#"
+        tables.t = "level, blow, guard\n1-3, d4, 1\n4-6, d6, -\n"
+        attributes = { level = 9, blow = 0, guard = 2, hp = 10 }
+        combatants.attacker.from = "t[5]"
+        effects.strike = { on = "attack", set.defender.hp = "defender.hp - attacker.blow" }
+        repeat = { each = "attack", limit = 2 }
+        measure.m = "mean(attacker.level + 10 * attacker.guard + 100 * defender.hp)"
+    "#;
+    let project = Project::new().with("a.toml", analysis);
+    project.results_of("a.toml", &["--engine", "exact"]).assert(&["m"], 329.0);
+    project.oddsmith(&["run", "a.toml", "--no-charts", "--trials", "9"]).succeeded().says("declare it as `\"blow()\"`");
 }

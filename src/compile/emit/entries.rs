@@ -89,15 +89,18 @@ pub enum Need {
 }
 
 impl Need {
-    pub fn is_met_by(self, Entry { content, is_ambiguous, .. }: &Entry) -> bool {
+    pub fn is_met_by(self, Entry { content, is_ambiguous, refusal, .. }: &Entry) -> bool {
         match self {
-            Self::Anything => !matches!(content, Content::Empty) && !is_ambiguous,
+            Self::Anything => !matches!(content, Content::Empty) && !is_ambiguous && refusal.is_none(),
             Self::Number => !matches!(content, Content::Word),
             Self::Truth => matches!(content, Content::Truth(_)),
         }
     }
 
     fn failure(self, table: &Table, Position { row, column }: Position, span: &Span) -> Diagnostic {
+        if let Some(refusal) = &table.entry(row, column).refusal {
+            return Diagnostic::clone(refusal);
+        }
         let entry = &table.entry(row, column).span;
         let error = |cause| {
             Diagnostic::trial(span, cause).labelled(entry, format!("this cell, under `{}`", table.headers()[column]))
@@ -107,7 +110,8 @@ impl Need {
                 table.explain_word(error(format!("the slash in `{}` may not mean division", entry.text())), row, column)
             }
             Self::Anything => error("this look-up reached an empty cell".into())
-                .fix("fill the cell in, or keep the look-up away from it"),
+                .fix("fill the cell in, or test for it first with `== ''`")
+                .fix("to give every empty cell of the column a value, write `empty = 0` for it under [columns]"),
             Self::Number => table
                 .explain_word(
                     error(format!("a number is needed, but the cell holds the word `{}`", entry.text())),

@@ -3,7 +3,7 @@
 use super::{context::Context, evaluator::Evaluator};
 use crate::{
     compile::{
-        emit::FALSE,
+        emit::{Emits, FALSE},
         value::{Storable, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -12,6 +12,29 @@ use crate::{
 };
 
 impl Evaluator<'_> {
+    pub(super) fn comparison(&mut self, cx: Context, comparison: Comparison, a: &Expr, b: &Expr) -> Result<Operand> {
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+            for (sought, other) in [(a, b), (b, a)] {
+                if let Some(empty) = self.is_empty_or(cx, sought, std::slice::from_ref(other))? {
+                    return Ok(if comparison == Comparison::Equal { empty } else { self.emit.code.not(empty) });
+                }
+            }
+        }
+        let left = self.value(cx, a)?;
+        self.compare_with(cx, comparison, (left, a), b)
+    }
+
+    pub(super) fn is_among<'e>(
+        &mut self,
+        cx: Context,
+        (value, sought): (Value, &Expr),
+        mut list: impl Iterator<Item = &'e Expr>,
+    ) -> Result<Operand> {
+        list.try_fold(FALSE, |found, entry| {
+            self.or_else(found, |this| this.compare_with(cx, Comparison::Equal, (value.clone(), sought), entry))
+        })
+    }
+
     /// Compares a value, and the expression that gave it, with another expression.
     pub(super) fn compare_with(
         &mut self,

@@ -121,7 +121,7 @@ impl Evaluator<'_> {
     fn deck_named(&self, cx: Context, expr: &Expr) -> Option<Arc<Table>> {
         let ExprKind::Name(name) = &expr.kind else { return None };
         let is_hidden = cx.parameters.iter().any(|parameter| parameter.name == name);
-        self.cell.tables.get(name.as_str()).filter(|_| !is_hidden).map(|&table| table.clone())
+        self.cell.tables.get(name.as_str()).filter(|_| !is_hidden).cloned()
     }
 
     fn full_deck(&mut self, cx: Context, table: Arc<Table>, Expr { span, .. }: &Expr) -> Result<Roll> {

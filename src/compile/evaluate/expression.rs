@@ -12,7 +12,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Op, Operand, Range},
-    syntax::{Blank, Comparison, Expr, ExprKind},
+    syntax::{Blank, Expr, ExprKind},
 };
 
 /// Much of an expression may fold away, so more of them may be visited than a model may have operations.
@@ -111,10 +111,7 @@ impl Evaluator<'_> {
                 let (a, b) = (self.number(cx, a)?, self.number(cx, b)?);
                 Value::Number(self.emit.arithmetic(*op, a, b, span))
             }
-            ExprKind::Compare(comparison, a, b) => {
-                let left = self.value(cx, a)?;
-                Value::Truth(self.compare_with(cx, *comparison, (left, a), b)?)
-            }
+            ExprKind::Compare(comparison, a, b) => Value::Truth(self.comparison(cx, *comparison, a, b)?),
             ExprKind::And(a, b) => {
                 let first = self.truth(cx, a)?;
                 Value::Truth(self.and_then(first, |this| this.truth(cx, b))?)
@@ -123,15 +120,10 @@ impl Evaluator<'_> {
                 let first = self.truth(cx, a)?;
                 Value::Truth(self.or_else(first, |this| this.truth(cx, b))?)
             }
-            ExprKind::InList(sought, list) => {
-                let (value, mut found) = (self.value(cx, sought)?, FALSE);
-                for entry in list {
-                    found = self.or_else(found, |this| {
-                        this.compare_with(cx, Comparison::Equal, (value.clone(), sought), entry)
-                    })?;
-                }
-                Value::Truth(found)
-            }
+            ExprKind::InList(sought, list) => Value::Truth(match self.is_empty_or(cx, sought, list)? {
+                Some(found) => found,
+                None => self.value(cx, sought).and_then(|value| self.is_among(cx, (value, sought), list.iter()))?,
+            }),
             ExprKind::InRange(sought, low, high) => {
                 let value = self.value(cx, sought)?;
                 let above = self.compare_with(cx, low.comparison, (value.clone(), sought), &low.limit)?;

@@ -1,6 +1,12 @@
 //! The value that an attribute is given: by a combatant's or side's own keys, a table's row, or its default.
 
-use super::{context::Context, evaluator::Evaluator};
+use std::sync::Arc;
+
+use super::{
+    context::{Binding, Context},
+    entries::Found,
+    evaluator::Evaluator,
+};
 use crate::{
     compile::{
         emit::Emits,
@@ -8,10 +14,10 @@ use crate::{
         store::Property,
         value::{Holder, Storable, Tier, Value, WordChoice},
     },
-    diagnostic::{Result, Span},
+    diagnostic::{Diagnostic, Result, Span},
     model::{Operand, Operand::Const},
-    scenario::{Attribute, ProfileSource, Setting},
-    syntax::{Expr, ExprKind, RowChoice},
+    scenario::{Attribute, Content, Entry, ProfileSource, Setting, Table, Trial, mentions_dice},
+    syntax::{BuiltinName, Expr, ExprKind, RowChoice},
 };
 
 /// Where a profile gets an attribute. Profiles with the same origin can share code.
@@ -25,13 +31,17 @@ pub enum Provenance {
 
 enum Giver<'a> {
     Key(Setting<'a>),
-    /// It gives a value only if the row of this number has one there.
-    Column {
-        source: usize,
-        row: &'a RowChoice,
-        number: Operand,
-        column: usize,
-    },
+    Column(Filled<'a>),
+}
+
+/// A column that gives a value only if the row of this number has one there.
+#[derive(Clone, Copy)]
+struct Filled<'a> {
+    source: usize,
+    row: &'a RowChoice,
+    number: Operand,
+    table: &'a Arc<Table>,
+    column: usize,
 }
 
 /// An attribute is known by its `place` among the declarations.
@@ -52,28 +62,80 @@ impl<'a> Evaluator<'a> {
         let attribute = &self.store.declarations(who.tier)[place];
         match self.first_giver(cx, attribute, who, first)? {
             None if attribute.follows => Ok(Value::Never),
-            None => self.set_to(cx, place, who, attribute.default),
+            None => {
+                self.check_default(cx, attribute, who)?;
+                self.set_to(cx, place, who, attribute.default)
+            }
             Some(Giver::Key(setting)) => self.set_to(cx, place, who, setting),
-            Some(Giver::Column { source, row, number, column }) => {
+            Some(Giver::Column(filled @ Filled { source, row, .. })) => {
                 if self.start(cx, Property::Row(who.tier, source), who.profiles[0], &row.span)?.rolled {
                     self.slips.trace.push(Reliance::Held(row.span.clone()));
                 }
-                let filled = self.is_filled(row, number, column)?;
-                let from_table = |this: &mut Self| {
-                    let (entry, span) = this.entry_in_row(cx, row, number, column)?;
-                    this.as_attribute(who.tier, place, entry, &span)
-                };
-                self.choose(filled, &row.span, from_table, |this| this.given_value(cx, place, who, source + 1))
+                let is_filled = self.has_entry(filled, is_filled);
+                let from_table = |this: &mut Self| this.filled_value(cx, place, who, filled);
+                self.choose(is_filled, &row.span, from_table, |this| this.given_value(cx, place, who, source + 1))
             }
         }
+    }
+
+    fn filled_value(&mut self, cx: Context, place: usize, who: &Holder, filled: Filled) -> Result<Value> {
+        let (Filled { row, number, table, column, .. }, attribute) =
+            (filled, &self.store.declarations(who.tier)[place]);
+        let rows = self.rows_numbered(table, number);
+        let span = match *rows.places {
+            [Some(only)] => &table.entry(only, column).span,
+            _ => table.header_span(column),
+        };
+        let has_dice =
+            || rows.places.iter().flatten().any(|&row| matches!(table.entry(row, column).content, Content::Dice(_)));
+        let is_plain = !matches!(attribute.default, Setting::Expr(default) if mentions_dice(self.cell, default));
+        if attribute.parameters.is_none()
+            && !attribute.name.span.source().is_builtin()
+            && !matches!(self.cell.trial, Trial::Roll)
+            && is_plain
+            && has_dice()
+        {
+            self.slips.dice_from_tables.push((
+                Property::Attribute(who.tier, place),
+                who.profiles[0],
+                row.table.text.clone(),
+            ));
+        }
+        // A routine goes by the number of the attack. Outside one, its first attack stands for it.
+        let first = Binding::builtin(BuiltinName::AttackNumber.name(), Value::whole(Const(1)));
+        let roles = if cx.role(first.name).is_some() { cx.roles } else { std::slice::from_ref(&first) };
+        let entry = self.entry_at(Context { roles, ..cx }, table, &rows, &Found::only(column), &row.span)?;
+        self.as_attribute(who.tier, place, entry, span)
+    }
+
+    /// Whether the entry in the row that was picked passes a `test`.
+    fn has_entry(&mut self, Filled { number, table, column, .. }: Filled, test: fn(&Entry) -> bool) -> Operand {
+        let Found { index, places } = self.rows_numbered(table, number);
+        let passes = |row: Option<usize>| i64::from(row.is_some_and(|row| test(table.entry(row, column))));
+        self.emit.code.lookup(places.into_iter().map(passes), index)
+    }
+
+    /// Fails the trial if one of `who`'s rows should have given the attribute that is left at its default.
+    fn check_default(&mut self, cx: Context, attribute: &Attribute, who: &Holder) -> Result<()> {
+        let mut first = 0;
+        while let Some(Giver::Column(filled)) = self.first_giver(cx, attribute, who, first)? {
+            let Filled { source, row, number, table, column } = filled;
+            let (is_missing, table) = (self.has_entry(filled, |entry| entry.refusal.is_some()), table.clone());
+            self.emit.trap(is_missing, &row.span, &[number], move |span, values| {
+                let refusal = table.entry(values[0] as usize, column).refusal.as_deref();
+                refusal.cloned().unwrap_or_else(|| Diagnostic::trial(span, "this row lacks a value"))
+            });
+            first = source + 1;
+        }
+        Ok(())
     }
 
     /// Whether any of `who`'s sources from the `first`th on has the attribute.
     pub(super) fn is_given(&mut self, cx: Context, place: usize, who: &Holder, first: usize) -> Result<Operand> {
         match self.first_giver(cx, &self.store.declarations(who.tier)[place], who, first)? {
-            Some(Giver::Column { source, row, number, column }) => {
+            Some(Giver::Column(column)) => {
                 let (filled, later) =
-                    (self.is_filled(row, number, column)?, self.is_given(cx, place, who, source + 1)?);
+                    (self.has_entry(column, is_filled), self.is_given(cx, place, who, column.source + 1)?);
                 Ok(self.emit.code.or(filled, later))
             }
             giver => Ok(Const(giver.is_some().into())),
@@ -97,10 +159,12 @@ impl<'a> Evaluator<'a> {
                 return Ok(Some(Giver::Key(setting)));
             }
             if let ProfileSource::Row(row) = given
-                && let Some(column) = self.column_for_attribute(row, attribute.name)?
+                && let Some(fills) =
+                    self.cell.table(&row.table).map(|_| self.cell.fills.get(row.table.text.as_str()))?
+                && let Some(column) = fills.column(name)
             {
                 let number = self.read_operand(cx, Property::Row(who.tier, source).of(who, &row.span))?;
-                return Ok(Some(Giver::Column { source, row, number, column }));
+                return Ok(Some(Giver::Column(Filled { source, row, number, table: &fills.table, column })));
             }
         }
         Ok(None)
@@ -130,4 +194,8 @@ impl<'a> Evaluator<'a> {
         }
         self.store.storable(&mut self.emit, Property::Attribute(tier, place), value, expected, span)
     }
+}
+
+fn is_filled(entry: &Entry) -> bool {
+    !matches!(entry.content, Content::Empty)
 }

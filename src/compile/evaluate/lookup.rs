@@ -3,6 +3,8 @@
 //! The values that a key can take are cut into classes that match the same rows. Every combination of classes is
 //! looked up now, so a trial does only arithmetic on an index, and a fixed key costs nothing.
 
+use num_rational::Rational64;
+
 use super::{
     context::Context,
     entries::{Found, combinations},
@@ -10,11 +12,14 @@ use super::{
     search::{Search, Sought, Target},
 };
 use crate::{
-    compile::value::{Storable, Value, WordChoice},
+    compile::{
+        emit::Emits,
+        value::{EntryChoice, Fraction, Position, Storable, Value, WordChoice},
+    },
     diagnostic::{Diagnostic, Result, Span},
     model::{Binary, Op, Operand, Operand::Const, Range},
-    scenario::{Content, Miss, Table},
-    syntax::{ColumnChoice, Expr, Ident, Lookup, RowChoice},
+    scenario::{Content, Table},
+    syntax::{ColumnChoice, Expr, ExprKind, Lookup, RowChoice, Word},
 };
 
 /// A key with no more values than this gets a class for each, which saves sorting it into one.
@@ -30,6 +35,32 @@ struct Classes {
 
 impl Evaluator<'_> {
     pub(super) fn look_up(&mut self, cx: Context, lookup: &Lookup, span: &Span) -> Result<Value> {
+        let (rows, columns) = self.find_entry(cx, lookup)?;
+        self.entry_at(cx, self.cell.table(&lookup.row.table)?, &rows, &columns, span)
+    }
+
+    /// Whether `sought` is one of `others`, if it is a look-up and they include `''`, which an empty entry equals.
+    pub(super) fn is_empty_or(&mut self, cx: Context, sought: &Expr, others: &[Expr]) -> Result<Option<Operand>> {
+        let is_empty = |expr: &Expr| matches!(&expr.kind, ExprKind::Word(word) if word.as_str().is_empty());
+        let (ExprKind::Lookup(lookup), true) = (&sought.kind, others.iter().any(is_empty)) else { return Ok(None) };
+        let (table, (rows, columns)) = (self.cell.table(&lookup.row.table)?, self.find_entry(cx, lookup)?);
+        combinations([rows.places.len(), columns.places.len()], &sought.span)?;
+        let places = rows.places.iter().flat_map(|row| columns.places.iter().map(|&column| row.zip(column)));
+        let empties = places.map(|place| place.is_some_and(|(row, column)| table.word(row, column).is_none()));
+        let index = self.combine(rows.index, columns.index, columns.places.len());
+        let empty = self.emit.code.lookup(empties.map(i64::from).collect::<Vec<_>>(), index);
+        if others.iter().all(is_empty) {
+            return Ok(Some(empty));
+        }
+        let is_another = |this: &mut Self| {
+            let entry = this.entry_at(cx, table, &rows, &columns, &sought.span)?;
+            this.is_among(cx, (entry, sought), others.iter().filter(|other| !is_empty(other)))
+        };
+        self.or_else(empty, is_another).map(Some)
+    }
+
+    /// The rows and the columns that a look-up may reach.
+    fn find_entry(&mut self, cx: Context, lookup: &Lookup) -> Result<(Found, Found)> {
         let table = self.cell.table(&lookup.row.table)?;
         let from = self.slips.trace.end();
         let (rows, search) = self.find_row(cx, &lookup.row)?;
@@ -42,7 +73,7 @@ impl Evaluator<'_> {
             }
         };
         self.slips.trace.looked_up(keyed_by, &lookup.row, &columns.places);
-        self.entry_at(cx, table, &rows, &columns, span)
+        Ok((rows, columns))
     }
 
     /// The number of the row that `from` picks.
@@ -50,46 +81,9 @@ impl Evaluator<'_> {
         let from = self.slips.trace.end();
         let (Found { index, places }, _) = self.find_row(cx, row)?;
         self.slips.trace.looked_up(self.slips.trace.rolls(from), row, &[None]);
+        self.usage.rows.entry(row.table.text.clone()).or_default().extend(places.iter().flatten());
         let any = places.iter().flatten().next().copied().unwrap_or(0);
         Ok(self.emit.code.lookup(places.iter().map(|place| place.unwrap_or(any) as i64), index))
-    }
-
-    pub(super) fn column_for_attribute(&self, row: &RowChoice, name: &Ident) -> Result<Option<usize>> {
-        let table = self.cell.table(&row.table)?;
-        let rules = || self.cell.columns.values();
-        let is_renamed = |column| {
-            let rules = rules().filter(|rule| table.column_named(&rule.header.text).is_ok_and(|own| own == column));
-            rules.filter_map(|rule| rule.column_in(table)).next().is_some()
-        };
-        match table.column_named(&name.text) {
-            Err(Miss::Several(..)) => table.column(&row.table, name).map(Some),
-            Ok(column) if !is_renamed(column) => Ok(Some(column)),
-            _ => Ok(rules().filter(|rule| rule.fills.text == name.text).find_map(|rule| rule.column_in(table))),
-        }
-    }
-
-    /// Whether a column has anything in the row of this number.
-    pub(super) fn is_filled(&mut self, row: &RowChoice, number: Operand, column: usize) -> Result<Operand> {
-        let table = self.cell.table(&row.table)?;
-        let Found { index, places } = self.rows_numbered(table, number);
-        let filled = |row: usize| !matches!(table.entry(row, column).content, Content::Empty);
-        Ok(self.emit.code.lookup(places.into_iter().map(|row| i64::from(row.is_some_and(filled))), index))
-    }
-
-    pub(super) fn entry_in_row(
-        &mut self,
-        cx: Context,
-        row: &RowChoice,
-        number: Operand,
-        column: usize,
-    ) -> Result<(Value, Span)> {
-        let table = self.cell.table(&row.table)?;
-        let rows = self.rows_numbered(table, number);
-        let span = match *rows.places {
-            [Some(only)] => &table.entry(only, column).span,
-            _ => table.header_span(column),
-        };
-        Ok((self.entry_at(cx, table, &rows, &Found::only(column), &row.span)?, span.clone()))
     }
 
     pub(super) fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
@@ -122,7 +116,16 @@ impl Evaluator<'_> {
 
     fn classes(&mut self, cx: Context, key: &Expr, breaks: &[i64]) -> Result<Classes> {
         let value = self.value(cx, key)?;
+        if let Value::Entry(choice) = &value
+            && let Some(keys) = keys_with_fractions(choice)
+        {
+            return Ok(Classes { index: choice.index, keys, number: None });
+        }
         let value = match value {
+            Value::Number(Fraction { numerator: Const(above), denominator: Const(below) }) if above % below != 0 => {
+                let keys = vec![Sought::Fraction(Rational64::new(above, below))];
+                return Ok(Classes { index: Const(0), keys, number: None });
+            }
             Value::Entry(choice) if choice.kind() >= Some(Storable::Word) => {
                 self.emit.resolve_entry(Value::Entry(choice), None)?
             }
@@ -180,8 +183,11 @@ impl Evaluator<'_> {
             self.emit.trap(missed, span, &values, move |span, values| {
                 // A class of numbers has one that stands for it, but the message gives the number itself.
                 let standing_for = keys_of(&classes, values[classes.len()] as usize);
-                let sought: Vec<_> = (standing_for.into_iter().zip(values))
-                    .map(|(key, &value)| if let Sought::Number(_) = key { Sought::Number(value) } else { key.clone() })
+                let sought: Vec<_> = (standing_for.into_iter().zip(values).zip(&classes))
+                    .map(|((key, &value), class)| match (key, class.number) {
+                        (Sought::Number(_), Some(_)) => Sought::Number(value),
+                        _ => key.clone(),
+                    })
                     .collect();
                 let sought: Vec<_> = sought.iter().collect();
                 search.failure(&sought, span)
@@ -195,6 +201,19 @@ impl Evaluator<'_> {
         let scaled = self.emit.code.binary(Binary::Multiply, major, Const(size as i64));
         self.emit.code.binary(Binary::Add, scaled, minor)
     }
+}
+
+/// The key that each of some entries is, if one of them is a fraction such as `1/2`, and none is dice.
+fn keys_with_fractions(choice: &EntryChoice) -> Option<Vec<Sought>> {
+    let is_fraction = |content: &Content| matches!(content, Content::Number(number) if !number.is_integer());
+    let key = |(position, content): (&Option<Position>, &Content)| match (content, position) {
+        (Content::Number(number), _) if number.is_integer() => Some(Sought::Number(number.to_integer())),
+        (Content::Number(number), _) => Some(Sought::Fraction(*number)),
+        (Content::Dice(_), _) => None,
+        (_, Some(place)) => choice.table.word(place.row, place.column).cloned().map(Sought::Word),
+        (_, None) => Some(Sought::Word(Word::new(""))),
+    };
+    choice.contents().any(is_fraction).then(|| choice.positions.iter().zip(choice.contents()).map(key).collect())?
 }
 
 fn keys_of(classes: &[Classes], mut combination: usize) -> Vec<&Sought> {

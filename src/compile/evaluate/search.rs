@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_rational::Rational64;
+
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     scenario::{Key, Miss, Table, list_provider_of_row},
@@ -11,6 +13,7 @@ use crate::{
 #[derive(Clone)]
 pub enum Sought {
     Number(i64),
+    Fraction(Rational64),
     Word(Word),
 }
 
@@ -34,6 +37,7 @@ impl Search {
     pub fn find(&self, sought: &[&Sought]) -> Result<usize, Miss> {
         let keys = sought.iter().map(|sought| match sought {
             Sought::Number(number) => Key::Number(*number),
+            Sought::Fraction(number) => Key::Fraction(*number),
             Sought::Word(word) => Key::Word(word),
         });
         let keys: smallvec::SmallVec<[_; 4]> = self.key_columns.iter().copied().zip(keys).collect();
@@ -47,6 +51,7 @@ impl Search {
     pub fn failure(&self, sought: &[&Sought], span: &Span) -> Diagnostic {
         let shown = sought.iter().map(|key| match key {
             Sought::Number(number) => number.to_string(),
+            Sought::Fraction(number) => number.to_string(),
             Sought::Word(word) => format!("'{word}'"),
         });
         let (name, keys) = (&self.name.text, shown.collect::<Vec<_>>().join(", "));
@@ -81,6 +86,9 @@ impl Search {
                     );
                 }
                 (Sought::Word(_), Target::Row) => error,
+                (Sought::Fraction(_), _) => {
+                    error.fix("to look up a whole number, round it with `floor`, `ceil` or `round`")
+                }
                 (Sought::Number(_), Target::Row) => self.table.explain_missing_row(error, column),
                 (Sought::Number(_), Target::Column) => self.table.explain_missing_column(error),
             };

@@ -26,6 +26,8 @@ pub struct Slips {
     read_under_times: Vec<SharedRoll>,
     starts: Vec<StartRecord>,
     doubts: Vec<Doubt>,
+    /// The user's starting values that a table gives as dice, each with its profile and that table.
+    pub dice_from_tables: Vec<(Property, usize, String)>,
     word_comparisons: Vec<WordComparison>,
 }
 
@@ -66,6 +68,9 @@ impl Slips {
             return Err(shared.refusal(store.cell));
         }
         self.doubts.extend(check_starts(store, &self.starts)?);
+        let held = self.dice_from_tables.into_iter().filter(|(it, profile, _)| !store.facts.changes(*it, *profile));
+        let doubt = |(property, _, table)| Doubt::RolledOnce { attribute: store.property_name(property).into(), table };
+        self.doubts.extend(held.map(doubt));
         Ok((self.doubts, self.word_comparisons))
     }
 }

@@ -16,6 +16,8 @@ pub enum Doubt {
     SeparatePools { names: [String; 2], dice: String },
     /// Two starting values read one rolled name in different ways.
     SeparateRolls { values: [String; 2], name: String },
+    /// `from` gives dice to an attribute that holds one value, and that nothing changes.
+    RolledOnce { attribute: String, table: String },
 }
 
 impl NamedRoll {

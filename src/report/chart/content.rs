@@ -82,6 +82,7 @@ impl<'a> ChartContent<'a> {
             .filter(|label| label.starts_with('-') && label_number(label).is_some())
             .for_each(|label| label.replace_range(..1, "−"));
         let mut notes = grid.notes.clone();
+        notes.extend(crate::report::left_out::caption(grid.figures.results));
         notes.extend(panel_band.limit(MOST_PANELS));
         let most_rows = (MOST_LABELLED / panel_band.len().div_ceil(3)).max(40);
         notes.extend(series.limit(if kind == ChartKind::Heatmap { most_rows } else { MOST_SERIES }));

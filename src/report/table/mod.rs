@@ -126,6 +126,7 @@ impl Pivot<'_> {
             notes.push("pp: percentage points.".into());
         }
         notes.extend(self.grid.notes.iter().cloned());
+        notes.extend(super::left_out::caption(self.grid.figures.results));
         if let Some(estimates) = words::estimates(&self.grid, &self.notations, &format!("{ABOUT} marks estimates")) {
             notes.push(estimates);
             let has_intervals = self.plan.intervals && self.grid.leaders.is_empty();

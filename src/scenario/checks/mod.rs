@@ -2,6 +2,7 @@
 //!
 //! Every layer is in some cell, so "in any cell" means "in any layer", and no cell need be built.
 
+mod columns;
 mod expressions;
 mod groups;
 mod idle;
@@ -12,10 +13,10 @@ mod vocabulary;
 
 use vocabulary::Vocabulary;
 
-use super::Scenario;
+use super::{Scenario, columns::ReadTables};
 use crate::diagnostic::Result;
 
-/// Refuses the analysis's slips, and notes the combatants and columns that it leaves unused.
+/// Refuses the analysis's slips, and notes the combatants that it leaves unused and the tables that `from` reads.
 pub(super) fn checked(scenario: Scenario) -> Result<Scenario> {
     let vocabulary = Vocabulary::of(&scenario);
     let usage = idle::CastUsage::of(&scenario, &vocabulary);
@@ -28,6 +29,7 @@ pub(super) fn checked(scenario: Scenario) -> Result<Scenario> {
     unused::check(&scenario, &vocabulary)?;
     usage.check(&vocabulary)?;
     overrides::check_masked_roots(&scenario)?;
-    let unused_columns = overrides::unused_columns(&scenario, &vocabulary, &spare);
-    Ok(Scenario { unused_columns, spare, ..scenario })
+    columns::check(&scenario, &vocabulary)?;
+    let read_tables = ReadTables::new(columns::table_uses(&scenario, &spare));
+    Ok(Scenario { read_tables, spare, ..scenario })
 }

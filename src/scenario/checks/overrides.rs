@@ -8,7 +8,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, closest},
     document::Section,
     scenario::{
-        Names, Noun, Owner, Scenario, UnusedColumns,
+        Names, Noun, Owner, Scenario,
         case::{Case, CaseKeys},
         cast::{Description, OriginKeys, Whose},
         loader::in_loading_order,
@@ -129,39 +129,4 @@ pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub(super) fn unused_columns(
-    scenario: &Scenario,
-    vocabulary: &Vocabulary,
-    spare: &FxHashSet<String>,
-) -> Vec<UnusedColumns> {
-    // For each table, the places and the names by which its key columns are picked.
-    let mut key_columns = indexmap::IndexMap::<&str, (FxHashSet<usize>, FxHashSet<&str>)>::new();
-    for row in scenario.descriptions().filter(|it| !spare.contains(&it.name.text)).flat_map(|it| &it.from) {
-        let (places, names) = key_columns.entry(&row.table.text).or_default();
-        for (place, key) in row.keys.iter().enumerate() {
-            match &key.column {
-                Some(column) => names.insert(&column.text),
-                None => places.insert(place),
-            };
-        }
-    }
-    let unused = key_columns.into_iter().map(|(name, (places, names))| {
-        let mut columns = IndexSet::new();
-        // The headings of a built-in table are not the user's to mend.
-        let tables = vocabulary.tables.get(name).into_iter().flatten();
-        for table in tables.filter(|table| !table.span().source().is_builtin()) {
-            let attributes = [Owner::Combatant, Owner::Side].map(|owner| vocabulary.all(Noun::Attribute(owner)));
-            let named = names.iter().copied().chain(attributes.into_iter().flatten());
-            let named = named.filter_map(|name| table.column_named(name).ok());
-            let renamed =
-                scenario.all_layers().flat_map(|layer| &layer.columns).filter_map(|rule| rule.column_in(table));
-            let used: FxHashSet<_> = places.iter().copied().chain(named).chain(renamed).collect();
-            let headers = table.headers().iter().enumerate().filter(|(column, _)| !used.contains(column));
-            columns.extend(headers.map(|(_, header)| header.to_string()).filter(|header| !header.is_empty()));
-        }
-        UnusedColumns { table: name.into(), columns: columns.into_iter().collect() }
-    });
-    unused.filter(|unused| !unused.columns.is_empty()).collect()
 }

@@ -20,7 +20,6 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
     scenario.axes.iter().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
     check_events(scenario)?;
     for case @ Case { layer, .. } in scenario.own_cases() {
-        layer.columns.iter().try_for_each(|rule| vocabulary.check_attribute(&rule.fills))?;
         for effect in layer.new_effects() {
             check_rule(&effect.assignments, effect.expressions(), scenario, vocabulary)
                 .map_err(|fault| with_roles(fault, &effect.on, scenario))?;

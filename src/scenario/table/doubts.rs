@@ -1,6 +1,6 @@
 //! Why an entry is not what a look-up needed: the usual causes, named.
 
-use super::{Content, Table, entry::has_die, numbers::NumberStyle, slashes};
+use super::{Content, Table, entry::has_die, numbers::NumberStyle, shapes::Shape, slashes};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{dice_for_range, is_minus, parse_expression},
@@ -16,11 +16,31 @@ impl Table {
             return fault;
         }
         let text = self.words(column)[entry.word].as_str();
+        let line = |keys: &str| {
+            format!("write `{} = {{ {keys} }}` under [columns]", column_key(self.headers()[column].as_str()))
+        };
+        let printed = Shape::of(text, self.style(column)).filter(|_| !is_date(text));
+        let fault = match &printed {
+            Some(Shape::Range) => fault.fix(format!("to roll the column's ranges, {}", line("ranges = \"dice\""))),
+            Some(Shape::Unit(unit)) => {
+                fault.fix(format!("to count in `{unit}`, {}", line(&format!("units = {{ {} = 1 }}", column_key(unit)))))
+            }
+            Some(Shape::Remark(figure)) => fault.fix(format!("to read it as `{figure}`, {}", line("take = \"first\""))),
+            Some(Shape::Two(first, last)) => fault
+                .fix(format!("to read it as `{first}`, {}", line("take = \"first\"")))
+                .fix(format!("to read it as `{last}`, {}", line("take = \"last\""))),
+            Some(Shape::Dash) => fault.fix(format!("to say what a dash stands for, {}", line("empty = 0"))),
+            Some(Shape::HitDice) => fault.fix(format!(
+                "if these are hit dice, have `from` read the row under rules such as `odnd`, with `{} = \"hit dice\"` under [columns]",
+                column_key(self.headers()[column].as_str())
+            )),
+            None => fault,
+        };
         if let Some(dice) = dice_for_range(text) {
             return fault.fix(format!("to roll {text}, write {dice} in the cell"));
         }
         if is_date(text) {
-            return fault.note(format!("a spreadsheet seems to have turned it into the date `{text}`")).fix(DATE_FIX);
+            return self.explain_date(fault, text);
         }
         if let Some(explained) = slashes::explain(&fault, text, self.style(column)) {
             return explained;
@@ -32,11 +52,19 @@ impl Table {
             [one, other] if one != other => fault
                 .note(format!("`{text}` is ambiguous: nothing in the table shows which mark is its decimal mark"))
                 .fix(format!("write `{}` or `{}`", unambiguous(one), unambiguous(other))),
-            _ if has_die(text) => match parse_expression(&Excerpt::whole("", text)) {
+            _ if has_die(text) && printed.is_none() => match parse_expression(&Excerpt::whole("", text)) {
                 Ok(_) => fault.note("dice in a table cannot use names"),
                 Err(why) => why.fixes().iter().fold(fault.note(why.cause()), Diagnostic::fix),
             },
             _ => fault,
+        }
+    }
+
+    /// Adds to `fault` that `text` was not always a date, if it is one.
+    pub(in crate::scenario) fn explain_date(&self, fault: Diagnostic, text: &str) -> Diagnostic {
+        match is_date(text) {
+            true => fault.note(format!("a spreadsheet seems to have turned it into the date `{text}`")).fix(DATE_FIX),
+            false => fault,
         }
     }
 
@@ -79,6 +107,12 @@ impl Table {
             })?;
         Some((words[text].as_str(), &self.entry(keys.holders(text)[0], column).span))
     }
+}
+
+/// A heading as a key of TOML.
+pub fn column_key(heading: &str) -> String {
+    let is_bare = !heading.is_empty() && heading.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    if is_bare { heading.into() } else { format!("{heading:?}") }
 }
 
 fn explain_missing(fault: Diagnostic, odd_key: Option<(&str, &Span)>) -> Diagnostic {

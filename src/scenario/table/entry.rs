@@ -6,7 +6,7 @@ use num_rational::Rational64;
 
 use super::numbers::NumberStyle;
 use crate::{
-    diagnostic::{Excerpt, Span},
+    diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{BuiltinFunction, Expr, ExprKind, parse_expression},
 };
 
@@ -28,6 +28,8 @@ pub struct Entry {
     pub word: usize,
     /// It is a word only because its slash may not mean division, as in `2/2`. Reaching it is an error.
     pub is_ambiguous: bool,
+    /// The fault for whoever reaches it, if it stands for a cell that could not be read.
+    pub refusal: Option<Arc<Diagnostic>>,
     pub span: Span,
 }
 
@@ -42,7 +44,7 @@ pub(super) fn truth(text: &str) -> Option<bool> {
 }
 
 /// A quick test that spares most words the parser.
-pub(super) fn has_die(text: &str) -> bool {
+pub fn has_die(text: &str) -> bool {
     let starts_faces = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit() || "%{(Ff".contains(c));
     text.match_indices(['d', 'D']).any(|(at, _)| starts_faces(&text[at + 1..]))
 }
@@ -58,6 +60,11 @@ fn dice(text: &str, span: &Span) -> Option<Content> {
         ExprKind::Name(_) | ExprKind::Word(_) | ExprKind::Lookup(_) => false,
         _ => true,
     };
+    // `1d6 or 1d8` is a choice of weapons, and no condition.
+    if matches!(&expr.kind, ExprKind::Or(first, _) | ExprKind::And(first, _) if matches!(first.kind, ExprKind::Dice(_) | ExprKind::Arithmetic(..) | ExprKind::Number(_)))
+    {
+        return None;
+    }
     let is_dice = expr.parts().all(stands_alone) && expr.parts().any(|part| matches!(part.kind, ExprKind::Dice(_)));
     is_dice.then(|| Content::Dice(expr.into()))
 }

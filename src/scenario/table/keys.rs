@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use num_rational::Rational64;
+
 use super::{
     entry::truth,
     numbers::{NumberStyle, is_digits},
@@ -14,6 +16,8 @@ type Run = RangeInclusive<i64>;
 #[derive(Clone, Copy, Debug)]
 pub enum Key<'a> {
     Number(i64),
+    /// One that is not whole.
+    Fraction(Rational64),
     Word(&'a Word),
 }
 
@@ -28,6 +32,8 @@ pub(super) struct KeyIndex {
     /// Every run, by ascending start.
     runs: Vec<IndexedRun>,
     breaks: Vec<i64>,
+    /// Each text that is a fraction, after its value.
+    fractions: Vec<(Rational64, usize)>,
     /// How many holders have a word.
     worded: usize,
 }
@@ -66,7 +72,9 @@ impl KeyIndex {
         breaks.sort_unstable();
         breaks.dedup();
         let worded = numbers.iter().zip(&holders).filter(|(runs, _)| runs.is_none()).map(|(_, rows)| rows.len()).sum();
-        Self { words, holders, numbers, runs, breaks, worded }
+        let fraction = |(text, word): (usize, &Word)| Some((style.number(word.as_str())?, text));
+        let fractions = words.iter().enumerate().filter_map(fraction).filter(|(it, _)| !it.is_integer()).collect();
+        Self { words, holders, numbers, runs, breaks, fractions, worded }
     }
 
     pub fn breaks(&self) -> &[i64] {
@@ -98,6 +106,10 @@ impl KeyIndex {
             Key::Word(word) => {
                 return self.words.get_index_of(word).map(|text| self.holders(text)).into_iter().collect();
             }
+            Key::Fraction(sought) => {
+                let equal = self.fractions.iter().filter(|(fraction, _)| *fraction == sought);
+                return equal.map(|&(_, text)| self.holders(text)).collect();
+            }
             Key::Number(number) => number,
         };
         let started = self.runs.partition_point(|run| *run.numbers.start() <= number);
@@ -109,7 +121,7 @@ impl KeyIndex {
 }
 
 /// The whole numbers that a key such as `3-5`, `9+` or `11,12` covers; `None` if it is a word.
-fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
+pub(super) fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
     let list = || {
         let runs: Vec<_> = text.split([',', ';']).map(|item| run(item.trim(), style)).collect::<Option<_>>()?;
         let ascends = runs.windows(2).all(|pair| pair[0].end() < pair[1].start());

@@ -1,20 +1,24 @@
 //! A table of rules, ready for look-ups.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, OnceLock},
+};
 
 use indexmap::IndexSet;
+use num_rational::Rational64;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     entry::{Content, Entry, content},
-    keys::{Key, KeyIndex},
+    keys::{self, Key, KeyIndex},
     numbers::NumberStyle,
     records::Field,
     sheet::{self, Sheet},
     slashes,
 };
 use crate::{
-    diagnostic::{Excerpt, Result, Span},
+    diagnostic::{Diagnostic, Excerpt, Result, Span},
     syntax::{Word, Words},
 };
 
@@ -28,10 +32,15 @@ pub struct Table {
     /// The columns under each header without its punctuation.
     loose_headers: FxHashMap<String, Vec<usize>>,
     columns: Vec<Column>,
+    row_count: usize,
+    broken_rows: Vec<BrokenRow>,
 }
 
+/// A row that has more cells than the header, and the fault that says so.
+pub type BrokenRow = (usize, Arc<Diagnostic>);
+
 #[derive(Debug)]
-struct Column {
+pub(super) struct Column {
     entries: Vec<Entry>,
     words: Words,
     /// The place of its header among the distinct headers.
@@ -52,24 +61,32 @@ pub enum Miss {
 impl Table {
     /// Reads CSV as people type it and spreadsheets save it.
     pub fn read(excerpt: &Excerpt) -> Result<Self> {
-        let Sheet { header, rows, styles } = Sheet::read(excerpt)?;
-        let headers: Vec<_> = header.iter().map(|field| Word::new(&field.text)).collect();
+        let Sheet { header, rows, styles, broken } = Sheet::read(excerpt)?;
+        let broken: Vec<_> = broken.into_iter().map(|(row, fault)| (row, Arc::new(fault))).collect();
+        let read = |(column, &style)| Column::read(excerpt, &rows, column, style).refusing(&broken);
+        let columns = styles.iter().enumerate().map(read).collect();
+        let span = excerpt.span_of(header[0].bytes.start..header[header.len() - 1].bytes.end);
+        let headers = header.into_iter().map(|field| (Word::new(&field.text), excerpt.span_of(field.bytes))).collect();
+        Ok(Self::new(span, headers, columns, rows.len(), broken))
+    }
+
+    pub(super) fn new(
+        span: Span,
+        headers: Vec<(Word, Span)>,
+        mut columns: Vec<Column>,
+        row_count: usize,
+        broken_rows: Vec<BrokenRow>,
+    ) -> Self {
+        let (headers, header_spans): (Vec<_>, _) = headers.into_iter().unzip();
         let (mut distinct, mut loose_headers) = (IndexSet::default(), FxHashMap::<_, Vec<_>>::default());
-        let mut columns = Vec::new();
-        for (column, (word, &style)) in headers.iter().zip(&styles).enumerate() {
-            let header = (!word.as_str().is_empty()).then(|| distinct.insert_full(word.clone()).0);
-            loose_headers.entry(word.without_punctuation()).or_default().push(column);
-            columns.push(Column::read(excerpt, &rows, column, header, style));
+        for (place, (word, column)) in headers.iter().zip(&mut columns).enumerate() {
+            column.header = (!word.as_str().is_empty()).then(|| distinct.insert_full(word.clone()).0);
+            loose_headers.entry(word.without_punctuation()).or_default().push(place);
         }
         let named = columns.iter().enumerate().filter_map(|(place, column)| Some((place, column.header?)));
-        Ok(Self {
-            span: excerpt.span_of(header[0].bytes.start..header[header.len() - 1].bytes.end),
-            header_spans: header.into_iter().map(|field| excerpt.span_of(field.bytes)).collect(),
-            header_keys: KeyIndex::new(distinct.into(), named, styles[0]),
-            headers,
-            loose_headers,
-            columns,
-        })
+        let style = columns.first().map_or(NumberStyle::PLAIN, |column| column.style);
+        let header_keys = KeyIndex::new(distinct.into(), named, style);
+        Self { span, headers, header_spans, header_keys, loose_headers, columns, row_count, broken_rows }
     }
 
     /// The header row.
@@ -88,7 +105,41 @@ impl Table {
 
     /// At least 1.
     pub fn row_count(&self) -> usize {
-        self.columns[0].entries.len()
+        self.row_count
+    }
+
+    pub fn broken_rows(&self) -> &[BrokenRow] {
+        &self.broken_rows
+    }
+
+    /// The last row, if it is called `Total` or the like.
+    pub fn total_row(&self) -> Option<usize> {
+        let last = self.row_count - 1;
+        (last > 0 && sheet::is_total(self.text(last, 0))).then_some(last)
+    }
+
+    /// How an entry is spelt, unless it is empty.
+    pub fn word(&self, row: usize, column: usize) -> Option<&Word> {
+        let entry = self.entry(row, column);
+        (!matches!(entry.content, Content::Empty)).then(|| &self.words(column)[entry.word])
+    }
+
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        self.word(row, column).map_or("", Word::as_str)
+    }
+
+    /// The rows that have the `word`th of a column's [`Self::words`].
+    pub fn rows_spelt(&self, column: usize, word: usize) -> &[usize] {
+        self.keys(column).holders(word)
+    }
+
+    /// The test for the numbers that a `key` such as `3-5` covers, unless it is a word.
+    pub fn numbers_covered(&self, key: &str) -> Option<impl Fn(Rational64) -> bool + use<>> {
+        let (runs, number) = (keys::covered(key, NumberStyle::PLAIN)?, NumberStyle::PLAIN.number(key));
+        let is_within = |sought: Rational64, run: &RangeInclusive<i64>| {
+            *run.start() <= sought.floor().to_integer() && sought.ceil().to_integer() <= *run.end()
+        };
+        Some(move |sought| number == Some(sought) || runs.iter().any(|run| is_within(sought, run)))
     }
 
     pub fn entry(&self, row: usize, column: usize) -> &Entry {
@@ -116,13 +167,29 @@ impl Table {
 
     /// The first key that is a range of numbers, such as `2-5` or `9+`.
     pub fn range_key(&self) -> Option<&Span> {
-        let is_range = |entry: &&Entry| matches!(entry.content, Content::Word) && !self.keys(0).is_word(entry.word);
-        self.columns[0]
-            .entries
-            .iter()
-            .filter(is_range)
-            .find(|entry| self.keys(0).only_number(entry.word).is_none())
-            .map(|entry| &entry.span)
+        (0..self.row_count).find(|&row| self.is_range(row, 0)).map(|row| &self.entry(row, 0).span)
+    }
+
+    /// Whether an entry is a range of numbers, when it is read as a key.
+    pub fn is_range(&self, row: usize, column: usize) -> bool {
+        let (entry, keys) = (self.entry(row, column), self.keys(column));
+        matches!(entry.content, Content::Word) && !keys.is_word(entry.word) && keys.only_number(entry.word).is_none()
+    }
+
+    /// Every column that `.name` could read.
+    pub fn columns_named(&self, name: &str) -> Vec<usize> {
+        match self.column_named(name) {
+            Ok(column) => vec![column],
+            Err(Miss::None) => Vec::new(),
+            Err(Miss::Several(one, _)) => self.loose_headers[&self.headers[one].without_punctuation()].clone(),
+        }
+    }
+
+    /// The name that tells a column from an earlier one with the same header, such as `Pct 2`.
+    pub fn second_name(&self, column: usize) -> Option<String> {
+        let alike = &self.loose_headers[&self.headers[column].without_punctuation()];
+        let earlier = alike.iter().position(|&other| other == column).filter(|&earlier| earlier > 0)?;
+        Some(format!("{} {}", self.headers[column], earlier + 1))
     }
 
     /// The column that `.name` reads: the one so spelt, or else the one that differs only by punctuation.
@@ -142,11 +209,20 @@ impl Table {
 
     fn column_spelt(&self, word: &Word, key_columns: &[usize]) -> Result<usize, Miss> {
         only(&self.header_keys.answering(Key::Word(word), true), key_columns).or_else(|miss| {
-            match (miss, self.loose_headers.get(&word.without_punctuation())) {
+            let loose = word.without_punctuation();
+            match (miss, self.loose_headers.get(&loose)) {
                 (Miss::None, Some(columns)) => only(&[columns], key_columns),
+                (Miss::None, None) => self.repeated_column(&loose).ok_or(miss),
                 _ => Err(miss),
             }
         })
+    }
+
+    /// `pct2` is the second of several columns headed `Pct`.
+    fn repeated_column(&self, name: &str) -> Option<usize> {
+        let header = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let alike = self.loose_headers.get(header).filter(|alike| alike.len() > 1 && !header.is_empty())?;
+        alike.get(name[header.len()..].parse::<usize>().ok()?.checked_sub(1)?).copied()
     }
 
     /// The row that answers a key in each given column.
@@ -181,7 +257,7 @@ impl Table {
         self.header_keys.breaks()
     }
 
-    pub(super) fn style(&self, column: usize) -> NumberStyle {
+    pub(in crate::scenario) fn style(&self, column: usize) -> NumberStyle {
         self.columns[column].style
     }
 
@@ -193,7 +269,19 @@ impl Table {
 }
 
 impl Column {
-    fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, header: Option<usize>, style: NumberStyle) -> Self {
+    pub fn new(entries: Vec<Entry>, words: Words, style: NumberStyle) -> Self {
+        Self { entries, words, header: None, style, keys: OnceLock::new() }
+    }
+
+    /// The cells of a broken row may be under the wrong headers.
+    fn refusing(mut self, broken: &[BrokenRow]) -> Self {
+        for (row, fault) in broken {
+            self.entries[*row].refusal = Some(fault.clone());
+        }
+        self
+    }
+
+    fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, style: NumberStyle) -> Self {
         let mut words = IndexSet::<Word, FxBuildHasher>::default();
         // Most columns repeat a few texts, and each is read only once.
         let mut seen = FxHashMap::<&str, (Content, usize, bool)>::default();
@@ -212,9 +300,9 @@ impl Column {
                     seen.entry(text).or_insert_with(first).clone()
                 }
             };
-            entries.push(Entry { content, word, is_ambiguous, span });
+            entries.push(Entry { content, word, is_ambiguous, refusal: None, span });
         }
-        Self { entries, words: Arc::new(words), header, style, keys: OnceLock::new() }
+        Self::new(entries, Arc::new(words), style)
     }
 }
 

@@ -6,10 +6,16 @@ mod keys;
 mod lookup;
 mod numbers;
 mod records;
+mod refill;
+mod shapes;
 mod sheet;
 mod slashes;
 
+pub(super) use doubts::column_key;
+pub(super) use entry::has_die;
 pub use entry::{Content, Entry};
 pub use keys::Key;
 pub use lookup::{Miss, Table};
+pub(super) use numbers::NumberStyle;
+pub(super) use refill::Filling;
 pub(super) use sheet::read_printed;

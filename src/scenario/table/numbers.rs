@@ -10,7 +10,7 @@ use crate::syntax::{decimal, is_minus};
 
 /// How a column writes its numbers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct NumberStyle {
+pub struct NumberStyle {
     /// What a number that could be read both ways uses for decimals, if that is known.
     mark: Option<Mark>,
     /// Where commas separate entries, `"11,12"` is likelier a list than a number.
@@ -31,7 +31,10 @@ struct MarksSeen {
 }
 
 impl NumberStyle {
-    pub fn of_columns(rows: &[Vec<Field>], width: usize, separator: u8) -> Vec<Self> {
+    /// As in expressions.
+    pub const PLAIN: Self = Self { mark: Some(Mark::Point), allows_comma: false };
+
+    pub(super) fn of_columns(rows: &[Vec<Field>], width: usize, separator: u8) -> Vec<Self> {
         let (mut columns, mut table) = (vec![MarksSeen::default(); width], MarksSeen::default());
         for (column, field) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             if field.text.contains([',', '.']) {

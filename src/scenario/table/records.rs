@@ -35,6 +35,12 @@ impl Record {
         self.fields.iter().enumerate().filter(|(_, field)| !field.text.is_empty())
     }
 
+    /// Whether it is the line of dashes under the header of a Markdown table.
+    fn is_rule(&self) -> bool {
+        self.filled()
+            .all(|(_, field)| field.text.len() > 2 && field.text.trim_matches(':').bytes().all(|byte| byte == b'-'))
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.fields[0].bytes.start..self.fields[self.fields.len() - 1].bytes.end
     }
@@ -45,7 +51,7 @@ pub(super) fn read(excerpt: &Excerpt) -> Result<(Vec<Record>, u8)> {
     let text = excerpt.text();
     let (separator, start) = declared_separator(text).unwrap_or_else(|| (likeliest_separator(text), 0));
     let (mut records, mut entries) = (Vec::new(), 0);
-    for record in Records::new(text, start, separator) {
+    for record in Records::new(text, start, separator).filter(|record| !record.is_rule()) {
         if let Some(quote) = record.unclosed {
             let fault = Diagnostic::syntax(&excerpt.span_of(quote..quote + 1), "this cell's quote is never closed");
             return Err(fault.fix("add the closing `\"`, or remove this one"));
@@ -76,7 +82,7 @@ fn likeliest_separator(text: &str) -> u8 {
         let widths = Records::new(text, 0, separator).take(SAMPLE).filter(is_cut).map(|record| record.width);
         commonest(widths).1
     };
-    let best = [b',', b';', b'\t'].into_iter().max_by_key(rows_alike);
+    let best = [b',', b';', b'|', b'\t'].into_iter().max_by_key(rows_alike);
     best.filter(|separator| rows_alike(separator) > 0).unwrap_or(b',')
 }
 

@@ -15,6 +15,8 @@ pub(super) struct Sheet {
     pub rows: Vec<Vec<Field>>,
     /// How each column writes its numbers.
     pub styles: Vec<NumberStyle>,
+    /// The rows that were longer, and have been cut short.
+    pub broken: Vec<(usize, Diagnostic)>,
 }
 
 impl Sheet {
@@ -41,13 +43,16 @@ impl Sheet {
             let fault = Diagnostic::syntax(&excerpt.span_of(header.bytes()), "this table has a header but no rows");
             return Err(fault.fix("put the names of the columns on the first line, and each row on a line below"));
         }
-        if let Some(long) = rows.iter().find(|row| row.fields.len() > header.width) {
+        let mut broken = Vec::new();
+        for (row, long) in rows.iter_mut().enumerate().filter(|(_, row)| row.fields.len() > header.width) {
             let cause = format!("this row has {} cells, but the header has {}", long.fields.len(), header.width);
-            return Err(Diagnostic::syntax(&excerpt.span_of(long.bytes()), cause)
+            let fault = Diagnostic::syntax(&excerpt.span_of(long.bytes()), cause)
                 .labelled(&excerpt.span_of(header.bytes()), "the header")
-                .fix("name every column, and put quotes around a cell that has a comma in it, as in `\"1,000\"`"));
+                .fix("name every column, and put quotes around a cell that has a comma in it, as in `\"1,000\"`");
+            broken.push((row, fault));
+            long.fields.truncate(header.width);
         }
-        let sheet = Self::without_empty_columns(header, rows, separator);
+        let sheet = Self { broken, ..Self::without_empty_columns(header, rows, separator) };
         check_size(excerpt, sheet.header.len().saturating_mul(sheet.rows.len()))?;
         Ok(sheet)
     }
@@ -61,7 +66,7 @@ impl Sheet {
         };
         let (header, rows): (_, Vec<_>) = (trimmed(header), rows.into_iter().map(trimmed).collect());
         let styles = NumberStyle::of_columns(&rows, header.len(), separator);
-        Self { header, rows, styles }
+        Self { header, rows, styles, broken: Vec::new() }
     }
 }
 
@@ -91,9 +96,11 @@ fn is_footnote(record: &Record, usual: usize) -> bool {
 /// Whether the last row adds up rows that have numbers for keys. Among words, `Total` may be a key like any other.
 fn ends_with_total(rows: &[Record]) -> bool {
     let mut keys = rows.iter().rev().filter_map(|row| row.filled().next()).map(|(_, field)| &field.text);
-    let is_total =
-        |key: &String| ["total", "totals", "sum"].contains(&key.trim_end_matches(':').to_lowercase().as_str());
-    rows.len() > 1 && keys.next().is_some_and(is_total) && keys.all(|key| !key.contains(char::is_alphabetic))
+    rows.len() > 1 && keys.next().is_some_and(|key| is_total(key)) && keys.all(|key| !key.contains(char::is_alphabetic))
+}
+
+pub(super) fn is_total(key: &str) -> bool {
+    ["total", "totals", "sum", "grand total"].contains(&key.trim_end_matches(':').to_lowercase().as_str())
 }
 
 /// An empty entry at the end of a row.
@@ -104,7 +111,8 @@ pub(super) fn blank_after(row: &[Field]) -> Field {
 
 /// Reads a published table, whose figures keep the digits that they were printed with.
 pub fn read_printed(excerpt: &Excerpt) -> Result<Printed> {
-    let Sheet { header, rows, styles } = Sheet::read(excerpt)?;
+    let Sheet { header, rows, styles, broken } = Sheet::read(excerpt)?;
+    broken.into_iter().next().map_or(Ok(()), |(_, fault)| Err(fault))?;
     let mut printed = vec![header.iter().map(|field| field.text.clone()).collect()];
     for mut row in rows {
         row.resize(header.len(), blank_after(&row));

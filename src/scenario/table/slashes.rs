@@ -96,3 +96,17 @@ fn unambiguous(number: Rational64) -> String {
         _ => format!("{sign}{whole} {fraction}"),
     }
 }
+
+impl NumberStyle {
+    /// The number that `text` is, unless its slash may not mean division.
+    pub fn plain_number(self, text: &str) -> Option<Rational64> {
+        self.number(text).filter(|_| !is_ambiguous(text))
+    }
+
+    /// Whether `text` is dice, with no such slash.
+    pub fn is_plain_dice(self, text: &str) -> bool {
+        has_die(text)
+            && !is_ambiguous(text)
+            && matches!(content(text, Excerpt::whole("", text).span(), self), Content::Dice(_))
+    }
+}

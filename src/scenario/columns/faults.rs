@@ -1,0 +1,111 @@
+//! What to say of a cell that cannot be read, with the line to write under `[columns]`.
+
+use std::sync::Arc;
+
+use super::reader::Unread;
+use crate::{
+    diagnostic::Diagnostic,
+    scenario::{Table, table::column_key},
+};
+
+pub(super) struct Faults<'a> {
+    pub table: &'a Table,
+}
+
+impl Faults<'_> {
+    fn at(&self, row: usize, column: usize, cause: String) -> Diagnostic {
+        Diagnostic::trial(&self.table.entry(row, column).span, cause)
+    }
+
+    fn heading(&self, column: usize) -> &str {
+        self.table.headers()[column].as_str()
+    }
+
+    fn line(&self, column: usize, value: &str) -> String {
+        format!("write `{} = {value}` under [columns]", column_key(self.heading(column)))
+    }
+
+    /// `told` is what the column has already been said to fill, and `other` the column that it is paired with.
+    pub fn unread(&self, row: usize, [column, other]: [usize; 2], told: Option<&str>, why: &Unread) -> Arc<Diagnostic> {
+        let (text, heading) = (self.table.text(row, column), self.heading(column));
+        let fills = told.map(|told| format!("fills = \"{told}\", ")).unwrap_or_default();
+        let with = |keys: &str| self.line(column, &format!("{{ {fills}{keys} }}"));
+        Arc::new(match why {
+            Unread::Either { first, last, can_be_rolled } => {
+                let fault = self
+                    .at(row, column, format!("`{text}` under `{heading}` can be read in more than one way"))
+                    .fix(format!("to read it as `{first}`, {}", with("take = \"first\"")));
+                let last = last.iter().map(|last| format!("to read it as `{last}`, {}", with("take = \"last\"")));
+                let roll = can_be_rolled.then(|| format!("to roll it, {}", with("ranges = \"dice\"")));
+                last.chain(roll).fold(fault, Diagnostic::fix)
+            }
+            Unread::Mismatch => {
+                let attacks = self.table.text(row, other);
+                self.at(row, column, format!("the damage `{text}` does not pair up with the attacks `{attacks}`"))
+                    .fix("give a damage for each attack, or for each kind of attack")
+                    .fix(format!("to go by the damage alone, {}", self.line(other, "false")))
+            }
+            Unread::Harmless => self
+                .at(
+                    row,
+                    column,
+                    format!("`{text}` under `{heading}` has no damage, and no ability that these rules know"),
+                )
+                .fix("list rules for its ability, such as `bx-monsters`")
+                .fix(format!("to give it a damage, {}", with(&format!("forms = {{ {text:?} = \"d6\" }}")))),
+            Unread::Slash => self
+                .at(row, column, format!("`{text}` under `{heading}` could be two attacks or a division"))
+                .fix(format!("for two attacks, add a column of attacks, or {}", with("holds = \"damage\"")))
+                .fix("to divide, write it like `1d6 // 2` or `1.5`"),
+            Unread::Unknown => self
+                .table
+                .explain_date(self.at(row, column, format!("`{text}` under `{heading}` cannot be read")), text)
+                .fix(format!("to say what it stands for, {}", with(&format!("forms = {{ {text:?} = \"...\" }}"))))
+                .fix(format!("if the column is something else, {}, or name what it fills", self.line(column, "false"))),
+        })
+    }
+
+    pub fn empty(&self, row: usize, column: usize, attribute: &str) -> Arc<Diagnostic> {
+        let cause = format!("this row has nothing under `{}`, so its `{attribute}` is not known", self.heading(column));
+        let fix = format!("fill the cell in, or to say what it stands for, {}", self.line(column, "{ empty = 1 }"));
+        Arc::new(self.at(row, column, cause).fix(fix))
+    }
+
+    pub fn disagreement(&self, row: usize, [one, other]: [usize; 2], attribute: &str) -> Arc<Diagnostic> {
+        let cause =
+            format!("two columns, `{}` and `{}`, disagree about `{attribute}`", self.heading(one), self.heading(other));
+        let fault = self.at(row, other, cause).labelled(&self.table.entry(row, one).span, "the other");
+        let ignoring = |column| format!("to ignore `{}`, {}", self.heading(column), self.line(column, "false"));
+        Arc::new(match self.table.second_name(other) {
+            Some(name) => fault.fix(format!("to ignore the later one, write `\"{name}\" = false` under [columns]")),
+            None => fault.fix(ignoring(one)).fix(ignoring(other)),
+        })
+    }
+
+    pub fn likely(&self, column: usize, attribute: &str, kind: &str) -> Arc<Diagnostic> {
+        let heading = self.heading(column);
+        let cause =
+            format!("`from` would leave `{attribute}` at its default, while the column `{heading}` goes unused");
+        let fault = Diagnostic::trial(self.table.header_span(column), cause)
+            .fix(format!("if that is the {kind}, {}", self.line(column, &format!("\"{kind}\""))))
+            .fix(format!("if not, {}", self.line(column, "false")));
+        Arc::new(fault)
+    }
+
+    pub fn range_key(&self, row: usize, column: usize, attribute: &str) -> Arc<Diagnostic> {
+        let cause = format!("`{}` is the key of a row, so it gives no `{attribute}`", self.table.text(row, column));
+        Arc::new(self.at(row, column, cause).fix(format!("give the combatant its own `{attribute}`")))
+    }
+
+    pub fn no_function(&self, row: usize, column: usize, attribute: &str) -> Arc<Diagnostic> {
+        let cause = format!(
+            "`{}` differs from attack to attack, but `{attribute}` holds one value",
+            self.table.text(row, column)
+        );
+        Arc::new(self.at(row, column, cause).fix(format!("declare it as `\"{attribute}()\"`")))
+    }
+
+    pub fn total(&self, row: usize) -> Arc<Diagnostic> {
+        Arc::new(self.at(row, 0, "this row seems to add up the others".into()))
+    }
+}

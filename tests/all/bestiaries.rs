@@ -1,0 +1,357 @@
+//! Bestiaries as books print them, with each expected figure worked out by hand from its row.
+
+use std::fs;
+
+use crate::support::{Outcome, Project, Results, refusal_of, repository, results_of};
+
+const EXACT: &[&str] = &["--engine", "exact"];
+
+/// Each monster hits a dummy with all its attacks for one round.
+const ONE_ROUND: &str = r#"
+[tables]
+bestiary = "bestiary.csv"
+[define]
+hit = true
+"attack_die()" = 10
+[combatants]
+foe.from = "bestiary[monster]"
+dummy = { hp = 1000, attacks = 0 }
+[fight]
+foes = { foe = 1 }
+dummies = { dummy = 1 }
+limit = 1
+[measure]
+level = "mean(foe.level)"
+hp = "mean(foe.hp)"
+ac = "mean(foe.ac)"
+attacks = "mean(foe.attacks())"
+damage = "mean(1000 - dummy.hp)"
+"#;
+
+fn kept(name: &str) -> String {
+    fs::read_to_string(repository(&format!("tests/bestiaries/{name}.csv"))).unwrap()
+}
+
+/// `more` goes on from the measures.
+fn project(table: &str, rules: &str, more: &str) -> Project {
+    let axis = if more.contains("[vary") { "" } else { "[vary]\nmonster.rows = 'bestiary'" };
+    Project::new().with("bestiary.csv", table).with("a.toml", format!("rules = {rules}\n{ONE_ROUND}{more}\n{axis}"))
+}
+
+fn run(project: &Project) -> Outcome {
+    project.oddsmith(&["run", "a.toml", "--no-charts", "--trials", "10"])
+}
+
+/// Each row's level, hit points, armour class, attacks and damage in a round.
+fn assert_rows(results: &Results, rows: &[(&str, [f64; 5])]) {
+    for (monster, figures) in rows {
+        for (measure, &figure) in ["level", "hp", "ac", "attacks", "damage"].into_iter().zip(figures) {
+            results.assert(&[monster, measure], figure);
+        }
+    }
+}
+
+const TAKE_FIRST: &str = "[columns]\nAttacks.take = 'first'\n'Hit Dice'.take = 'first'\n";
+const SKIPPING: &str = "[vary]\nmonster = { rows = 'bestiary', skip_faulty = true }";
+
+#[test]
+fn an_old_school_bestiary_needs_only_to_be_told_which_of_two_figures_to_take() {
+    let results =
+        project(&kept("old-school"), "['bx']", &format!("{TAKE_FIRST}{SKIPPING}")).results_of("a.toml", EXACT);
+    assert_rows(
+        &results,
+        &[
+            ("Mire Rat", [0.0, 2.5, 7.0, 1.0, 2.0]),
+            // d8 - 1, and at least 1.
+            ("Tunnel Sneak", [1.0, 29.0 / 8.0, 6.0, 1.0, 3.5]),
+            ("Crag Brute", [4.0, 19.0, 5.0, 1.0, 5.5]),
+            ("Grave Gnawer", [2.0, 9.0, 6.0, 3.0, 6.0]),
+            ("Dune Stinger", [4.0, 18.0, 2.0, 3.0, 13.5]),
+            ("Pale Ape", [4.0, 18.0, 6.0, 2.0, 5.0]),
+            ("Ember Drake", [10.0, 45.0, -1.0, 3.0, 27.0]),
+            ("Stone-Eye", [6.0, 28.0, 4.0, 1.0, 5.5]),
+            ("Many-Maw", [5.0, 22.5, 5.0, 5.0, 20.0]),
+            ("Gnat", [0.0, 1.0, 9.0, 1.0, 1.0]),
+        ],
+    );
+    // Its touch does nothing under these rules.
+    assert!(results.find(&["Barrow Shade", "level"]).is_none());
+}
+
+#[test]
+fn a_fifth_edition_bestiary_needs_a_line_for_each_column_that_prints_an_average() {
+    let columns = "bonus = 'mean(foe.base_attack())'\nascending = 'mean(foe.ascending_ac)'\n\
+        [columns]\nCR = false\n'Hit Points'.take = 'last'\nDamage.take = 'last'";
+    let results =
+        project(&kept("fifth-edition"), "['ascending-ac']", columns).results_of("a.toml", &["--trials", "2000"]);
+    for (monster, figures) in [
+        ("Ditch Raider", [15.0, 7.0, 4.0, 5.5]),
+        ("Shambler", [8.0, 22.5, 3.0, 4.5]),
+        ("Hill Lout", [13.0, 105.0, 8.0, 37.0]),
+        ("Marsh Wyrm", [18.0, 135.0, 7.0, 37.0]),
+        ("Hedge Mage", [12.0, 40.5, 5.0, 4.5]),
+        ("Mouse", [10.0, 1.75, 0.0, 1.0]),
+    ] {
+        for (measure, figure) in ["ascending", "hp", "bonus", "damage"].into_iter().zip(figures) {
+            results.assert(&[monster, measure], figure);
+        }
+    }
+    let averages = project(&kept("fifth-edition"), "['ascending-ac']", &columns.replace("last", "first"));
+    let results = averages.results_of("a.toml", EXACT);
+    results.assert(&["Hill Lout", "damage"], 36.0);
+    results.assert(&["Hedge Mage", "hp"], 40.0);
+}
+
+#[test]
+fn attacks_and_damage_in_two_columns_are_paired_off() {
+    assert_rows(
+        &project(&kept("paired-columns"), "['bx']", SKIPPING).results_of("a.toml", EXACT),
+        &[
+            ("Cave Bruin", [7.0, 31.5, 4.0, 3.0, 16.0]),
+            ("Honey Bruin", [4.0, 18.0, 5.0, 3.0, 8.5]),
+            ("Barkling", [0.0, 2.5, 6.0, 1.0, 2.5]),
+            ("Tar Pudding*", [10.0, 45.0, 5.0, 1.0, 13.5]),
+            ("Sea Wyrm", [8.0, 36.0, 0.0, 4.0, 24.0]),
+            ("Horse-Man", [4.0, 18.0, 4.0, 3.0, 12.5]),
+            // The column counts up, since it has figures above 10.
+            ("Dog Soldier", [2.0, 9.0, 9.0, 1.0, 5.0]),
+            ("Glare Lizard", [6.0, 27.0, 3.0, 1.0, 5.5]),
+        ],
+    );
+}
+
+#[test]
+fn ranges_are_dice_in_a_table_pasted_from_markdown() {
+    assert_rows(
+        &project(&kept("ranges"), "['bx']", "[columns]\nAC.take = 'first'\nHD.take = 'last'")
+            .results_of("a.toml", EXACT),
+        &[
+            ("Fen Troll", [6.0, 33.0, 4.0, 3.0, 20.0]),
+            ("Rock Giant", [9.0, 42.5, 0.0, 1.0, 10.5]),
+            ("Lancer Bird", [3.0, 13.5, 7.0, 3.0, 9.5]),
+            ("Eight-Arms", [8.0, 36.0, 7.0, 8.0, 16.0]),
+            ("Burrower", [8.0, 36.0, 2.0, 1.0, 10.5]),
+            ("Spore Heap", [2.0, 9.0, 9.0, 0.0, 0.0]),
+            ("Sprite", [0.0, 2.5, 6.0, 1.0, 3.5]),
+        ],
+    );
+}
+
+/// The chance that each of `monsters` beats a third-level fighter in chain.
+fn duel(rules: &str, table: &str, monster: &str) -> f64 {
+    let analysis = format!(
+        "rules = {rules}\ntables.bestiary = {table:?}\ncombatants.foe = {monster}\n\
+         combatants.fighter = {{ level = 3, armour = 'chain', silver_weapon = true }}\n\
+         fight = {{ party = {{ fighter = 1 }}, foes = {{ foe = 1 }} }}\nmeasure.win = 'chance(party.wins)'"
+    );
+    let analysis = if rules.contains("monsters") { analysis } else { analysis.replace(", silver_weapon = true", "") };
+    results_of(&analysis, EXACT).value(&["win"])
+}
+
+#[test]
+fn a_row_fights_just_as_the_combatant_that_it_describes() {
+    let ogre = duel("['odnd']", "Monster, AC, HD, Atk, Dam\nOgre, 5, 4+1, 1, 1d6+2", "{ from = \"bestiary['ogre']\" }");
+    assert!((ogre - 0.045).abs() < 0.001, "{ogre}");
+    for (row, described) in [
+        ("2,1,1d4,Poison (2)", "level = 2, damage = 'd4', poison = 'swift', poison_save_modifier = 2"),
+        (
+            "1,2,1d3/1d4 + poison,",
+            "attacks = 2, damage = 'd3', second_damage = 'd4', poison = 'swift', poison_on_attack = 2",
+        ),
+        ("1,1,1d4,\"Paralysis, Regeneration (1)\"", "damage = 'd4', paralyses = true, regenerates = 1"),
+        ("1,1 touch,energy drain,SilverToHit", "damage = 0, drains = 1, needs_silver = true"),
+        ("2,1 bite/1 gaze,1d4/petrification,", "level = 2, damage = 'd4', gaze = 'petrifies'"),
+        ("1,1,1d4,Fire breath (2)", "damage = 'd4', breathes = 'fire', breath_damage = '2d6'"),
+        ("1,1,1d3,blood drain", "damage = 'd3', drains_blood = true"),
+    ] {
+        let (rules, table) = ("['bx', 'bx-monsters']", format!("Name,AC,HD,Atk,Dam,Special\nIt,7,{row}"));
+        let from_row = duel(rules, &table, "{ from = \"bestiary['it']\" }");
+        let by_hand = duel(rules, &table, &format!("{{ class = 'monster', ac = 7, {described} }}"));
+        assert!((from_row - by_hand).abs() < 1e-9, "{row}: {from_row} and {by_hand}");
+    }
+}
+
+#[test]
+fn each_attack_of_a_routine_has_its_own_damage_and_the_first_stands_for_them_outside_an_attack() {
+    let analysis = r#"
+        rules = ["ascending-ac"]
+        tables.t = "Name, HP, To Hit, Dam\nCat, 9, +6/+1/-4, 1/20/300\n"
+        state = { damage_so_far = 0, bonuses = 0 }
+        combatants = { cat.from = "t['cat']", dummy = { hp = 10_000, attacks = 0 } }
+        fight = { cats = { cat = 1 }, dummies = { dummy = 1 }, limit = 1 }
+        [effects.count]
+        on = "attack"
+        set.damage_so_far = "damage_so_far + attack_number * attacker.damage()"
+        set.bonuses = "bonuses + attack_number * attacker.base_attack()"
+        [measure]
+        damage = "mean(damage_so_far)"
+        bonuses = "mean(bonuses)"
+        first = "mean(cat.damage())"
+    "#;
+    let results = results_of(analysis, &["--trials", "10"]);
+    results.assert(&["damage"], 941.0);
+    results.assert(&["bonuses"], 6.0 + 2.0 - 12.0);
+    results.assert(&["first"], 1.0);
+}
+
+#[test]
+fn a_cell_or_column_that_is_in_doubt_is_refused_with_the_line_to_write() {
+    for (table, said, line, measure, expected) in [
+        ("Name,Stufe,Dam\nA,4+1,d6", "leave `level` at its default", "Stufe = \"hit dice\"", "hp", 19.0),
+        ("Name,Total HD,Dam\nA,4,d6", "leave `level` at its default", "\"Total HD\" = \"hit dice\"", "hp", 18.0),
+        ("Name,HD,Schaden\nA,4,2d8", "leave `damage` at its default", "Schaden = \"damage\"", "damage", 9.0),
+        ("Name,HD,Loot\nA,4,2d8", "leave `damage` at its default", "Loot = false", "damage", 3.5),
+        ("Name,HD,AC\nA,6 to 10,5", "more than one way", "HD = { take = \"last\" }", "level", 10.0),
+        ("Name,HD,AC\nA,3-8,5", "more than one way", "HD = { take = \"first\" }", "level", 3.0),
+        ("Name,HD,AC\nA,3,3/7", "more than one way", "AC = { take = \"last\" }", "ac", 7.0),
+        ("Name,HD,HP\nA,3,13 (3d8)", "more than one way", "HP = { take = \"last\" }", "hp", 13.5),
+        ("Name,HD,Dam\nA,3,1d6 or 1d8", "more than one way", "Dam = { take = \"last\" }", "damage", 4.5),
+        ("Name,HD,Dam\nA,3,1d6/2", "two attacks or a division", "Dam = { holds = \"damage\" }", "damage", 5.5),
+        ("Name,HD,Level\nA,3,5", "disagree about `level`", "Level = false", "level", 3.0),
+        ("Name,HD,Atk,Dam\nA,3,3,1d4/1d8", "does not pair up", "Atk = false", "damage", 7.0),
+        ("Name,HD,Atk,Dam\nA,3,+4,1d4", "cannot be read", "Atk = false", "damage", 2.5),
+        ("Name,HD,AC\nA,,5", "nothing under `HD`", "HD = { empty = 1 }", "hp", 4.5),
+    ] {
+        run(&project(table, "['bx']", "")).refused().says(said).says(line).says("bestiary.csv:");
+        let mended = project(table, "['bx']", &format!("[columns]\n{line}"));
+        mended.results_of("a.toml", EXACT).assert(&["A", measure], expected);
+    }
+    run(&project("Name,HD\nA,1-Jan", "['bx']", "")).refused().says("date");
+    run(&project("Name,HD,Atk\nA,1,3/2", "['bx']", "")).refused().says("cannot be read");
+    run(&project("Name,HD\nA,1", "['bx']", "[columns]\nHP = false"))
+        .refused()
+        .says("no table of yours has a column `HP`");
+    run(&project("Name,HD\nA,1", "['bx']", "[columns]\nHD = 'hit dise'")).refused().says("did you mean `hit_dice`");
+}
+
+#[test]
+fn a_table_written_for_the_rules_keeps_its_meaning() {
+    let table = "name,class,level,HD,attacks,damage,count\nA,cleric,2,special,d2,2*d4,3d6";
+    let results = project(table, "['bx']", "").results_of("a.toml", EXACT);
+    assert_rows(&results, &[("A", [2.0, 7.0, 9.0, 1.5, 7.5])]);
+    // A column of dice that an expression reads is no lost damage.
+    let counted = project("name,HD,pack\nA,1,3d6", "['odnd']", "pack = \"mean(bestiary[monster].pack)\"");
+    counted.results_of("a.toml", EXACT).assert(&["A", "damage"], 3.5);
+}
+
+const MIXED: &str = "\
+Name,Env,HD,AC,Special
+Rat,D,1/2,7,Disease
+Orc,D,1,6,
+Orc,W,1,5,
+Ogre,W,4+1,5,\"Poison, Flight (3)\"
+Ant, Giant,D,4,3,Poison
+Wisp,U,9,-8,Flight (18)
+Blob,U,varies,9,
+Eel,U,2,9,\"Swimming, Flight\"
+Total,,21,,
+";
+
+#[test]
+fn faulty_rows_stop_the_run_until_they_are_left_out_and_then_the_results_name_them() {
+    run(&project(MIXED, "['odnd']", "")).refused().says("this row has 6 cells").says("skip_faulty = true");
+    let axis = |keys: &str| format!("[vary]\nmonster = {{ rows = 'bestiary', {keys} }}");
+    run(&project(MIXED, "['odnd']", &axis("leave_out = 'ant'"))).refused().says("leave_out = [\"Orc\"]");
+    let project = project(MIXED, "['odnd']", &format!("to_hit = 'mean(total(foes, self.level))'\n{SKIPPING}"));
+    project.write("a.toml", project.read("a.toml").replace("hit = true\n", "").replace("attacks = 0", "attacks = 1"));
+    let outcome = run(&project).succeeded().says("3 cells").says("Left out: Ant, Orc, Wisp, Blob and Total.");
+    outcome.says("no rule used, with their rows: Flight (2), Disease (1), Poison (1), Swimming (1).");
+    let left_out = project.read("output/a/results.left-out.csv");
+    for (row, reason) in [
+        ("Ant", "6 cells"),
+        ("Orc", "more than one row"),
+        ("Wisp", "AC 2 to 9"),
+        ("Blob", "varies"),
+        ("Total", "add up"),
+    ] {
+        assert!(left_out.lines().any(|line| line.contains(row) && line.contains(reason)), "{row}: {left_out}");
+    }
+    // A slip that fails every row is still an error.
+    project.write("a.toml", project.read("a.toml").replace("hp = 1000", "hp = 1000, class = 'elf'"));
+    run(&project).refused().says("OD&D has figures only for");
+}
+
+#[test]
+fn an_axis_filters_by_columns_attributes_and_abilities() {
+    for (filter, kept) in [
+        ("where.Env = 'd'", &["Rat"][..]),
+        ("where = { Env = ['W', 'U'], HD = '2-4' }", &["Ogre", "Eel"]),
+        ("where.level = '<=2'", &["Rat", "Eel"]),
+        ("where.HD = '1/2'", &["Rat"]),
+        ("where.Special = 'flight', unless.Special = 'Swimming'", &["Ogre", "Wisp"]),
+        ("where.unused_abilities = 1, unless.AC = '<0'", &["Rat", "Ogre"]),
+    ] {
+        let axis =
+            format!("[vary]\nmonster = {{ rows = 'bestiary', leave_out = ['orc', 'ant', 'blob', 'total'], {filter} }}");
+        let results = project(MIXED, "['bx', 'monster-touch']", &axis).results_of("a.toml", &["--trials", "1"]);
+        let rows = ["Rat", "Ogre", "Wisp", "Eel"].into_iter().filter(|row| results.find(&[row, "level"]).is_some());
+        assert_eq!(Vec::from_iter(rows), kept, "{filter}");
+    }
+    for (filter, said) in [
+        ("where.Special = 'Flihgt'", "did you mean `Flight`"),
+        ("where.Envv = 'D'", "did you mean `Env`"),
+        ("leave_out = 'Ogr'", "did you mean `Ogre`"),
+        ("where.HD = '30+'", "every row"),
+    ] {
+        let axis = format!("[vary]\nmonster = {{ rows = 'bestiary', {filter} }}");
+        run(&project("Name,Env,HD,Special\nOgre,D,4,Flight", "['bx']", &axis)).refused().says(said);
+    }
+}
+
+fn looking_up(cell: &str, columns: &str, measure: &str) -> String {
+    format!("tables.t = \"name;Col\\na;{cell}\\nb;1\"\n[columns]\n{columns}\n[measure]\nm = \"{measure}(t['a'].col)\"")
+}
+
+#[test]
+fn a_look_up_reads_a_printed_cell_as_its_message_offers() {
+    for (cell, line, mean) in [
+        ("13 (3d8)", "take = \"last\"", 13.5),
+        ("13 (3d8)", "take = \"first\"", 13.0),
+        ("1d6 (2d6)", "take = \"last\"", 7.0),
+        ("1d6 or 1d8", "take = \"last\"", 4.5),
+        ("1d6 or by weapon", "take = \"first\"", 3.5),
+        ("13 (hide)", "take = \"first\"", 13.0),
+        ("5 [14]", "take = \"last\"", 14.0),
+        ("6/15", "take = \"last\"", 15.0),
+        ("+6/+1", "take = \"first\"", 6.0),
+        ("2–12", "ranges = \"dice\"", 7.0),
+        ("1-4 x 10", "ranges = \"dice\"", 25.0),
+        ("10 gp", "units = { gp = 1 }", 10.0),
+        ("1d6 × 1000gp", "units = { gp = 1 }", 3500.0),
+        ("—", "empty = 0", 0.0),
+        ("", "empty = 0", 0.0),
+    ] {
+        let refusal = refusal_of(&looking_up(cell, "", "mean"), EXACT);
+        assert!(refusal.contains(line), "{cell}: {refusal}");
+        results_of(&looking_up(cell, &format!("Col = {{ {line} }}"), "mean"), EXACT).assert(&["m"], mean);
+    }
+    for (cell, keys, mean) in [
+        ("3/7", "take = 'last'", 7.0),
+        ("5 sp", "units = { gp = 1, sp = '1/20' }", 0.25),
+        ("2-8 SP.", "ranges = 'dice', units = { gp = 1, sp = 0.1 }", 0.5),
+        ("1 000 gp", "units.gp = 1", 1000.0),
+        ("Large", "forms = { 'small|tiny' = 1, large = '2d4' }", 5.0),
+    ] {
+        results_of(&looking_up(cell, &format!("'t.Col' = {{ {keys} }}"), "mean"), EXACT).assert(&["m"], mean);
+    }
+}
+
+#[test]
+fn a_range_is_the_dice_that_books_mean_by_it() {
+    // The variance of n dice of s sides is n(s² - 1) / 12.
+    for (range, ranges, count, sides, times) in [
+        ("1-6", "dice", 1, 6, 1),
+        ("2-12", "dice", 2, 6, 1),
+        ("2-7", "dice", 1, 6, 1),
+        ("3-6", "dice", 1, 4, 1),
+        ("3-12", "dice", 3, 4, 1),
+        ("3-13", "dice", 2, 6, 1),
+        ("5-30", "dice", 5, 6, 1),
+        ("0-5", "dice", 1, 6, 1),
+        ("30-300", "dice", 3, 10, 10),
+        ("2-12", "even", 1, 11, 1),
+    ] {
+        let results = results_of(&looking_up(range, &format!("Col.ranges = '{ranges}'"), "sd"), EXACT);
+        results.assert(&["m"], f64::from(times) * (f64::from(count * (sides * sides - 1)) / 12.0).sqrt());
+    }
+}
