@@ -54,6 +54,15 @@ impl<'a> Pass<'a> {
         (high - low > 1.0 && is_untried).then(|| ((low + high) / 2.0).floor())
     }
 
+    /// Halfway from the last look that has a figure to the next, which has none, going up or down. The crossing may lie
+    /// just short of where the figures end, as a ratio's do when its divisor nears zero.
+    fn towards_empty(&self, is_up: bool) -> Option<f64> {
+        let mut known = (0..self.gaps.len()).filter(|&index| self.gaps[index].1.is_some());
+        let end = if is_up { known.next_back()? + 1 } else { known.next()? };
+        let [low, high] = [self.gaps.get(end.checked_sub(1)?)?.0, self.gaps.get(end)?.0];
+        (high - low > 1.0).then(|| ((low + high) / 2.0).floor())
+    }
+
     /// The next place of a scan: twice as far from the origin, on the side that is nearer the target or the origin.
     fn further_out(&self) -> Option<f64> {
         let (origin, last) = (self.steps.origin(), self.steps.last());
@@ -90,6 +99,7 @@ impl<'a> Pass<'a> {
             }
             let at_turn = || crossing::turns(&run).into_iter().find_map(|end| self.middle(&run, end));
             let next = at_turn().filter(|_| turn_cases.next().is_some()).or_else(|| self.further_out());
+            let next = next.or_else(|| self.towards_empty(true)).or_else(|| self.towards_empty(false));
             let Some(next) = next else { return Ok(self.doubtful_direction()) };
             self.add(next, SCAN_ERROR, gap_at)?;
         }
@@ -119,11 +129,10 @@ impl<'a> Pass<'a> {
         loop {
             let bracket = Bracket::new(&self.gaps, rises);
             let (lowest, highest) = (self.gaps[0].0, self.gaps[self.gaps.len() - 1].0);
-            let outward = match (bracket.is_short(0), bracket.is_past(bracket.run.len().saturating_sub(1))) {
-                (false, _) if lowest > 0.0 => Some((lowest - reach).max(0.0)),
-                (_, false) if highest < last => Some((highest + reach).min(last)),
-                _ => None,
-            };
+            let down = || self.towards_empty(false).or((lowest > 0.0).then(|| (lowest - reach).max(0.0)));
+            let up = || self.towards_empty(true).or((highest < last).then(|| (highest + reach).min(last)));
+            let [has_low, has_high] = [bracket.is_short(0), bracket.is_past(bracket.run.len().saturating_sub(1))];
+            let outward = (!has_low).then(down).flatten().or_else(|| (!has_high).then(up).flatten());
             reach *= if outward.is_some() && self.looks > 1 { 2.0 } else { 1.0 };
             let inward = || {
                 bracket.loose_ends().find_map(|(end, aim)| {

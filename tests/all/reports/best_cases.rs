@@ -72,3 +72,11 @@ fn the_leaders_hold_the_true_best() {
         assert!(share >= 0.94 && named <= most, "{chance}: {share} hold it, {named} named");
     }
 }
+
+#[test]
+fn it_judges_by_arithmetic_on_measures() {
+    // 2.5 for 2, 4.5 for 3 and 6.5 for 5.
+    let analysis = "vary.sides = [4, 8, 12]\ndefine.price = 'if sides == 12 then 5 else 1 + sides / 4'\n\
+                    measure.value = 'mean(d(sides)) / price'\nbest_case.buy = { along = 'sides', highest = 'value' }";
+    run(analysis).succeeded().says("8 (1.5)");
+}

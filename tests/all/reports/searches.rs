@@ -188,3 +188,16 @@ fn the_bytes_are_the_same_on_any_number_of_threads() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn it_follows_arithmetic_on_measures() {
+    // With +3, a d20 is as likely to be over 13 as not.
+    let edge = "chance(roll > 13) - chance(roll <= 13)";
+    let with_roll = |analysis: String| "define.roll = 'd20 + n'\n".to_owned() + &analysis;
+    assert_eq!(answer(&with_roll(search(edge, "between = [-20, 20]\nreaches = 0"))), "| 3.000 |");
+    // With +8 it is three times as likely. From +13 the divisor is 0, and the figure empty.
+    let odds = search("chance(roll + 0 * run > 13) / chance(roll <= 13)", "between = [0, 20]\nreaches = 3");
+    assert_eq!(answer(&format!("trials = 9\nvary.run = [0]\n{}", with_roll(odds.clone()))), "| 8.000 |");
+    let (share, width) = coverage(2000, &with_roll(odds), 8.0);
+    assert!(share >= 0.94 && width < 2.0, "{share} covered, {width} wide");
+}
