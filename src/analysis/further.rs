@@ -2,10 +2,11 @@
 
 use super::{Analysis, CellName, Method, unfinished::Unfinished};
 use crate::{
-    derived::{Further, FurtherCell},
+    compile::Compiled,
+    derived::{Further, FurtherCell, Run},
     diagnostic::Result,
     presentation::Along,
-    scenario::FurtherCase,
+    results::Limit,
     simulate::Effort,
 };
 
@@ -19,32 +20,31 @@ impl Further for FurtherCells<'_> {
         self.method.trials()
     }
 
-    fn cell(&self, cases: &[usize], along: &Along, number: f64, trials: Option<u64>) -> Result<FurtherCell> {
+    fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>> {
         self.method.cancel.check()?;
-        let further = self.analysis.scenario.further_case(along, number)?;
-        self.run(cases, &further, trials).map_err(|fault| {
-            let axes = self.analysis.outline.axes.iter().zip(cases).filter(|(axis, _)| axis.name != further.axis.name);
-            let mut name: Vec<_> = axes.map(|(axis, &case)| (axis.name.clone(), axis.labels[case].clone())).collect();
-            name.push((further.axis.name.clone(), further.label.clone()));
-            CellName(name)
-                .blame(fault)
-                .note(format!("a break-even's search tried this `{}`; `between` sets its bounds", further.axis.name))
-        })
+        let Analysis { scenario, outline, stencils, .. } = self.analysis;
+        let further = scenario.further_case(along, number)?;
+        let (selection, name) = (scenario.further_selection(cases, &further), further.axis.name.clone());
+        let labels: Vec<_> = selection.labels().into_iter().map(String::from).collect();
+        let names = outline.axes.iter().map(|axis| axis.name.clone()).chain([name.clone()]);
+        let cell = CellName(names.zip(labels.clone()).collect());
+        let blame = move |fault| {
+            cell.blame(fault).note(format!("a break-even's search tried this `{name}`; `between` sets its bounds"))
+        };
+        let (compiled, limit) = stencils.compile(&selection).map_err(&blame)?;
+        Ok(Box::new(move |trials| self.run(&compiled, limit, &labels, trials).map_err(&blame)))
     }
 }
 
 impl FurtherCells<'_> {
-    fn run(&self, cases: &[usize], further: &FurtherCase, trials: Option<u64>) -> Result<FurtherCell> {
-        let selection = self.analysis.scenario.further_selection(cases, further);
-        let (compiled, limit) = self.analysis.stencils.compile(&selection)?;
+    fn run(&self, compiled: &Compiled, limit: Option<Limit>, labels: &[String], trials: Option<u64>) -> Result<Run> {
         let effort = trials.map_or(self.method.effort, Effort::Trials);
         let method = Method { effort, cross_check: false, is_brief: trials.is_some(), ..self.method.clone() };
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
-        let labels: Vec<_> = selection.labels().into_iter().chain(own_dice.as_deref()).collect();
-        let evidence = method.gather(&compiled, &labels, self.analysis.kept.len(), &|_| ())?;
-        let cut = Unfinished::new(limit, &evidence).cut();
-        let answers = self.analysis.reported(evidence.measured(&compiled.readings), &compiled, &evidence);
-        Ok(FurtherCell { answers, cut })
+        let labels: Vec<_> = labels.iter().chain(&own_dice).map(String::as_str).collect();
+        let evidence = method.gather(compiled, &labels, self.analysis.kept.len(), &|_| ())?;
+        let answers = self.analysis.reported(evidence.measured(&compiled.readings), compiled, &evidence);
+        Ok(Run { answers, cut: Unfinished::new(limit, &evidence).cut() })
     }
 }

@@ -1,5 +1,7 @@
 //! Following one break-even's measure through listed and further cases.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -20,14 +22,25 @@ pub trait Further: Sync {
     /// About how many trials a cell has.
     fn trials(&self) -> u64;
 
-    /// The cell that has `number` for `along`, and the given case of each other axis. It is just what it would be if an
-    /// axis listed that number; or, given some `trials`, a brief look with dice of its own.
-    fn cell(&self, cases: &[usize], along: &Along, number: f64, trials: Option<u64>) -> Result<FurtherCell>;
+    /// Compiles the cell that has `number` for `along`, and the given case of each other axis.
+    fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>>;
 }
 
-pub struct FurtherCell {
+/// Runs a cell just as if an axis listed it; or, given some trials, takes a brief look with dice of its own.
+pub type FurtherCell<'a> = Box<dyn Fn(Option<u64>) -> Result<Run> + 'a>;
+
+/// What a further cell came to.
+pub struct Run {
     pub answers: Vec<Answer>,
     pub cut: Option<Cut>,
+}
+
+/// A further cell and its latest run, which was asked for these `brief` trials. Later passes come back to the same
+/// numbers, and compiling can take longer than a brief look.
+struct Kept<'a> {
+    cell: FurtherCell<'a>,
+    brief: Option<u64>,
+    run: Run,
 }
 
 /// A place along what a break-even varies.
@@ -51,8 +64,8 @@ struct Follower<'a> {
     further: &'a dyn Further,
     spot: &'a Spot,
     break_even: &'a BreakEven,
-    /// The latest run of each further cell, after the trials that it was asked for.
-    cells: FxHashMap<(Vec<usize>, u64), (Option<u64>, FurtherCell)>,
+    /// By their cases, and the bits of their number.
+    cells: FxHashMap<(Vec<usize>, u64), Kept<'a>>,
     looks: Vec<Look>,
 }
 
@@ -152,20 +165,28 @@ impl Follower<'_> {
             Place::Number(at) => match steps.iter().find(|step| step.1 == at).map(|step| listed(step.0)) {
                 Some(known) if brief.is_none() || known.0.engine == Engine::Exact => known,
                 _ => {
-                    let key = (spot.cases.clone(), at.to_bits());
-                    let serves = |(asked, cell): &(_, FurtherCell)| {
-                        *asked == brief || cell.answers[measure].engine == Engine::Exact
-                    };
-                    if !self.cells.get(&key).is_some_and(serves) {
-                        self.cells.insert(key.clone(), (brief, self.further.cell(&spot.cases, along, at, brief)?));
-                    }
-                    let cell = &self.cells[&key].1;
-                    (&cell.answers[measure], cell.cut, key.0)
+                    let run = self.run(spot, at, brief)?;
+                    (&run.answers[measure], run.cut, spot.cases.clone())
                 }
             },
         };
-        let trials = answer.trials.filter(|_| answer.engine == Engine::Simulated);
+        let (figure, trials) = (Amount::first_of(answer), answer.trials.filter(|_| answer.engine == Engine::Simulated));
         self.looks.push(Look { number, brief, trials, cut: cut.map(|cut| (cases, cut)) });
-        Ok(Amount::first_of(answer))
+        Ok(figure)
+    }
+
+    /// The further cell at `number`. Where it has an exact figure for the spot, that serves for any trials.
+    fn run(&mut self, spot: &Spot, number: f64, brief: Option<u64>) -> Result<&Run> {
+        let kept = match self.cells.entry((spot.cases.clone(), number.to_bits())) {
+            Entry::Occupied(kept) => kept.into_mut(),
+            Entry::Vacant(place) => {
+                let cell = self.further.cell(&spot.cases, &self.break_even.along, number)?;
+                place.insert(Kept { run: cell(brief)?, brief, cell })
+            }
+        };
+        if kept.brief != brief && kept.run.answers[self.plan.subjects[spot.subject].measure].engine != Engine::Exact {
+            (kept.run, kept.brief) = ((kept.cell)(brief)?, brief);
+        }
+        Ok(&kept.run)
     }
 }

@@ -11,7 +11,7 @@ mod spot;
 
 pub use amount::{Amount, TOLERANCE};
 pub use best::{Leaders, MISS};
-pub use break_even::{Further, FurtherCell};
+pub use break_even::{Further, FurtherCell, Run};
 pub use crossing::{Beyond, Crossing};
 pub use distribution::Distribution;
 pub use found::{Doubt, Found};
