@@ -52,6 +52,7 @@ mod formula;
 mod fraction;
 mod limits;
 mod model;
+mod policy;
 mod presentation;
 mod report;
 mod results;
@@ -65,7 +66,7 @@ pub use cancel::Cancel;
 pub use diagnostic::Diagnostic;
 pub use fraction::{Fraction, NoFraction};
 pub use report::{File, Report};
-pub use results::{Answer, Engine, Estimate, Figure, Outcome, Results, Roll};
+pub use results::{Answer, Engine, Estimate, Figure, Outcome, Play, Results, Roll};
 pub use scenario::{Engines, Files, Scenario, Settings};
 
 /// The inside, for this package's own program, tests, benchmarks and fuzz targets. Any version may change it.

@@ -38,6 +38,10 @@ pub const SIDE_ENTRIES: usize = 1_000;
 pub const TURN_ATTACKS: i64 = 1_000;
 /// Events that one cause raises, itself or through others.
 pub const RAISED_EVENTS: i64 = 1_000;
+/// Options of a choice.
+pub const OPTIONS: usize = 1_000;
+/// Rows of an analysis's table of best play, which its cells share.
+pub const PLAY_ROWS: usize = 1_000_000;
 /// Outcomes of a distribution.
 pub const OUTCOMES: usize = 1_000_000;
 /// Steps or rounds that the simulator follows when there is no `limit`.

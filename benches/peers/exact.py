@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import icepool
@@ -47,15 +48,15 @@ def plain_attack(_attacker, defender):
     return [("true", [(11 / 20, [])] + hits)]
 
 
-def house_attack(attacker, defender):
-    """As `plain_attack`, with breakage, sundering and absorption."""
+def house_attack(attacker, defender, chooser=None):
+    """As `plain_attack`, with breakage, sundering and absorption. The `chooser` may sunder at any hit points."""
     commands = []
     for broken in (0, 1):
         sides = 4 if broken else 8
         rolls = [max(0, damage - absorbed) for damage in range(1, sides + 1) for absorbed in range(1, 5)]
         for shield, sunders in ((0, False), (1, False), (1, True)):
             guard = f"{attacker}_broken={broken} & {defender}_shield={shield}"
-            guard += f" & {defender}_hp{'<=' if sunders else '>'}4" if shield else ""
+            guard += f" & {defender}_hp{'<=' if sunders else '>'}4" if shield and defender != chooser else ""
             hit, breaks = (9 - shield) / 20, 1 / 160
             wounds = [(hit * rolls.count(n) / len(rolls), [f"({defender}_hp'=max(0,{defender}_hp-{n}))"]) for n in set(rolls)]
             hits = [(hit, [f"({defender}_shield'=0)"])] if sunders else wounds
@@ -63,9 +64,9 @@ def house_attack(attacker, defender):
     return commands
 
 
-def prism_duel(hp, attack):
+def prism_duel(hp, attack, kind="dtmc"):
     """A duel in the PRISM language, in which red strikes first."""
-    lines = ["dtmc", "module duel", "turn : [0..1] init 0;"]
+    lines = [kind, "module duel", "turn : [0..1] init 0;"]
     for who in ("red", "blue"):
         lines += [f"{who}_hp : [0..{hp}] init {hp};", f"{who}_shield : [0..1] init 1;", f"{who}_broken : [0..1] init 0;"]
     for turn, sides in enumerate((("red", "blue"), ("blue", "red"))):
@@ -76,9 +77,13 @@ def prism_duel(hp, attack):
     return "\n".join(lines + ["[] red_hp=0 | blue_hp=0 -> true;", "endmodule"])
 
 
+# Only the first cell is timed.
+BEST_SUNDERING = (ROOT / "tests/cases/best/sunder.toml").read_text().replace("[8, 30]", "[30]")
+
 DUELS = {
     "30 hp duel with house rules": ((ROOT / "tests/cases/speed/duel.toml").read_text(), prism_duel(30, house_attack)),
     "plain 100 hp duel": (PLAIN_DUEL, prism_duel(100, plain_attack)),
+    "best sundering at 30 hp": (BEST_SUNDERING, prism_duel(30, partial(house_attack, chooser="red"), "mdp")),
 }
 
 
@@ -94,7 +99,7 @@ def time_storm(name):
         path.write_text(DUELS[name][1])
         start = time.process_time()
         program = stormpy.parse_prism_program(str(path))
-        wins = stormpy.parse_properties("P=? [F blue_hp=0]", program)
+        wins = stormpy.parse_properties(f"{'P' if program.is_deterministic_model else 'Pmax'}=? [F blue_hp=0]", program)
         model = stormpy.build_model(program, wins)
         chance = stormpy.model_checking(model, wins[0])[model.initial_states[0]]
         return time.process_time() - start, chance

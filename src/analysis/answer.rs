@@ -2,6 +2,7 @@
 
 use num_rational::Rational64;
 
+use super::played::Played;
 use crate::{
     compile::{Mixed, Reading},
     exact::Solution,
@@ -15,6 +16,8 @@ use crate::{
 pub(super) struct Evidence {
     pub solution: Option<Solution>,
     pub simulation: Option<Simulation>,
+    /// If the cell has choices.
+    pub played: Option<Played>,
 }
 
 impl Evidence {

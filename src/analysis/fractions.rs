@@ -5,9 +5,10 @@ use super::{
     answer::{entries, read},
 };
 use crate::{
-    compile::Compiled,
+    compile::Reading,
     exact::{self, Budget},
     limits,
+    model::Model,
     presentation::{Format, Plan},
     results::{Answer, Engine, Fraction, NoFraction, Statistic},
     scenario::Scenario,
@@ -79,8 +80,8 @@ impl Analysis<'_> {
         }
     }
 
-    pub(super) fn add_fractions(&self, cell: &Compiled, answers: &mut [Answer]) {
-        let (model, mut wanted) = (cell.to_solve(), Vec::new());
+    pub(super) fn add_fractions(&self, model: &Model, readings: &[Reading], answers: &mut [Answer]) {
+        let mut wanted = Vec::new();
         for (measure, answer) in answers.iter_mut().enumerate() {
             match answer.engine {
                 _ if !self.fractions.includes(measure, self.scenario.measures[measure].expr.statistic, answer) => {}
@@ -97,7 +98,7 @@ impl Analysis<'_> {
         };
         let found = exact::fractions(model, &wanted, Budget::of(work), &self.cancel);
         for (measure, found) in wanted.into_iter().zip(found) {
-            let (answer, reading) = (&mut answers[measure], &cell.readings[measure]);
+            let (answer, reading) = (&mut answers[measure], &readings[measure]);
             answer.no_fraction = found.as_ref().err().copied();
             for (outcome, fraction) in found.iter().flat_map(entries) {
                 let outcome = outcome.map(|outcome| read(outcome, reading));

@@ -1,6 +1,6 @@
 //! Which engines answer, and how hard they try.
 
-use super::answer::Evidence;
+use super::{answer::Evidence, played::Played};
 use crate::{
     cancel::Cancel,
     compile::Compiled,
@@ -53,7 +53,11 @@ impl Method {
         cells: usize,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
-        let (model, solution) = (&cell.model, self.solve(cell.to_solve(), cells)?);
+        let played = cell.legend.as_ref().map(|legend| Played::new(&cell.model, legend, &self.cancel)).transpose()?;
+        let (model, solution) = match &played {
+            Some(played) => (&played.model, played.solve(|model| self.solve(model, cells))?),
+            None => (&cell.model, self.solve(cell.to_solve(), cells)?),
+        };
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
         let declined =
@@ -68,7 +72,7 @@ impl Method {
             progress(1.0);
         }
         let simulation = simulates.then(|| self.simulate(model, labels, self.effort, progress)).transpose()?;
-        Ok(Evidence { solution, simulation })
+        Ok(Evidence { solution, simulation, played })
     }
 
     /// Runs the simulator on the dice of the cell that has these `labels`.

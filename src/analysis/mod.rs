@@ -12,6 +12,7 @@ mod loading;
 mod method;
 mod notes;
 mod parallel;
+mod played;
 mod report;
 mod roll;
 mod stencils;
@@ -38,9 +39,11 @@ use crate::{
     compile::{self, Compiled, Doubt},
     diagnostic::Diagnostic,
     limits,
+    model::Goal,
+    policy,
     presentation::Plan,
-    results::{self, Limit, Outline, Results},
-    scenario::{Scenario, Settings},
+    results::{self, Limit, Outline, Play, Plays, Results, Statistic},
+    scenario::{Measure, Scenario, Settings},
 };
 
 /// The chance that a run fails although both engines are right.
@@ -160,13 +163,18 @@ impl<'a> Analysis<'a> {
         let cells = parallel::try_map(count, |index| {
             let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
             let gather = |cell: &Compiled| {
-                let evidence = method.gather(cell, &labels, count, &progress)?;
+                let mut evidence = method.gather(cell, &labels, count, &progress)?;
                 let mut answers = evidence.measured(&cell.readings);
-                self.add_fractions(cell, &mut answers);
-                Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence))
+                let solved = evidence.played.as_ref().map_or(cell.to_solve(), |played| &played.model);
+                self.add_fractions(solved, &cell.readings, &mut answers);
+                let play = evidence.played.take().zip(cell.legend.as_ref()).map(|(mut played, legend)| {
+                    let most_rows = limits::PLAY_ROWS / (count * legend.choices.len());
+                    policy::describe(&cell.model, legend, &mut played.best, most_rows, &self.cancel)
+                });
+                Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence, play))
             };
             let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
-            let (answers, evidence) = gathered.map_err(|fault| {
+            let (answers, evidence, play) = gathered.map_err(|fault| {
                 Error::in_cell(&self.outline, index, self.scenario.offer_to_leave_out(index, fault))
             })?;
             if let Some(disputed) = (0..measures.len()).find(|&measure| evidence.disagrees(measure, false_alarm)) {
@@ -177,17 +185,24 @@ impl<'a> Analysis<'a> {
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
                 return Err(Error::TooManyFigures);
             }
-            Ok((answers, Unfinished::new(self.limits[index], &evidence)))
+            Ok((answers, Unfinished::new(self.limits[index], &evidence), play))
         })?;
-        let (cells, unfinished): (_, Vec<_>) = cells.into_iter().unzip();
+        let (cells, unfinished, plays): (_, Vec<_>, _) = cells.into_iter().collect();
         let mut results = Results {
             outline: self.outline.clone(),
             cells,
             cuts: Vec::new(),
+            plays: self.plays(plays),
             left_out: self.scenario.left_out.clone(),
         };
         self.add_unfinished(&mut results, &unfinished, method)?;
         Ok(results)
+    }
+
+    fn plays(&self, cells: Vec<Option<Play>>) -> Option<Plays> {
+        let Goal { measure, is_highest } = self.scenario.best.as_ref()?.goal(&self.scenario.measures)?;
+        let Measure { name, expr, .. } = &self.scenario.measures[measure];
+        Some(Plays { measure: name.text.clone(), is_highest, is_chance: expr.statistic == Statistic::Chance, cells })
     }
 
     fn compile(&self, index: usize) -> Result<Compiled, Diagnostic> {

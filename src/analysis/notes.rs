@@ -19,6 +19,7 @@ impl Analysis<'_> {
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
         notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight()));
+        notes.extend(unreached(self.scenario.own_choices(), results));
         let idle_axes = self.idle_axes(results);
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
@@ -28,6 +29,12 @@ impl Analysis<'_> {
         notes.extend(self.doubts.iter().map(doubt));
         notes
     }
+}
+
+fn unreached<'a>(choices: impl Iterator<Item = &'a str>, results: &Results) -> Option<String> {
+    let made = || results.plays.iter().flat_map(|plays| &plays.cells).flatten().flat_map(|play| &play.choices);
+    let names = indexmap::IndexSet::<_>::from_iter(choices.filter(|&name| made().all(|choice| choice.name != name)));
+    (!names.is_empty()).then(|| format!("Choices that no cell reaches: {}.", Vec::from_iter(names).join(", ")))
 }
 
 fn provenance(results: &Results) -> String {

@@ -62,7 +62,13 @@ fn answer(
         expression: question.text.clone(),
         case: CellName::new(&outline, index).0,
         reading: reading.clone(),
-        results: Results { outline: alone.clone(), cells: vec![answers], cuts: Vec::new(), left_out: Vec::new() },
+        results: Results {
+            outline: alone.clone(),
+            cells: vec![answers],
+            cuts: Vec::new(),
+            left_out: Vec::new(),
+            plays: None,
+        },
         unlisted: unlisted.get(index).copied().unwrap_or(Unlisted::None),
     };
     Ok(cells.into_iter().enumerate().map(roll).collect())

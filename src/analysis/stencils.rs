@@ -42,7 +42,7 @@ impl Stencils {
         let Settings { engine, trials, .. } = scenario.settings();
         let is_brief = engine == Some(Engines::Simulate) && trials.is_some_and(|trials| trials <= MOST_TRIALS);
         let has_search = scenario.presentation.searches().is_ok_and(|searches| !searches.is_empty());
-        Self((is_brief && has_search).then(Mutex::default))
+        Self((is_brief && has_search && scenario.best.is_none()).then(Mutex::default))
     }
 
     pub fn compile(&self, selection: &Selection) -> Result<Made> {

@@ -2,11 +2,11 @@
 //!
 //! Both engines keep count as they go. It is no part of the model, so it cannot change a cell's dice or its budget.
 
-use super::{Analysis, Error, Method, answer::Evidence, parallel};
+use super::{Analysis, Error, Method, answer::Evidence, parallel, played::Played};
 use crate::{
-    compile::{self, Options},
+    compile::{self, Compiled, Options},
     diagnostic::{Excerpt, Result},
-    model::Measured,
+    model::{Measured, Model},
     results::{self, Answer, Cut, Limit, Quantity, Results, Statistic, UNFINISHED},
     scenario::{Cell, Measure, Trial},
     statistics::Count,
@@ -93,7 +93,7 @@ impl Analysis<'_> {
         if exact.is_some() || known.count.is_some() {
             return Ok(Answer::chance(exact, known.count));
         }
-        let (model, labels) = (self.compile(index)?.model, self.outline.cell_labels(index));
+        let (model, labels) = (self.as_played(self.compile(index)?)?, self.outline.cell_labels(index));
         Ok(Answer::chance(None, Some(method.simulate(&model, &labels, method.effort, &|_| ())?.unfinished())))
     }
 
@@ -102,10 +102,27 @@ impl Analysis<'_> {
         let text = Excerpt::whole("built-in", &format!("chance({UNFINISHED})"));
         let name = Ident { text: UNFINISHED.into(), span: text.span().clone() };
         let ExprKind::Statistic(expr) = parse_measure(&text).ok()?.expr.kind else { return None };
-        let measures = &[Measure { name, expr: *expr, member: None, partners: Vec::new() }];
+        // The policy must be the same, and so be for the same measure.
+        let goal = self.scenario.best.as_ref().and_then(|best| best.goal(&self.scenario.measures));
+        let goal = goal.map(|goal| Measure { partners: Vec::new(), ..self.scenario.measures[goal.measure].clone() });
+        let measures = &Vec::from_iter(goal.into_iter().chain([Measure {
+            name,
+            expr: *expr,
+            member: None,
+            partners: Vec::new(),
+        }]));
         let cell = Cell { measures, constants: &[], ..self.scenario.cell(index).ok()? };
         let compiled = compile::compile(&cell, Options::Optimised).ok()?;
-        let solution = method.solve(compiled.to_solve(), self.kept.len()).ok()??;
-        if let Ok(Measured::Single(chance)) = solution.figures[0] { Some(chance) } else { None }
+        let model =
+            if compiled.legend.is_some() { self.as_played(compiled).ok()? } else { compiled.to_solve().clone() };
+        let solution = method.solve(&model, self.kept.len()).ok()??;
+        if let Ok(Measured::Single(chance)) = solution.figures[measures.len() - 1] { Some(chance) } else { None }
+    }
+
+    fn as_played(&self, Compiled { model, legend, .. }: Compiled) -> Result<Model> {
+        match legend {
+            Some(legend) => Ok(Played::new(&model, &legend, &self.cancel)?.model),
+            None => Ok(model),
+        }
     }
 }

@@ -6,16 +6,22 @@
 
 mod emit;
 mod evaluate;
+mod legend;
 mod optimise;
 mod passes;
+mod play;
 pub mod script;
+mod sift;
 mod slips;
 mod store;
 mod trial;
 mod usage;
 mod value;
 
+pub use legend::{Label, Legend, Prominence};
 pub use passes::{Compiled, Options, compile};
+pub use play::{play, play_aloud};
+pub use sift::{Rows, needed_columns};
 pub use slips::{Doubt, WordComparison, check_words};
 pub use trial::Reading;
 pub use usage::Usage;

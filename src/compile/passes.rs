@@ -2,21 +2,24 @@
 
 use indexmap::IndexSet;
 use num_rational::Rational64;
+use rustc_hash::FxHashMap;
 
 use super::{
     emit::{Builder, Emitter, Narration, certain_failure},
     evaluate::Evaluator,
-    optimise::optimise,
+    legend::{Label, Legend},
+    optimise::{across_choices, optimise},
     script::Script,
     slips::{Doubt, WordComparison},
     store::{Facts, Pools, Store},
     trial::{Phases, Reading, lay_out},
     usage::Usage,
+    value::Tier,
 };
 use crate::{
     diagnostic::{Result, Span},
     limits,
-    model::{Model, Op, Range, Statement, declare_accumulators, verify},
+    model::{Model, Op, Range, Reg, Statement, declare_accumulators, verify},
     scenario::{Cell, Trial},
 };
 
@@ -50,6 +53,8 @@ pub struct Compiled {
     pub script: Script,
     pub usage: Usage,
     pub doubts: Vec<Doubt>,
+    /// Set if the model has choices, which a policy must take the place of.
+    pub legend: Option<Legend>,
 }
 
 impl Compiled {
@@ -76,18 +81,23 @@ impl Compiled {
 /// Compiles one cell.
 pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
     let (mut compiled, facts) = compile_with(cell, options, Facts::default())?;
-    if options == Options::Optimised && facts.pools.has_dice() {
+    let is_solved = options == Options::Optimised || (options == Options::Narrated && compiled.legend.is_some());
+    if is_solved && facts.pools.has_dice() {
         let counting = Facts::with_pools(Pools { are_counted: true, ..facts.pools });
         // The other model serves if this one is too large, or comes to list a measure's words differently.
         let counted =
             compile_with(cell, options, counting).ok().filter(|(other, _)| other.readings == compiled.readings);
-        compiled.counted = counted.map(|(other, _)| other.model);
+        match counted {
+            // A policy fits only the model that it was found for.
+            Some((other, _)) if compiled.legend.is_some() => return Ok(other),
+            _ => compiled.counted = counted.map(|(other, _)| other.model),
+        }
     }
     Ok(compiled)
 }
 
 fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Compiled, Facts)> {
-    let (mut compiled, facts) = loop {
+    let (mut compiled, facts, starts) = loop {
         let watched = if let Options::Audited(watched) = options { Some(watched) } else { None };
         let store = Store::new(cell, facts);
         let mut evaluator = Evaluator::new(emitter(&store, options), store, watched);
@@ -104,13 +114,16 @@ fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Comp
     debug_assert_eq!(verify(&compiled.model), Ok(()));
     if matches!(options, Options::Optimised | Options::Audited(_)) {
         optimise(&mut compiled.model);
+    } else {
+        across_choices(&mut compiled.model);
     }
+    compiled.legend.iter_mut().for_each(|legend| legend.complete(&compiled.model, &starts));
     declare_accumulators(&mut compiled.model);
     refuse_hopeless(&compiled.model)?;
     Ok((compiled, facts))
 }
 
-fn emitter(Store { cell, roster, facts, .. }: &Store, options: Options) -> Emitter {
+fn emitter(store @ Store { cell, facts, .. }: &Store, options: Options) -> Emitter {
     /// More steps than any engine will take.
     const UNLIMITED: u64 = 1 << 48;
     let limit = match &cell.trial {
@@ -121,22 +134,25 @@ fn emitter(Store { cell, roster, facts, .. }: &Store, options: Options) -> Emitt
     let steps = Range::new(0, limit.unwrap_or(UNLIMITED).min(UNLIMITED) as i64);
     let narration = (options == Options::Narrated).then(|| Narration {
         script: Script::new(),
-        members: roster.member_names().into(),
-        sides: roster.sides.iter().map(|side| side.name.to_owned()).collect(),
+        members: store.holder_names(Tier::Member),
+        sides: store.holder_names(Tier::Side),
     });
     Emitter::new(Builder::new(options != Options::Plain, steps), narration, facts.pools.are_counted)
 }
 
 /// Ends a pass whose facts stand.
-fn finish(
-    Evaluator { emit, store, slips, usage, watched, constants, .. }: Evaluator,
-    phases: Phases,
-) -> Result<(Compiled, Facts)> {
+fn finish(evaluator: Evaluator, phases: Phases) -> Result<(Compiled, Facts, FxHashMap<Reg, Label>)> {
+    evaluator.check_choices_in_starts()?;
+    let Evaluator { cell, emit, mut store, slips, usage, watched, choosing, constants, .. } = evaluator;
     let constants = constants.into_iter().collect::<Result<_>>()?;
     let (doubts, word_comparisons) = if watched.is_none() { slips.check(&store)? } else { Default::default() };
     let ((registers, mut variables), (measures, readings)) =
         (emit.code.into_parts(), phases.measures.into_iter().unzip());
     store.memberships().for_each(|(variable, membership)| variables[variable].membership = Some(membership));
+    let best = cell.best.filter(|_| !choosing.sites.is_empty());
+    let goal = best.and_then(|best| Some((best.goal(cell.measures)?, best.measure.span.clone())));
+    let starts = if goal.is_some() { store.labels_of_starts() } else { FxHashMap::default() };
+    let legend = goal.map(|goal| Legend::new(cell, goal, choosing.sites, store.labels(), &mut variables));
     let (families, faults, marks) = (store.families(), emit.traps.faults, watched.map_or(0, IndexSet::len));
     let model = Model {
         registers,
@@ -150,7 +166,11 @@ fn finish(
         blanks: Default::default(),
     };
     let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
-    Ok((Compiled { model, counted: None, readings, constants, word_comparisons, script, usage, doubts }, store.facts))
+    Ok((
+        Compiled { model, counted: None, readings, constants, word_comparisons, script, usage, doubts, legend },
+        store.facts,
+        starts,
+    ))
 }
 
 /// Reports at once what every trial would run into.

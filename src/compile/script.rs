@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::{model::Reg, syntax::Words};
+use super::value::Mixed;
+use crate::{
+    model::{Reg, Site},
+    syntax::Words,
+};
 
 /// What each [`crate::model::Statement::Note`] says, by its number.
 pub type Script = Vec<Line>;
@@ -28,6 +32,8 @@ pub enum LineKind {
     Dormant,
     /// An effect fires, or a stored value changes.
     Change,
+    /// The choice that was last made at this site is used. It has only the name of `self`, if there is one.
+    Choice(Site),
 }
 
 /// A piece of a line. Each takes its values from the note, in order.
@@ -47,4 +53,19 @@ pub enum Part {
     Pool(Vec<Part>),
     /// Takes no value: the dice last rolled into this register.
     Dice(Reg),
+}
+
+impl Part {
+    /// The words for a part that takes one value; any other shows it as a number.
+    pub fn show(&self, value: i64) -> String {
+        match self {
+            Self::Truth => (value != 0).to_string(),
+            Self::Word(words) => format!("'{}'", words[value as usize]),
+            Self::Mixed(words) => {
+                Mixed::decode(value).map_or_else(|number| number.to_string(), |place| format!("'{}'", words[place]))
+            }
+            Self::Name(names) => names[value as usize].clone(),
+            _ => value.to_string(),
+        }
+    }
 }

@@ -166,21 +166,11 @@ impl Lowering<'_> {
     }
 
     fn restated(&self, op: &Op) -> Op {
-        let value = |operand| self.value(operand);
         match *op {
-            Op::Binary(op, a, b) => Op::Binary(op, value(a), value(b)),
-            Op::Select(condition, a, b) => Op::Select(value(condition), value(a), value(b)),
-            Op::Lookup(ref table, index) => Op::Lookup(table.clone(), value(index)),
-            Op::Bucket(ref bounds, key) => Op::Bucket(bounds.clone(), value(key)),
-            Op::Roll(ref pool) => Op::Roll(Box::new(pool.map(value))),
-            Op::Load(variable, index) => Op::Load(variable, value(index)),
-            Op::Nth { variable, ref within, equal, rank } => {
-                Op::Nth { variable, within: within.clone(), equal: value(equal), rank: value(rank) }
-            }
-            Op::Steps => Op::Steps,
             Op::Blank(place, _) => {
                 Op::Binary(Binary::Add, Operand::Const(self.program.model.blanks.numbers[place]), Operand::Const(0))
             }
+            _ => op.map(|operand| self.value(operand)),
         }
     }
 
@@ -246,7 +236,8 @@ impl Lowering<'_> {
 
     fn count_up(&mut self, counter: Reg, first: i64, count: Operand, body: &[Statement]) -> Result<(), Declined> {
         let passes = self.program.range(count);
-        if passes.high <= UNROLLED || self.in_plan {
+        // A choice has one table of decisions, so it must stay in one place.
+        if (passes.high <= UNROLLED && !body.iter().any(Statement::has_barrier)) || self.in_plan {
             return (0..passes.high).try_for_each(|pass| {
                 self.values[counter] = Operand::Const(first + pass);
                 let runs =
@@ -341,6 +332,7 @@ impl Lowering<'_> {
 fn acts(statement: &Statement) -> bool {
     match statement {
         Statement::Store { .. } | Statement::Sort { .. } | Statement::For { .. } | Statement::While { .. } => true,
+        Statement::Let(_, op) => op.is_barrier(),
         Statement::When { body, .. } => body.iter().any(acts),
         _ => false,
     }

@@ -2,12 +2,14 @@
 //!
 //! The model is `lower`ed to a `program`. A `roll` is solved by variable elimination (`plan`, `eliminate`, `dice`).
 //! For a `chain`, `explore` makes a plain graph of states and `markov` solves it. `cost` says what each may spend.
+//! `best` finds the best way to make a model's choices, from the same kind of graph.
 //!
 //! Chances are `f64`s that are added and multiplied in a fixed order. Whatever is not followed, such as the end of an
 //! explosion, is carried as a bound on its chance, and a figure is given only if that cannot touch twelve digits.
 //! On request, `fractions` solves a roll again with the same code, in whole numbers.
 
 mod answer;
+mod best;
 mod chain;
 mod cost;
 mod dice;
@@ -27,6 +29,7 @@ mod statistic;
 mod weight;
 
 pub use answer::{Declined, Solution, Solved};
+pub use best::{BestPlay, best_play};
 pub use cost::Budget;
 pub use fractions::{Fractions, fractions};
 

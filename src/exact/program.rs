@@ -142,9 +142,9 @@ impl Node {
         self.guard.reg().into_iter().for_each(visit);
     }
 
-    /// Whether its value comes from the state of the trial.
+    /// Whether its value comes from the state of the trial, or from the chooser.
     pub fn reads_state(&self) -> bool {
-        matches!(self.kind, NodeKind::Op(Op::Load(..) | Op::Nth { .. } | Op::Steps))
+        matches!(self.kind, NodeKind::Op(Op::Load(..) | Op::Nth { .. } | Op::Steps | Op::Observe | Op::Choose(_)))
     }
 
     pub fn rolls(&self) -> bool {

@@ -33,7 +33,10 @@ pub fn in_force(cell: &Cell) -> Vec<String> {
         ),
         (
             "State",
-            cell.state.iter().map(|(name, start)| sourced(&format!("{name} = {}", text(start)), &start.span)).collect(),
+            cell.state
+                .iter()
+                .map(|(name, start)| sourced(&format!("{name} = {}", start.on_one_line()), &start.span))
+                .collect(),
         ),
         ("Definitions (`base` in a wrapper is the line above it)", definitions.collect()),
         ("Events", cell.events.values().map(|it| sourced(&call_of(&it.name.text, &it.roles), &it.name.span)).collect()),
@@ -53,18 +56,17 @@ fn sourced(rule: &str, origin: &Span) -> String {
     format!("{rule:ORIGIN_COLUMN$}  [{}:{}]", origin.source().name(), origin.line())
 }
 
-/// An expression on one line.
-fn text(expr: &Expr) -> String {
-    let lines = expr.span.text().lines().map(str::trim);
-    lines.collect::<Vec<_>>().join(" ")
-}
-
 fn signature(name: &Ident, parameters: Option<&[Ident]>) -> String {
     parameters.map_or(name.text.clone(), |parameters| call_of(&name.text, parameters))
 }
 
-fn definition(prefix: &str, Definition { name, parameters, body, .. }: &Definition) -> String {
-    sourced(&format!("{prefix}{} = {}", signature(name, parameters.as_deref()), text(body)), &body.span)
+fn definition(prefix: &str, Definition { name, parameters, body, choice, .. }: &Definition) -> String {
+    if let Some(choice) = choice {
+        let knowing = Vec::from_iter(choice.knowing.iter().map(Expr::on_one_line)).join(", ");
+        let knowing = if knowing.is_empty() { knowing } else { format!(", knowing {knowing}") };
+        return sourced(&format!("{} = the best of {}{knowing}", name.text, choice.labels.join(", ")), &name.span);
+    }
+    sourced(&format!("{prefix}{} = {}", signature(name, parameters.as_deref()), body.on_one_line()), &body.span)
 }
 
 fn attribute(attribute: &Attribute) -> String {
@@ -75,7 +77,7 @@ fn attribute(attribute: &Attribute) -> String {
 fn setting(attribute: &Attribute, setting: Setting) -> String {
     match setting {
         Setting::Word(place) => attribute.words.as_ref().map(|words| format!("'{}'", words[place])).unwrap_or_default(),
-        Setting::Expr(expr) => text(expr),
+        Setting::Expr(expr) => expr.on_one_line(),
     }
 }
 
@@ -125,29 +127,29 @@ fn action(action: &Action) -> Vec<String> {
         (false, true) => "  targets allies".into(),
         (false, false) => "  targets an ally".into(),
     });
-    let key = |(key, value): (&str, &Option<Expr>)| Some(format!("  {key} {}", text(value.as_ref()?)));
+    let key = |(key, value): (&str, &Option<Expr>)| Some(format!("  {key} {}", value.as_ref()?.on_one_line()));
     let Action { filter, priority, count, budget, cost, .. } = action;
     let keys = [("where", filter), ("priority", priority), ("count", count), ("budget", budget), ("cost", cost)];
     ([sourced(&heading, &action.name.span)].into_iter())
-        .chain(action.spends.iter().map(|spent| format!("  spends {}", text(&spent.value))))
+        .chain(action.spends.iter().map(|spent| format!("  spends {}", spent.value.on_one_line())))
         .chain(targets)
         .chain(keys.into_iter().filter_map(key))
-        .chain(action.once.iter().map(|(name, value)| format!("  once {} = {}", name.text, text(value))))
+        .chain(action.once.iter().map(|(name, value)| format!("  once {} = {}", name.text, value.on_one_line())))
         .chain(lines(&action.assignments, &action.raises))
         .collect()
 }
 
 fn condition(when: Option<&Expr>) -> String {
-    when.map(|when| format!(", if {}", text(when))).unwrap_or_default()
+    when.map(|when| format!(", if {}", when.on_one_line())).unwrap_or_default()
 }
 
 fn lines(assignments: &[Assignment], raises: &[Raise]) -> impl Iterator<Item = String> {
     let assignments = assignments.iter().map(|set| {
-        let owner = set.owner.as_ref().map(|owner| format!("{}.", text(owner))).unwrap_or_default();
-        format!("  set {owner}{} = {}", set.name.text, text(&set.value))
+        let owner = set.owner.as_ref().map(|owner| format!("{}.", owner.on_one_line())).unwrap_or_default();
+        format!("  set {owner}{} = {}", set.name.text, set.value.on_one_line())
     });
     assignments.chain(raises.iter().map(|Raise { event, arguments, .. }| {
-        format!("  do {}({})", event.text, Vec::from_iter(arguments.iter().map(text)).join(", "))
+        format!("  do {}({})", event.text, Vec::from_iter(arguments.iter().map(Expr::on_one_line)).join(", "))
     }))
 }
 
@@ -156,16 +158,17 @@ fn trial(trial: &Trial) -> Vec<String> {
         Trial::Roll => return Vec::new(),
         Trial::Repeat(repeat) => {
             let step = if repeat.each == Event::Attack { "attacks" } else { "steps" };
-            let until = repeat.until.as_ref().map(|until| format!(" until {}", text(until))).unwrap_or_default();
+            let until =
+                repeat.until.as_ref().map(|until| format!(" until {}", until.on_one_line())).unwrap_or_default();
             (vec![format!("repeat {step}{until}")], repeat.limit, step)
         }
         Trial::Fight(fight) => {
-            let member = |&(name, count): &(&Ident, &Expr)| format!("{} × {}", text(count), name.text);
+            let member = |&(name, count): &(&Ident, &Expr)| format!("{} × {}", count.on_one_line(), name.text);
             let sides = fight.sides.iter().map(|side| {
                 let entries = side.entries.iter().map(|entry| Vec::from_iter(entry.iter().map(member)).join(", "));
                 format!("{}: {}", side.name.text, Vec::from_iter(entries).join("; then "))
             });
-            let until = fight.until.map(|until| format!("again and again, until {}", text(until)));
+            let until = fight.until.map(|until| format!("again and again, until {}", until.on_one_line()));
             let unit = if fight.listed.is_some() { "rounds in each fight" } else { "rounds" };
             (sides.chain(until).collect(), fight.limit, unit)
         }

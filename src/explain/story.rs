@@ -5,12 +5,10 @@ use std::collections::VecDeque;
 use num_rational::Rational64;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choices::Choices;
 use crate::{
-    compile::{
-        Mixed,
-        script::{LineKind, Part, Script},
-    },
-    model::{Observer, Reg},
+    compile::script::{LineKind, Part, Script},
+    model::{Observer, Reg, Site},
 };
 
 /// A longer story keeps this many lines from its start, and as many from its end.
@@ -22,6 +20,9 @@ const LISTED_DICE: usize = 20;
 
 pub struct Narrator<'a, T> {
     script: &'a Script,
+    choices: Option<Choices<'a>>,
+    /// What was last chosen at each site, until it is used and so told.
+    chosen: FxHashMap<Site, Vec<i64>>,
     throw: T,
     dice: FxHashMap<Reg, Vec<i64>>,
     /// The details already told in this event.
@@ -34,9 +35,9 @@ pub struct Narrator<'a, T> {
 }
 
 impl<'a, T> Narrator<'a, T> {
-    pub fn new(script: &'a Script, throw: T) -> Self {
-        let (dice, told, dormant, opening, ending) = Default::default();
-        Self { script, throw, dice, told, dormant, last_kind: None, opening, ending, left_out: 0 }
+    pub fn new(script: &'a Script, choices: Option<Choices<'a>>, throw: T) -> Self {
+        let (chosen, dice, told, dormant, opening, ending) = Default::default();
+        Self { script, choices, chosen, throw, dice, told, dormant, last_kind: None, opening, ending, left_out: 0 }
     }
 
     pub fn into_lines(self) -> Vec<String> {
@@ -55,12 +56,7 @@ impl<'a, T> Narrator<'a, T> {
         match part {
             Part::Text(text) => text.clone(),
             Part::Number => Rational64::new(next(), next()).to_string(),
-            Part::Truth => (next() != 0).to_string(),
-            Part::Word(words) => format!("'{}'", words[next() as usize]),
-            Part::Mixed(words) => {
-                Mixed::decode(next()).map_or_else(|number| number.to_string(), |place| format!("'{}'", words[place]))
-            }
-            Part::Name(names) => names[next() as usize].clone(),
+            Part::Truth | Part::Word(_) | Part::Mixed(_) | Part::Name(_) => part.show(next()),
             Part::Dice(reg) => self.dice.get(reg).map(|dice| listed(dice)).unwrap_or_default(),
             Part::Sequence(parts) => parts.iter().map(|part| self.told_part(part, next)).collect(),
             Part::Pool(shares) => {
@@ -108,14 +104,24 @@ impl<T: FnMut(i64) -> i64> Observer for Narrator<'_, T> {
     }
 
     fn note(&mut self, note: usize, values: &[i64]) {
-        let kind = self.script[note].kind;
+        let Some(kind) = self.script.get(note).map(|line| line.kind) else {
+            return drop(self.chosen.insert(Site::new(note - self.script.len()), values.into()));
+        };
         if kind == LineKind::Boundary {
             return self.told.clear();
         }
         if kind == LineKind::Detail && !self.told.insert(note) {
             return;
         }
-        let sentence = self.sentence(&self.script[note].parts, values);
+        let mut sentence = self.sentence(&self.script[note].parts, values);
+        let kind = match kind {
+            LineKind::Choice(site) => {
+                let Some((choices, chosen)) = self.choices.as_ref().zip(self.chosen.remove(&site)) else { return };
+                sentence += &choices.sentence(site, &chosen);
+                if values.is_empty() { kind } else { LineKind::Action }
+            }
+            _ => kind,
+        };
         if kind == LineKind::Dormant && !self.dormant.insert(sentence.clone()) {
             return;
         }
@@ -129,7 +135,7 @@ impl<T: FnMut(i64) -> i64> Observer for Narrator<'_, T> {
             _ => self.push(match kind {
                 LineKind::Heading | LineKind::Boundary => format!("\n{sentence}"),
                 LineKind::Action => format!("  {sentence}"),
-                LineKind::Change => format!("    {sentence}"),
+                LineKind::Change | LineKind::Choice(_) => format!("    {sentence}"),
                 LineKind::Detail | LineKind::Dormant => format!("      {sentence}"),
             }),
         }

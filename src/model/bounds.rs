@@ -113,6 +113,8 @@ impl Op {
             Self::Nth { ref within, .. } => Range::new(within.start.into(), i64::from(within.end) - 1),
             Self::Steps => steps,
             Self::Blank(_, range) => range,
+            Self::Observe => Range::TRUTH,
+            Self::Choose(ref choice) => Range::new(0, i64::from(choice.options) - 1),
         }
     }
 }

@@ -147,6 +147,7 @@ impl<'a, O: Observer> Interpreter<'a, O> {
             }
             Op::Steps => self.steps as i64,
             Op::Blank(place, _) => self.model.blanks.numbers[*place],
+            Op::Choose(choice) => self.observer.throw(choice.options.into()) - 1,
             _ => op.evaluate(|operand| self.value(operand)).unwrap_or_default(),
         }
     }

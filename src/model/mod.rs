@@ -7,6 +7,7 @@
 
 mod accumulator;
 mod bounds;
+mod choice;
 mod fault;
 mod identity;
 mod interpret;
@@ -21,6 +22,7 @@ mod verify;
 use std::sync::Arc;
 
 pub use accumulator::declare_accumulators;
+pub use choice::{Choice, Clue, Decisions, Goal, Policy, Site};
 pub use fault::{Fault, FaultId, FaultKind};
 pub use identity::Identity;
 use index_vec::IndexVec;
@@ -157,6 +159,10 @@ impl Model {
     pub fn phases_mut(&mut self) -> impl Iterator<Item = &mut Block> {
         let chain = self.chain.iter_mut().flat_map(|chain| [&mut chain.start, &mut chain.stop, &mut chain.step]);
         chain.chain([&mut self.finish])
+    }
+
+    pub fn phases(&self) -> impl Iterator<Item = &Block> {
+        self.chain.iter().flat_map(|chain| [&chain.start, &chain.stop, &chain.step]).chain([&self.finish])
     }
 
     /// The operands that the engines read.

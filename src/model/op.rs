@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
-use super::{Pool, Range, VariableId};
+use super::{Choice, Pool, Range, VariableId};
 
 index_vec::define_index_type! { pub struct Reg = u32; }
 
@@ -57,7 +57,7 @@ pub enum Op {
     Lookup(Arc<[i64]>, Operand),
     /// See [`bucket`].
     Bucket(Arc<[i64]>, Operand),
-    /// Fresh dice. No other operation is random.
+    /// Fresh dice.
     Roll(Box<Pool<Operand>>),
     /// An element of a variable. An index outside it gives a meaningless value.
     Load(VariableId, Operand),
@@ -72,6 +72,9 @@ pub enum Op {
     Steps,
     /// The `n`th of the model's [`super::Blanks::numbers`], which lies in this range.
     Blank(usize, Range),
+    /// Starts an event in which something is chosen. Its value means nothing.
+    Observe,
+    Choose(Box<Choice>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -150,8 +153,34 @@ impl Op {
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Self::Lookup(_, a) | Self::Bucket(_, a) | Self::Load(_, a) => visit(a),
             Self::Roll(ref pool) => drop(pool.map(visit)),
-            Self::Steps | Self::Blank(..) => {}
+            Self::Choose(ref choice) => choice.known.iter().copied().chain([choice.event]).for_each(visit),
+            Self::Steps | Self::Observe | Self::Blank(..) => {}
         }
+    }
+
+    /// The same operation on other operands.
+    pub fn map(&self, mut value: impl FnMut(Operand) -> Operand) -> Self {
+        match *self {
+            Self::Binary(op, a, b) => Self::Binary(op, value(a), value(b)),
+            Self::Select(condition, a, b) => Self::Select(value(condition), value(a), value(b)),
+            Self::Lookup(ref table, index) => Self::Lookup(table.clone(), value(index)),
+            Self::Bucket(ref bounds, key) => Self::Bucket(bounds.clone(), value(key)),
+            Self::Roll(ref pool) => Self::Roll(Box::new(pool.map(value))),
+            Self::Load(variable, index) => Self::Load(variable, value(index)),
+            Self::Nth { variable, ref within, equal, rank } => {
+                Self::Nth { variable, within: within.clone(), equal: value(equal), rank: value(rank) }
+            }
+            Self::Choose(ref choice) => {
+                let (event, known) = (value(choice.event), choice.known.iter().copied().map(value).collect());
+                Self::Choose(Box::new(Choice { event, known, ..**choice }))
+            }
+            Self::Steps | Self::Observe | Self::Blank(..) => self.clone(),
+        }
+    }
+
+    /// Whether it is part of choosing, so that what comes before it and what after must stay so.
+    pub fn is_barrier(&self) -> bool {
+        matches!(self, Self::Observe | Self::Choose(_))
     }
 
     /// The variable that it reads, if any.
@@ -170,7 +199,8 @@ impl Op {
             Self::Select(condition, a, b) => value(if value(condition) != 0 { a } else { b }),
             Self::Lookup(ref table, index) => lookup(table, value(index)),
             Self::Bucket(ref bounds, key) => bucket(bounds, value(key)),
-            Self::Roll(_) | Self::Load(..) | Self::Nth { .. } | Self::Steps | Self::Blank(..) => return None,
+            Self::Roll(_) | Self::Load(..) | Self::Nth { .. } | Self::Steps => return None,
+            Self::Blank(..) | Self::Observe | Self::Choose(_) => return None,
         })
     }
 }

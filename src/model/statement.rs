@@ -102,6 +102,28 @@ impl Statement {
         }
     }
 
+    /// Changes the operands of the statement itself, not those in its body.
+    pub fn map_operands(&mut self, mut value: impl FnMut(Operand) -> Operand) {
+        let operands: Vec<&mut Operand> = match self {
+            Self::Let(_, op) => return *op = op.map(value),
+            Self::Store { index, value, .. } => vec![index, value],
+            Self::When { condition: operand, .. } | Self::For { count: operand, .. } => vec![operand],
+            Self::Times { count, folds, .. } => folds.iter_mut().map(|fold| &mut fold.term).chain([count]).collect(),
+            Self::Fail { condition, values, .. } => values.iter_mut().chain([condition]).collect(),
+            Self::Note { values, .. } => values.iter_mut().collect(),
+            Self::While { .. } | Self::Sort { .. } | Self::Mark(_) => Vec::new(),
+        };
+        operands.into_iter().for_each(|operand| *operand = value(*operand));
+    }
+
+    /// Whether it, or anything in its body, is part of choosing.
+    pub fn has_barrier(&self) -> bool {
+        match self {
+            Self::Let(_, op) => op.is_barrier(),
+            _ => self.body().is_some_and(|body| body.iter().any(Self::has_barrier)),
+        }
+    }
+
     pub fn body(&self) -> Option<&Block> {
         match self {
             Self::When { body, .. } | Self::For { body, .. } | Self::While { body, .. } | Self::Times { body, .. } => {

@@ -19,12 +19,14 @@ pub struct Variable {
     pub is_accumulator: bool,
     /// It is filled from the first element, as far as a [`FaultKind::Runaway`](super::FaultKind::Runaway) says.
     pub is_stack: bool,
+    /// A number by which the compiler knows it again, whatever its place comes to be.
+    pub tag: Option<usize>,
 }
 
 impl Variable {
     /// One about which nothing is declared.
     pub fn new(len: u32, range: Range, lifetime: Lifetime) -> Self {
-        Self { len, range, lifetime, membership: None, is_accumulator: false, is_stack: false }
+        Self { len, range, lifetime, membership: None, is_accumulator: false, is_stack: false, tag: None }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{diagnostic::Result, document::At};
 const FITTING_COLUMNS: usize = 12;
 
 /// The names of an analysis's other files.
-const RESERVED: [&str; 4] = ["results", "results.derived", "results.left-out", "index"];
+const RESERVED: [&str; 5] = ["results", "results.derived", "results.left-out", "results.policy", "index"];
 
 impl PlanBuilder<'_> {
     pub fn tables(&self, keys: &OutputKeys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {

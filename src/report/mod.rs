@@ -12,6 +12,7 @@ mod left_out;
 mod notation;
 pub mod number;
 mod page;
+mod play;
 mod render;
 mod results_csv;
 pub mod roll;

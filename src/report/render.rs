@@ -7,6 +7,7 @@ use super::{
     chart::{self, Drawing},
     expectation, left_out,
     page::{Page, ShownTable},
+    play,
     results_csv::{write_derived, write_results},
     table::{self, TextTable},
 };
@@ -47,6 +48,9 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
     let ((tables, table_files), (drawings, chart_files)) = (tabled?, drawn?);
     let broken = plan.expectations.iter().map(|it| expectation::failures(figures, it)).collect::<Result<Vec<_>>>()?;
     let mut blocks: Vec<_> = tables.iter().flatten().map(TextTable::terminal).collect();
+    let plays = figures.results.plays.as_ref().filter(|plays| plays.cells.iter().any(Option::is_some));
+    let (play, play_files) = plays.map(|plays| play::report(plays, &figures.results.outline)).unzip();
+    blocks.extend(play.as_ref().map(|lines| lines.join("\n") + "\n"));
     if !broken.is_empty() {
         let met = broken.iter().filter(|lines| lines.is_empty()).count();
         blocks.push(format!("Expectations met: {met} of {}\n", broken.len()));
@@ -58,6 +62,7 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
         .into_iter()
         .chain(derived)
         .chain(left_out::file(figures.results))
+        .chain(play_files.into_iter().flatten())
         .chain(table_files)
         .chain(chart_files)
         .chain(page.files());

@@ -1,8 +1,11 @@
 //! The plain records of a finished analysis.
 
+mod play;
+
 use std::sync::Arc;
 
 use num_rational::Rational64;
+pub use play::{ChoicePlay, Play, Plays, PolicyLine, PolicyRow, PolicyTable};
 use serde::{Serialize, Serializer};
 
 use crate::statistics::{Count, interval, to_float};
@@ -33,6 +36,9 @@ pub struct Results {
     /// The rows of tables that axes leave out, each with its `axis`, `label` and `reason`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// If the analysis has `[best]`: for each of its `cells`, a [`Play`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plays: Option<Plays>,
 }
 
 /// A row of a table that is no case of the axis that runs through it.

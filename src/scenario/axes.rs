@@ -26,7 +26,7 @@ use crate::{
 };
 
 keys! {
-    struct WordsKeys: "this axis" {
+    pub(super) struct WordsKeys: "this axis" {
         /// The words that are the cases.
         words: At<Words>,
     }
@@ -126,7 +126,7 @@ fn axis_keys(vary: &[RawAxis]) -> Vec<AxisKey<'_>> {
 }
 
 /// Whether `node` is a list, a range, `{ rows = ... }` or `{ words = ... }`.
-fn lists_values(node: &Node) -> bool {
+pub(super) fn lists_values(node: &Node) -> bool {
     match &node.value {
         Toml::List(_) => true,
         Toml::Text(text) => text.text().contains("..") || Progression::misspelt(text.text()).is_some(),
@@ -200,15 +200,7 @@ impl AxisKey<'_> {
         };
         let is_rows = item.node.section().is_some() && item.node.get("words").is_none();
         let rows = is_rows.then(|| Rows::new(RowsKeys::whole(&item.node)?, find)).transpose()?;
-        let (values, mut words) = match item.node.section() {
-            Some(_) => words_or_rows(&item.node, rows.as_ref())?,
-            None => (listed_values(item)?, None),
-        };
-        check_cells(values.len(), item.key.span())?;
-        let is_word = |(_, value): &AxisValue| matches!(value.expr, Ok(Expr { kind: ExprKind::Word(_), .. }));
-        if words.is_none() && values.iter().all(is_word) {
-            words = Some(Arc::new(values.iter().map(|(_, value)| value.word.clone()).collect()));
-        }
+        let (values, words) = values_of(item, rows.as_ref())?;
         let (labels, values): (_, Vec<_>) = values.into_iter().unzip();
         let cases = values.into_iter().map(|value| target.case(value, words.as_ref())).collect::<Result<_>>()?;
         let name = target.name();
@@ -273,6 +265,20 @@ impl Varied {
         case.layer.descriptions = vec![description];
         Ok(case)
     }
+}
+
+/// The values of a list, a range, `{ words = ... }` or `{ rows = ... }`, and their words if all are words.
+pub(super) fn values_of(item: &Item, rows: Option<&Rows>) -> Result<(Vec<AxisValue>, Option<Words>)> {
+    let (values, mut words) = match item.node.section() {
+        Some(_) => words_or_rows(&item.node, rows)?,
+        None => (listed_values(item)?, None),
+    };
+    check_cells(values.len(), item.key.span())?;
+    let is_word = |(_, value): &AxisValue| matches!(value.expr, Ok(Expr { kind: ExprKind::Word(_), .. }));
+    if words.is_none() && values.iter().all(is_word) {
+        words = Some(Arc::new(values.iter().map(|(_, value)| value.word.clone()).collect()));
+    }
+    Ok((values, words))
 }
 
 pub(super) fn words_hint(axis: &str) -> String {

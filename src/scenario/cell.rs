@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, DeclaredEvent, Each, Effect, Event, Fills, Table};
+use super::{Action, Best, DeclaredEvent, Each, Effect, Event, Fills, Table};
 use crate::{
     diagnostic::Span,
     results::Member,
@@ -20,6 +20,9 @@ pub struct Cell<'a> {
     /// For each table that a `from` reads.
     pub fills: Named<'a, Arc<Fills>>,
     pub definitions: Named<'a, Stack<'a>>,
+    /// The places among the definitions of those that are choices, in the order in which they are made.
+    pub choices: Vec<usize>,
+    pub best: Option<&'a Best>,
     /// The starting value of each state variable.
     pub state: Named<'a, &'a Expr>,
     pub attributes: Named<'a, Attribute<'a>>,
@@ -69,6 +72,17 @@ pub struct Definition {
     pub wraps: bool,
     /// For an axis of words or rows: all of that axis's words, of which the body is one.
     pub words: Option<Words>,
+    /// Set if it is a choice, whose first option is then the body.
+    pub choice: Option<Arc<Choice>>,
+}
+
+/// An entry of `[choices]`.
+#[derive(Debug)]
+pub struct Choice {
+    /// Each option as it is written.
+    pub labels: Vec<String>,
+    pub options: Vec<Expr>,
+    pub knowing: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]

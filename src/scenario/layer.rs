@@ -8,6 +8,7 @@ use super::{
     cast::{Description, Whose},
     columns::ColumnRule,
     order::Layered,
+    play::Chosen,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
@@ -23,6 +24,8 @@ keys! {
         tables: ByName<(Ident, Excerpt)> = "weapons.csv",
         /// Names and "functions()". One that mentions base wraps the definition beneath it.
         define: ByName<Definition>,
+        /// Names whose value is whichever option is best.
+        choices: ByName<Chosen>,
         /// What a trial remembers, with starting values.
         state: ByName<(Ident, Expr)>,
         /// What every combatant has, with defaults.
@@ -73,7 +76,15 @@ impl Definition {
         let base = BuiltinName::Base.name();
         let is_shadowed = parameters.iter().flatten().any(|parameter| parameter.text == base);
         let wraps = !is_shadowed && body.parts().any(|part| part.name() == Some(base));
-        Self { name, parameters, body, wraps, words: None }
+        Self { name, parameters, body, wraps, words: None, choice: None }
+    }
+
+    pub(super) fn check_name(Ident { text: name, span }: &Ident) -> Result<()> {
+        if let Some(BuiltinName::Base | BuiltinName::Itself) = BuiltinName::named(name) {
+            let fault = Diagnostic::meaning(span, format!("`{name}` is part of the language, so it cannot be defined"));
+            return Err(fault.fix(format!("choose another name, such as `{name}_value`")));
+        }
+        Ok(())
     }
 }
 
@@ -99,7 +110,8 @@ impl Layer {
 
     /// `rules` and `tables` are the files that those keys name, loaded.
     pub fn new(keys: RuleKeys, rules: Vec<RulesFileId>, tables: Vec<(Ident, Arc<Table>)>) -> Result<Self> {
-        distinct(keys.define.iter().map(|definition| &definition.name))?;
+        let definitions = Vec::from_iter(keys.define.into_iter().chain(keys.choices.into_iter().map(|it| it.0)));
+        distinct(definitions.iter().map(|definition| &definition.name))?;
         for declarations in [&keys.attributes, &keys.side_attributes] {
             distinct(declarations.iter().map(|declaration| &declaration.signature.name))?;
         }
@@ -107,7 +119,7 @@ impl Layer {
         Ok(Self {
             rules,
             tables,
-            definitions: keys.define,
+            definitions,
             state: keys.state,
             attributes: keys.attributes,
             side_attributes: keys.side_attributes,
@@ -139,14 +151,7 @@ impl Read for Definition {
             return Err(fault.fix(format!("to set an attribute, put `{attribute} = ...` under [combatants.{owner}]")));
         }
         let signature = parse_signature(&item.key)?;
-        if let Some(BuiltinName::Base | BuiltinName::Itself) = BuiltinName::named(&signature.name.text) {
-            let name = &signature.name.text;
-            let fault = Diagnostic::meaning(
-                &signature.name.span,
-                format!("`{name}` is part of the language, so it cannot be defined"),
-            );
-            return Err(fault.fix(format!("choose another name, such as `{name}_value`")));
-        }
+        Self::check_name(&signature.name)?;
         Ok(Self::new(signature, item.node.expr()?))
     }
 }

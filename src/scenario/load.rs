@@ -3,12 +3,13 @@
 use std::{path::Path, sync::Arc};
 
 use super::{
-    About, Files, Repeat, Scenario, axes,
+    About, Best, Files, Repeat, Scenario, axes,
     case::{Case, CaseKeys},
     checks,
     headings::explain_heading,
     loader::{Loader, Location, RulesFileKeys, source_of},
     measures::{Line, with_measures},
+    play,
     settings::SettingKeys,
     table::read_printed,
 };
@@ -29,6 +30,8 @@ keys! {
         own: CaseKeys,
         /// Take steps until a condition holds.
         repeat: Option<Repeat>,
+        /// The measure that the choices are made for.
+        best: Option<Best>,
         /// The axes: each case of one is tried with each case of the others.
         vary: ByName<axes::RawAxis>,
         /// What to work out: chance, mean, sd, median, quantile or distribution, or arithmetic on those, perhaps for each member of a side.
@@ -59,7 +62,7 @@ impl Scenario {
     }
 
     fn from_keys(root: &Node, mut loader: Loader, here: &Location) -> Result<Self> {
-        let AnalysisKeys { about, settings, own, repeat, vary, measure, output } = AnalysisKeys::pick(root)?;
+        let AnalysisKeys { about, settings, own, repeat, best, vary, measure, output } = AnalysisKeys::pick(root)?;
         if let Some(heading) = measure.as_ref().filter(|measures| measures.is_empty()) {
             let fault = heading.fault("there is nothing under [measure]");
             return Err(fault.fix("add a line like `hit = \"chance(d20 >= 12)\"`"));
@@ -69,8 +72,10 @@ impl Scenario {
         let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
         let (about, rules, lines) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let source = root.span.source().clone();
-        let scenario = Self { source, about, settings, presentation, rules, own, axes, repeat, ..Self::default() };
+        let scenario =
+            Self { source, about, settings, presentation, rules, own, axes, repeat, best, ..Self::default() };
         let mut scenario = checks::checked(with_measures(scenario, &lines)?.with_searches()?)?;
+        play::check_best(&scenario)?;
         scenario.filter_rows().map(|()| scenario)
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{
-    About, Axis, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description, columns::ReadTables,
-    layer::Layer, loader::RulesFiles, trial::Lineup,
+    About, Axis, Best, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description,
+    columns::ReadTables, layer::Layer, loader::RulesFiles, trial::Lineup,
 };
 use crate::{
     diagnostic::{Source, Span},
@@ -30,6 +30,7 @@ pub struct Scenario {
     /// For each search along what has a value of its own and no axis: its `along`, and an axis that no cell has.
     pub(super) searched: Vec<(String, Axis)>,
     pub(super) repeat: Option<Repeat>,
+    pub(crate) best: Option<Best>,
     /// Its measures as the user sees them.
     pub(crate) reported: Vec<Reported>,
     /// What those are made of.
@@ -99,6 +100,12 @@ impl Scenario {
     /// The combatants on every side of every fight.
     pub(super) fn fighters(&self) -> impl Iterator<Item = &str> {
         self.lineups().flat_map(Lineup::members).map(|(name, _)| name.text.as_str())
+    }
+
+    /// The choices that the analysis itself has, in any cell.
+    pub(crate) fn own_choices(&self) -> impl Iterator<Item = &str> {
+        let definitions = self.own_cases().flat_map(|case| &case.layer.definitions);
+        definitions.filter(|defined| defined.choice.is_some()).map(|defined| defined.name.text.as_str())
     }
 
     pub(crate) fn has_fight(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
     layer::{Layer, RulesFileId},
     loader::in_loading_order,
     order::in_order,
-    relisted,
+    play, relisted,
     trial::{FightSection, Lineup},
 };
 use crate::{
@@ -87,7 +88,11 @@ impl Scenario {
             as_read.insert(name, table);
             fills.extend(filled.map(|filled| (name, filled)));
         }
+        let written = layers.iter().flat_map(|layer| &layer.definitions).filter(|defined| defined.choice.is_some());
+        let choices: IndexSet<_> = written.flat_map(|it| definitions.get_index_of(it.name.text.as_str())).collect();
         let cell = Cell {
+            choices: choices.into_iter().filter(|&stack| definitions[stack].root.choice.is_some()).collect(),
+            best: self.best.as_ref(),
             labels,
             tables: as_read,
             fills,
@@ -107,6 +112,7 @@ impl Scenario {
         bare_axis::check(self, &cell)?;
         overrides.into_iter().try_for_each(|[later, earlier]| check_same_shape(later, earlier))?;
         events::check(&cell)?;
+        play::check_actions(&cell)?;
         Ok(cell)
     }
 

@@ -3,6 +3,11 @@
 use super::{ColumnChoice, Dice, Expr, ExprKind, FaceTest, Faces};
 
 impl Expr {
+    /// As it is written, but on one line.
+    pub fn on_one_line(&self) -> String {
+        Vec::from_iter(self.span.text().lines().map(str::trim)).join(" ")
+    }
+
     /// This expression and all within it, outermost and leftmost first.
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
         let mut pending = vec![self];

@@ -112,6 +112,12 @@ fn arithmetic() {
 }
 
 #[test]
+fn best_play() {
+    check_folder("best", &["--trials", "50000"]);
+    check_folder("best", &["--engine", "exact"]);
+}
+
+#[test]
 fn solved_exactly() {
     for folder in ["rolls", "dice", "fights", "actions", "days", "compiler", "pools"] {
         check_folder(folder, &["--engine", "exact"]);

@@ -6,6 +6,7 @@ mod support;
 mod action_layers;
 mod advice;
 mod arithmetic;
+mod best_play;
 mod bestiaries;
 mod cases;
 mod check;

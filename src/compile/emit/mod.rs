@@ -18,7 +18,7 @@ pub use builder::{BlockKind, Builder, FALSE, Scratch, TRUE};
 pub use control::Emits;
 pub use emitter::{Emitter, Narration};
 pub use entries::Need;
-pub use narration::Phrase;
+pub use narration::{Phrase, card_names};
 pub use pools::Showing;
 pub use traps::{Pending, Sprung, certain_failure};
 pub use words::joined;

@@ -107,7 +107,7 @@ impl Emitter {
 }
 
 /// Each row's first few entries, which is all that tells cards apart in a table with no key.
-fn card_names(deck: &Table) -> Arc<[String]> {
+pub fn card_names(deck: &Table) -> Arc<[String]> {
     const SHOWN: usize = 3;
     let columns = || (0..deck.headers().len()).filter(|&column| deck.copies_column() != Some(column)).take(SHOWN);
     let name = |row| Vec::from_iter(columns().map(|column| deck.entry(row, column).span.text())).join("/");

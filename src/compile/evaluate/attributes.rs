@@ -117,7 +117,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether a combatant's initiative has yet to come up in this round.
-    fn is_waiting(&mut self, cx: Context, who: &Holder, span: &Span) -> Result<Operand> {
+    pub(super) fn is_waiting(&mut self, cx: Context, who: &Holder, span: &Span) -> Result<Operand> {
         if cx.checking_out.is_some() {
             return Err(cx
                 .traced(Diagnostic::meaning(span, "`out` cannot depend on `waiting`"))

@@ -41,7 +41,10 @@ impl Evaluator<'_> {
         let (definition, visited) = (id.of(self.cell), Visited::Definition(id, cx.subject.map(|who| who.index)));
         self.visiting(cx, (visited, &definition.name.text), span, |this, cx| {
             let cx = Context { beneath: id.beneath(), ..cx };
-            let value = this.value(cx, &definition.body)?;
+            let value = match &definition.choice {
+                Some(choice) => this.make_choice(cx, id, choice)?,
+                None => this.value(cx, &definition.body)?,
+            };
             this.audit_override(cx, id, &value).map(|()| value)
         })
     }
@@ -79,13 +82,16 @@ impl Evaluator<'_> {
         // A function of the user's own may have had the name before the fight came to ask for it.
         let fits = |id: &DefinitionId| id.of(cell).parameters.as_ref().is_some_and(|all| all.len() == arguments.len());
         self.event(cx, |this| {
+            arguments.first().into_iter().for_each(|who| this.note_whose_event(who));
             let (value, body) = match DefinitionId::named(cell, function.name()).filter(fits) {
                 Some(id) => {
                     let Definition { name, parameters, body, .. } = id.of(cell);
                     let parameters = parameters.iter().flatten().zip(arguments);
                     let parameters = parameters.map(|(name, &who)| Binding::new(name, Value::Holder(who.clone())));
+                    let parameters = &Vec::from_iter(parameters);
                     this.usage.called_by_fight(cell, id);
-                    (this.body(Context { parameters: &Vec::from_iter(parameters), ..cx }, id, &name.span)?, body)
+                    this.involve(function, parameters);
+                    (this.body(Context { parameters, ..cx }, id, &name.span)?, body)
                 }
                 None => {
                     let body = &cell.fight_root(function).expect("a fight is refused without `out`").body;

@@ -64,6 +64,22 @@ pub enum DiceRule {
     NotInOut,
     NotInFollows,
     NotInAtStart,
+    /// Names may roll, since it is their rolls that are known.
+    NotInKnowing,
+}
+
+impl DiceRule {
+    /// What this part of the rules is called, if no choice can be made there.
+    pub fn forbids_choices(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Allowed | Self::NotInKnowing => return None,
+            Self::NotInNames => "a measure of a repeat or fight",
+            Self::NotInUntil => "`until`",
+            Self::NotInOut => "`out`",
+            Self::NotInFollows => "an attribute that `follows`",
+            Self::NotInAtStart => "`at_start`",
+        })
+    }
 }
 
 /// The value of a parameter or a role.
@@ -125,7 +141,8 @@ impl<'c> Context<'c> {
 
     /// For the body of a name, which is the same wherever in the event it is mentioned.
     pub fn in_name(self, subject: Option<&'c Holder>) -> Self {
-        Self { subject, parameters: &[], beneath: None, maximised: false, is_shadow: false, ..self }
+        let dice = if self.dice == DiceRule::NotInKnowing { DiceRule::Allowed } else { self.dice };
+        Self { subject, dice, parameters: &[], beneath: None, maximised: false, is_shadow: false, ..self }
     }
 
     pub fn role(self, name: &str) -> Option<&'c Binding<'c>> {

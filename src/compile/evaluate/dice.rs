@@ -68,6 +68,14 @@ impl Evaluator<'_> {
                 return Err(Diagnostic::meaning(span, "`at_start` may roll no dice")
                     .fix("put only attributes and state inside it, and the dice outside"));
             }
+            DiceRule::NotInKnowing => {
+                let error =
+                    Diagnostic::meaning(span, "`knowing` would roll this afresh, so it would know another roll");
+                return Err(cx.traced(error).fix(format!(
+                    "give the roll a name under [define], such as `seen = {:?}`, and use that name both here and in the rule",
+                    span.text()
+                )));
+            }
             DiceRule::NotInUntil => "`until` looks only at the state, and may roll no dice",
             DiceRule::NotInOut => "`out` may roll no dice, since it is asked again and again",
             DiceRule::Allowed | DiceRule::NotInNames => {

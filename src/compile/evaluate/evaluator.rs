@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
+    choosing::Choosing,
     context::{Context, Visited},
     memo::Memo,
 };
@@ -29,6 +30,7 @@ pub struct Evaluator<'a> {
     pub store: Store<'a>,
     pub slips: Slips,
     pub usage: Usage,
+    pub choosing: Choosing,
     /// The rules that get marks.
     pub watched: Option<&'a IndexSet<&'a Span>>,
     /// How many times an effect or action has been written out.
@@ -57,6 +59,7 @@ impl<'a> Evaluator<'a> {
             store,
             slips,
             usage,
+            choosing: Choosing::default(),
             watched,
             effects_written: 0,
             constants: Vec::new(),
@@ -73,7 +76,8 @@ impl<'a> Evaluator<'a> {
         let result = self.with_own_names(|this| {
             this.settled(|this| {
                 this.announce(cx, LineKind::Boundary, Vec::new);
-                write(this)
+                this.begin_choices(cx);
+                write(this).inspect(|_| this.end_choices())
             })
         })?;
         self.slips.end_event(self.cell, from);
@@ -107,6 +111,20 @@ impl<'a> Evaluator<'a> {
         }
         self.emit.traps.reached_from(first_fault, span);
         result.map_err(|error| error.reached_from(span))
+    }
+
+    /// Runs `write` with some further things that any choice within it knows.
+    pub fn in_situation<T>(
+        &mut self,
+        known: impl FnOnce(&mut Self) -> Vec<(String, Value)>,
+        write: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.choosing.situation.len();
+        if !self.cell.choices.is_empty() {
+            let known = known(self);
+            self.choosing.situation.extend(known);
+        }
+        write(self).inspect(|_| self.choosing.situation.truncate(outer))
     }
 
     /// Runs `write`, and also says what it depended on.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::choosing::EventChoices;
 use crate::{
     compile::{
         emit::Pending,
@@ -20,6 +21,7 @@ pub struct Memo {
     names: FxHashMap<Mention, NamedValue>,
     /// For each name that rolls and reads `self`: those for whom it has been rolled.
     pub rolled_for: FxHashMap<DefinitionId, Vec<Holder>>,
+    pub choices: EventChoices,
 }
 
 /// A name, and the `self` that it reads, if any. Its value holds only where `self` has one of those profiles.

@@ -3,6 +3,9 @@
 mod attributes;
 mod audit;
 mod calls;
+mod choices;
+mod choosing;
+mod clues;
 mod compare;
 mod context;
 mod decks;

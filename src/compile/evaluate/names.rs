@@ -20,6 +20,9 @@ use crate::{
 impl Evaluator<'_> {
     /// A mention of a name.
     pub(super) fn named(&mut self, cx: Context, id: DefinitionId, span: &Span) -> Result<Value> {
+        if id.of(self.cell).choice.is_some() {
+            self.mention_choice(cx, id, span)?;
+        }
         let NamedValue { value, traps, dependence, rolls } = self.named_for_subject(cx, id, span)?;
         self.usage.mentioned(self.cell, id, span);
         if dependence.rolls && cx.dice == DiceRule::NotInNames {
@@ -62,7 +65,7 @@ impl Evaluator<'_> {
         Ok(named)
     }
 
-    fn named_once(&mut self, cx: Context, id: DefinitionId, span: &Span) -> Result<NamedValue> {
+    pub(super) fn named_once(&mut self, cx: Context, id: DefinitionId, span: &Span) -> Result<NamedValue> {
         if let Some(known) = self.memo.get(id, cx.subject) {
             return Ok(known);
         }
@@ -126,7 +129,7 @@ impl Evaluator<'_> {
         if let (Some(words), Value::Word(word)) = (&definition.words, &value) {
             value = Value::Word(WordChoice::listed(self.emit.place_in(words, word), words.clone()));
         }
-        if id == DefinitionId::outermost(self.cell, id.stack) {
+        if id == DefinitionId::outermost(self.cell, id.stack) && definition.choice.is_none() {
             let dormant = match &value {
                 Value::Word(word) => word.fixed().is_some() && definition.name.span.source().is_builtin(),
                 value => matches!(value, Value::Truth(FALSE) | Value::Number(Fraction { numerator: FALSE, .. })),

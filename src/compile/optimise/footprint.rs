@@ -23,7 +23,10 @@ impl Footprint {
             footprint.reads.extend(inner.read());
             footprint.writes.extend(inner.written());
             match inner {
-                Statement::Let(reg, _) => footprint.defines.push(*reg),
+                Statement::Let(reg, op) => {
+                    footprint.defines.push(*reg);
+                    footprint.fixed |= op.is_barrier();
+                }
                 Statement::Times { folds, .. } => footprint.defines.extend(folds.iter().map(|fold| fold.result)),
                 Statement::When { .. } => {}
                 _ => footprint.fixed = true,

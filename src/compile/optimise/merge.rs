@@ -41,7 +41,7 @@ fn partner(earlier: &[Statement], statement: &Statement) -> Option<usize> {
             && !own.reads.iter().chain(&own.writes).any(|variable| other.writes.contains(variable))
             && !own.writes.iter().any(|variable| other.reads.contains(variable))
     });
-    independent.then(|| earlier.len() - 1 - between)
+    (independent && !statement.has_barrier()).then(|| earlier.len() - 1 - between)
 }
 
 /// Turns a load of what `earlier` last stored into a copy of it.

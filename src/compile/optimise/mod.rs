@@ -6,5 +6,7 @@ mod merge;
 mod passes;
 mod renumber;
 mod sink;
+mod spill;
 
 pub use passes::optimise;
+pub use spill::across_choices;

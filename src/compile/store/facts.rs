@@ -109,6 +109,9 @@ pub struct Facts {
     /// The most events that can be waiting at once.
     pub backlog_room: u32,
     pub pools: Pools,
+    /// The choices of each event that has several. It is known by its first mention of one, and how many events
+    /// have begun so before it.
+    pub choices: FxHashMap<(Span, usize), BTreeSet<usize>>,
     initiative_denominator: Option<i64>,
     properties: FxHashMap<Property, PropertyFacts>,
     revised: bool,
@@ -254,6 +257,12 @@ impl Facts {
 
     pub fn learn_acts_unopposed(&mut self) {
         self.revised |= !std::mem::replace(&mut self.acts_unopposed, true);
+    }
+
+    /// An event has `made` these choices in this order, and has `mentioned` those.
+    pub fn learn_choices(&mut self, event: (Span, usize), made: &[usize], mentioned: BTreeSet<usize>) {
+        self.revised |= !made.iter().eq(&mentioned);
+        self.choices.insert(event, mentioned);
     }
 
     pub fn learn_heard(&mut self, event: usize) {

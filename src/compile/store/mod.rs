@@ -3,6 +3,7 @@
 mod encoding;
 mod facts;
 mod families;
+mod labels;
 mod roster;
 mod storage;
 

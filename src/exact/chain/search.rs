@@ -3,9 +3,6 @@
 //! A small chain is simply solved. A larger one is first surveyed, so that a hopeless one is declined cheaply. An
 //! endless one is solved as far as it has been explored, and explored further until the rest cannot matter.
 
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
-
 use super::{
     batch::Batch,
     follow::follow,
@@ -61,7 +58,9 @@ fn grow(solver: &mut Solver) -> Attempt<()> {
         Err(Halt::Declined(Declined::States | Declined::Work)) => {}
         done => return done,
     }
-    let (meter, mut states) = (solver.explorer.meter, forecast(solver)?);
+    let limit = solver.batch.chain.limit;
+    let is_unbounded = solver.batch.is_unbounded && solver.explorer.reward.is_none() && limit.is_none();
+    let (meter, mut states) = (solver.explorer.meter, explore::forecast(&mut solver.explorer, limit, is_unbounded)?);
     let most = meter.most_states();
     loop {
         // Stopping short of the meter's limit leaves room to solve what has been explored.
@@ -74,35 +73,6 @@ fn grow(solver: &mut Solver) -> Attempt<()> {
         }
         states = chain::fund_growth(states, solver.unexplored, meter);
     }
-}
-
-/// Declines a hopeless chain, funds a promising one, and returns how many states to explore.
-fn forecast(Solver { batch, explorer, .. }: &mut Solver) -> Attempt<usize> {
-    let (meter, limit) = (explorer.meter, batch.chain.limit);
-    let is_unbounded = batch.is_unbounded && explorer.reward.is_none() && limit.is_none();
-    let (mut generator, mut walks, mut forecast) =
-        (Xoshiro256PlusPlus::seed_from_u64(0), 0, chain::Forecast::default());
-    for allowance in chain::WALK_ALLOWANCES {
-        let until = meter.spent() + allowance;
-        meter.grant(allowance.units(), price::WALK_MARGIN);
-        while walks < chain::WALKS {
-            match explore::walk(explorer, limit, until, &mut generator) {
-                Ok(()) => walks += 1,
-                Err(Halt::Declined(Declined::Work)) => break,
-                Err(halt) => return Err(halt),
-            }
-        }
-        forecast = chain::Forecast::new(explore::survey(explorer), is_unbounded, meter);
-        if forecast.is_hopeless(limit, meter) {
-            let states = chain::benefit_of_doubt(limit, meter);
-            explorer.explore(states)?;
-            return if explorer.graph.unexpanded() == 0 { Ok(states) } else { Err(Declined::States.into()) };
-        }
-        if walks == chain::WALKS {
-            break;
-        }
-    }
-    Ok(forecast.fund(walks, limit, meter))
 }
 
 /// Tries with about this many states at most.

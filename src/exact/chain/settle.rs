@@ -64,7 +64,12 @@ pub fn settle(solver: &mut Solver) -> Attempt<f64> {
 
 /// Each way to end. It also finds the chance of leaving the explored states.
 fn absorb(Solver { batch, explorer, unexplored, .. }: &mut Solver, orders: usize) -> Attempt<Vec<Absorbed>> {
-    let moments = markov::absorb(&explorer.graph, orders, |state| explorer.rank(state), explorer.meter)?;
+    let moments = markov::absorb(
+        &explorer.graph,
+        orders,
+        |state| explorer.rank(explorer.graph.stage(state), state),
+        explorer.meter,
+    )?;
     let mut absorbed = Vec::new();
     *unexplored = 0.0;
     for (state, moments) in moments.ok_or_else(|| Halt::Fault(batch.chain.endless()))?.into_iter_enumerated() {

@@ -10,7 +10,7 @@ use crate::{
         plan::JoinPlan,
         program::{NodeKind, Program, Slot},
     },
-    model::{Op, Operand, Reg},
+    model::{Choice, Op, Operand, Reg},
 };
 
 /// Some adjoining elements of a variable.
@@ -52,6 +52,22 @@ pub enum Instruction {
     Tick,
     /// Merges the paths that have parted since the last stage; [`Stage::STEP`] and [`Stage::END`] merge any.
     Merge(Stage),
+    /// Merges any paths.
+    Stop(Stage),
+    /// Marks a stage at which no state is needed.
+    Pass(Stage),
+    /// Goes on once for each option of this [`Fork`]. It comes between two stops.
+    Choose(usize),
+}
+
+/// Where a choice is made.
+pub struct Fork {
+    pub reg: Reg,
+    pub choice: Choice,
+    /// That of the states which choose. The next is that of the options.
+    pub stage: Stage,
+    /// The start of its event.
+    pub observed: Stage,
 }
 
 /// Some rolls, and all that can be worked out from them at once.
@@ -64,6 +80,7 @@ pub struct Draw {
 pub struct Code {
     pub instructions: Vec<Instruction>,
     pub draws: Vec<Draw>,
+    pub forks: Vec<Fork>,
     /// The instruction with which each stage begins.
     pub entries: IndexVec<Stage, usize>,
     /// The slots whose values may still matter at each stage, ascending.
@@ -85,6 +102,7 @@ impl Code {
             Instruction::Skip { condition, .. } => vec![condition],
             Instruction::Check(reg) => condition(reg).into_iter().collect(),
             Instruction::Draw(draw) => self.draws[draw].plan.computed().filter_map(condition).collect(),
+            Instruction::Choose(fork) => self.forks[fork].choice.known.clone(),
             _ => Vec::new(),
         }
     }

@@ -153,9 +153,13 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    /// A state's stage and then its values, by which neighbouring states sort together.
-    pub fn rank(&self, state: State) -> Vec<i64> {
-        self.paths.layouts[self.graph.stage(state)].rank(self.keys.key(state.index()))
+    /// A state's stage and then its values, by which neighbouring states sort together. One that was added to the
+    /// graph by other means has only its stage.
+    pub fn rank(&self, stage: Stage, state: State) -> Vec<i64> {
+        match state.index() < self.keys.len() {
+            true => self.paths.layouts[stage].rank(self.keys.key(state.index())),
+            false => vec![stage.raw().into()],
+        }
     }
 
     /// The values of some live `slots` in a state.
@@ -170,7 +174,7 @@ impl<'a> Explorer<'a> {
         self.read(state, slots).map(|value| poison.known(value)).collect()
     }
 
-    fn restore(&mut self, state: State) {
+    pub(super) fn restore(&mut self, state: State) {
         let (stage, values) = (self.graph.stage(state), &mut self.paths.values);
         if stage == Stage::START {
             values.fill(0);

@@ -8,7 +8,7 @@ use std::mem;
 use fixedbitset::FixedBitSet;
 use index_vec::index_vec;
 
-use super::code::{Code, Instruction};
+use super::code::{Code, Fork, Instruction};
 use crate::{
     exact::{
         answer::Declined,
@@ -33,13 +33,15 @@ pub fn find_live(code: &mut Code, program: &Program, ending: &[Slot], meter: &Me
     let mut changed = true;
     while mem::take(&mut changed) {
         meter.charge(price::liveness_pass(code.instructions.len(), code.entries.len(), none.len()))?;
-        let mut live = none.clone();
+        let observed = |code: &Code| code.forks.iter().map(|fork| code.live[fork.observed].len()).sum::<usize>();
+        let (mut live, observed_before) = (none.clone(), observed(code));
         for place in (0..code.instructions.len()).rev() {
             pass_back(code, place, &mut live, &targets, program, ending);
             if let Some(target) = targets[place].as_mut().filter(|target| **target != live) {
                 (*target, changed) = (live.clone(), true);
             }
         }
+        changed |= observed(code) != observed_before;
     }
     Ok(())
 }
@@ -83,7 +85,14 @@ fn pass_back(
             live.extend(code.draws[draw].plan.inputs.iter().map(|input| input.index()));
         }
         Instruction::Tick => {}
-        Instruction::Merge(stage) => {
+        // Whatever mattered as the event began is a clue to the rolls that the chooser has not seen.
+        Instruction::Choose(fork) => {
+            let Fork { reg, ref choice, observed, .. } = code.forks[fork];
+            live.remove(reg.index());
+            live.extend(choice.known.iter().copied().filter_map(slot));
+            live.extend(code.live[observed].iter().copied().filter(|&slot| slot >= program.nodes.len()));
+        }
+        Instruction::Merge(stage) | Instruction::Stop(stage) | Instruction::Pass(stage) => {
             let has_limit = program.model.chain.as_ref().is_some_and(|chain| chain.limit.is_some());
             if stage == Stage::STEP {
                 program.scratch_slots().for_each(|slot| live.remove(slot));

@@ -7,6 +7,7 @@
 //! Three reductions keep the states few: `forget` drops the values of absent members, `reward` moves an
 //! accumulator onto the edges, and `cycle` lets the count of steps go round.
 
+mod clues;
 mod code;
 mod cycle;
 mod explorer;
@@ -19,9 +20,11 @@ mod schedule;
 mod slice;
 mod survey;
 
+pub use clues::Clues;
+pub use code::{Code, Fork};
 pub use explorer::Explorer;
 pub use forget::Forgetting;
 pub use reward::can_be_reward;
 pub use schedule::schedule;
 pub use slice::Slice;
-pub use survey::{survey, walk};
+pub use survey::forecast;

@@ -8,7 +8,7 @@ use std::{mem, rc::Rc};
 use index_vec::IndexVec;
 
 use super::{
-    code::{Code, Elements, Instruction},
+    code::{Code, Elements, Fork, Instruction},
     forget::Poison,
     layout::KeyLayout,
 };
@@ -207,11 +207,19 @@ impl<'a> Paths<'a> {
                     }
                     self.set_outputs(draw, &solved.0.values);
                 }
-                Instruction::Merge(stage) if chance.is_some() || stage <= Stage::STEP => {
+                Instruction::Merge(stage) if chance.is_none() && stage > Stage::STEP => {}
+                Instruction::Merge(stage) | Instruction::Stop(stage) => {
                     self.eliminator.meter.charge(work)?;
                     return self.arrive(stage, chance.unwrap_or(1.0));
                 }
-                Instruction::Merge(_) => {}
+                Instruction::Choose(fork) => {
+                    let Fork { reg, ref choice, .. } = code.forks[fork];
+                    return (0..choice.options).try_for_each(|option| {
+                        self.values[reg.index()] = option.into();
+                        self.follow(place, Some(1.0 / f64::from(choice.options)))
+                    });
+                }
+                Instruction::Pass(_) => {}
             }
         }
     }

@@ -12,7 +12,7 @@ use std::{mem, ops::Range};
 use index_vec::{IndexVec, index_vec};
 
 use super::{
-    code::{Code, Draw, Elements, Instruction},
+    code::{Code, Draw, Elements, Fork, Instruction},
     cycle::find_cycle,
     liveness::find_live,
     slice::Slice,
@@ -26,7 +26,7 @@ use crate::{
         pools::after_pools,
         program::{ALWAYS, Command, NodeKind, Program, Slot},
     },
-    model::{Lifetime, Op, Operand, Reg, VariableId},
+    model::{Choice, Lifetime, Op, Operand, Reg, VariableId},
 };
 
 /// The most draws in a row whose outcomes are followed without merging, so long as they have changed nothing.
@@ -48,6 +48,7 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
         unmerged: 0,
         block_end: 0,
         reached: Reg::from_usize(0),
+        observed: (Stage::START, 0),
     };
     program.done.reg().into_iter().for_each(|reg| scheduler.acted_on[reg] = true);
     [&program.start, &program.stop, &program.step].into_iter().for_each(|block| scheduler.find_uses(block));
@@ -96,6 +97,8 @@ struct Scheduler<'a> {
     block_end: Slot,
     /// The last node that the code has come to.
     reached: Reg,
+    /// The start of the last event with a choice, and how many draws came before it.
+    observed: (Stage, usize),
 }
 
 impl<'a> Scheduler<'a> {
@@ -134,10 +137,35 @@ impl<'a> Scheduler<'a> {
 
     fn merge_if_due(&mut self) {
         if self.unmerged >= UNMERGED_DRAWS {
-            let merge = self.push(Instruction::Merge(self.code.entries.next_idx()));
-            self.code.entries.push(merge + 1);
+            self.stage(Instruction::Merge);
             self.unmerged = 0;
         }
+    }
+
+    fn stage(&mut self, instruction: fn(Stage) -> Instruction) -> Stage {
+        let place = self.push(instruction(self.code.entries.next_idx()));
+        self.code.entries.push(place + 1)
+    }
+
+    /// All that came before is settled, since the chooser knows it.
+    fn observe(&mut self, reg: Reg) {
+        self.flush();
+        self.status[reg] = Placement::Done;
+        self.observed = (self.stage(Instruction::Pass), self.code.draws.len());
+    }
+
+    /// Rolls that the chooser does not know go on waiting, unless they go into one that it does.
+    fn choose(&mut self, reg: Reg, choice: &Choice) {
+        choice.known.iter().for_each(|&clue| self.demand(clue));
+        let (observed, draws) = self.observed;
+        if self.code.draws.len() > draws {
+            self.code.instructions[self.code.entries[observed] - 1] = Instruction::Stop(observed);
+        }
+        let stage = self.stage(Instruction::Stop);
+        self.push(Instruction::Choose(self.code.forks.len()));
+        self.code.forks.push(Fork { reg, choice: choice.clone(), stage, observed });
+        self.stage(Instruction::Stop);
+        (self.status[reg], self.unmerged) = (Placement::Done, 0);
     }
 
     fn block(&mut self, block: &'a [Command], end: Slot) {
@@ -190,6 +218,11 @@ impl<'a> Scheduler<'a> {
             return;
         }
         let node = &self.program[reg];
+        match &node.kind {
+            NodeKind::Op(Op::Observe) => return self.observe(reg),
+            NodeKind::Op(Op::Choose(choice)) => return self.choose(reg, choice),
+            _ => {}
+        }
         let mut waits = node.rolls();
         node.operands(|operand| waits |= self.status[operand] == Placement::Waiting);
         if waits && !node.reads_state() {

@@ -1,20 +1,49 @@
 //! A sample of a chain's states, from which its size can be forecast.
 
 use index_vec::{IndexVec, index_vec};
-use rand::Rng;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::explorer::Explorer;
 use crate::exact::{
-    answer::{Attempt, Declined},
+    answer::{Attempt, Declined, Halt},
     cost::{Work, chain, price},
     factor::Interner,
     markov::{Expand, Stage, State},
     program::Slot,
 };
 
+/// Declines a hopeless chain, funds a promising one, and returns how many states to explore.
+pub fn forecast(explorer: &mut Explorer, limit: Option<u64>, is_unbounded: bool) -> Attempt<usize> {
+    let meter = explorer.meter;
+    let (mut generator, mut walks, mut forecast) =
+        (Xoshiro256PlusPlus::seed_from_u64(0), 0, chain::Forecast::default());
+    for allowance in chain::WALK_ALLOWANCES {
+        let until = meter.spent() + allowance;
+        meter.grant(allowance.units(), price::WALK_MARGIN);
+        while walks < chain::WALKS {
+            match walk(explorer, limit, until, &mut generator) {
+                Ok(()) => walks += 1,
+                Err(Halt::Declined(Declined::Work)) => break,
+                Err(halt) => return Err(halt),
+            }
+        }
+        forecast = chain::Forecast::new(survey(explorer), is_unbounded, meter);
+        if forecast.is_hopeless(limit, meter) {
+            let states = chain::benefit_of_doubt(limit, meter);
+            explorer.explore(states)?;
+            return if explorer.graph.unexpanded() == 0 { Ok(states) } else { Err(Declined::States.into()) };
+        }
+        if walks == chain::WALKS {
+            break;
+        }
+    }
+    Ok(forecast.fund(walks, limit, meter))
+}
+
 /// Expands the states on one random walk, unless the meter reaches `until` first. It takes each edge as often as any
 /// other, so that rare outcomes are seen too.
-pub fn walk(explorer: &mut Explorer, limit: Option<u64>, until: Work, generator: &mut impl Rng) -> Attempt<()> {
+fn walk(explorer: &mut Explorer, limit: Option<u64>, until: Work, generator: &mut impl Rng) -> Attempt<()> {
     let (meter, mut state, mut steps) = (explorer.meter, State::START, 0);
     while meter.spent() < until {
         if explorer.graph.stage(state) == Stage::STEP {
@@ -33,7 +62,7 @@ pub fn walk(explorer: &mut Explorer, limit: Option<u64>, until: Work, generator:
 }
 
 /// Sums up the states found so far, by the elements that last from step to step.
-pub fn survey(explorer: &mut Explorer) -> chain::Survey {
+fn survey(explorer: &mut Explorer) -> chain::Survey {
     let live = &explorer.code.live;
     let lasting: &[Slot] = &live[Stage::STEP];
     let holds_all =

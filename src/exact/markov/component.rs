@@ -102,6 +102,53 @@ impl Component {
         Ok(())
     }
 
+    /// Turns what each state gains on its next edge into what it gains before the component is left. This is the same
+    /// system as for the visits, transposed. Returns whether every state does leave.
+    pub fn solve_backward(&mut self, gains: &mut [f64], meter: &Meter) -> Result<bool, Declined> {
+        if !self.is_eliminated {
+            let rival = price::elimination(self.between_steps, self.entries.len()).units();
+            if self.rows.len() > FEW_STATES && self.sweep_backward(gains, rival, meter)? {
+                return Ok(true);
+            }
+            self.eliminate(meter)?;
+        }
+        if !self.rows.iter().all(|row| row.onward > 0.0) {
+            return Ok(false);
+        }
+        meter.charge(price::FOLLOWED_EDGE * self.entries.len())?;
+        for (place, row) in self.rows.iter().enumerate() {
+            gains[place] = (gains[place] + self.gather(&row.back, gains)) / row.onward;
+        }
+        for (place, row) in self.rows.iter().enumerate().rev() {
+            gains[place] += self.gather(&row.edges, gains) / row.onward;
+        }
+        Ok(true)
+    }
+
+    /// As [`Self::sweep`]. The chance of not having left yet is swept too, since it bounds what is missing.
+    fn sweep_backward(&self, gains: &mut [f64], rival: f64, meter: &Meter) -> Result<bool, Declined> {
+        let work = price::sweep(self.rows.len(), self.entries.len()) * 2;
+        let most = (rival / work.units()).min(MOST_SWEEPS);
+        let (mut totals, mut staying) = (vec![0.0; gains.len()], vec![1.0; gains.len()]);
+        for _ in 0..most as usize {
+            meter.charge(work)?;
+            for (place, row) in self.rows.iter().enumerate() {
+                totals[place] = (gains[place] + self.gather(&row.edges, &totals)) / row.onward;
+                staying[place] = self.gather(&row.edges, &staying) / row.onward;
+            }
+            if staying.iter().all(|&chance| chance <= SETTLED) {
+                gains.copy_from_slice(&totals);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn gather(&self, entries: &Range<usize>, from: &[f64]) -> f64 {
+        self.entries[entries.clone()].iter().map(|&(place, weight)| weight * from[place as usize]).sum()
+    }
+
     #[inline]
     fn pass_on(&self, mass: f64, entries: &Range<usize>, to: &mut [f64]) {
         self.entries[entries.clone()].iter().for_each(|&(place, weight)| to[place as usize] += mass * weight);

@@ -74,6 +74,26 @@ impl Graph {
         self.unexpanded -= 1;
     }
 
+    /// Gives a state these edges in place of any that it has. They have no reward.
+    pub fn rewire(&mut self, state: State, edges: &[(State, f64)]) {
+        let reward = (!self.rewards.is_empty()).then_some(0.0);
+        self.unexpanded += usize::from(self.is_expanded(state));
+        edges.iter().for_each(|&(target, chance)| self.add_edge(target, chance, reward));
+        self.close(state, edges.len());
+    }
+
+    /// Leaves a state with only one of the edges that it had at first, and makes that certain.
+    pub(super) fn narrow(&mut self, state: State, edge: usize) {
+        self.spans[state] = edge as u32..edge as u32 + 1;
+        self.chances[edge] = 1.0;
+    }
+
+    /// Where an edge leads, by its place among all edges.
+    #[inline]
+    pub(super) fn target(&self, edge: usize) -> State {
+        self.targets[edge]
+    }
+
     pub fn len(&self) -> usize {
         self.stages.len()
     }
@@ -107,7 +127,7 @@ impl Graph {
     }
 
     #[inline]
-    fn span(&self, state: State) -> Range<usize> {
+    pub(super) fn span(&self, state: State) -> Range<usize> {
         self.spans[state].start as usize..self.spans[state].end as usize
     }
 

@@ -1,13 +1,16 @@
-//! Absorbing Markov chains, as plain graphs: where they end up (`absorb`), and where they are after each step
-//! (`transient`). Nothing here knows what a state stands for.
+//! Absorbing Markov chains, as plain graphs: where they end up (`absorb`), where they are after each step
+//! (`transient`), and which edges are best where some can be chosen (`decide`). Nothing here knows what a state stands for.
 
 mod absorb;
 mod component;
+mod components;
+mod decide;
 mod graph;
 #[cfg(test)]
 mod tests;
 mod transient;
 
 pub use absorb::{Moments, absorb};
+pub use decide::{Process, Stakes};
 pub use graph::{Graph, Stage, State};
 pub use transient::{Expand, Transient};

@@ -19,6 +19,8 @@ pub(super) fn in_layer(layer: &Layer) -> impl Iterator<Item = Scoped<'_>> {
     let rules =
         layer.new_effects().flat_map(Effect::expressions).chain(layer.new_actions().flat_map(Action::expressions));
     let keys = rows(layer).flat_map(|row| &row.keys).map(|key| &key.value);
+    let choices = layer.definitions.iter().flat_map(|defined| &defined.choice);
+    let rules = rules.chain(choices.flat_map(|choice| choice.options.iter().chain(&choice.knowing)));
     bodies.chain(layer.state.iter().map(|(_, value)| value).chain(rules).chain(keys).map(unscoped))
 }
 

@@ -61,7 +61,10 @@ impl<'a> Mentioned<'a> {
     }
 
     fn first_unused<'case>(&self, Case { layer, .. }: &'case Case) -> Option<&'case Ident> {
-        let definitions = layer.definitions.iter().map(|defined| &defined.name);
+        // A spare choice is only mentioned in the summary, unless it looks like a slip for some other name.
+        let is_slip = |name: &str| closest(name, self.names.iter().copied()).is_some();
+        let definitions = layer.definitions.iter().filter(|it| it.choice.is_none() || is_slip(&it.name.text));
+        let definitions = definitions.map(|defined| &defined.name);
         let definitions = definitions.filter(|name| !name.text.starts_with('_'));
         // Unused state and attributes are harmless, unless they are settings that slid under a heading.
         let attributes = defaults(layer).map(|(name, _)| name).filter(|name| !self.attributes.contains(&*name.text));

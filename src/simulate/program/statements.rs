@@ -156,6 +156,8 @@ impl Lowering<'_> {
             }
             Op::Steps => builder.load_first(self.steps),
             Op::Blank(place, range) => builder.blank(place, range),
+            Op::Observe => builder.constant(0),
+            Op::Choose(ref choice) => self.op(builder, reg, &Op::Roll(choice.die().into())),
         }
     }
 

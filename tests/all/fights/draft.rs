@@ -65,7 +65,7 @@ impl fmt::Display for Draft {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         for (section, entries) in &self.0 {
             let entries = entries.as_table().unwrap();
-            if ["combatants", "sides", "effects", "actions", "vary"].contains(&section.as_str()) {
+            if ["combatants", "sides", "effects", "actions", "choices", "vary"].contains(&section.as_str()) {
                 for (name, keys) in entries {
                     write!(out, "[{section}.{name}]\n{}\n", lines("", keys.as_table().unwrap()))?;
                 }

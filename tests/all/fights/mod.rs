@@ -1,6 +1,7 @@
 //! Fights, checked against a naive interpreter and against symmetries that any fight must have.
 
 mod by_hand;
+mod choices;
 mod compare;
 mod coverage;
 mod draft;

@@ -346,7 +346,7 @@ impl Builder {
         result
     }
 
-    fn write(&mut self, op: Op, range: Range) -> Operand {
+    pub(super) fn write(&mut self, op: Op, range: Range) -> Operand {
         let reg = self.register(range);
         if let Op::Binary(op, a, b) = op {
             self.registers[reg].binary = Some((op, a, b));

@@ -4,6 +4,7 @@
 //! ranges and identities, and looked for among those already written, so that a caller may ask for whatever
 //! is convenient and trust that a rule which does nothing leaves nothing behind.
 
+mod choices;
 mod code;
 mod guards;
 mod identities;

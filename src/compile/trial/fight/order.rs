@@ -91,6 +91,14 @@ impl Referee<'_> {
         }
     }
 
+    /// What a chooser knows of the order of play before any tie is tossed for.
+    pub(super) fn lead_so_far(&self, ev: &mut Evaluator, order: &Order) -> Vec<(String, Value)> {
+        let &Order::BySide([first, second]) = order else { return Vec::new() };
+        let leads = ev.emit.compare_numbers(Binary::Less, second, first, self.span);
+        let tied = ev.emit.compare_numbers(Binary::Equal, second, first, self.span);
+        order_of_play(ev, leads, tied)
+    }
+
     fn turns_by_side(&self, ev: &mut Evaluator, values: [Fraction; 2]) -> Result<()> {
         let small = usize::from(ev.store.roster.sides[1].members.len() < ev.store.roster.sides[0].members.len());
         let large = 1 - small;
@@ -118,7 +126,11 @@ impl Referee<'_> {
                     let rank = self.rank(ev, values, side);
                     self.note_initiative(ev, None, rank)?;
                 }
-                self.turns_of_side(ev, side, flags, count)
+                let known = |ev: &mut Evaluator| {
+                    let first_leads = ev.emit.code.known(if small == 0 { leads } else { follows });
+                    order_of_play(ev, first_leads, tied)
+                };
+                ev.in_situation(known, |ev| self.turns_of_side(ev, side, flags, count))
             })?;
         }
         self.note_initiative(ev, None, AFTER_BOTH)
@@ -159,6 +171,12 @@ impl Referee<'_> {
             Ok(())
         })
     }
+}
+
+/// Whether the first side `leads`, and whether the two are `tied`, with their names.
+fn order_of_play(ev: &Evaluator, leads: Operand, tied: Operand) -> Vec<(String, Value)> {
+    let first = ev.store.roster.sides[0].name;
+    vec![(format!("{first} acting first"), Value::Truth(leads)), ("initiative tied".into(), Value::Truth(tied))]
 }
 
 /// Whether a side's turns are all alike, so that it matters only how many are ready to act.

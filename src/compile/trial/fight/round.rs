@@ -2,6 +2,7 @@
 
 use super::{
     members::{Probe, Specialise, for_members},
+    order::Order,
     referee::Referee,
 };
 use crate::{
@@ -49,8 +50,10 @@ impl Referee<'_> {
             self.check_all(ev)?;
         }
         let order = self.roll_initiative(ev)?;
-        self.events_of_all(ev, Event::RoundStart)?;
+        ev.choosing.is_queued = matches!(order, Order::ByCombatant(_));
+        ev.in_situation(|ev| self.lead_so_far(ev, &order), |ev| self.events_of_all(ev, Event::RoundStart))?;
         self.take_turns(ev, order)?;
+        ev.choosing.is_queued = false;
         let going = self.going(ev)?;
         ev.when(going, |ev| self.events_of_all(ev, Event::RoundEnd))
     }

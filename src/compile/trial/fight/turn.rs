@@ -10,7 +10,7 @@ use crate::{
         evaluate::Evaluator,
         script::LineKind,
         trial::events::{Attack, Cause},
-        value::Holder,
+        value::{Holder, Value},
     },
     diagnostic::Result,
     limits,
@@ -20,6 +20,13 @@ use crate::{
 
 impl Referee<'_> {
     pub(super) fn turn(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
+        ev.choosing.turn_of = Some(side);
+        ev.in_situation(|_| vec![("whose turn".into(), Value::Holder(who.clone()))], |ev| self.act(ev, who, side))?;
+        ev.choosing.turn_of = None;
+        Ok(())
+    }
+
+    fn act(&self, ev: &mut Evaluator, who: &Holder, side: usize) -> Result<()> {
         let can_act = before_any_target(ev, |ev| self.can_act(ev, who))?;
         if ev.narrating(self.cx) {
             let cannot = ev.emit.code.not(can_act);
@@ -87,13 +94,16 @@ impl Referee<'_> {
         })?;
         let keeps =
             before_any_target(ev, |ev| ev.ask(self.cx, FightFunction::KeepsTarget, &[attacker], Emitter::as_truth))?;
-        self.aiming(attacker, side, |pick| {
-            // With one attack or one enemy, there is no target to keep.
-            if keeps != FALSE && ev.emit.code.range(attacks).high > 1 && enemies.size() > 1 {
-                return self.attacks_on_kept_target(ev, attacker, pick, attacks, keeps, enemies);
-            }
-            ev.repeat(1, attacks, |ev, number| {
-                self.with_picked(ev, pick, |ev, defender| self.attack(ev, attacker, defender, number))
+        let known = |_: &mut Evaluator| vec![("attacks this turn".into(), Value::whole(attacks))];
+        ev.in_situation(known, |ev| {
+            self.aiming(attacker, side, |pick| {
+                // With one attack or one enemy, there is no target to keep.
+                if keeps != FALSE && ev.emit.code.range(attacks).high > 1 && enemies.size() > 1 {
+                    return self.attacks_on_kept_target(ev, attacker, pick, attacks, keeps, enemies);
+                }
+                ev.repeat(1, attacks, |ev, number| {
+                    self.with_picked(ev, pick, |ev, defender| self.attack(ev, attacker, defender, number))
+                })
             })
         })
     }

@@ -4,6 +4,7 @@
 //! changes it. Rules read the trace in place of dice, which keeps the ways that a trial can go few enough to follow.
 
 mod actions;
+mod choices;
 mod effects;
 mod expressions;
 mod trials;
@@ -25,6 +26,17 @@ pub enum Trial {
 }
 
 pub fn analysis(trial: Trial, seed: u64) -> Draft {
+    generated(trial, seed).draft
+}
+
+/// One that has choices, and one measure, `goal`, to make them for.
+pub fn analysis_with_choices(trial: Trial, seed: u64) -> Draft {
+    let mut generator = generated(trial, seed);
+    generator.choices();
+    generator.draft
+}
+
+fn generated(trial: Trial, seed: u64) -> Generator {
     let mut generator = Generator {
         random: Xoshiro256PlusPlus::seed_from_u64(seed << 2 | trial as u64),
         draft: Draft::default(),
@@ -46,7 +58,7 @@ pub fn analysis(trial: Trial, seed: u64) -> Draft {
     }
     generator.effects_of_declared_events();
     generator.measures();
-    generator.draft
+    generator
 }
 
 struct Generator {

@@ -3,8 +3,13 @@
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::world::Value;
+
 /// Ways that are rarer than this are not followed to their end.
 pub const NEGLIGIBLE: f64 = 1e-15;
+
+/// How many events, and how many throws, came before an event in its step.
+pub type Beginning = (usize, usize);
 
 pub trait Dice {
     /// Gives 1 to `sides`.
@@ -12,6 +17,16 @@ pub trait Dice {
 
     fn one_in(&mut self, odds: i64) -> bool {
         self.throw(odds) == 1
+    }
+
+    /// Marks the start of an event.
+    fn begin_event(&mut self) -> Beginning {
+        Beginning::default()
+    }
+
+    /// The place of one of so many `options`, for a chooser who knows all that came before its event, and what is `known`.
+    fn choose(&mut self, _event: Beginning, _known: &[Value], _options: usize) -> usize {
+        panic!("only best play makes choices")
     }
 
     /// Whether the throws so far are too unlikely to touch any figure.
@@ -29,8 +44,8 @@ impl Dice for Xoshiro256PlusPlus {
 /// Counts through the sequences of throws like an odometer, for a caller who plays the same step again for each.
 pub struct EveryWay {
     /// The face and the sides of each die.
-    throws: Vec<(i64, i64)>,
-    made: usize,
+    pub throws: Vec<(i64, i64)>,
+    pub made: usize,
     chance_before: f64,
     pub chance: f64,
 }

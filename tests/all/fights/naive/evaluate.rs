@@ -3,7 +3,7 @@
 use num_rational::Rational64;
 
 use super::{
-    dice::Dice,
+    dice::{Beginning, Dice},
     rules::{Attribute, Definition, Map, Rules},
     syntax::{Expr, Name},
     world::{Place, Stored, Value, Who, World},
@@ -27,6 +27,10 @@ pub struct Event {
     names: Vec<((Name, Option<Value>), Value)>,
     /// What each change replaced, oldest first.
     replaced: Vec<(Place, Option<Value>)>,
+    beginning: Option<Beginning>,
+    /// The value of each choice so far, and all that they knew and chose.
+    chosen: Vec<Value>,
+    known: Vec<Value>,
 }
 
 impl Event {
@@ -144,6 +148,7 @@ impl<'a> Play<'a> {
     }
 
     fn evaluate(&mut self, expr: &Expr, scope: Scope, event: &mut Event) -> Value {
+        event.beginning.get_or_insert_with(|| self.dice.begin_event());
         match expr {
             Expr::Number(number) => Value::Number(*number),
             Expr::Word(word) => Value::Word(word),
@@ -181,6 +186,9 @@ impl<'a> Play<'a> {
             event.names.push((key, value));
             return value;
         }
+        if let Some(index) = rules.choices.get_index_of(name) {
+            return self.choice(index, event);
+        }
         if let Some(index) = rules.state.get_index_of(name) {
             return self.read(Place { owner: None, index }, scope, event);
         }
@@ -199,6 +207,22 @@ impl<'a> Play<'a> {
             "draw" => Value::whole(self.world.is_beaten(0) && self.world.is_beaten(1)),
             _ => panic!("no {name}"),
         }
+    }
+
+    /// An event that reads one choice is taken to read all that are listed before it.
+    fn choice(&mut self, index: usize, event: &mut Event) -> Value {
+        let scope = Scope { moment: Moment::EventStart, own: event.role("self"), ..Scope::default() };
+        while let Some(choice) = self.rules.choices.values().take(index + 1).nth(event.chosen.len()) {
+            for expr in &choice.knowing {
+                let value = self.evaluate(expr, scope, event);
+                event.known.push(value);
+            }
+            let option = self.dice.choose(event.beginning.unwrap(), &event.known, choice.options.len());
+            event.known.push(Value::whole(option));
+            let value = self.evaluate(&choice.options[option], scope, event);
+            event.chosen.push(value);
+        }
+        event.chosen[index]
     }
 
     fn field(&mut self, owner: Value, name: Name, scope: Scope, event: &mut Event) -> Value {

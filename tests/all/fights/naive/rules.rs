@@ -14,6 +14,7 @@ pub type Band = Vec<(usize, Expr)>;
 #[derive(Default)]
 pub struct Rules {
     pub definitions: Map<Definition>,
+    pub choices: Map<Choice>,
     pub state: Map<Attribute>,
     pub kinds: Map<Map<Attribute>>,
     pub sides: [Side; 2],
@@ -50,6 +51,11 @@ pub struct Side {
 pub struct Definition {
     pub parameters: Vec<Name>,
     pub body: Expr,
+}
+
+pub struct Choice {
+    pub options: Vec<Expr>,
+    pub knowing: Vec<Expr>,
 }
 
 #[derive(Clone)]
@@ -101,6 +107,7 @@ impl Rules {
         let section = |name| entries(cell.get(name));
         let mut rules = Self {
             definitions: section("define").map(definition).collect(),
+            choices: section("choices").map(|(name, keys)| (name, choice(keys))).collect(),
             state: attributes(cell.get("state"), None),
             kinds: section("combatants")
                 .map(|(name, own)| (name, attributes(cell.get("attributes"), Some(own))))
@@ -177,6 +184,11 @@ impl Rules {
             Expr::Apply(_, parts) => any(parts),
         }
     }
+}
+
+fn choice(keys: &Value) -> Choice {
+    let [options, knowing] = ["options", "knowing"].map(|key| list(keys.get(key)).map(expression).collect());
+    Choice { options, knowing }
 }
 
 fn entries(table: Option<&Value>) -> impl Iterator<Item = (Name, &Value)> {

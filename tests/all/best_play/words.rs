@@ -1,0 +1,84 @@
+//! What is said of best play: the short lines, the table and the story.
+
+use crate::support::{Project, repository};
+
+fn with_case(name: &str) -> Project {
+    Project::new().with("game.toml", std::fs::read(repository(&format!("tests/cases/best/{name}.toml"))).unwrap())
+}
+
+const RUN: &[&str] = &["run", "game.toml", "--no-charts", "--engine", "exact"];
+
+#[test]
+fn a_threshold_is_told_as_one() {
+    let project = with_case("pig");
+    project.oddsmith(RUN).succeeded().says("if points >= 21: true\n  otherwise: false\nThat is best play");
+    // At 22 points, holding keeps them, and one more roll gives 5/6 of 26.
+    let table = project.read("output/game/results.policy.csv");
+    assert!(table.starts_with("choice,points,best option,worth of false,worth of true,times per trial\n"), "{table}");
+    assert!(table.contains("\nhold,22,true,21.6666666667,22,"), "{table}");
+}
+
+#[test]
+fn each_choice_says_what_it_knew() {
+    let outcome = with_case("two-choices").oddsmith(RUN).succeeded();
+    outcome.says("Choose twist, knowing first:").says("Choose twist_again, knowing first, second and twist:");
+}
+
+#[test]
+fn the_short_lines_give_what_they_are_said_to() {
+    let project = with_case("potion");
+    let said = project.oddsmith(RUN).succeeded().stdout;
+    let lines = Vec::from_iter(said.split("hero.potions = 2:").nth(1).unwrap().lines().map(str::trim).skip(2));
+    let rules = lines.iter().take_while(|line| !line.starts_with("That"));
+    let rule = Vec::from_iter(rules.map(|line| line.replace("otherwise:", "else").replace(':', " then"))).join(" ");
+    let claimed = lines.iter().find_map(|line| line.strip_prefix("That gives ")?.split('%').next()).unwrap();
+
+    let by_rule = project.read("game.toml").replace("[choices.drink]\noptions = [false, true]", "");
+    let by_rule =
+        by_rule.replace("[best]\nhighest = \"win\"", "").replace("when = \"drink\"", &format!("when = {rule:?}"));
+    project.write("rule.toml", by_rule);
+    let gives = 100.0 * project.results_of("rule.toml", &["--engine", "exact"]).value(&["2", "win"]);
+    assert!((gives - claimed.parse::<f64>().unwrap()).abs() <= 0.005, "{rule} gives {gives}, not {claimed}");
+}
+
+#[test]
+fn a_story_tells_what_each_option_was_worth() {
+    // From no points, rolling on is worth the whole game.
+    let story = with_case("pig").oddsmith(&["explain", "game.toml", "--rules"]).succeeded();
+    story
+        .says("chooses hold = false, since score is then 8.142 with false, 0.000 with true")
+        .says("the best of false, true");
+    let story = with_case("potion").oddsmith(&["explain", "game.toml", "--cell", "1"]).succeeded();
+    story.says("chooses drink = false, since win is then ");
+}
+
+#[test]
+fn worths_in_a_story_include_the_steps_so_far() {
+    let analysis = r#"
+        state.place = 0
+        choices.stride.options = [1, 2]
+        effects.walk = { on = "step", set.place = "place + stride" }
+        repeat.until = "place >= 4"
+        best.lowest = "time"
+        measure.time = "mean(steps)""#;
+    let story = Project::new().with("walk.toml", analysis).oddsmith(&["explain", "walk.toml"]).succeeded().stdout;
+    assert_eq!(story.matches("time is then 3.000 with 1, 2.000 with 2").count(), 2, "{story}");
+}
+
+#[test]
+fn check_notices_a_changed_policy() {
+    let project = with_case("take-or-reroll");
+    project.oddsmith(RUN).succeeded();
+    project.write("output/game/results.policy.txt", "always true");
+    project
+        .oddsmith(&["check", "game.toml", "--no-charts", "--engine", "exact"])
+        .with_status(1)
+        .says("results.policy.txt");
+}
+
+#[test]
+fn a_choice_that_nothing_reads_is_mentioned() {
+    let project = with_case("take-or-reroll");
+    project.write("game.toml", project.read("game.toml") + "\n[choices.spare]\noptions = [1, 2]\n");
+    project.oddsmith(RUN).succeeded().says("Choices that no cell reaches: spare.");
+}
