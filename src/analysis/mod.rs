@@ -124,7 +124,8 @@ impl<'a> Analysis<'a> {
         let (kept, limits, comparisons, uses, doubts, drawn, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>, Vec<_>) =
             cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
-        let (plan, doubts) = (scenario.presentation.plan(&outline)?, doubts.into_iter().flatten().collect());
+        let plan = scenario.presentation.plan_with(&outline, || scenario.case_columns())?;
+        let doubts = doubts.into_iter().flatten().collect();
         let fractions = Wanted::by(&plan, scenario);
         let decks = decks.into_iter().flatten().collect();
         Ok(Self {

@@ -3,8 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ChartKind, ChartPlan, Compare, Dimension, Format, Landmarks, Look, OutputKeys, Scale, Subject, Theme, View,
-    Wording, Written, file_names::FileNames, keys::ChartKeys, lookup::PlanBuilder, values::StatedFigure,
+    CaseColumn, ChartKind, ChartPlan, Compare, Dimension, Emphasis, Format, Landmarks, Look, OutputKeys, Scale,
+    Subject, View, Wording, Written,
+    file_names::{FileNames, NARROW},
+    keys::ChartKeys,
+    lookup::PlanBuilder,
+    values::StatedFigure,
 };
 use crate::{diagnostic::Result, document::At};
 
@@ -12,14 +16,18 @@ const WIDTHS: RangeInclusive<u32> = 320..=4000;
 const HEIGHTS: RangeInclusive<u32> = 200..=4000;
 
 impl PlanBuilder<'_> {
-    pub fn charts(&self, keys: &OutputKeys) -> Result<Vec<ChartPlan>> {
-        let theme = keys.theme.unwrap_or_default();
+    pub fn charts(&self, keys: &OutputKeys, columns: &[CaseColumn]) -> Result<Vec<ChartPlan>> {
+        let usual = Look {
+            theme: keys.theme.unwrap_or_default(),
+            has_narrow_png: keys.narrow_png == Some(true),
+            ..Look::default()
+        };
         let mut names = FileNames::without(&[]);
-        let mut charts = if keys.chart.is_none() { self.default_charts(theme) } else { Vec::new() };
+        let mut charts = if keys.chart.is_none() { self.default_charts(usual) } else { Vec::new() };
         for keys in keys.chart.iter().flatten() {
-            let mut chart = self.chart(keys, theme)?;
+            let mut chart = self.chart(keys, usual, columns)?;
             if let Some(name) = &keys.name {
-                chart.name = names.claim(name, &name.span, false)?;
+                chart.name = names.claim(name, &name.span, Some(NARROW))?;
             }
             charts.push(chart);
         }
@@ -27,14 +35,14 @@ impl PlanBuilder<'_> {
             let is_of_chances = chart.view.subjects.len() > 1
                 && self.plan.by_member(&chart.view.subjects).is_none()
                 && self.is_of_chances(&chart.view);
-            chart.name =
-                names.invent(&if is_of_chances { "chances".into() } else { self.default_name(&chart.view) }, false);
+            chart.name = names
+                .invent(&if is_of_chances { "chances".into() } else { self.default_name(&chart.view) }, Some(NARROW));
         }
         Ok(charts)
     }
 
     /// Each subject alone; but measures that would be one bar each share a chart with those of their kind.
-    fn default_charts(&self, theme: Theme) -> Vec<ChartPlan> {
+    fn default_charts(&self, look: Look) -> Vec<ChartPlan> {
         let is_one_cell = self.outline.axes.iter().all(|axis| axis.labels.len() == 1);
         let kind = |subject: usize| self.outline.measures.get(subject).map(|measure| measure.kind);
         let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -61,13 +69,16 @@ impl PlanBuilder<'_> {
             series: Vec::new(),
             panels: Vec::new(),
             wording: Wording::default(),
-            look: Look { theme, ..Look::default() },
+            look,
+            emphasis: Emphasis::default(),
+            against: None,
         };
         groups.into_iter().map(chart).collect()
     }
 
-    fn chart(&self, keys: &At<ChartKeys>, theme: Theme) -> Result<ChartPlan> {
-        let view = self.view(keys, &keys.choice)?;
+    fn chart(&self, keys: &At<ChartKeys>, usual: Look, columns: &[CaseColumn]) -> Result<ChartPlan> {
+        let mut view = self.view(keys, &keys.choice)?;
+        let against = self.against(keys, &mut view, columns)?;
         self.check_numbers(keys, &view, "drawn")?;
         if let Some(format) = keys.choice.format.as_ref().filter(|format| ***format == Format::Fraction) {
             return Err(format
@@ -75,7 +86,7 @@ impl PlanBuilder<'_> {
                 .fix("put `format = \"fraction\"` in a `[[table]]`"));
         }
         let [x, series, mut panels] = self.roles(&view, [&keys.x, &keys.series, &keys.panels])?;
-        let kind = keys.kind.as_ref().map(|kind| **kind);
+        let kind = keys.kind.as_ref().map(|kind| **kind).or(against.as_ref().map(|_| ChartKind::Scatter));
         let chances = view.subjects.iter().filter(|&&subject| self.plan.subjects[subject].is_chance()).count();
         if view.baseline.as_ref().is_none_or(|(_, compare)| *compare == Default::default())
             && (1..view.subjects.len()).contains(&chances)
@@ -94,12 +105,19 @@ impl PlanBuilder<'_> {
             let cause = "with `baseline` or `show`, figures are not parts of a whole, so they cannot be stacked";
             return Err(at.fault(cause).fix("write `kind = \"bar\"`"));
         }
-        let look = self.look(keys, &view, theme)?;
-        let kind = kind.or((look.scale == Scale::Log).then_some(ChartKind::Line));
-        Ok(ChartPlan { name: String::new(), view, kind, x, series, panels, wording: keys.wording.clone(), look })
+        let (look, emphasis) = (self.look(keys, &view, usual)?, self.emphasis(keys, &view)?);
+        let kind = kind.or((look.scale == Scale::Log || look.steps.is_some()).then_some(ChartKind::Line));
+        if let Some(steps) = keys.steps.as_ref().filter(|_| kind != Some(ChartKind::Line)) {
+            return Err(steps.fault("only lines can be drawn as steps").fix("write `kind = \"line\"`"));
+        }
+        if let Some(colours) = keys.colours.as_ref().filter(|_| kind == Some(ChartKind::Heatmap)) {
+            return Err(colours.fault("a heat map's colours stand for its figures").fix("leave out `colours`"));
+        }
+        let wording = keys.wording.clone();
+        Ok(ChartPlan { name: String::new(), view, kind, x, series, panels, wording, look, emphasis, against })
     }
 
-    fn look(&self, keys: &ChartKeys, view: &View, theme: Theme) -> Result<Look> {
+    fn look(&self, keys: &ChartKeys, view: &View, usual: Look) -> Result<Look> {
         if let Some(size) = keys.size.as_ref().filter(|size| !WIDTHS.contains(&size[0]) || !HEIGHTS.contains(&size[1]))
         {
             let cause = format!(
@@ -112,11 +130,18 @@ impl PlanBuilder<'_> {
             return Err(size.fault(cause));
         }
         if let Some(scale) = keys.scale.as_ref().filter(|scale| ***scale == Scale::Log)
-            && keys.kind.as_ref().is_some_and(|kind| **kind != ChartKind::Line)
+            && keys
+                .kind
+                .as_ref()
+                .is_some_and(|kind| matches!(**kind, ChartKind::Bar | ChartKind::Stacked | ChartKind::Heatmap))
         {
-            return Err(scale.fault("only lines can have a log scale").fix("write `kind = \"line\"`"));
+            return Err(scale
+                .fault("only lines, dots and scatters can have a log scale")
+                .fix("write `kind = \"line\"`"));
         }
-        if let (Some(label), None) = (&keys.wording.reference_label, &keys.reference) {
+        if let (Some(label), None) = (&keys.wording.reference_label, &keys.reference)
+            && keys.diagonal.as_deref() != Some(&true)
+        {
             return Err(label.fault("there is no line for this to name").fix("add `reference` and a figure"));
         }
         Ok(Look {
@@ -126,7 +151,9 @@ impl PlanBuilder<'_> {
             landmarks: self.landmarks(keys, view)?,
             scale: keys.scale.as_ref().map_or_else(Scale::default, |scale| **scale),
             size: keys.size.as_ref().map(|size| **size),
-            theme: keys.theme.unwrap_or(theme),
+            theme: keys.theme.unwrap_or(usual.theme),
+            steps: keys.steps.as_deref().copied(),
+            ..usual
         })
     }
 

@@ -7,6 +7,8 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 
 /// What a table's name ends with in the name of its list of differences from a published table.
 pub const DIFFERENCES: &str = "-differences";
+/// What a chart's name ends with in the name of its layout for phones.
+pub const NARROW: &str = ".narrow";
 
 /// Leaves room for endings within the 255 bytes that file systems allow.
 const LONGEST: usize = 120;
@@ -21,21 +23,21 @@ impl FileNames {
         Self { taken: reserved.iter().map(|name| folded(name)).collect() }
     }
 
-    /// Takes a name that the analysis chose, or refuses it.
-    pub fn claim(&mut self, name: &str, span: &Span, has_differences: bool) -> Result<String> {
+    /// Takes a name that the analysis chose, or refuses it. `companion` is the ending of a second name that goes with it.
+    pub fn claim(&mut self, name: &str, span: &Span, companion: Option<&str>) -> Result<String> {
         let cause = if let Some(flaw) = flaw(name) {
             format!("this cannot be the name of a file: {flaw}")
-        } else if !self.take(name, has_differences) {
+        } else if !self.take(name, companion) {
             "another output file has this name already, if capitals are ignored".into()
         } else {
             return Ok(name.into());
         };
-        let fix = format!("write `name = \"{}\"`; a `title` may be any text", self.invent(name, has_differences));
+        let fix = format!("write `name = \"{}\"`; a `title` may be any text", self.invent(name, companion));
         Err(Diagnostic::meaning(span, cause).fix(fix))
     }
 
     /// Takes a safe name that is as like `wish` as can be.
-    pub fn invent(&mut self, wish: &str, has_differences: bool) -> String {
+    pub fn invent(&mut self, wish: &str, companion: Option<&str>) -> String {
         let words = wish.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
         let mut stem = words.collect::<Vec<_>>().join("-");
         while stem.len() > LONGEST - "-100000".len() {
@@ -46,15 +48,15 @@ impl FileNames {
         }
         let numbered = (2..).map(|number| format!("{stem}-{number}"));
         let mut names = [stem.clone()].into_iter().chain(numbered);
-        names.find(|name| flaw(name).is_none() && self.take(name, has_differences)).expect("numbers do not run out")
+        names.find(|name| flaw(name).is_none() && self.take(name, companion)).expect("numbers do not run out")
     }
 
-    fn take(&mut self, name: &str, has_differences: bool) -> bool {
+    fn take(&mut self, name: &str, companion: Option<&str>) -> bool {
         let name = folded(name);
-        let differences = has_differences.then(|| name.clone() + DIFFERENCES);
-        let is_free = !self.taken.contains(&name) && !differences.iter().any(|name| self.taken.contains(name));
+        let companion = companion.map(|ending| name.clone() + ending);
+        let is_free = !self.taken.contains(&name) && !companion.iter().any(|name| self.taken.contains(name));
         if is_free {
-            self.taken.extend([name].into_iter().chain(differences));
+            self.taken.extend([name].into_iter().chain(companion));
         }
         is_free
     }

@@ -24,6 +24,8 @@ keys! {
         labels: ByName<(String, At<String>)> = "Some words",
         /// The colours of every chart that does not choose its own.
         theme: Option<Theme>,
+        /// Whether each chart's layout for phones is saved as a PNG, beside its SVG.
+        narrow_png: Option<bool>,
     }
 }
 
@@ -94,12 +96,62 @@ keys! {
         range: Option<At<[StatedFigure; 2]>>,
         /// A figure to mark with a line, such as "50%".
         reference: Option<At<StatedFigure>>,
-        /// How a line chart's figures are spaced.
+        /// How the figures of lines, dots or a scatter are spaced.
         scale: Option<At<Scale>>,
+        /// Whether lines hold each figure until the next case.
+        steps: Option<At<bool>>,
+        /// The cases that stand out, such as { level = "4..6" }; the rest are muted.
+        highlight: Option<At<Cases>>,
+        /// Words to put on a point.
+        note | notes: Option<Several<At<NoteKeys>>>,
+        /// The series of each colour, such as { blue = ["Sword", "Magic sword"] }. Several get shades of it.
+        colours | colors: Option<At<ColourKeys>>,
+        /// Whether a break-even or a best that lies along the chart is marked.
+        marks: Option<bool>,
+        /// What runs along the foot of a scatter: a measure, an axis of numbers, or a column of an axis's table.
+        against: Option<At<String>> = "hit_dice",
+        /// How the figures along the foot of a scatter are spaced.
+        x_scale: Option<At<Scale>>,
+        /// Whether a scatter has the line on which its two figures are equal.
+        diagonal: Option<At<bool>>,
         /// Width and height as displayed; the PNG has twice as many pixels each way.
         size: Option<At<[u32; 2]>>,
         /// Its colours.
         theme: Option<Theme>,
+    }
+}
+
+keys! {
+    #[derive(Clone, Debug)]
+    pub struct NoteKeys: "a note" {
+        /// The point that it is about, such as { level = 4 }.
+        at: At<Cases> = "Troll",
+        /// Its words.
+        text: At<String>,
+    }
+}
+
+keys! {
+    #[derive(Clone, Debug)]
+    pub struct ColourKeys: "`colours`" {
+        /// The series that are blue.
+        blue: Option<At<Cases>>,
+        /// The series that are orange.
+        orange: Option<At<Cases>>,
+        /// The series that are green.
+        green: Option<At<Cases>>,
+        /// The series that are pink.
+        pink: Option<At<Cases>>,
+        /// The series that are sky blue.
+        sky: Option<At<Cases>>,
+        /// The series that are red.
+        red: Option<At<Cases>>,
+        /// The series that are purple.
+        purple: Option<At<Cases>>,
+        /// The series that are grey.
+        grey | gray: Option<At<Cases>>,
+        /// The series that are yellow.
+        yellow: Option<At<Cases>>,
     }
 }
 
@@ -119,7 +171,7 @@ keys! {
         y_label: Option<String>,
         /// What the chart shows, for readers who cannot see it.
         alt: Option<String>,
-        /// The words for the line at `reference`.
+        /// The words for the line at `reference`, or for the diagonal.
         reference_label: Option<At<String>>,
     }
 }

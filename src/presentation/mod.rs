@@ -3,6 +3,7 @@
 mod best_cases;
 mod break_evens;
 mod charts;
+mod emphasis;
 mod expectations;
 mod file_names;
 mod keys;
@@ -10,6 +11,7 @@ mod lookup;
 mod plan;
 mod printed;
 mod request;
+mod scatter;
 mod search;
 mod subjects;
 mod tables;
@@ -17,8 +19,8 @@ mod values;
 mod view;
 mod written;
 
-pub(crate) use file_names::DIFFERENCES;
 pub use file_names::flaw as file_name_flaw;
+pub(crate) use file_names::{DIFFERENCES, NARROW};
 pub use keys::OutputKeys;
 pub(crate) use keys::Wording;
 pub(crate) use lookup::{axis_called, find, loose, range_of, unknown};

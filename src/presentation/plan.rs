@@ -45,7 +45,12 @@ impl Plan {
     /// The figures that each table, chart and expectation chooses.
     pub(crate) fn views(&self) -> impl Iterator<Item = &View> {
         let tables = self.tables.iter().map(|table| &table.view);
-        tables.chain(self.charts.iter().map(|chart| &chart.view)).chain(self.expectations.iter().map(|it| &it.view))
+        let against = self.charts.iter().filter_map(|chart| match &chart.against.as_ref()?.source {
+            AgainstSource::Figures(view) => Some(view),
+            AgainstSource::Numbers(..) => None,
+        });
+        let charts = self.charts.iter().map(|chart| &chart.view).chain(against);
+        tables.chain(charts).chain(self.expectations.iter().map(|it| &it.view))
     }
 }
 
@@ -285,6 +290,68 @@ pub struct ChartPlan {
     pub panels: Vec<Dimension>,
     pub wording: Wording,
     pub look: Look,
+    pub emphasis: Emphasis,
+    /// `Some` for a scatter.
+    pub against: Option<Against>,
+}
+
+/// What a chart draws the eye to.
+#[derive(Clone, Debug, Default)]
+pub struct Emphasis {
+    pub highlight: Option<Selection>,
+    pub notes: Vec<(Selection, String)>,
+    pub colours: Vec<(Hue, Selection)>,
+    pub is_unmarked: bool,
+}
+
+/// The figures of a view that have one of these cases on each of these dimensions.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// Places among the cases or subjects that the view keeps.
+    pub places: Vec<(Dimension, Vec<usize>)>,
+    /// Labels or ranges, which can be checked only against results; empty for all.
+    pub outcomes: Vec<String>,
+    pub span: Span,
+}
+
+/// A colour by its name. Each theme has its own version of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hue {
+    Blue,
+    Orange,
+    Green,
+    Pink,
+    Sky,
+    Red,
+    Purple,
+    Grey,
+    Yellow,
+}
+
+/// What runs along the foot of a scatter.
+#[derive(Clone, Debug)]
+pub struct Against {
+    pub title: String,
+    pub source: AgainstSource,
+    pub scale: Scale,
+    pub has_diagonal: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum AgainstSource {
+    Figures(View),
+    /// An axis, and the number that goes with each of its cases.
+    Numbers(usize, Vec<Option<f64>>),
+}
+
+/// A column of the table whose rows are the cases of an axis.
+#[derive(Clone, Debug)]
+pub struct CaseColumn {
+    pub axis: usize,
+    pub header: String,
+    /// For each case, if it has a number there.
+    pub numbers: Vec<Option<f64>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -297,6 +364,8 @@ pub struct Look {
     pub scale: Scale,
     pub size: Option<[u32; 2]>,
     pub theme: Theme,
+    pub steps: Option<bool>,
+    pub has_narrow_png: bool,
 }
 
 /// The figures that a chart's keys put on a scale.

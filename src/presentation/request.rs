@@ -1,6 +1,6 @@
 //! An analysis's output keys, and the plan that they give.
 
-use super::{OutputKeys, Plan, Printed, Search, Subject, keys::Named, lookup::PlanBuilder, subjects};
+use super::{CaseColumn, OutputKeys, Plan, Printed, Search, Subject, keys::Named, lookup::PlanBuilder, subjects};
 use crate::{
     diagnostic::{Excerpt, Result, Span},
     results::Outline,
@@ -35,10 +35,17 @@ impl Presentation {
 
     /// Checks every key against the axes and measures, and fills in what was left out. This is quick.
     pub fn plan(&self, outline: &Outline) -> Result<Plan> {
+        self.plan_with(outline, Vec::new)
+    }
+
+    /// The same, where a scatter may also be set against the `columns` of the axes' tables.
+    pub(crate) fn plan_with(&self, outline: &Outline, columns: impl FnOnce() -> Vec<CaseColumn>) -> Result<Plan> {
+        let has_scatter = self.keys.chart.iter().flatten().any(|chart| chart.against.is_some());
+        let columns = if has_scatter { columns() } else { Vec::new() };
         let mut builder = PlanBuilder { outline, plan: Plan::default() };
         builder.name_subjects(&self.keys)?;
         let tables = builder.tables(&self.keys, &self.printed)?;
-        let charts = builder.charts(&self.keys)?;
+        let charts = builder.charts(&self.keys, &columns)?;
         let expectations =
             self.keys.expect.iter().flatten().map(|keys| builder.expectation(keys)).collect::<Result<_>>()?;
         Ok(Plan { tables, charts, expectations, ..builder.plan })

@@ -1,7 +1,10 @@
 //! Planning tables: those asked for, and fitting ones where none is.
 
 use super::{
-    Dimension, OutputKeys, Printed, TablePlan, View, file_names::FileNames, keys::TableKeys, lookup::PlanBuilder,
+    Dimension, OutputKeys, Printed, TablePlan, View,
+    file_names::{DIFFERENCES, FileNames},
+    keys::TableKeys,
+    lookup::PlanBuilder,
 };
 use crate::{diagnostic::Result, document::At};
 
@@ -18,7 +21,7 @@ impl PlanBuilder<'_> {
         for (keys, printed) in keys.table.iter().flatten().zip(printed) {
             let mut table = self.table(keys, printed.as_ref())?;
             if let Some(name) = &keys.name {
-                table.name = names.claim(name, &name.span, printed.is_some())?;
+                table.name = names.claim(name, &name.span, printed.as_ref().and(Some(DIFFERENCES)))?;
             }
             tables.push(table);
         }
@@ -29,7 +32,7 @@ impl PlanBuilder<'_> {
         unshown.extend(places.filter(|subject| !is_shown(subject)).map(|subject| vec![subject]));
         tables.extend(unshown.into_iter().map(|group| self.fitting_table(self.whole_view(group), Default::default())));
         for table in tables.iter_mut().filter(|table| table.name.is_empty()) {
-            table.name = names.invent(&self.default_name(&table.view), table.published.is_some());
+            table.name = names.invent(&self.default_name(&table.view), table.published.as_ref().and(Some(DIFFERENCES)));
         }
         Ok(tables)
     }
@@ -56,7 +59,7 @@ impl PlanBuilder<'_> {
         }
         if is_wanted {
             let taken: Vec<_> = self.plan.tables.iter().map(|table| table.name.as_str()).chain(RESERVED).collect();
-            let name = FileNames::without(&taken).invent(&self.plan.subjects[added].name, false);
+            let name = FileNames::without(&taken).invent(&self.plan.subjects[added].name, None);
             let table = self.fitting_table(self.whole_view(vec![added]), Default::default());
             self.plan.tables.push(TablePlan { name, ..table });
         }

@@ -137,6 +137,10 @@ choice!(
         Line = "line" | "lines",
         Heatmap = "heatmap" | "heat map",
         Stacked = "stacked",
+        Dots = "dots" | "dot" | "dot plot",
+        /// Dots, from the highest figure down.
+        Ranked = "ranked",
+        Scatter = "scatter" | "scatter plot",
     }
 );
 

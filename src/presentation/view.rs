@@ -135,7 +135,7 @@ impl PlanBuilder<'_> {
         }
     }
 
-    fn check_has<T>(&self, at: &At<T>, view: &View, dimension: Dimension) -> Result<()> {
+    pub fn check_has<T>(&self, at: &At<T>, view: &View, dimension: Dimension) -> Result<()> {
         let name = &self.plan.subjects[view.subjects[0]].name;
         match dimension {
             _ if view.dimensions().contains(&dimension) => Ok(()),

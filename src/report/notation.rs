@@ -30,6 +30,16 @@ pub struct Notation {
 }
 
 impl Notation {
+    /// For numbers that are no figures of the analysis, such as a table's.
+    pub const PLAIN: Self = Self {
+        format: Format::Decimal,
+        compare: None,
+        is_chance: false,
+        is_points: false,
+        decimals: 1,
+        has_chosen_decimals: false,
+    };
+
     /// The notation of each of a grid's subjects. Chances share one, so that their columns look alike.
     pub fn for_grid(grid: &Grid, medium: Medium) -> Vec<Self> {
         let subjects: Vec<_> = grid.subjects().collect();
@@ -69,6 +79,15 @@ impl Notation {
     /// Of one or more notations, that with the most decimals.
     pub fn finest(notations: &[Self]) -> Self {
         *notations.iter().max_by_key(|notation| notation.decimals).expect("a view has a subject")
+    }
+
+    /// The same, but with the decimals that give a small figure two digits, as far as it has them and they can be trusted.
+    pub fn fine_enough_for(self, value: Amount) -> Self {
+        let [size, margin] = [value.value.abs(), value.margin()].map(|it| it * self.factor());
+        let trusted = if margin > 0.0 { -libm::log10(margin).floor() } else { f64::INFINITY };
+        let wanted = (1.0 - libm::log10(size).floor()).min(trusted).clamp(0.0, 5.0) as usize;
+        let is_kept = self.has_chosen_decimals || (value.is_exact() && size.fract() == 0.0) || size == 0.0;
+        if is_kept { self } else { Self { decimals: self.decimals.max(wanted), ..self } }
     }
 
     /// What a figure is multiplied by when it is written.

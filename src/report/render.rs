@@ -91,6 +91,6 @@ fn table_files(figures: &Figures, plan: &TablePlan) -> Result<(Vec<TextTable>, V
 
 fn chart_files(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<(Drawing, Vec<File>)> {
     let drawing = chart::draw(figures, plan, about)?;
-    let files = Drawing::FORMATS.iter().map(|format| drawing.file(format)).collect();
+    let files = drawing.files();
     Ok((drawing, files))
 }

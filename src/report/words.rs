@@ -93,6 +93,11 @@ pub fn context(grid: &Grid, shown: &[Dimension]) -> Vec<String> {
     sentences
 }
 
+/// The words for the case that figures are set against, if there is one.
+pub fn baseline(grid: &Grid) -> Option<String> {
+    grid.view.baseline.as_ref().map(|(pin, _)| pinned(grid, pin).replace(['“', '”'], ""))
+}
+
 fn break_even(grid: &Grid, subject: &Subject) -> Option<String> {
     let (plan, break_even) = (grid.figures.plan, subject.break_even()?);
     let measure = &plan.subjects[break_even.measure];

@@ -16,6 +16,7 @@ mod bare_axis;
 mod behaviour;
 mod builtin;
 mod case;
+mod case_columns;
 mod cast;
 mod cell;
 mod checks;

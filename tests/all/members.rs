@@ -90,7 +90,7 @@ fn each_such_measure_is_one_table_and_one_chart() {
     assert!(printed.contains("Magic user 25% Guard 25%"), "{printed}");
     assert!(printed.contains("Magic user 1.50 Guard 3.75"), "{printed}");
     let files = project.files("output/a");
-    let charts: Vec<_> = files.keys().filter_map(|name| name.rsplit('/').next()?.strip_suffix(".svg")).collect();
+    let charts: Vec<_> = files.keys().filter_map(|name| name.rsplit('/').next()?.strip_suffix(".png")).collect();
     assert_eq!(charts, ["dies", "hp", "win"]);
     assert!(project.read("output/a/dies.svg").contains("Magic user"));
 }

@@ -59,7 +59,7 @@ fn a_run_without_charts_keeps_pictures_for_as_long_as_they_are_true() {
         project.write("analyses/a.toml", FIRST);
         project.oddsmith(&["run", "--trials", "1000"]).succeeded();
         project.write("analyses/a.toml", edited);
-        project.oddsmith(RUN).succeeded().says("Removed 2 pictures");
+        project.oddsmith(RUN).succeeded().says("Removed 3 pictures");
         assert!(!project.path("output/a/first.png").exists());
     }
 }

@@ -1,9 +1,12 @@
-//! Settling what a chart leaves open: its kind, and the part that each dimension plays.
+//! Settling what a chart leaves open: its kind, the part that each dimension plays, and what it has no room for.
 
-use super::theme::MOST_SERIES;
+use super::{emphasis::Chosen, theme::MOST_SERIES};
 use crate::{
-    presentation::{ChartKind, ChartPlan, Dimension, Show},
-    report::grid::Grid,
+    presentation::{AgainstSource, ChartKind, ChartPlan, Dimension, Show},
+    report::{
+        grid::{Band, Grid},
+        number,
+    },
 };
 
 /// Fewer numbers than this make a poor line.
@@ -12,6 +15,15 @@ const FEWEST_ON_A_LINE: usize = 4;
 const MOST_FITTING_BARS: usize = 72;
 /// More lines than this read better as a heat map.
 const MOST_FITTING_LINES: usize = 8;
+/// More named bars than this read better as a ranking.
+const MOST_UNRANKED: usize = 40;
+
+const MOST_PANELS: usize = 16;
+/// Categories that each need a label.
+const MOST_LABELLED: usize = 120;
+const MOST_DOTTED: usize = 300;
+/// Bars, points or tiles in all, past which there are fewer categories.
+const MOST_MARKS: usize = 12_000;
 
 /// The kind, and the dimensions that make the `x`, the series and the panels.
 pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]) {
@@ -34,7 +46,13 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]
     if kind == Some(ChartKind::Stacked) && series.is_empty() {
         series.extend(free.pop_if(|last| !matches!(last, Dimension::Axis(_))));
     }
-    if x.is_empty() {
+    if x.is_empty() && matches!(kind, Some(ChartKind::Dots | ChartKind::Ranked | ChartKind::Scatter)) {
+        let numbered = plan.against.as_ref().and_then(|against| match against.source {
+            AgainstSource::Numbers(axis, _) => Some(Dimension::Axis(axis)),
+            AgainstSource::Figures(_) => None,
+        });
+        x.extend(take_best(&mut free, |it| (Some(*it) == numbered, *it == Dimension::Outcome, size(it))));
+    } else if x.is_empty() {
         x.extend(take_best(&mut free, |it| {
             (*it == Dimension::Outcome, is_run(it), *it != Dimension::Measure || grid.by_member().is_some(), size(it))
         }));
@@ -53,6 +71,7 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]
         bars if x == [Dimension::Outcome] && (bars == 1 || (bars <= 3 && bars * count(&x) <= 24)) => ChartKind::Bar,
         lines if lines > MOST_SERIES || (lines > MOST_FITTING_LINES && plan.series.is_empty()) => ChartKind::Heatmap,
         _ if runs => ChartKind::Line,
+        ..=3 if count(&x) > MOST_UNRANKED && plan.look.horizontal.is_none() => ChartKind::Ranked,
         bars if bars > 3 && bars * count(&x) > MOST_FITTING_BARS => ChartKind::Heatmap,
         _ => ChartKind::Bar,
     });
@@ -61,6 +80,39 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]
         std::mem::swap(&mut x, &mut series);
     }
     (kind, [x, series, panels])
+}
+
+/// Drops the entries that a chart has no room for. Gives the ranks of those left, if they are part of a ranking, and says what it did.
+pub fn thin(kind: ChartKind, [x, series, panels]: [&mut Band; 3], stressed: &[&Chosen]) -> (Vec<usize>, Vec<String>) {
+    let mut notes = Vec::from_iter(panels.limit(MOST_PANELS));
+    let rows = |most: usize| (most / panels.len().div_ceil(3)).max(40);
+    notes.extend(series.limit(if kind == ChartKind::Heatmap { rows(MOST_LABELLED) } else { MOST_SERIES }));
+    let affordable = (MOST_MARKS / (series.len() * panels.len())).max(40);
+    let most = match (kind, x.numbers()) {
+        (ChartKind::Scatter, _) => affordable,
+        (ChartKind::Dots | ChartKind::Ranked, _) => affordable.min(rows(MOST_DOTTED)),
+        (_, None) => affordable.min(rows(MOST_LABELLED)),
+        // Outcomes have been grouped already, and to skip some would hide their chances.
+        _ if x.dimensions == [Dimension::Outcome] => usize::MAX,
+        (ChartKind::Line, _) => affordable.min(1000),
+        _ => affordable.min(250),
+    };
+    let count = x.len();
+    if kind != ChartKind::Ranked || count <= most {
+        notes.extend(x.limit(most));
+        return (Vec::new(), notes);
+    }
+    // Both ends of a long ranking, enough of the middle to show its shape, and whatever the keys name.
+    let (end, stride) = (most.min(80) / 4, number::round_step(count as f64 / (most.min(80) / 2) as f64) as usize);
+    let is_named = |&rank: &usize| stressed.iter().any(|it| it.has_entry(x, &x.entries[rank - 1]) == Some(true));
+    let sample = (1..=count).filter(|rank| *rank <= end || *rank > count - end || rank % stride == 0);
+    let ranks = std::collections::BTreeSet::from_iter(sample.chain((1..=count).filter(is_named).take(most / 2)));
+    x.entries = ranks.iter().map(|rank| x.entries[rank - 1].clone()).collect();
+    let [count, stride] = [count, stride].map(number::grouped);
+    notes.push(format!(
+        "Of {count} cases, the first {end}, the last {end} and one in {stride} are drawn, each with its rank."
+    ));
+    (ranks.into_iter().collect(), notes)
 }
 
 /// Removes the first of the dimensions that score highest.

@@ -1,54 +1,120 @@
-//! Bars, side by side or stacked, upright or horizontal.
+//! Bars, side by side or stacked, upright or horizontal. Bars that all bear their figures have no axis or grid.
 
 use super::{
-    canvas::{Anchor, Canvas, Stroke},
+    canvas::{Anchor, Canvas, Marker, Stroke},
+    captions::Captions,
     content::{ChartContent, Panel},
-    geometry::Rect,
+    frame::{Frame, draw_note},
+    geometry::{Point, Rect},
     legend::{Legend, Swatch},
-    plot::{Plot, PlotArea, upright_height},
+    plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
+    rows::Rows,
     ruler::Ruler,
+    space::{Label, Space},
     text::Font,
+    theme::ink_on,
 };
 use crate::{
-    derived::Amount,
-    presentation::{ChartKind, Dimension},
+    derived::{Amount, Beyond},
+    presentation::ChartKind,
 };
 
-/// Between a bar's end and its label.
-const LABEL_GAP: f64 = 3.0;
-/// The sizes that labels are tried in.
-const LABEL_SIZES: [f64; 4] = [12.0, 11.0, 10.0, 9.0];
+const FONT: Font = Font::SMALL;
+/// Between a bar's end and its figure.
+const LABEL_GAP: f64 = 4.0;
+/// Between the figures of neighbouring bars.
+const CLEARANCE: f64 = 5.0;
+/// The most horizontal bars, one under another, that are thick enough for their figures.
+const MOST_LABELLED: usize = 130;
 
 pub struct Bars<'a> {
     content: &'a ChartContent<'a>,
-    pub is_horizontal: bool,
+    lie: Lie<'a>,
+    figures: Labelling,
     is_stacked: bool,
+    /// Whether it is used however cramped it is.
+    is_last_resort: bool,
+}
+
+enum Lie<'a> {
+    Upright(Frame<'a>),
+    Horizontal(Rows<'a>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labelling {
+    Every,
+    /// The `%` is left to the head of the chart.
+    EveryWithoutSign,
+    /// Those that are asked for or highlighted, where they have room.
+    Some,
 }
 
 /// One bar, or one part of a stack.
 struct Bar {
-    series: usize,
-    x: usize,
+    /// Its series and its `x`.
+    at: [usize; 2],
     /// The middle of its breadth.
     along: f64,
-    /// The figure at which it starts.
-    base: f64,
+    /// The figures at which it starts and ends.
+    span: [f64; 2],
     value: Option<Amount>,
 }
 
+/// The ways to draw a chart's bars, from the best.
+pub fn ways<'a>(content: &'a ChartContent<'a>, room: Room) -> Vec<Bars<'a>> {
+    let (is_stacked, is_words) = (content.kind == ChartKind::Stacked, Ruler::slots(&content.x).is_words());
+    let count = content.x.len() * if is_stacked { 1 } else { content.series.len() };
+    let is_wanted = content.look.value_labels != Some(false);
+    let upright = |figures| Bars::upright(content, figures);
+    let labelled = [Labelling::Every, Labelling::EveryWithoutSign].into_iter().filter(|_| is_wanted);
+    let labelled = labelled.take(if is_stacked { 1 } else { 2 }).map(upright);
+    let is_thick = is_wanted
+        && (is_stacked || count * content.panels.len().div_ceil(3) <= MOST_LABELLED || count == content.x.len());
+    let horizontal = || Bars::horizontal(content, room, if is_thick { Labelling::Every } else { Labelling::Some });
+    let suits_rows = if is_words { is_stacked || content.series.len() == 1 } else { is_stacked && count <= 12 };
+    let is_short = count * content.panels.len() <= if is_words { 60 } else { 30 } && !content.is_histogram();
+    let mut ways: Vec<_> = match content.look.horizontal.filter(|&is_so| is_so || !(room.is_narrow && is_words)) {
+        Some(true) => vec![horizontal()],
+        None if suits_rows => vec![horizontal()],
+        None if is_short && is_wanted => labelled.chain([horizontal()]).collect(),
+        None if is_words => labelled.chain([upright(Labelling::Some), horizontal()]).collect(),
+        _ => labelled.chain([upright(Labelling::Some)]).collect(),
+    };
+    ways.last_mut().expect("there is a way").is_last_resort = true;
+    ways
+}
+
 impl<'a> Bars<'a> {
-    /// `width` is about what one panel will have.
-    pub fn new(content: &'a ChartContent<'a>, width: f64) -> Self {
-        let (is_stacked, ruler) = (content.kind == ChartKind::Stacked, Ruler::slots(&content.x));
-        let labels = ruler.across(width);
-        let is_cramped =
-            labels.is_turned || labels.lines() > 2 || width / ((content.x.len() * content.series.len()) as f64) < 8.0;
-        let is_fitting = match (ruler.is_words(), is_stacked) {
-            (true, _) => is_stacked || is_cramped || content.series.len() == 1,
-            (false, true) => content.x.len() <= 12,
-            (false, false) => false,
+    fn upright(content: &'a ChartContent<'a>, figures: Labelling) -> Self {
+        let is_stacked = content.kind == ChartKind::Stacked;
+        let mut frame = Frame::new(content, Ruler::slots(&content.x), needs_axis(content, figures) || is_stacked);
+        let room = if is_stacked { 0.0 } else { FONT.size + LABEL_GAP };
+        let is_any = |test: fn(&Panel) -> bool| f64::from(u8::from(content.panels.iter().any(test)));
+        frame.margins.top = room.max(10.0)
+            + 2.0
+            + 30.0 * is_any(|it| !it.notes.is_empty())
+            + 14.0 * is_any(|it| it.reference().is_some());
+        frame.margins.bottom = room * is_any(|panel| panel.scale.has_negatives());
+        Self { content, lie: Lie::Upright(frame), figures, is_stacked, is_last_resort: false }
+    }
+
+    fn horizontal(content: &'a ChartContent<'a>, room: Room, figures: Labelling) -> Self {
+        let is_stacked = content.kind == ChartKind::Stacked;
+        let abreast = if is_stacked { 1.0 } else { content.series.len() as f64 };
+        let count = abreast * (content.x.len() * content.panels.len().div_ceil(2)) as f64;
+        let thickness = match figures {
+            Labelling::Some if abreast > 1.0 => [2.0, (1500.0 / count).clamp(3.0, 12.0)],
+            _ => [13.0, (220.0 / count).clamp(if abreast > 1.0 { 13.5 } else { 15.0 }, 26.0)],
         };
-        Self { content, is_horizontal: content.look.horizontal.unwrap_or(is_fitting), is_stacked }
+        let gap = if abreast > 1.0 { [6.0, 11.0] } else { [2.0, thickness[1] * 0.32] };
+        let has_ends = figures == Labelling::Every && (!is_stacked || has_totals(content));
+        let widest = content.widest_label(true) + if is_stacked { 16.0 } else { 0.0 };
+        let label = if has_ends || content.has_gaps() && !is_stacked { widest + LABEL_GAP + 1.0 } else { 0.0 };
+        let before = if content.panels.iter().any(|panel| panel.scale.has_negatives()) { label } else { 0.0 };
+        let has_axis = needs_axis(content, figures);
+        let rows = Rows::new(content, room, [thickness.map(|it| it * abreast), gap], has_axis, [before, label]);
+        Self { content, lie: Lie::Horizontal(rows), figures, is_stacked, is_last_resort: false }
     }
 
     /// How many bars stand side by side in a group.
@@ -56,199 +122,237 @@ impl<'a> Bars<'a> {
         if self.is_stacked { 1.0 } else { self.content.series.len() as f64 }
     }
 
-    /// The breadth of each bar, when the groups share `length`.
-    fn breadth(&self, length: f64) -> f64 {
-        let slot = length / self.content.x.len() as f64;
-        let is_histogram = self.content.x.dimensions == [Dimension::Outcome] && self.content.x.numbers().is_some();
+    /// The breadth of each upright bar, when a group has `slot`.
+    fn breadth(&self, slot: f64) -> f64 {
+        let is_histogram = self.content.is_histogram();
         let fill = match self.abreast() as usize {
             _ if slot < 5.0 => 1.0,
             1 if is_histogram => 0.9,
             1 => 0.74,
-            abreast => (abreast as f64 / (abreast as f64 + 0.8)).max(0.78),
+            abreast => (abreast as f64 / (abreast as f64 + 0.55)).max(0.8),
         };
-        let broadest = if self.is_horizontal {
-            30.0
-        } else if is_histogram {
-            110.0
-        } else {
-            64.0
-        };
-        (slot * fill / self.abreast()).min(broadest)
+        (slot * fill / self.abreast()).min(if is_histogram { 110.0 } else { 64.0 })
     }
 
-    fn bars(&self, panel: &Panel, length: f64) -> Vec<Bar> {
-        let (slot, breadth) = (length / self.content.x.len() as f64, self.breadth(length));
+    /// The width of an upright plot in which every figure has room.
+    fn width_for_figures(&self) -> f64 {
+        let each = self.content.widest_label(self.figures == Labelling::Every) + CLEARANCE;
+        let share = if self.abreast() == 1.0 && !self.is_stacked { 1.0 } else { self.breadth(10.0) / 10.0 };
+        if self.figures == Labelling::Some { 0.0 } else { self.content.x.len() as f64 * each / share }
+    }
+
+    fn bars(&self, panel: &Panel, middles: &[f64], breadth: f64) -> Vec<Bar> {
         let mut bars = Vec::new();
-        for x in 0..self.content.x.len() {
+        for (x, middle) in middles.iter().enumerate() {
             let mut ends = [0.0; 2];
             for (series, row) in panel.values.iter().enumerate() {
                 let size = row[x].map_or(0.0, |value| value.value);
                 let end = &mut ends[usize::from(size < 0.0)];
                 let place = if self.is_stacked { 0.0 } else { series as f64 - (self.abreast() - 1.0) / 2.0 };
-                bars.push(Bar {
-                    series,
-                    x,
-                    along: (x as f64 + 0.5) * slot + place * breadth,
-                    base: *end,
-                    value: row[x],
-                });
+                let past =
+                    self.content.outside(panel, [series, x]).filter(|it| it.0 == Beyond::Above && !self.is_stacked);
+                let span = [*end, past.map_or(*end + size, |(_, bound)| bound.max(0.0))];
+                bars.push(Bar { at: [series, x], along: middle + place * breadth, span, value: row[x] });
                 *end += if self.is_stacked { size } else { 0.0 };
             }
         }
         bars
     }
 
-    /// The font in which every bar's label fits, and whether with its `%`. All panels get the same.
-    fn label_style(&self, breadth: f64, slot: f64) -> Option<(Font, bool)> {
-        let room = if self.abreast() == 1.0 { slot - 2.0 } else { breadth - 1.5 };
-        let widest = [true, false].map(|has_sign| (has_sign, self.content.widest_label(has_sign)));
-        let styles = widest.into_iter().flat_map(|(has_sign, ems)| {
-            let sizes = LABEL_SIZES.into_iter().filter(move |&size| self.is_horizontal || !has_sign || size > 9.0);
-            sizes.map(move |size| (size, has_sign, if self.is_horizontal { size * 0.95 } else { size * ems }))
-        });
-        styles.into_iter().find(|&(_, _, size)| size <= room).map(|(size, has_sign, _)| (Font::regular(size), has_sign))
+    /// Draws the bars and their intervals. Gives the point at which each one's figure may start.
+    fn draw_bars(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar], breadth: f64) -> Vec<Point> {
+        let seam = if self.abreast() > 1.0 && breadth > 6.0 { 1.0 } else { 0.0 };
+        for bar in bars.iter().filter(|bar| bar.span[0] != bar.span[1]) {
+            let (mut rect, colour) = (bar.shape(field, breadth - seam), self.content.colour(panel, bar.at));
+            if bar.value.is_none() {
+                // All that is known is that it reaches further than this.
+                let (way, radius) =
+                    (if field.is_horizontal { (1.0, 0.0) } else { (0.0, -1.0) }, (breadth / 3.5).min(4.5));
+                let (x, y) = field.point(bar.along, bar.span[1]);
+                canvas.block(rect, canvas.palette.faded(colour));
+                canvas.mark(Marker::Arrow(way), (x - 2.0 * radius * way.0, y - 2.0 * radius * way.1), radius, colour);
+                continue;
+            }
+            if self.is_stacked && bar.span[0] > 0.0 && breadth > 6.0 && rect.width().min(rect.height()) > 2.0 {
+                if field.is_horizontal { rect.left += 1.0 } else { rect.bottom -= 1.0 }
+            }
+            canvas.block(rect, colour);
+        }
+        if !self.is_stacked {
+            canvas.guide(field.level(0.0), Stroke::solid(canvas.palette.soft, 1.0));
+        }
+        let tip = |bar: &Bar| {
+            // Between the parts of a stack, a whisker would read as a minus sign.
+            let Some(value) = bar.value.filter(|value| field.shows_doubt(value) && !self.is_stacked) else {
+                return field.point(bar.along, bar.span[1]);
+            };
+            let ends = value.bounds().map(|end| field.point(bar.along, bar.span[0] + end));
+            canvas.straight(ends, Stroke::solid(canvas.palette.ink, 1.25));
+            ends[usize::from(value.value >= 0.0)]
+        };
+        bars.iter().map(tip).collect()
     }
 
-    fn draw_end_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar]) {
-        let breadth = self.breadth(field.length());
-        let style = self.label_style(breadth, field.length() / self.content.x.len() as f64);
-        let is_wanted = self.content.look.value_labels;
-        let (font, has_sign) = style.unwrap_or((Font::regular(9.0), false));
-        let shapes: Vec<_> =
-            bars.iter().filter(|_| style.is_none()).filter_map(|bar| shape(bar, field, breadth)).collect();
-        let mut placed: Vec<Rect> = Vec::new();
-        for bar in bars.iter().filter(|bar| bar.value.is_none() || is_wanted.unwrap_or(style.is_some())) {
-            let text = self.content.label(panel, [bar.series, bar.x], has_sign);
-            let is_negative = bar.value.is_some_and(|value| value.value < 0.0);
-            let (x, y) =
-                field.point(bar.along, bar.value.map_or(0.0, |value| value.bounds()[usize::from(!is_negative)]));
-            let (way, width, height) = (if is_negative { -1.0 } else { 1.0 }, font.width(&text), font.size * 0.9);
-            let centre = if self.is_horizontal {
-                (x + way * (width / 2.0 + LABEL_GAP + 1.0), y)
-            } else {
-                (x, y - way * (height / 2.0 + LABEL_GAP))
-            };
-            let rect = Rect::around(centre, width, height);
-            let is_inside =
-                self.is_horizontal || (rect.left >= field.plot.left - 2.0 && rect.right <= field.plot.right + 2.0);
-            if style.is_some()
-                || (is_inside && !placed.iter().chain(&shapes).any(|other| other.overlaps(rect.grown(1.0, 1.0))))
-            {
-                canvas.label(&text, rect, font, canvas.palette.ink);
-                placed.push(rect);
+    fn figure(&self, panel: &Panel, bar: &Bar) -> Label {
+        let text = self.content.label(panel, bar.at, self.figures != Labelling::EveryWithoutSign);
+        self.content.styled(text, panel, bar.at)
+    }
+
+    /// Labels each part of a stack that has room inside it, and gives the whole if that varies.
+    fn label_stacks(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar], breadth: f64) {
+        for bar in bars.iter().filter(|_| self.content.look.value_labels != Some(false)) {
+            let Some(value) = bar.value else { continue };
+            let (text, shape) = (self.content.figure(panel, value, true), bar.shape(field, breadth));
+            let room = shape.grown(-2.0, -0.25);
+            if room.holds(Rect::around(shape.centre(), FONT.width(&text), FONT.size)) {
+                canvas.text(&text, shape.centre(), Anchor::Middle, FONT, ink_on(self.content.colour(panel, bar.at)));
             }
+        }
+        let is_totalled = field.is_horizontal && self.figures == Labelling::Every && has_totals(self.content);
+        for stack in bars.chunks(self.content.series.len()).filter(|_| is_totalled) {
+            let Some(total) = stack.iter().map(|bar| Some(bar.value?.value)).sum() else { continue };
+            let is_interpolated = stack.iter().flat_map(|bar| bar.value).any(|value| !value.is_exact());
+            let text = self.content.figure(panel, Amount { is_interpolated, ..Amount::exact(total) }, true);
+            let (x, y) = field.point(stack[0].along, stack.iter().map(|bar| bar.span[1]).fold(0.0, f64::max));
+            canvas.text(&text, (x + LABEL_GAP, y), Anchor::Start, FONT, canvas.palette.ink);
         }
     }
 
-    /// Labels each part of a stack that has room inside it.
-    fn draw_inner_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar]) {
-        let (breadth, font) = (self.breadth(field.length()), Font::SMALL);
-        let reference =
-            field.reference(self.content, panel).map(|([from, to], _)| Rect::between(from, to).grown(2.0, 2.0));
-        for bar in bars {
-            let Some((shape, value)) = shape(bar, field, breadth).zip(bar.value) else { continue };
-            let doubt = Rect::between(field.point(0.0, bar.base), field.point(0.0, bar.base + value.margin()));
-            let text = self.content.figure(panel, value, true);
-            let room = shape.grown(-1.0 - doubt.width(), -1.0 - doubt.height());
-            let middle = Rect::around(shape.centre(), font.width(&text), font.size);
-            let aside = |way: f64| {
-                let (x, y) = reference?.centre();
-                let (width, height) = (middle.width(), middle.height());
-                let centre = if self.is_horizontal {
-                    (x + way * (width / 2.0 + 4.0), shape.centre().1)
-                } else {
-                    (shape.centre().0, y + way * (height / 2.0 + 4.0))
-                };
-                Some(Rect::around(centre, width, height))
-            };
-            let mut places = [Some(middle), aside(-1.0), aside(1.0)].into_iter().flatten();
-            if let Some(rect) =
-                places.find(|&rect| room.holds(rect) && !reference.is_some_and(|line| line.overlaps(rect)))
-            {
-                let colour = canvas.palette.ink_on(self.content.colours[bar.series]);
-                canvas.text(&text, rect.centre(), Anchor::Middle, font, colour);
-            }
+    fn draw_horizontal(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell, rows: &Rows) {
+        let scale = if rows.has_axis { panel.scale.clone() } else { panel.scale.bare() };
+        let (field, middles, thickness) = rows.draw(canvas, panel, cell, &scale);
+        let breadth = thickness / self.abreast();
+        let bars = self.bars(panel, &middles, breadth);
+        let tips = self.draw_bars(canvas, panel, field, &bars, breadth);
+        if self.is_stacked {
+            return self.label_stacks(canvas, panel, field, &bars, breadth);
+        }
+        let is_labelled = |bar: &Bar| self.figures == Labelling::Every || (bar.value.is_none() && breadth >= FONT.size);
+        for (bar, (x, y)) in bars.iter().zip(tips).filter(|(bar, _)| is_labelled(bar)) {
+            let Label { lines, font, colour } = self.figure(panel, bar);
+            let (way, anchor) = if bar.span[1] < 0.0 { (-1.0, Anchor::End) } else { (1.0, Anchor::Start) };
+            canvas.text(&lines[0], (x + way * LABEL_GAP, y), anchor, font, colour);
+        }
+    }
+
+    fn draw_upright(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell, frame: &Frame) {
+        let scale = if frame.has_axis { panel.scale.clone() } else { panel.scale.bare() };
+        let (plot, mut space) = frame.draw(canvas, panel, cell);
+        let (field, slot) =
+            (PlotArea { plot, scale: &scale, is_horizontal: false }, plot.width() / self.content.x.len() as f64);
+        let breadth = self.breadth(slot);
+        let bars =
+            self.bars(panel, &Vec::from_iter((0..self.content.x.len()).map(|x| (x as f64 + 0.5) * slot)), breadth);
+        let mut tips = self.draw_bars(canvas, panel, field, &bars, breadth);
+        for (bar, &tip) in bars.iter().zip(&tips) {
+            space.take(bar.shape(field, breadth));
+            space.take(Rect::between(tip, field.point(bar.along, bar.span[1])));
+        }
+        if self.is_stacked {
+            self.label_stacks(canvas, panel, field, &bars, breadth);
+        } else {
+            bars.iter().zip(&mut tips).for_each(|(bar, tip)| self.label_upright(canvas, &mut space, panel, bar, tip));
+        }
+        let reference = frame.draw_reference(canvas, &mut space, panel, field);
+        for note in &panel.notes {
+            draw_note(canvas, &mut space, note, Some(tips[note.at[1] * self.content.series.len() + note.at[0]]), 2.0);
+        }
+        frame.name_reference(canvas, &mut space, panel, reference);
+    }
+
+    /// Puts a bar's figure at its `tip`, which then moves past the figure.
+    fn label_upright(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, bar: &Bar, tip: &mut Point) {
+        let is_wanted = || self.content.look.value_labels.unwrap_or(self.content.is_singled_out(panel, bar.at));
+        if self.figures == Labelling::Some && bar.value.is_some() && !is_wanted() {
+            return;
+        }
+        let (label, way) = (self.figure(panel, bar), if bar.span[1] < 0.0 { 1.0 } else { -1.0 });
+        let rect = label.beside(*tip, (0.0, way), 1.5);
+        if self.figures != Labelling::Some || space.is_free(rect) {
+            label.draw(canvas, rect);
+            space.take_text(rect);
+            tip.1 += way * (rect.height() + 1.5);
         }
     }
 }
 
-/// Where a bar lies, unless its figure is empty or zero.
-fn shape(bar: &Bar, field: PlotArea, breadth: f64) -> Option<Rect> {
-    let value = bar.value.filter(|value| value.value != 0.0)?.value;
-    Some(Rect::between(
-        field.point(bar.along - breadth / 2.0, bar.base),
-        field.point(bar.along + breadth / 2.0, bar.base + value),
-    ))
+/// Whether the figures alone would not show what a chart's keys ask for.
+fn needs_axis(content: &ChartContent, figures: Labelling) -> bool {
+    figures == Labelling::Some || content.panels.iter().any(|panel| panel.landmarks.range.is_some())
+}
+
+/// Whether some stack is not the whole of 100%.
+fn has_totals(content: &ChartContent) -> bool {
+    content.panels.iter().any(|panel| {
+        let total =
+            |x: usize, part: fn(Amount) -> f64| panel.values.iter().map(|row| row[x].map(part)).sum::<Option<f64>>();
+        let is_off = |x: usize| Some((total(x, |it| it.value)? - 1.0).abs() > 0.005 + 1.5 * total(x, Amount::margin)?);
+        !panel.notation.is_chance || (0..content.x.len()).any(|x| is_off(x) == Some(true))
+    })
+}
+
+impl Bar {
+    fn shape(&self, field: PlotArea, breadth: f64) -> Rect {
+        Rect::between(
+            field.point(self.along - breadth / 2.0, self.span[0]),
+            field.point(self.along + breadth / 2.0, self.span[1]),
+        )
+    }
 }
 
 impl Plot for Bars<'_> {
-    fn rulers(&self, panel: &Panel) -> [Ruler; 2] {
-        let (figures, cases) = (Ruler::figures(&panel.scale, !self.is_horizontal), Ruler::slots(&self.content.x));
-        if self.is_horizontal { [cases, figures] } else { [figures, cases] }
-    }
-
-    fn margins(&self, panel: &Panel) -> Rect {
-        let is_labelled = !self.is_stacked && self.content.look.value_labels != Some(false);
-
-        let font = Font::regular(LABEL_SIZES[0]);
-        let room = match (is_labelled, self.is_horizontal) {
-            (false, _) => 0.0,
-            (true, false) => font.size + LABEL_GAP,
-            (true, true) => font.size * self.content.widest_label(true) + LABEL_GAP + 2.0,
-        };
-        let below = if panel.scale.has_negatives() { room } else { 0.0 };
-        if self.is_horizontal {
-            Rect { left: below, right: room, ..Rect::default() }
-        } else {
-            Rect { top: room, bottom: below, ..Rect::default() }
+    fn gutter(&self) -> f64 {
+        match &self.lie {
+            Lie::Upright(frame) => frame.gutter(),
+            Lie::Horizontal(rows) => rows.gutter(),
         }
     }
 
-    fn heights(&self, width: f64) -> [f64; 2] {
-        if !self.is_horizontal {
-            return [80.0, upright_height(width)];
+    fn has_own_gutters(&self) -> bool {
+        matches!(&self.lie, Lie::Upright(frame) if frame.has_own_gutters())
+    }
+
+    fn narrowest(&self) -> f64 {
+        match &self.lie {
+            Lie::Upright(_) if self.content.panels.len() <= 3 => NARROWEST.max(self.width_for_figures()),
+            Lie::Upright(_) => NARROWEST,
+            Lie::Horizontal(rows) => rows.body_width(if self.is_stacked { 200.0 } else { 90.0 }),
         }
-        let groups = self.content.x.len() as f64;
-        let bars = groups * self.abreast() * self.content.panels.len().div_ceil(3) as f64;
-        let slot = match self.abreast() {
-            1.0 => (360.0 / bars).clamp(19.0, 38.0),
-            abreast => (abreast + 1.0) * if bars <= 130.0 { (360.0 / bars).clamp(12.0, 18.0) } else { 5.0 },
+    }
+
+    fn heights(&self, width: f64) -> Option<[f64; 2]> {
+        let frame = match &self.lie {
+            Lie::Upright(frame) => frame,
+            Lie::Horizontal(rows) => return rows.heights(width),
         };
-        [groups * self.abreast() * 3.0, (groups * slot).min(3000.0)]
+        let (labels, plot) = (frame.labels(width), frame.plot_width(width));
+        let breadth = self.breadth(plot / self.content.x.len() as f64);
+        let is_chosen = self.content.look.horizontal == Some(false);
+        let is_cramped = labels.is_turned || (labels.lines() > 2 && !is_chosen) || breadth < 6.0;
+        let has_room = plot >= self.width_for_figures()
+            && (self.figures == Labelling::Some || self.content.widest_label(true) < 64.0);
+        frame.heights(width, 0.0, 1.0).filter(|_| self.is_last_resort || (has_room && !is_cramped))
     }
 
-    fn legend(&self, width: f64) -> Legend {
-        Legend::series(self.content, width, |series| Swatch::Block(self.content.colours[series]))
+    fn legend(&self, _: &Captions, width: f64) -> Legend {
+        Legend::series(self.content, width, |series| Swatch::Block(self.content.colours.of_series[series]))
     }
 
-    fn draw(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        let field = PlotArea { plot, scale: &panel.scale, is_horizontal: self.is_horizontal };
-        let (bars, breadth) = (self.bars(panel, field.length()), self.breadth(field.length()));
-        let seam = if self.abreast() > 1.0 && breadth > 6.0 { 1.0 } else { 0.0 };
-        field.draw_rules(canvas);
-        for bar in &bars {
-            let Some(rect) = shape(bar, field, breadth - seam) else { continue };
-            canvas.block(rect, self.content.colours[bar.series]);
-            if self.is_stacked && bar.base != 0.0 && breadth > 6.0 && rect.width().min(rect.height()) > 2.0 {
-                let edge = [-0.5, 0.5].map(|side| field.point(bar.along + side * breadth, bar.base));
-                canvas.straight(edge, Stroke::solid(canvas.palette.page, 1.0));
+    fn heads(&self, captions: &Captions) -> Heads {
+        match &self.lie {
+            Lie::Upright(frame) if self.figures == Labelling::EveryWithoutSign => {
+                Heads { side: captions.in_percent.clone(), ..frame.heads(captions) }
             }
+            Lie::Upright(frame) => frame.heads(captions),
+            Lie::Horizontal(rows) => rows.heads(captions),
         }
-        field.draw_zero(canvas);
-        let has_whiskers = bars.iter().flat_map(|bar| &bar.value).any(|value| field.shows_doubt(value));
-        for (bar, interval) in bars.iter().filter(|_| has_whiskers).filter_map(|bar| Some((bar, bar.value?.interval?)))
-        {
-            field.draw_whisker(canvas, bar.along, breadth, interval.map(|end| bar.base + end));
+    }
+
+    fn draw(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell) -> Option<()> {
+        match &self.lie {
+            Lie::Upright(frame) => self.draw_upright(canvas, panel, cell, frame),
+            Lie::Horizontal(rows) => self.draw_horizontal(canvas, panel, cell, rows),
         }
-        match field.reference(self.content, panel) {
-            Some((ends, stroke)) if self.is_stacked => canvas.straight(ends, stroke),
-            Some((ends, stroke)) => canvas.rule(ends, stroke),
-            None => {}
-        }
-        if !self.is_stacked {
-            self.draw_end_labels(canvas, panel, field, &bars);
-        } else if self.content.look.value_labels != Some(false) {
-            self.draw_inner_labels(canvas, panel, field, &bars);
-        }
+        Some(())
     }
 }

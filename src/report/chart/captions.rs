@@ -1,19 +1,24 @@
 //! A chart's words: those that the analysis gives, and fitting ones for the rest.
 
-use super::content::ChartContent;
+use super::{content::ChartContent, text::raised};
 use crate::{
+    derived::Amount,
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
-    report::{About, around, grid::Band, words},
+    report::{
+        About, around,
+        grid::{Band, Grid},
+        number, words,
+    },
 };
 
 pub struct Captions {
     pub title: String,
-    /// For a chart whose scale is named just under it, and for one whose scale is named at the foot.
-    pub subtitles: [String; 2],
-    pub reference: String,
+    pub subtitle: String,
     pub x_label: String,
     /// What the figures are.
     pub quantity: String,
+    /// The same for figures that are printed without their `%`.
+    pub in_percent: String,
     /// What the rows of a heat map are.
     pub rows_label: String,
     pub foot: String,
@@ -23,7 +28,10 @@ pub struct Captions {
 impl Captions {
     pub fn new(content: &ChartContent, given: &Wording, about: &About) -> Self {
         let grid = &content.grid;
-        let heading = words::heading(grid);
+        let heading = match &content.across {
+            Some(across) => format!("{} against {}", raised(&words::quantity(grid)), mid_sentence(&across.title)),
+            None => words::heading(grid),
+        };
         let title = given.title.as_deref().or(about.title).unwrap_or(&heading).to_owned();
         let shown = [&content.x, &content.series, &content.panel_band].map(|band| &band.dimensions[..]).concat();
         let context = words::context(grid, &shown).join(" ");
@@ -35,19 +43,30 @@ impl Captions {
             (false, true) => heading.clone(),
             (false, false) => format!("{heading}. {context}"),
         };
-        let is_said_at_foot = is_named && (given.title.is_some() || has_several);
-        let subtitles = [is_named, is_said_at_foot]
-            .map(|is_said| given.subtitle.as_ref().unwrap_or(if is_said { &context } else { &in_full }).clone());
+        let subtitle = given.subtitle.clone().unwrap_or(if is_named { context } else { in_full });
+        let quantity = given.y_label.clone().filter(|_| !is_heatmap).unwrap_or_else(|| quantity(content));
+        let has_sign = content.panels.iter().any(|panel| panel.notation.label(Amount::exact(0.5)).ends_with('%'));
+        let is_unlike =
+            content.panels.iter().any(|panel| panel.scale != content.panels[0].scale) && content.has_own_scales();
+        let warning = if is_unlike && !subtitle.contains("own scale") { "each panel has its own scale" } else { "" };
+        let said = |remarks: &[&str]| {
+            let remarks = remarks.iter().copied().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("; ");
+            if quantity.is_empty() { raised(&remarks) } else { format!("{quantity}{}", around(" (", &remarks, ")")) }
+        };
+        let across = content
+            .across
+            .as_ref()
+            .map(|it| format!("{}{}", it.title, if it.scale.is_log { ", log scale" } else { "" }));
         let title_of = |band: &Band| {
             if band.dimensions == [Dimension::Measure] { String::new() } else { band.title() }
         };
         let source = given.caption.clone().or(about.source.map(|source| format!("Source: {source}")));
         let foot = if source.as_deref() == Some("") { notes(content).join(" ") } else { foot(content, source) };
         Self {
-            subtitles,
-            reference: given.reference_label.as_deref().cloned().unwrap_or_default(),
-            x_label: given.x_label.clone().unwrap_or_else(|| title_of(&content.x)),
-            quantity: given.y_label.clone().filter(|_| !is_heatmap).unwrap_or_else(|| quantity(content)),
+            x_label: given.x_label.clone().or(across).unwrap_or_else(|| title_of(&content.x)),
+            quantity: said(&[warning]),
+            in_percent: said(&[if has_sign { "%" } else { "" }, warning]),
+            subtitle,
             rows_label: given.y_label.clone().unwrap_or_else(|| title_of(&content.series)),
             alt: given.alt.clone().unwrap_or_else(|| alt(content, &title, &heading)),
             title,
@@ -71,16 +90,20 @@ fn quantity(content: &ChartContent) -> String {
     };
     let log = if content.panels[0].scale.is_log { "log scale" } else { "" };
     let text = [&quantity, how, log].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-    let raised = usize::from(quantity.is_empty());
-    text.chars().take(raised).flat_map(char::to_uppercase).chain(text.chars().skip(raised)).collect()
+    if quantity.is_empty() { raised(&text) } else { text }
 }
 
 fn foot(content: &ChartContent, source: Option<String>) -> String {
     let grid = &content.grid;
     let source = source.map(|text| if text.trim_end().ends_with(['.', '!', '?']) { text } else { text + "." });
-    let is_exact = !content.is_empty() && grid.values.iter().flatten().all(|value| value.is_exact());
+    let across = content.across.as_ref().and_then(|across| Some((across, across.grid.as_ref()?)));
+    let is_exact = |grid: &Grid| grid.values.iter().flatten().all(|value| value.is_exact());
+    let is_exact = !content.is_empty() && is_exact(grid) && across.is_none_or(|(_, grid)| is_exact(grid));
     let lead = if content.is_mixed { "Some figures are exact, and the rest estimated" } else { "Estimated" };
     let method = words::estimates(grid, &content.notations, lead).or(is_exact.then(|| "Exact figures.".into()));
+    let other =
+        across.and_then(|(it, grid)| words::estimates(grid, &[it.notation], &format!("{}: estimated", it.title)));
+    let method = method.into_iter().chain(other);
     let gaps = words::empties(grid).map(|cause| format!("A gap or dash means that {cause}"));
     let is_off_scale =
         content.panels.iter().any(|panel| panel.values.iter().flatten().flatten().any(|it| !panel.scale.has(it.value)));
@@ -91,12 +114,36 @@ fn foot(content: &ChartContent, source: Option<String>) -> String {
 /// What a reader needs even if the analysis asks for no caption.
 fn notes(content: &ChartContent) -> Vec<String> {
     let grid = &content.grid;
-    let has_marks =
-        matches!(content.kind, ChartKind::Bar | ChartKind::Heatmap) && content.look.value_labels != Some(false);
-    let outside = if has_marks { words::outside(grid) } else { words::outside_by_name(grid) };
+    let has_marks = match content.kind {
+        ChartKind::Bar | ChartKind::Heatmap => content.look.value_labels != Some(false),
+        kind => matches!(kind, ChartKind::Dots | ChartKind::Ranked),
+    };
+    let arrows = || "An arrow points to a break-even that lies outside its axis, if anywhere.".to_owned();
+    let outside = match content.kind {
+        _ if has_marks => words::outside(grid),
+        ChartKind::Scatter => (!grid.outside.is_empty()).then(arrows),
+        _ => words::outside_by_name(grid),
+    };
     let doubts = Some(words::doubts(grid).join(" ")).filter(|doubts| !doubts.is_empty());
-    let own = [words::interpolated(grid, ""), words::unfinished(grid), outside, doubts];
+    let own =
+        [rings(content), words::interpolated(grid, ""), words::unfinished(grid), outside, doubts, unplaced(content)];
     own.into_iter().flatten().chain(content.notes.clone()).collect()
+}
+
+/// Says what the rings on lines mark.
+fn rings(content: &ChartContent) -> Option<String> {
+    let subjects: indexmap::IndexSet<_> =
+        content.panels.iter().flat_map(|it| &it.milestones).map(|it| it.subject).collect();
+    let titles: Vec<_> =
+        subjects.iter().map(|&it| mid_sentence(&content.grid.figures.plan.subjects[it].title)).collect();
+    (!titles.is_empty()).then(|| format!("Ringed: {}.", words::listed(&titles)))
+}
+
+/// Says how many points a scatter lacks.
+fn unplaced(content: &ChartContent) -> Option<String> {
+    let across = content.across.as_ref()?;
+    let count = (0..content.grid.values.len()).filter(|&index| across.at(index).is_none()).count();
+    (count > 0).then(|| format!("Not drawn: {} with no place along the foot.", number::counted(count, "case")))
 }
 
 /// Says what the chart is, and where its figures are lowest and highest.
@@ -106,6 +153,8 @@ fn alt(content: &ChartContent, title: &str, heading: &str) -> String {
         ChartKind::Line => "Line chart",
         ChartKind::Heatmap => "Heat map",
         ChartKind::Stacked => "Stacked bar chart",
+        ChartKind::Dots | ChartKind::Ranked => "Dot plot",
+        ChartKind::Scatter => "Scatter plot",
     };
     let lead = if title == heading || title.is_empty() { String::new() } else { format!("“{title}” ") };
     let panels = &content.panels[..if content.has_own_scales() { 1 } else { content.panels.len() }];
@@ -129,5 +178,11 @@ fn alt(content: &ChartContent, title: &str, heading: &str) -> String {
         Some((lowest, highest)) => format!("Figures run from {lowest} to {highest}."),
         None => "There are no figures.".into(),
     };
-    format!("{lead}{kind}: {}. {range}", mid_sentence(heading))
+    let stressed = content.highlight.iter().map(|it| format!(" Highlighted: {}.", it.name));
+    let notes = content
+        .panels
+        .iter()
+        .flat_map(|panel| &panel.notes)
+        .map(|it| format!(" {}.", it.in_full().trim_end_matches('.')));
+    format!("{lead}{kind}: {}. {range}{}", mid_sentence(heading), String::from_iter(stressed.chain(notes)))
 }

@@ -5,28 +5,28 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::{
-    arrange::arrange,
-    scale::Scale,
-    text::Font,
+    across::Across,
+    arrange::{arrange, thin},
+    canvas::Marker,
+    colours::Colours,
+    emphasis::{Chosen, Note},
+    milestones::{self, Milestone},
+    scale::{Scale, extent, tick_label},
+    space::Label,
+    text::{Font, with_minus_signs},
     theme::{Colour, MOST_SERIES, Palette},
 };
 use crate::{
-    derived::{Amount, Figures},
+    derived::{Amount, Beyond, Figures, Spot},
     diagnostic::Result,
-    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look},
+    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Format, Landmarks, Look, Sort},
     report::{
         grid::{Band, BandEntry, Grid, Purpose},
+        left_out,
         notation::{ABOUT, Medium, Notation},
-        words,
+        number, words,
     },
-    results::label_number,
 };
-
-const MOST_PANELS: usize = 16;
-/// Categories that each need a label.
-const MOST_LABELLED: usize = 120;
-/// Bars, points or tiles in all, past which there are fewer categories.
-const MOST_MARKS: usize = 12_000;
 
 pub struct ChartContent<'a> {
     pub grid: Grid<'a>,
@@ -37,17 +37,24 @@ pub struct ChartContent<'a> {
     pub series: Band,
     pub panel_band: Band,
     pub panels: Vec<Panel>,
-    /// Of each series.
-    pub colours: Vec<Colour>,
+    pub colours: Colours,
+    pub highlight: Option<Chosen>,
+    /// `Some` for a scatter.
+    pub across: Option<Across<'a>>,
     pub notations: Vec<Notation>,
     /// Whether there are both exact figures and estimates, so that estimates need a mark.
     pub is_mixed: bool,
     /// What had to be left out.
     pub notes: Vec<String>,
+    pub reference_name: Option<String>,
+    /// The rank of each `x`, where only some of a ranking are drawn.
+    ranks: Vec<usize>,
     widest_labels: [OnceCell<f64>; 2],
 }
 
 pub struct Panel {
+    /// Among the chart's panels.
+    pub place: usize,
     /// Empty for a chart's only panel.
     pub title: String,
     /// For each series, its figure at each `x`.
@@ -60,60 +67,61 @@ pub struct Panel {
     /// The lowest and highest figure of the panels that share its scale.
     pub extent: [f64; 2],
     pub scale: Scale,
+    pub notes: Vec<Note>,
+    pub milestones: Vec<Milestone>,
+}
+
+impl Panel {
+    /// The figure that is marked with a dashed line, if it has a place on the scale.
+    pub fn reference(&self) -> Option<f64> {
+        self.landmarks.reference.filter(|&value| self.scale.has(value))
+    }
 }
 
 impl<'a> ChartContent<'a> {
     pub fn new(figures: &'a Figures<'a>, plan: &'a ChartPlan) -> Result<Self> {
         let mut grid = Grid::new(figures, &plan.view, Purpose::Scale)?;
-        let (kind, [x, series, panels]) = arrange(plan, &grid);
+        let (mut kind, [x, series, panels]) = arrange(plan, &grid);
         if kind != ChartKind::Heatmap && series.iter().chain(&panels).any(|&it| it == Dimension::Outcome) {
             grid = Grid::new(figures, &plan.view, Purpose::List(MOST_SERIES))?;
         }
         let [mut x, mut series, mut panel_band] = [x, series, panels].map(|dimensions| grid.band(&dimensions));
-        if let Some(sort) = plan.look.sort {
+        if let Some(sort) = plan.look.sort.or((kind == ChartKind::Ranked).then_some(Sort::Descending)) {
             let sorted = if kind == ChartKind::Heatmap && x.numbers().is_some() { &mut series } else { &mut x };
             sorted.sort(sort, |entry| grid.rank(entry.offset));
         }
-        let labels = [&mut x, &mut series, &mut panel_band]
-            .into_iter()
-            .flat_map(|band| &mut band.entries)
-            .flat_map(|entry| &mut entry.labels);
-        labels
-            .filter(|label| label.starts_with('-') && label_number(label).is_some())
-            .for_each(|label| label.replace_range(..1, "−"));
-        let mut notes = grid.notes.clone();
-        notes.extend(crate::report::left_out::caption(grid.figures.results));
-        notes.extend(panel_band.limit(MOST_PANELS));
-        let most_rows = (MOST_LABELLED / panel_band.len().div_ceil(3)).max(40);
-        notes.extend(series.limit(if kind == ChartKind::Heatmap { most_rows } else { MOST_SERIES }));
-        let affordable = (MOST_MARKS / (series.len() * panel_band.len())).max(40);
-        notes.extend(x.limit(match (kind, x.numbers()) {
-            (_, None) => affordable.min(most_rows),
-            // Outcomes have been grouped already, and to skip some would hide their chances.
-            _ if x.dimensions == [Dimension::Outcome] => usize::MAX,
-            (ChartKind::Line, _) => affordable.min(1000),
-            _ => affordable.min(250),
-        }));
+        // A line between categories would suggest that something lies between them.
+        if kind == ChartKind::Line && x.numbers().is_none() {
+            kind = ChartKind::Dots;
+        }
+        let entries = [&mut x, &mut series, &mut panel_band].into_iter().flat_map(|band| &mut band.entries);
+        entries.flat_map(|entry| &mut entry.labels).for_each(|label| *label = with_minus_signs(label));
+        let highlight = plan.emphasis.highlight.as_ref().map(|it| Chosen::new(&grid, it)).transpose()?;
+        let noted: Vec<_> = plan.emphasis.notes.iter().map(|(it, _)| Chosen::new(&grid, it)).collect::<Result<_>>()?;
+        let stressed: Vec<_> = noted.iter().chain(&highlight).collect();
+        let (ranks, omissions) = thin(kind, [&mut x, &mut series, &mut panel_band], &stressed);
         let has = |is_estimate| grid.values.iter().flatten().any(|value| value.is_exact() != is_estimate);
-        let (is_mixed, notations) = (has(true) && has(false), Notation::for_grid(&grid, Medium::Chart));
-        let (look, palette) = (plan.look, Palette::of(plan.look.theme));
-        let colours = if kind == ChartKind::Heatmap { Vec::new() } else { colours(&series, kind, palette) };
         let mut content = Self {
-            grid,
             kind,
-            look,
-            palette,
+            look: plan.look,
+            palette: Palette::of(plan.look.theme),
+            colours: Colours::new(plan, &grid, kind, [&mut series, &mut x], highlight.as_ref())?,
             x,
             series,
             panel_band,
             panels: Vec::new(),
-            colours,
-            notations,
-            is_mixed,
-            notes,
+            highlight,
+            across: plan.against.as_ref().map(|against| Across::new(&grid, against)).transpose()?,
+            notations: Notation::for_grid(&grid, Medium::Chart),
+            is_mixed: has(true) && has(false),
+            notes: grid.notes.iter().cloned().chain(left_out::caption(figures.results)).chain(omissions).collect(),
+            reference_name: plan.wording.reference_label.as_deref().cloned(),
+            ranks,
             widest_labels: Default::default(),
+            grid,
         };
-        content.panels = content.cut_panels();
+        content.panels = content.cut_panels(plan.emphasis.is_unmarked);
+        noted.iter().zip(&plan.emphasis.notes).for_each(|(chosen, (_, text))| content.add_note(chosen, text));
         Ok(content)
     }
 
@@ -132,60 +140,204 @@ impl<'a> ChartContent<'a> {
         self.grid.values.iter().all(Option::is_none)
     }
 
-    /// The width in ems of the widest label in any panel.
+    /// Whether some figure is empty.
+    pub fn has_gaps(&self) -> bool {
+        self.grid.values.iter().any(Option::is_none)
+    }
+
+    pub fn is_histogram(&self) -> bool {
+        self.x.dimensions == [Dimension::Outcome] && self.x.numbers().is_some()
+    }
+
+    /// Whether a figure is shown by a point, rather than by a length.
+    pub fn is_pointed(&self) -> bool {
+        !matches!(self.kind, ChartKind::Bar | ChartKind::Stacked | ChartKind::Heatmap)
+    }
+
+    /// Each series at each `x`.
+    pub fn places(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let count = self.x.len();
+        (0..self.series.len()).flat_map(move |series| (0..count).map(move |x| [series, x]))
+    }
+
+    /// The place in the grid of one series at one `x`.
+    pub fn index(&self, panel: &Panel, [series, x]: [usize; 2]) -> usize {
+        panel.offset + self.series.entries[series].offset + self.x.entries[x].offset
+    }
+
+    /// For a break-even that lies outside its axis: on which side, and of what number.
+    pub fn outside(&self, panel: &Panel, at: [usize; 2]) -> Option<(Beyond, f64)> {
+        self.grid.outside.get(&self.index(panel, at)).copied()
+    }
+
+    /// Whether something else is highlighted.
+    pub fn is_muted(&self, panel: &Panel, at: [usize; 2]) -> bool {
+        self.highlight.as_ref().is_some_and(|chosen| !chosen.has(self.index(panel, at)))
+    }
+
+    /// Whether a figure is highlighted, and not merely as one of a whole series.
+    pub fn is_singled_out(&self, panel: &Panel, at: [usize; 2]) -> bool {
+        self.is_stressed(&self.x, at[1]) && !self.is_muted(panel, at)
+    }
+
+    /// Whether the highlight names an entry of a band.
+    pub fn is_stressed(&self, band: &Band, place: usize) -> bool {
+        self.highlight.as_ref().and_then(|chosen| chosen.has_entry(band, &band.entries[place])) == Some(true)
+    }
+
+    /// Whether it names others of that band instead.
+    pub fn is_passed_over(&self, band: &Band, place: usize) -> bool {
+        self.highlight.as_ref().and_then(|chosen| chosen.has_entry(band, &band.entries[place])) == Some(false)
+    }
+
+    /// The colour of a bar or a point.
+    pub fn colour(&self, panel: &Panel, at: [usize; 2]) -> Colour {
+        let own = self.colours.of_cases.as_ref().map_or(self.colours.of_series[at[0]], |colours| colours[at[1]]);
+        match self.is_muted(panel, at) && !self.is_passed_over(&self.series, at[0]) {
+            true if self.series.len() == 1 => self.palette.muted,
+            true => self.palette.faded(own),
+            false => own,
+        }
+    }
+
+    /// The shape of a series' points. They differ where a few colours are not enough.
+    pub fn marker(&self, series: usize) -> Marker {
+        Marker::Series(if self.palette.has_hues() && self.series.len() <= 3 { 0 } else { series })
+    }
+
+    /// Words about one figure, in type that is as loud as its mark.
+    pub fn styled(&self, text: String, panel: &Panel, at: [usize; 2]) -> Label {
+        let is_muted = self.is_muted(panel, at);
+        let font = Font::SMALL.bold_if(self.highlight.is_some() && !is_muted);
+        Label::new(text, font, if is_muted { self.palette.soft } else { self.palette.ink })
+    }
+
+    /// The name of an `x` that has a row to itself.
+    pub fn row_name(&self, x: usize) -> String {
+        let name = self.x.under_title(&self.x.entries[x]);
+        self.ranks.get(x).map_or_else(|| name.clone(), |rank| format!("{name} (#{})", number::grouped(rank)))
+    }
+
+    /// The words for a panel's reference line, unless an earlier panel has the same line or a tick says all.
+    pub fn reference_label(&self, panel: &Panel, needs_figure: bool) -> Option<String> {
+        let value = panel
+            .reference()
+            .filter(|_| self.panels[..panel.place].iter().all(|it| it.reference() != panel.reference()))?;
+        let is_round =
+            panel.notation.format != Format::OneIn && number::full(value * panel.notation.factor()).len() <= 6;
+        let figure =
+            if is_round { tick_label(value, &panel.notation) } else { panel.notation.label(Amount::exact(value)) };
+        let baseline = words::baseline(&self.grid).filter(|_| value == 1.0 && self.compare() == Some(Compare::Ratio));
+        match self.reference_name.clone().or(baseline) {
+            Some(name) if name.is_empty() => None,
+            Some(name) if needs_figure && !name.contains(&figure) => Some(format!("{name} ({figure})")),
+            None if !needs_figure && panel.scale.ticks.iter().any(|(_, tick)| *tick == figure) => None,
+            name => name.or(Some(figure)),
+        }
+    }
+
+    /// The width of the widest figure in any panel.
     pub fn widest_label(&self, has_sign: bool) -> f64 {
         *self.widest_labels[usize::from(has_sign)].get_or_init(|| {
-            let places = || (0..self.series.len()).flat_map(|series| (0..self.x.len()).map(move |x| [series, x]));
-            let labels = self.panels.iter().flat_map(|panel| places().map(move |at| self.label(panel, at, has_sign)));
-            labels.collect::<FxHashSet<_>>().iter().map(|label| Font::regular(1.0).width(label)).fold(0.0, f64::max)
+            let label =
+                |panel, at| (self.label(panel, at, has_sign), self.styled(String::new(), panel, at).font.is_bold);
+            let labels: FxHashSet<_> =
+                self.panels.iter().flat_map(|panel| self.places().map(move |at| label(panel, at))).collect();
+            labels.iter().map(|(text, is_bold)| Font::SMALL.bold_if(*is_bold).width(text)).fold(0.0, f64::max)
         })
     }
 
     /// What is printed for one series at one `x`, with or without its `%`.
-    pub fn label(&self, panel: &Panel, [series, x]: [usize; 2], has_sign: bool) -> String {
-        let index = panel.offset + self.series.entries[series].offset + self.x.entries[x].offset;
-        match panel.values[series][x] {
+    pub fn label(&self, panel: &Panel, at: [usize; 2], has_sign: bool) -> String {
+        match panel.values[at[0]][at[1]] {
             Some(value) => self.figure(panel, value, has_sign),
-            None => words::empty(&self.grid, index).replace('-', "−"),
+            None => words::empty(&self.grid, self.index(panel, at)).replace('-', "−"),
         }
     }
 
     /// A figure as it is printed on the chart, with or without its `%`.
     pub fn figure(&self, panel: &Panel, value: Amount, has_sign: bool) -> String {
-        let text = panel.notation.label(value);
+        let spans_sizes = panel.scale.is_log || self.kind == ChartKind::Ranked;
+        let text = if spans_sizes { panel.notation.fine_enough_for(value) } else { panel.notation }.label(value);
         let is_marked = self.is_mixed && !value.is_exact() && !text.starts_with(['<', '>']);
         format!("{}{}", if is_marked { ABOUT } else { "" }, if has_sign { &text } else { text.trim_end_matches('%') })
     }
 
-    fn cut_panels(&self) -> Vec<Panel> {
-        let cut = |offset: usize| -> Vec<Vec<_>> {
+    /// Puts a note on the highest figure that it is about, in the first panel that has any; or else at the foot.
+    fn add_note(&mut self, chosen: &Chosen, text: &str) {
+        let found = self.panels.iter().find_map(|panel| {
+            let places: Vec<_> = self.places().filter(|&at| chosen.has(self.index(panel, at))).collect();
+            let size = |&[series, x]: &[usize; 2]| panel.values[series][x].map_or(f64::MIN, |it| it.value);
+            Some((panel.place, *places.iter().max_by(|a, b| size(a).total_cmp(&size(b)))?, places.len() == 1))
+        });
+        let (panel, at, is_of_one) = found.unwrap_or_default();
+        let note = Note { at, text: text.into(), name: chosen.name.clone(), is_of_one };
+        if found.is_some() { self.panels[panel].notes.push(note) } else { self.notes.push(note.in_full()) }
+    }
+
+    fn cut_panels(&self, is_unmarked: bool) -> Vec<Panel> {
+        let has_marks = !is_unmarked && self.across.is_none() && self.grid.view.show.is_none();
+        let spots = if has_marks { Spot::all(self.grid.view) } else { Vec::new() };
+        let cut = |entry: &BandEntry| {
             let row = |offset: usize| self.x.entries.iter().map(|x| self.grid.values[offset + x.offset]).collect();
-            self.series.entries.iter().map(|series| row(offset + series.offset)).collect()
+            let values: Vec<Vec<_>> =
+                self.series.entries.iter().map(|series| row(entry.offset + series.offset)).collect();
+            let milestones = if has_marks {
+                milestones::find(&self.grid, &spots, entry.offset, [&self.series, &self.x])
+            } else {
+                Vec::new()
+            };
+            let level = milestones.iter().find_map(|it| it.height).filter(|_| self.kind == ChartKind::Line);
+            ((self.grid.subject_at(entry.offset), self.reached(&values), level), (values, milestones))
         };
-        let entries = &self.panel_band.entries;
-        let cuts: Vec<_> =
-            entries.iter().map(|entry| (self.grid.subject_at(entry.offset), cut(entry.offset))).collect();
-        let panel = |(entry, (subject, values)): (&BandEntry, &(usize, Vec<_>))| {
-            let sharing = cuts.iter().filter(|(other, _)| other == subject || !self.has_own_scales());
-            let reached: Vec<_> = sharing.flat_map(|(_, values)| self.reached(values)).collect();
+        let (reaches, cuts): (Vec<_>, Vec<_>) = self.panel_band.entries.iter().map(cut).unzip();
+        let panel = |(place, (values, mut milestones)): (usize, (_, Vec<_>))| {
+            let (entry, subject) = (&self.panel_band.entries[place], reaches[place].0);
+            let sharing = || reaches.iter().filter(|(other, ..)| *other == subject || !self.has_own_scales());
+            let reached: Vec<_> = sharing().flat_map(|(_, reached, _)| reached).copied().collect();
             // Measures that share a panel share its scale, so they take the notation with the most digits.
             let notation =
-                if self.has_own_scales() { self.notations[*subject] } else { Notation::finest(&self.notations) };
-            let title = self.panel_band.named(entry);
-            let is_chance = self.grid.figures.plan.subjects[self.grid.view.subjects[*subject]].is_chance();
+                if self.has_own_scales() { self.notations[subject] } else { Notation::finest(&self.notations) };
+            let is_chance = self.grid.figures.plan.subjects[self.grid.view.subjects[subject]].is_chance();
             let mut landmarks = self.look.landmarks[usize::from(is_chance)];
-            landmarks.reference = landmarks.reference.or((self.compare() == Some(Compare::Ratio)).then_some(1.0));
+            let implied = (self.compare() == Some(Compare::Ratio)).then_some(1.0).or(sharing().find_map(|it| it.2));
+            landmarks.reference = landmarks.reference.or(implied);
+            // A lone chance has nothing else to be seen against.
+            let is_lone =
+                notation.is_chance && reached.iter().any(|&chance| chance > 0.05) && self.grid.values.len() == 1;
+            landmarks.range = landmarks.range.or(is_lone.then_some([0.0, 1.0]));
+            let notes =
+                if self.kind == ChartKind::Line { Vec::new() } else { self.as_notes(std::mem::take(&mut milestones)) };
             Panel {
-                title,
+                place,
+                title: self.panel_band.named(entry),
                 offset: entry.offset,
                 landmarks,
-                values: values.clone(),
+                values,
                 notation,
                 extent: extent(&reached),
                 scale: self.scale(reached, landmarks, &notation),
+                notes,
+                milestones,
             }
         };
-        entries.iter().zip(&cuts).map(panel).collect()
+        cuts.into_iter().enumerate().map(panel).collect()
+    }
+
+    /// Where there is no line to ring them on, a few break-evens and bests are notes on the nearest figures.
+    fn as_notes(&self, milestones: Vec<Milestone>) -> Vec<Note> {
+        let is_few = milestones.len() * self.panel_band.len() <= 6 && self.kind != ChartKind::Stacked;
+        let note = |it: Milestone| {
+            let (title, series) = (&self.grid.figures.plan.subjects[it.subject].title, &self.series.entries[it.series]);
+            let text = if self.x.numbers().is_some() { format!("{title}: {}", it.figure) } else { title.clone() };
+            Note {
+                at: [it.series, it.between[usize::from(it.share > 0.5)]],
+                text,
+                name: self.series.named(series),
+                is_of_one: true,
+            }
+        };
+        milestones.into_iter().filter(|_| is_few).map(note).collect()
     }
 
     /// The figures that a panel's marks reach.
@@ -207,64 +359,25 @@ impl<'a> ChartContent<'a> {
     }
 
     fn scale(&self, mut reached: Vec<f64>, landmarks: Landmarks, notation: &Notation) -> Scale {
-        let parts = if self.panel_band.len() > 1 { 4 } else { 7 };
-        // A lone chance has nothing else to be seen against.
-        let is_lone = notation.is_chance && reached.iter().any(|&chance| chance > 0.05) && self.grid.values.len() == 1;
-        reached.extend(is_lone.then_some(1.0));
+        let parts = if self.panel_band.len() > 1 { 4 } else { 6 };
+        // The bound of a break-even that lies outside its axis is drawn at the edge if it is far from the figures.
+        let far =
+            if self.look.scale == presentation::Scale::Log { f64::INFINITY } else { 3.0 * extent(&reached)[1].abs() };
+        let bounds =
+            self.grid.outside.values().map(|&(_, bound)| bound).filter(|bound| bound.abs() <= far || far == 0.0);
+        reached.extend(bounds.filter(|_| self.kind != ChartKind::Stacked));
         reached.extend(landmarks.range.into_iter().flatten().chain(landmarks.reference));
         if self.look.scale == presentation::Scale::Log && reached.iter().any(|&value| value > 0.0) {
             reached.retain(|&value| value > 0.0);
             return Scale::log(extent(&reached), parts, notation);
         }
         let [low, high] = extent(&reached);
-        // Lines may leave zero out where it would squash them flat.
+        // Points may leave zero out where it would squash them flat.
         let is_far_from_zero = low > 0.6 * high
             || high < 0.6 * low
             || landmarks.range.is_some()
             || notation.compare == Some(Compare::Ratio);
-        let is_free = self.kind == ChartKind::Line && is_far_from_zero && notation.compare != Some(Compare::Difference);
+        let is_free = self.is_pointed() && is_far_from_zero && notation.compare != Some(Compare::Difference);
         Scale::linear(if is_free { [low, high] } else { [low.min(0.0), high.max(0.0)] }, parts, notation)
     }
-}
-
-pub fn extent(values: &[f64]) -> [f64; 2] {
-    values.iter().map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0; 2])
-}
-
-fn colours(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
-    let count = series.len();
-    let share = |place: usize| place as f64 / (count.max(2) - 1) as f64;
-    if !palette.has_hues() {
-        // Lines must all be dark enough to follow, and have their markers and dashes to tell them apart.
-        let grey = |place: usize| {
-            if kind == ChartKind::Line {
-                0.5 * (place % 2) as f64
-            } else if count == 1 {
-                0.35
-            } else {
-                share(place)
-            }
-        };
-        return (0..count).map(|place| palette.ordered(grey(place))).collect();
-    }
-    if series.numbers().is_some() && count > 4 {
-        return (0..count).map(|place| palette.ordered(share(place))).collect();
-    }
-    let neutral = |label: &str| match label.to_lowercase().as_str() {
-        "draw" | "draws" | "tie" | "ties" => Some(palette.neutral[0]),
-        "unfinished" => Some(palette.neutral[1]),
-        _ => None,
-    };
-    let mut greys: Vec<_> = series.entries.iter().map(|entry| neutral(&entry.label()).filter(|_| count > 2)).collect();
-    // Three stacked measures are nearly always a good end, a middling one and a bad one.
-    if kind == ChartKind::Stacked && series.dimensions == [Dimension::Measure] && greys == [None; 3] {
-        greys[1] = Some(palette.neutral[0]);
-    }
-    let keeps_identity =
-        count > 1 && series.entries.iter().zip(&greys).all(|(it, grey)| it.identity < 6 && grey.is_none());
-    let hue = |place: usize| match keeps_identity {
-        true => series.entries[place].identity,
-        false => greys[..place].iter().filter(|grey| grey.is_none()).count(),
-    };
-    (0..count).map(|place| greys[place].unwrap_or_else(|| palette.series(hue(place)))).collect()
 }

@@ -1,6 +1,18 @@
-//! Places on a chart, in display pixels from its top left corner.
+//! Places on a chart, from its top left corner. The unit is a pixel of a chart that is shown 600 wide.
 
 pub type Point = (f64, f64);
+
+pub fn distance(a: Point, b: Point) -> f64 {
+    libm::hypot(a.0 - b.0, a.1 - b.1)
+}
+
+/// Points no more than `gap` apart, from `a` to `b`.
+pub fn points_between(a: Point, b: Point, gap: f64) -> impl Iterator<Item = Point> {
+    let parts = (distance(a, b) / gap).ceil().max(1.0);
+    (0..=parts as usize)
+        .map(move |part| part as f64 / parts)
+        .map(move |share| (a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1)))
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rect {
@@ -58,11 +70,14 @@ impl Rect {
         self.left <= other.left && other.right <= self.right && self.top <= other.top && other.bottom <= self.bottom
     }
 
-    /// Whether the straight line from `a` to `b` passes through it.
-    pub fn is_crossed_by(self, a: Point, b: Point) -> bool {
-        let corners =
-            [(self.left, self.top), (self.right, self.top), (self.left, self.bottom), (self.right, self.bottom)];
-        let sides = corners.map(|(x, y)| (b.0 - a.0) * (y - a.1) > (b.1 - a.1) * (x - a.0));
-        self.overlaps(Self::between(a, b)) && sides.contains(&true) && sides.contains(&false)
+    /// The same, moved sideways to lie within `bounds` if it can.
+    pub fn slid_into(self, bounds: Self) -> Self {
+        let shift = (bounds.right - self.right).min(0.0).max(bounds.left - self.left);
+        Self { left: self.left + shift, right: self.right + shift, ..self }
+    }
+
+    /// How far a point is from it.
+    pub fn gap_to(self, (x, y): Point) -> f64 {
+        distance((x, y), (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom)))
     }
 }

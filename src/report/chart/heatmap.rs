@@ -2,24 +2,34 @@
 
 use super::{
     canvas::{Anchor, Canvas},
+    captions::Captions,
     content::{ChartContent, Panel},
     geometry::Rect,
-    legend::Legend,
-    plot::{NARROWEST, Plot},
-    ruler::Ruler,
+    legend::{Legend, Swatch},
+    plot::{Cell, Heads, NARROWEST, Plot, Room},
+    ruler::{GAP, Ruler},
     scale::tick_label,
+    space::Label,
     text::Font,
     theme::Colour,
 };
-use crate::{derived::Amount, presentation::Compare};
+use crate::{derived::Amount, presentation::Compare, report::around};
 
 /// The shades between the lowest and the highest. Neighbouring tiles of one shade are drawn as one.
 const STEPS: f64 = 40.0;
+/// Between the heads of the columns and the tiles.
+const HEAD_GAP: f64 = 3.0;
 
 pub struct Heatmap<'a> {
-    pub content: &'a ChartContent<'a>,
-    /// What the figures are.
-    pub quantity: &'a str,
+    content: &'a ChartContent<'a>,
+    /// The left edge and the top one.
+    rulers: [Ruler; 2],
+    /// The widest that the name of a row may be.
+    name_room: f64,
+    /// Whether the figures on the tiles have their `%`; `None` if there is no room for them all.
+    figures: Option<bool>,
+    /// Whether the heads of the columns may be turned on end.
+    may_turn: bool,
 }
 
 /// How a panel's figures become shades.
@@ -30,16 +40,17 @@ struct Shading {
     middle: Option<f64>,
     /// Whether half is as far from the middle as double.
     is_by_ratio: bool,
+    is_under_ink: bool,
 }
 
 impl Shading {
-    fn new(content: &ChartContent, panel: &Panel) -> Self {
+    fn new(content: &ChartContent, panel: &Panel, is_under_ink: bool) -> Self {
         let [low, high] = panel.extent;
         let ends = panel.landmarks.range.map_or([low, high], |range| [low.min(range[0]), high.max(range[1])]);
         let has_both_signs = ends[0] < 0.0 && ends[1] > 0.0;
         let middle = panel.landmarks.reference.or((content.compare().is_some() || has_both_signs).then_some(0.0));
         let ends = middle.map_or(ends, |middle| [ends[0].min(middle), ends[1].max(middle)]);
-        Self { ends, middle, is_by_ratio: content.compare() == Some(Compare::Ratio) && ends[0] > 0.0 }
+        Self { ends, middle, is_under_ink, is_by_ratio: content.compare() == Some(Compare::Ratio) && ends[0] > 0.0 }
     }
 
     fn place(&self, value: f64) -> f64 {
@@ -52,17 +63,47 @@ impl Shading {
             Some(middle) => 0.5 + 0.5 * (place - middle) / (high - middle).max(middle - low),
             None => (place - low) / (high - low),
         };
-        content
-            .palette
-            .shade(if share.is_finite() { (share * STEPS).round() / STEPS } else { 0.5 }, self.middle.is_some())
+        content.palette.shade(
+            if share.is_finite() { (share * STEPS).round() / STEPS } else { 0.5 },
+            self.middle.is_some(),
+            self.is_under_ink,
+        )
     }
 }
 
-impl Heatmap<'_> {
+impl<'a> Heatmap<'a> {
+    /// The ways to draw it, from the best.
+    pub fn ways(content: &'a ChartContent<'a>, room: Room) -> Vec<Self> {
+        let is_wanted = content.look.value_labels.unwrap_or(content.series.len() * content.panels.len() <= 160);
+        let way = |(figures, share, may_turn): (_, f64, _)| {
+            let rulers = [Ruler::slots(&content.series), Ruler::slots(&content.x)];
+            Self { content, rulers, name_room: share * room.width, figures, may_turn }
+        };
+        let labelled = [
+            (Some(true), 0.34, false),
+            (Some(true), 0.16, false),
+            (Some(true), 0.34, true),
+            (Some(false), 0.34, true),
+            (Some(false), 0.24, true),
+        ];
+        let is_readable = |it: &Self| {
+            let names = content
+                .series
+                .entries
+                .iter()
+                .map(|entry| Font::LABEL.wrap_whole(&content.series.under_title(entry), it.name_room));
+            it.name_room > 0.3 * room.width
+                || names.into_iter().all(|lines| lines.is_some_and(|lines| lines.len() <= 2))
+        };
+        labelled.into_iter().filter(|_| is_wanted).chain([(None, 0.34, true)]).map(way).filter(is_readable).collect()
+    }
+
+    fn shading(&self, panel: &Panel) -> Shading {
+        Shading::new(self.content, panel, self.figures.is_some() || self.content.look.value_labels == Some(true))
+    }
+
     fn key(&self, panel: &Panel, title: &str, width: f64) -> Legend {
-        let shading = Shading::new(self.content, panel);
-        let [low, high] = shading.ends.map(|end| shading.place(end));
-        let colours = (0..=20).map(|step| shading.colour(self.content, low + (high - low) * f64::from(step) / 20.0));
+        let shading = self.shading(panel);
         let label = |end: f64| {
             if shading.middle == Some(end) {
                 tick_label(end, &panel.notation)
@@ -70,93 +111,129 @@ impl Heatmap<'_> {
                 panel.notation.label(Amount::exact(end))
             }
         };
-        Legend::ramp(title, colours.collect(), shading.ends.map(label), width)
+        let [low, high] = shading.ends;
+        let stops: Vec<_> =
+            [low].into_iter().chain(shading.middle.filter(|&it| low < it && it < high)).chain([high]).collect();
+        let part = |pair: &[f64]| {
+            let [from, to] = [pair[0], pair[1]].map(|end| shading.place(end));
+            let colours =
+                (0..=10).map(|step| shading.colour(self.content, from + (to - from) * f64::from(step) / 10.0));
+            let share = (to - from) / (shading.place(high) - shading.place(low));
+            (
+                colours.collect(),
+                if share.is_finite() && stops.len() > 2 { 0.1 + 0.8 * share } else { 1.0 },
+                label(pair[1]),
+            )
+        };
+        Legend::ramp(title, &label(low), stops.windows(2).map(part).collect(), width)
     }
 
-    /// The font in which every tile's figure fits, and whether with its `%`; failing that, the smallest if labels are asked for.
-    fn label_style(&self, tile: Rect) -> Option<(Font, bool)> {
-        const STYLES: [(f64, bool); 6] =
-            [(12.0, true), (11.0, true), (10.0, true), (11.0, false), (10.0, false), (9.0, false)];
-        let is_wanted = self.content.look.value_labels;
-        if is_wanted == Some(false) || tile.height() < 11.0 || tile.width() < 11.0 {
-            return None;
-        }
-        let fits = |&(size, has_sign): &(f64, bool)| {
-            size * self.content.widest_label(has_sign) <= tile.width() - 4.0 && size <= tile.height() - 2.0
+    /// The height above the tiles of a body so wide.
+    fn head_height(&self, width: f64) -> f64 {
+        let key = if self.content.has_own_scales() { Legend::ROW + 4.0 } else { 0.0 };
+        key + self.rulers[1].across(width).height() + HEAD_GAP
+    }
+
+    /// The width in which every tile has room for its figure.
+    fn width_for_figures(&self) -> f64 {
+        self.figures.map_or(0.0, |has_sign| self.content.x.len() as f64 * (self.content.widest_label(has_sign) + 3.5))
+    }
+
+    /// Draws a line around the tiles that are highlighted or have a note.
+    fn draw_outlines(&self, canvas: &mut Canvas, panel: &Panel, tile: impl Fn([usize; 2]) -> Rect) {
+        let content = self.content;
+        let is_marked = |at: [usize; 2]| {
+            let is_inside = at[0] < content.series.len() && at[1] < content.x.len();
+            is_inside
+                && (content.highlight.is_some() && !content.is_muted(panel, at)
+                    || panel.notes.iter().any(|it| it.is_of_one && it.at == at))
         };
-        let style = STYLES.into_iter().find(fits).or(is_wanted.and(STYLES.last().copied()));
-        style.map(|(size, has_sign)| (Font::regular(size), has_sign))
+        for [row, column] in content.places().filter(|&at| is_marked(at)) {
+            let Rect { left, top, right, bottom } = tile([row, column]);
+            let sides = [
+                ([row.wrapping_sub(1), column], Rect::between((left, top), (right, top))),
+                ([row + 1, column], Rect::between((left, bottom), (right, bottom))),
+                ([row, column.wrapping_sub(1)], Rect::between((left, top), (left, bottom))),
+                ([row, column + 1], Rect::between((right, top), (right, bottom))),
+            ];
+            sides
+                .into_iter()
+                .filter(|&(next, _)| !is_marked(next))
+                .for_each(|(_, side)| canvas.block(side.grown(0.8, 0.8), canvas.palette.ink));
+        }
     }
 }
 
 impl Plot for Heatmap<'_> {
-    fn rulers(&self, _: &Panel) -> [Ruler; 2] {
-        [Ruler::slots(&self.content.series), Ruler::slots(&self.content.x)]
-    }
-
-    fn margins(&self, _: &Panel) -> Rect {
-        Rect { top: if self.content.has_own_scales() { Legend::ROW + 4.0 } else { 0.0 }, ..Rect::default() }
-    }
-
-    fn heights(&self, width: f64) -> [f64; 2] {
-        let rows = self.content.series.len() as f64;
-        let best = (width / self.content.x.len() as f64)
-            .clamp(18.0, if self.content.panels.len() > 1 { 24.0 } else { 32.0 })
-            * rows;
-        [rows.max(20.0), if rows <= 30.0 { best.min(620.0) } else { width * 0.7 }]
+    fn gutter(&self) -> f64 {
+        self.rulers[0].widest(self.name_room) + GAP
     }
 
     fn narrowest(&self) -> f64 {
-        let ChartContent { x, series, panels, look, .. } = self.content;
-        let is_labelled = look.value_labels != Some(false) && x.len() <= 20 && series.len() * panels.len() <= 40;
-        if is_labelled {
-            NARROWEST.max(x.len() as f64 * (10.0 * self.content.widest_label(false) + 4.0))
-        } else {
-            NARROWEST
+        NARROWEST.max(self.width_for_figures())
+    }
+
+    fn heights(&self, width: f64) -> Option<[f64; 2]> {
+        let (rows, side) = (self.content.series.len() as f64, &self.rulers[0]);
+        let name = if side.is_words() { side.down(0.0, self.name_room).height() + 1.0 } else { 1.0 };
+        let least = name.max(if self.figures.is_some() { 15.0 } else { 1.0 }) * rows;
+        let tile =
+            (width / self.content.x.len() as f64).clamp(20.0, if self.content.panels.len() > 1 { 22.0 } else { 28.0 });
+        let best = if rows <= 30.0 { (tile * rows).min(560.0) } else { width * 0.7 };
+        (width >= self.width_for_figures().max(80.0) && (self.may_turn || !self.rulers[1].across(width).is_turned))
+            .then(|| [least.max(20.0), best].map(|tiles| tiles + self.head_height(width)))
+    }
+
+    fn legend(&self, captions: &Captions, width: f64) -> Legend {
+        let quantity = if self.figures == Some(false) { &captions.in_percent } else { &captions.quantity };
+        if self.content.has_own_scales() {
+            let mut legend = Legend::default();
+            legend.add(Swatch::Absent, quantity, width);
+            return legend;
+        }
+        self.key(&self.content.panels[0], quantity, width)
+    }
+
+    fn heads(&self, captions: &Captions) -> Heads {
+        Heads {
+            side: around("", &captions.rows_label, " ↓"),
+            over: around("", &captions.x_label, " →"),
+            ..Heads::default()
         }
     }
 
-    fn legend(&self, width: f64) -> Legend {
-        if self.content.has_own_scales() {
-            Legend::default()
-        } else {
-            self.key(&self.content.panels[0], self.quantity, width)
+    fn draw(&self, canvas: &mut Canvas, panel: &Panel, Cell { body, has_gutter }: Cell) -> Option<()> {
+        let (content, shading) = (self.content, self.shading(panel));
+        let plot = Rect { top: body.top + self.head_height(body.width()), ..body };
+        if content.has_own_scales() {
+            self.key(panel, "", plot.width()).draw(canvas, (body.left, body.top));
         }
-    }
-
-    fn draw(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        if self.content.has_own_scales() {
-            self.key(panel, "", plot.width()).draw(canvas, (plot.left, plot.top - self.margins(panel).top));
+        self.rulers[1].across(plot.width()).draw_across(canvas, plot, plot.top - HEAD_GAP, true);
+        if has_gutter {
+            self.rulers[0].down(plot.height(), self.name_room).draw_down(canvas, plot, plot.left - GAP);
         }
-        let shading = Shading::new(self.content, panel);
-        let (rows, columns) = (self.content.series.len() as f64, self.content.x.len() as f64);
-        let tiles = |row: usize, from: usize, to: usize| {
-            let corner =
-                |column: usize, row: usize| (plot.across(column as f64 / columns), plot.down(row as f64 / rows));
-            Rect::between(corner(from, row), corner(to, row + 1))
-        };
-        let has_seams = tiles(0, 0, 1).width().min(tiles(0, 0, 1).height()) >= 10.0;
-        let style = self.label_style(tiles(0, 0, 1));
+        let (rows, columns) = (content.series.len() as f64, content.x.len() as f64);
+        let corner = |row: usize, column: usize| (plot.across(column as f64 / columns), plot.down(row as f64 / rows));
+        let tile = |[row, column]: [usize; 2]| Rect::between(corner(row, column), corner(row + 1, column + 1));
+        let seam = if tile([0, 0]).width().min(tile([0, 0]).height()) >= 10.0 { -0.5 } else { 0.0 };
         for (row, values) in panel.values.iter().enumerate() {
-            let shade =
-                |value: &Option<Amount>| value.map(|value| shading.colour(self.content, shading.place(value.value)));
-            let shades: Vec<_> = values.iter().map(shade).collect();
-            let mut from = 0;
-            for run in shades.chunk_by(|a, b| a == b && !has_seams) {
-                let seam = if has_seams { -0.5 } else { 0.0 };
-                run[0]
-                    .into_iter()
-                    .for_each(|colour| canvas.block(tiles(row, from, from + run.len()).grown(seam, seam), colour));
+            let shade = |value: &Option<Amount>| value.map(|value| shading.colour(content, shading.place(value.value)));
+            let (shades, mut from) = (Vec::from_iter(values.iter().map(shade)), 0);
+            for run in shades.chunk_by(|a, b| a == b && seam == 0.0) {
+                let tiles = Rect::between(corner(row, from), corner(row + 1, from + run.len())).grown(seam, seam);
+                run[0].into_iter().for_each(|colour| canvas.block(tiles, colour));
                 from += run.len();
             }
-            let Some((font, has_sign)) = style else { continue };
-            for (column, shade) in shades.into_iter().enumerate() {
-                let (text, tile) = (self.content.label(panel, [row, column], has_sign), tiles(row, column, column + 1));
-                let colour = shade.map_or(canvas.palette.soft, |shade| canvas.palette.ink_on(shade));
-                if font.width(&text) <= tile.width() - 2.0 {
-                    canvas.text(&text, tile.centre(), Anchor::Middle, font, colour);
-                }
+        }
+        for at in content.places().filter(|_| shading.is_under_ink) {
+            let Label { lines, font, .. } =
+                content.styled(content.label(panel, at, self.figures == Some(true)), panel, at);
+            if font.width(&lines[0]) <= tile(at).width() - 2.0 && font.size <= tile(at).height() {
+                canvas.text(&lines[0], tile(at).centre(), Anchor::Middle, font, content.palette.ink);
             }
         }
+        self.draw_outlines(canvas, panel, tile);
+        canvas.footnotes.extend(panel.notes.iter().map(|note| note.in_full()));
+        Some(())
     }
 }

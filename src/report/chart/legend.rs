@@ -1,7 +1,7 @@
 //! The key to a chart's colours, which has its own rows above the data.
 
 use super::{
-    canvas::{Anchor, Canvas, Pen, Stroke},
+    canvas::{Anchor, Canvas, Marker, Stroke},
     content::ChartContent,
     geometry::{Point, Rect},
     text::Font,
@@ -16,6 +16,7 @@ const SPACING: f64 = 16.0;
 #[derive(Default)]
 pub struct Legend(Vec<LegendEntry>);
 
+#[derive(Clone)]
 struct LegendEntry {
     /// Its left edge, and its row.
     place: (f64, usize),
@@ -34,12 +35,13 @@ impl LegendEntry {
     }
 }
 
+#[derive(Clone)]
 pub enum Swatch {
     /// For a heading.
     Absent,
     Block(Colour),
-    /// With the pen of its markers, if it has any.
-    Line(Stroke, Option<Pen>),
+    Point(Marker, Colour),
+    Line(Stroke, Option<Marker>),
     /// Shades from the lowest figure to the highest, and their length.
     Ramp(Vec<Colour>, f64),
 }
@@ -49,7 +51,7 @@ impl Swatch {
     fn room(&self) -> f64 {
         match self {
             Self::Absent => 0.0,
-            Self::Block(_) => 17.0,
+            Self::Block(_) | Self::Point(..) => 17.0,
             Self::Line(..) => 28.0,
             Self::Ramp(_, length) => length + 6.0,
         }
@@ -59,7 +61,7 @@ impl Swatch {
 impl Legend {
     pub const ROW: f64 = 19.0;
 
-    /// An entry for each series, in rows no longer than `width`. Those that need several rows line up in columns.
+    /// An entry for each series, in rows no longer than `width`. Those that need several rows line up in columns if that is cheap.
     pub fn series(content: &ChartContent, width: f64, swatch: impl Fn(usize) -> Swatch) -> Self {
         let band = &content.series;
         if band.dimensions.is_empty() {
@@ -71,24 +73,58 @@ impl Legend {
         let named = band.entries.iter().enumerate().map(|(series, entry)| (swatch(series), label(entry)));
         let entries: Vec<_> =
             heading.into_iter().chain(named).map(|(swatch, text)| LegendEntry::new(swatch, &text, width)).collect();
+        if let Some(legend) = content.colours.kin.as_ref().and_then(|kin| Self::in_table(&entries, kin, width)) {
+            return legend;
+        }
         let widths = || entries.iter().map(LegendEntry::room);
-        let is_in_columns = !has_heading && widths().sum::<f64>() > width + SPACING;
-        let column = if is_in_columns { widths().fold(0.0, f64::max) } else { 0.0 };
-        let mut legend = Self::default();
-        entries.into_iter().for_each(|entry| legend.place(entry, column, width));
-        legend
+        let rows = |column: f64| {
+            let mut legend = Self::default();
+            entries.iter().for_each(|entry| legend.place(entry.clone(), column, width));
+            legend
+        };
+        let (flowing, lined_up) = (rows(0.0), rows(widths().fold(0.0, f64::max)));
+        let is_in_columns =
+            !has_heading && flowing.height() > Self::ROW && lined_up.height() <= flowing.height() + Self::ROW;
+        if is_in_columns { lined_up } else { flowing }
     }
 
-    /// A heat map's shades, between the figures at their ends.
-    pub fn ramp(title: &str, colours: Vec<Colour>, [low, high]: [String; 2], width: f64) -> Self {
-        let (title, labels) = (FONT.wrap(title, width, 1).concat(), FONT.width(&low) + FONT.width(&high) + 12.0);
-        let length = (width - labels).clamp(10.0, 147.0);
-        let after_title = if title.is_empty() { 0.0 } else { FONT.width(&title) + SPACING };
-        let start =
-            if after_title + labels + length > width && after_title > 0.0 { (0.0, 1) } else { (after_title, 0) };
-        let ramp = ((start.0 + FONT.width(&low) + 6.0, start.1), Swatch::Ramp(colours, length), high);
-        let entries = [((0.0, 0), Swatch::Absent, title), (start, Swatch::Absent, low), ramp];
-        Self(entries.map(|(place, swatch, text)| LegendEntry { place, swatch, text }).into())
+    /// The same for series that are drawn as points.
+    pub fn points(content: &ChartContent, width: f64) -> Self {
+        Self::series(content, width, |series| Swatch::Point(content.marker(series), content.colours.of_series[series]))
+    }
+
+    /// Related series with a column for each kind and a row for each version, or the other way round, if either fits.
+    fn in_table(entries: &[LegendEntry], kin: &[[usize; 2]], width: f64) -> Option<Self> {
+        [[0, 1], [1, 0]].into_iter().filter(|_| entries.len() == kin.len()).find_map(|[across, down]| {
+            let each = || entries.iter().zip(kin);
+            let room = |column: usize| {
+                each().filter(|(_, at)| at[across] == column).map(|(it, _)| it.room()).fold(0.0, f64::max)
+            };
+            let placed = each()
+                .map(|(entry, at)| LegendEntry { place: ((0..at[across]).map(room).sum(), at[down]), ..entry.clone() });
+            Some(Self(placed.collect()))
+                .filter(|legend| legend.0.iter().all(|it| it.place.0 + it.room() <= width + SPACING))
+        })
+    }
+
+    /// A heat map's key: a figure, and then each further one after the shades that lead to it and their share of all.
+    pub fn ramp(title: &str, first: &str, parts: Vec<(Vec<Colour>, f64, String)>, width: f64) -> Self {
+        let labels = FONT.width(first) + parts.iter().map(|(.., label)| FONT.width(label) + 12.0).sum::<f64>();
+        let (length, mut legend) = ((width - labels).clamp(10.0, 140.0), Self::default());
+        let after_title = if title.is_empty() { 0.0 } else { FONT.width(title) + SPACING };
+        let is_under = after_title > 0.0 && after_title + labels + length > width;
+        let mut place = if is_under { (0.0, 1) } else { (after_title, 0) };
+        legend.add(Swatch::Absent, title, width);
+        let ramps = parts.into_iter().map(|(colours, share, label)| (Swatch::Ramp(colours, share * length), label));
+        for (swatch, text) in [(Swatch::Absent, first.to_owned())].into_iter().chain(ramps) {
+            let entry = LegendEntry { place, swatch, text };
+            place.0 += entry.room() - SPACING + 6.0;
+            if place.0 > width + 7.0 {
+                break;
+            }
+            legend.0.push(entry);
+        }
+        legend
     }
 
     /// Adds an entry after the others.
@@ -104,7 +140,7 @@ impl Legend {
     }
 
     pub fn height(&self) -> f64 {
-        self.0.last().map_or(0.0, |last| (last.place.1 + 1) as f64 * Self::ROW)
+        self.0.iter().map(|entry| entry.place.1 + 1).max().unwrap_or(0) as f64 * Self::ROW
     }
 
     pub fn draw(&self, canvas: &mut Canvas, (left, top): Point) {
@@ -116,10 +152,9 @@ impl Legend {
                 Swatch::Block(colour) => canvas.block(block(0.0, 12.0), *colour),
                 Swatch::Line(stroke, marker) => {
                     canvas.straight([(x, y), (x + 22.0, y)], *stroke);
-                    if let Some(pen) = marker {
-                        pen.mark(canvas, (x + 11.0, y));
-                    }
+                    marker.iter().for_each(|&marker| canvas.mark(marker, (x + 11.0, y), 3.25, stroke.colour));
                 }
+                Swatch::Point(marker, colour) => canvas.mark(*marker, (x + 6.0, y), 4.5, *colour),
                 Swatch::Ramp(colours, length) => {
                     let edge = |step: usize| length * step as f64 / colours.len() as f64;
                     for (step, &colour) in colours.iter().enumerate() {

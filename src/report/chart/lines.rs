@@ -1,240 +1,371 @@
-//! Lines, named at their ends where there is room and otherwise in a legend.
+//! Lines. They are named where they are, unless there are so many panels, or so little room, that a key serves better.
 
 use super::{
-    canvas::{Anchor, Canvas, Pen, Stroke},
+    canvas::{Canvas, Marker, Stroke},
+    captions::Captions,
     content::{ChartContent, Panel},
-    geometry::{Point, Rect},
+    frame::{Frame, RING, draw_note, draw_ring},
+    geometry::{Point, Rect, distance},
     legend::{Legend, Swatch},
-    plot::{Plot, PlotArea, upright_height},
+    line_names::{self, Ends, NamedLine},
+    plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
     ruler::Ruler,
+    space::{COMPASS, Label, Space},
+    strands::{Run, Strand},
     text::Font,
-    theme::Colour,
+    theme::mix,
 };
-use crate::derived::Amount;
 
-/// Past this many points a line has no markers, and past this many in a panel, no labels unless they are asked for.
-const MOST_MARKED: usize = 24;
-/// From the plot to the names at the lines' ends.
-const NAME_GAP: f64 = 22.0;
+/// Past this many points a line has no markers, and past this many in a chart, no figures unless they are asked for.
+const MOST_MARKED: usize = 15;
+/// The ways in which a figure may lie from its point.
+const FIGURE_WAYS: [Point; 6] = [(0.0, -1.0), (0.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
 
 pub struct Lines<'a> {
     content: &'a ChartContent<'a>,
-    /// Each `x` from left to right, and its place.
+    frame: Frame<'a>,
+    /// Each `x` from left to right, and its share of the width.
     places: Vec<(usize, f64)>,
-    /// The lines of each series' name; empty if there is a legend instead.
-    names: Vec<Vec<String>>,
+    /// Of each panel.
+    strands: Vec<Vec<Strand>>,
+    naming: Naming,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    AtEnds(Ends),
+    Along,
+    InKey,
+}
+
+/// The ways to draw a chart's lines, from the best.
+pub fn ways<'a>(content: &'a ChartContent<'a>, room: Room) -> Vec<Lines<'a>> {
+    let (panels, series) = (content.panels.len(), &content.series);
+    let is_short = |width: f64| {
+        series
+            .entries
+            .iter()
+            .all(|it| Font::LABEL.wrap_whole(&series.named(it), width).is_some_and(|lines| lines.len() <= 2))
+    };
+    let [snug, loose] = if room.is_narrow { [0.2, 0.3] } else { [0.24, 0.27] }.map(|share| share * room.width);
+    let (near, far) =
+        (Ends { gap: 15.0, width: snug, slack: 21.0 }, Ends { gap: 24.0, width: loose, slack: f64::INFINITY });
+    let mut namings = match panels {
+        _ if series.dimensions.is_empty() => vec![],
+        1 if is_short(snug) => vec![Naming::AtEnds(near), Naming::Along, Naming::AtEnds(far)],
+        2..=4 if series.len() > 6 => vec![],
+        1..=4 => vec![Naming::Along, Naming::AtEnds(far)],
+        _ => vec![],
+    };
+    namings.push(Naming::InKey);
+    namings.into_iter().map(|naming| Lines::new(content, naming)).collect()
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(content: &'a ChartContent<'a>, width: f64) -> Self {
-        let mut places: Vec<_> = Ruler::spaced(&content.x).places().into_iter().enumerate().collect();
+    fn new(content: &'a ChartContent<'a>, naming: Naming) -> Self {
+        let ruler = Ruler::spaced(&content.x);
+        let mut places: Vec<_> = ruler.places().into_iter().enumerate().collect();
         places.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let wrap =
-            |entry| Font::LABEL.wrap_whole(&content.series.named(entry), width * 0.22).filter(|lines| lines.len() <= 2);
-        let names = content.series.entries.iter().map(wrap).collect::<Option<_>>().unwrap_or_default();
-        let mut lines = Self { content, places, names };
-        // Names that would have to move far from their lines, as where lines converge, are clearer in a legend.
-        let trial = Rect { bottom: upright_height(width), ..Rect::default() };
-        let is_clear = |ends: Vec<(usize, f64, f64)>| ends.iter().all(|(_, end, place)| (end - place).abs() < 24.0);
-        if content.panels.len() > 1
-            || content.series.len() < 2
-            || !lines.name_places(&content.panels[0], trial).is_some_and(is_clear)
-        {
-            lines.names.clear();
-        }
+        let order: Vec<_> = places.iter().map(|&(x, _)| x).collect();
+        let strands = content.panels.iter().map(|panel| Strand::all(content, panel, &order)).collect();
+        let mut lines = Self { content, frame: Frame::new(content, ruler, true), places, strands, naming };
+        let names = lines.strands.iter().flatten().map(|it| lines.font(it).widest(&lines.end_name(it)));
+        let right = if let Naming::AtEnds(ends) = naming { names.fold(0.0, f64::max) + ends.gap } else { RING + 1.0 };
+        let margins = &mut lines.frame.margins;
+        (margins.left, margins.right) = (margins.left.max(RING + 1.0), margins.right.max(right));
+        margins.top = if naming == Naming::InKey && content.panels.len() > 1 { 10.0 } else { 20.0 };
         lines
     }
 
-    /// How many points apart markers are. A crowded line has a few, and only where its colour may not be enough.
-    fn marker_spacing(&self) -> Option<usize> {
-        let hues = if self.content.palette.has_hues() { 6 } else { 2 };
-        match self.places.len() * self.content.panels.len().min(2) {
-            ..=MOST_MARKED => Some(1),
-            _ => (self.content.series.len() > hues).then(|| self.places.len().div_ceil(5)),
+    fn font(&self, strand: &Strand) -> Font {
+        Font::LABEL.bold_if(self.content.is_stressed(&self.content.series, strand.members[0]))
+    }
+
+    fn end_name(&self, strand: &Strand) -> Vec<String> {
+        let Naming::AtEnds(Ends { width, .. }) = self.naming else { return Vec::new() };
+        line_names::stacked(&strand.names, self.font(strand), width)
+    }
+
+    /// Each set of series that is drawn as one line in some panel.
+    fn merged(&self) -> indexmap::IndexMap<&[usize], &Strand> {
+        self.strands.iter().flatten().filter(|it| it.members.len() > 1).map(|it| (&it.members[..], it)).collect()
+    }
+
+    fn stroke(&self, members: &[usize], is_muted: bool) -> Stroke {
+        const DASHES: [Option<[f64; 2]>; 3] = [None, Some([9.0, 4.0]), Some([3.0, 3.0])];
+        let (palette, is_keyed) = (self.content.palette, self.naming == Naming::InKey && self.content.series.len() > 1);
+        let (colour, width) =
+            (self.content.colours.of_series[members[0]], if self.content.series.len() > 6 { 1.75 } else { 2.25 });
+        let dashes = if palette.has_hues() { None } else { DASHES[members[0] / 2 % DASHES.len()] };
+        match self.merged().get_index_of(members).filter(|_| is_keyed) {
+            // The key would give the colour of its first series another meaning.
+            Some(place) => Stroke { colour: palette.ink, width, dashes: Some([2.0 + 5.0 * place as f64, 2.5]) },
+            None if is_muted && is_keyed => Stroke { colour: palette.faded(colour), width: 1.75, dashes },
+            None if is_muted => Stroke { colour: palette.muted, width: 1.75, dashes: None },
+            None => Stroke { colour, width: width + if self.content.highlight.is_some() { 0.75 } else { 0.0 }, dashes },
         }
     }
 
-    fn pen(&self, series: usize) -> Pen {
-        const DASHES: [Option<[f64; 2]>; 3] = [None, Some([9.0, 4.0]), Some([3.0, 3.0])];
-        let dashes = if self.content.palette.has_hues() { None } else { DASHES[series / 2 % DASHES.len()] };
-        let width = if self.content.series.len() > 6 { 1.75 } else { 2.25 };
-        Pen { stroke: Stroke { colour: self.content.colours[series], width, dashes }, shape: series }
+    /// The shape of a line's markers, and how many points apart they are. They show where the figures of a short line
+    /// lie; a long one has a few, where a key's colours may not be enough.
+    fn markers(&self, series: usize) -> Option<(Marker, usize)> {
+        let hues = if self.content.palette.has_hues() { 6 } else { 2 };
+        let needs_shapes = self.content.series.len() > hues && (self.naming == Naming::InKey || hues == 2);
+        let marker = Marker::Series(if needs_shapes { series } else { 0 });
+        match self.places.len() * self.content.panels.len().min(2) {
+            ..=MOST_MARKED if self.content.series.len() <= 6 || needs_shapes => Some((marker, 1)),
+            _ => needs_shapes.then(|| (marker, self.places.len().div_ceil(5))),
+        }
     }
 
-    /// The unbroken runs of a series: how far along each figure is, and the figure.
-    fn runs(&self, row: &[Option<Amount>], field: PlotArea) -> Vec<Vec<(f64, Amount)>> {
-        let figure = |&(x, place): &(usize, f64)| {
-            row[x].filter(|it| field.scale.has(it.value)).map(|it| (place * field.length(), it))
-        };
-        let figures: Vec<_> = self.places.iter().map(figure).collect();
-        figures
-            .split(Option::is_none)
-            .filter(|run| !run.is_empty())
-            .map(|run| run.iter().flatten().copied().collect())
-            .collect()
+    /// Shades the stretches of `x` that are highlighted.
+    fn draw_washes(&self, canvas: &mut Canvas, plot: Rect) {
+        let is_stressed = |&(x, _): &(usize, f64)| self.content.is_stressed(&self.content.x, x);
+        for stretch in self.places.chunk_by(|a, b| is_stressed(a) == is_stressed(b)).filter(|it| is_stressed(&it[0])) {
+            let [left, right] = [stretch[0], stretch[stretch.len() - 1]].map(|(_, place)| plot.across(place));
+            canvas.wash(Rect { left, right, ..plot }.grown(RING + 1.0, 0.0));
+        }
     }
 
-    fn name_height(&self, series: usize) -> f64 {
-        self.names[series].len() as f64 * Font::LABEL.leading() + 1.0
-    }
-
-    /// Each series, the height at which its line ends, and the nearest at which its name is clear of the others.
-    fn name_places(&self, panel: &Panel, plot: Rect) -> Option<Vec<(usize, f64, f64)>> {
-        let last = self.places.last().filter(|_| !self.names.is_empty())?.0;
-        let end = |series: usize| {
-            let value = panel.values[series][last].filter(|it| panel.scale.has(it.value))?;
-            let end = plot.down(1.0 - panel.scale.share(value.value));
-            Some((series, end, end))
-        };
-        let mut ends: Vec<_> = (0..self.names.len()).map(end).collect::<Option<_>>()?;
-        ends.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let spacing = |a: usize, b: usize| (self.name_height(a) + self.name_height(b)) / 2.0;
-        // Pushing down from the top and up from the bottom each clears the names, so the mean of the two does too.
-        let mut pushed = [ends.clone(), ends.iter().rev().copied().collect()];
-        for (ends, way) in pushed.iter_mut().zip([1.0, -1.0]) {
-            for next in 1..ends.len() {
-                let least = way * ends[next - 1].2 + spacing(ends[next - 1].0, ends[next].0);
-                ends[next].2 = way * (way * ends[next].2).max(least);
+    fn draw_run(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, strand: &Strand, run: &Run) {
+        let (series, stroke) = (strand.members[0], self.stroke(&strand.members, strand.is_muted));
+        let is_dim = |x: usize| !strand.is_muted && self.content.is_muted(panel, [series, x]);
+        let dim = mix(stroke.colour, canvas.palette.page, 0.55);
+        if run.points.iter().any(|&(x, ..)| is_dim(x)) {
+            canvas.line(&run.path(), Stroke { colour: dim, width: 1.75, ..stroke });
+        }
+        for part in run.points.chunk_by(|a, b| !is_dim(a.0) && !is_dim(b.0)).filter(|part| part.len() > 1) {
+            canvas.line(&run.through(part.iter().map(|&(.., point)| point)), stroke);
+        }
+        space.take_path(&run.path());
+        let markers = self.markers(series).filter(|_| !strand.is_muted || self.naming == Naming::InKey);
+        for (place, &(x, _, point)) in run.points.iter().enumerate() {
+            let is_due = markers.is_some_and(|(_, spacing)| place % spacing == series * spacing / panel.values.len());
+            if is_due || run.points.len() == 1 || self.content.is_singled_out(panel, [series, x]) {
+                let marker = markers.map_or(Marker::Series(0), |(marker, _)| marker);
+                canvas.mark(marker, point, 3.0, if is_dim(x) { dim } else { stroke.colour });
+                space.take(Rect::around(point, 5.0, 5.0));
             }
         }
-        let (mut above, mut below) = (0.0, (0..ends.len()).map(|series| self.name_height(series)).sum::<f64>());
-        for (end, (down, up)) in ends.iter_mut().zip(pushed[0].iter().zip(pushed[1].iter().rev())) {
-            let half = self.name_height(end.0) / 2.0;
-            end.2 = ((down.2 + up.2) / 2.0).max(plot.top - 8.0 + above + half).min(plot.bottom + 6.0 - below + half);
-            (above, below) = (above + 2.0 * half, below - 2.0 * half);
-        }
-        Some(ends)
     }
 
-    fn draw_names(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        let start = plot.across(self.places[self.places.len() - 1].1);
-        for (series, end, place) in self.name_places(panel, plot).into_iter().flatten() {
-            let (pen, key) = (self.pen(series), (plot.right + NAME_GAP - 9.0, place));
-            canvas.line(
-                vec![(start, end), (start.max(plot.right - 12.0), end), key],
-                Stroke::solid(pen.stroke.colour, 0.5),
-            );
-            pen.mark(canvas, key);
-            let top = place - self.name_height(series) / 2.0;
-            canvas.paragraph(
-                &self.names[series],
-                (plot.right + NAME_GAP, top),
-                Anchor::Start,
-                Font::LABEL,
-                canvas.palette.ink,
-            );
+    /// Marks the bound of each break-even that lies outside its axis.
+    fn draw_arrows(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, field: PlotArea) {
+        for (series, &(x, place)) in
+            (0..panel.values.len()).flat_map(|series| self.places.iter().map(move |it| (series, it)))
+        {
+            let Some((side, bound)) = self.content.outside(panel, [series, x]) else { continue };
+            let point = field.point(place * field.length(), bound);
+            canvas.mark(field.arrow(side), point, 3.25, self.content.colour(panel, [series, x]));
+            space.take(Rect::around(point, 9.0, 9.0));
         }
     }
 
-    /// Puts each figure above or below its point, clear of every line and label.
-    fn draw_labels(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, runs: &[(usize, Vec<(f64, Amount)>)]) {
-        let (font, is_wanted) = (Font::SMALL, self.content.look.value_labels);
-        let count: usize = runs.iter().map(|(_, run)| run.len()).sum();
-        if !is_wanted.unwrap_or(count <= MOST_MARKED && self.content.panels.len() == 1) || count > 50 * MOST_MARKED {
+    /// Shades a run's intervals, if they are wide enough to see.
+    fn draw_band(&self, canvas: &mut Canvas, field: PlotArea, strand: &Strand, run: &Run) {
+        let colour = self.stroke(&strand.members, strand.is_muted).colour;
+        let edge = |end: usize| {
+            run.through(run.points.iter().map(|&(_, value, (x, _))| (x, field.point(0.0, value.bounds()[end]).1)))
+        };
+        if run.points.iter().any(|(_, value, _)| field.shows_doubt(value)) {
+            let outline: Vec<_> = edge(1).into_iter().chain(edge(0).into_iter().rev()).collect();
+            if run.points.len() == 1 {
+                canvas.line(&outline, Stroke::solid(colour, 1.25))
+            } else {
+                canvas.area(&outline, colour, 0.2)
+            }
+        }
+    }
+
+    /// Rings each break-even and best, and gives their places and words.
+    fn draw_milestones(
+        &self,
+        canvas: &mut Canvas,
+        space: &mut Space,
+        panel: &Panel,
+        field: PlotArea,
+        runs: &[Vec<Run>],
+    ) -> Vec<(Point, Label)> {
+        let mut labels: Vec<(Point, Label)> = Vec::new();
+        for (strand, runs) in self.strands[panel.place].iter().zip(runs).filter(|(strand, _)| !strand.is_muted) {
+            for milestone in panel.milestones.iter().filter(|it| it.series == strand.members[0]) {
+                let share = |x: usize| self.places.iter().find(|&&(own, _)| own == x).map_or(0.0, |&(_, place)| place);
+                let [from, to] = milestone.between.map(share);
+                let x = field.plot.across(from + milestone.share * (to - from));
+                let level = milestone.height.map(|height| field.point(0.0, height).1);
+                let Some(y) = level.or_else(|| runs.iter().find_map(|run| run.height_at(x))) else { continue };
+                let colour = self.stroke(&strand.members, false).colour;
+                draw_ring(canvas, space, (x, y));
+                // A bare number by a point would be taken for its height.
+                let label = Label::new(
+                    format!("at {}", milestone.figure),
+                    Font::SMALL.bold_if(true),
+                    canvas.palette.legible(colour),
+                );
+                match labels
+                    .iter_mut()
+                    .find(|(point, other)| distance(*point, (x, y)) < RING && other.lines == label.lines)
+                {
+                    Some((_, other)) => other.colour = canvas.palette.ink,
+                    None => labels.push(((x, y), label)),
+                }
+            }
+        }
+        labels
+    }
+
+    fn draw_names(
+        &self,
+        canvas: &mut Canvas,
+        space: &mut Space,
+        panel: &Panel,
+        plot: Rect,
+        runs: &[Vec<Run>],
+    ) -> Option<()> {
+        let palette = canvas.palette;
+        let lines = self.strands[panel.place].iter().zip(runs).map(|(strand, runs)| NamedLine {
+            names: &strand.names,
+            font: self.font(strand),
+            colour: if strand.is_muted {
+                palette.soft
+            } else {
+                palette.legible(self.stroke(&strand.members, false).colour)
+            },
+            paths: runs.iter().map(Run::path).collect(),
+            is_new: strand.is_muted
+                || !palette.has_hues()
+                || self.strands[..panel.place]
+                    .iter()
+                    .flatten()
+                    .rfind(|it| it.members[0] == strand.members[0])
+                    .is_none_or(|it| it.members != strand.members),
+        });
+        let lines: Vec<_> = lines.collect();
+        match self.naming {
+            Naming::AtEnds(limits) => line_names::at_ends(canvas, space, &lines, plot, limits),
+            Naming::Along => line_names::along(canvas, space, &lines),
+            Naming::InKey => Some(()),
+        }
+    }
+
+    /// Puts figures by their points. Unasked, that is for those that are highlighted, or else for all if all have room.
+    fn draw_figures(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, runs: &[Vec<Run>]) {
+        let (content, is_wanted) = (self.content, self.content.look.value_labels);
+        let strands = self.strands[panel.place].iter().zip(runs);
+        let points = strands.flat_map(|(it, runs)| {
+            runs.iter().flat_map(|run| &run.points).map(|&(x, _, point)| ([it.members[0], x], point))
+        });
+        let points: Vec<_> =
+            points.filter(|&(at, _)| is_wanted == Some(true) || !content.is_muted(panel, at)).collect();
+        let is_few = points.len() * content.panels.len() <= MOST_MARKED && panel.milestones.is_empty();
+        if !is_wanted.unwrap_or(is_few) || points.len() > 1200 {
             return;
         }
-        let paths: Vec<Vec<_>> =
-            runs.iter().map(|(_, run)| run.iter().map(|(along, it)| field.point(*along, it.value)).collect()).collect();
-        let mut taken: Vec<_> = paths.iter().flatten().map(|&point| Rect::around(point, 7.0, 7.0)).collect();
-        let (room, mut labels) = (field.plot.grown(2.0, 0.0), Vec::new());
-        let room = Rect { top: room.top - self.margins(panel).top, ..room };
-        for (&(_, value), &(x, y)) in runs.iter().flat_map(|(_, run)| run).zip(paths.iter().flatten()) {
-            let text = self.content.figure(panel, value, true);
-            let (width, aside) = (font.width(&text), font.width(&text) / 2.0 + 2.0);
-            let shifts = [(0.0, -12.0), (0.0, 12.0), (-aside, -11.0), (aside, -11.0), (aside, 11.0), (-aside, 11.0)];
-            let is_clear = |rect: &Rect| {
-                let is_crossed = paths
-                    .iter()
-                    .flat_map(|path| path.windows(2))
-                    .any(|pair| rect.grown(1.0, 1.0).is_crossed_by(pair[0], pair[1]));
-                room.holds(*rect) && !is_crossed && !taken.iter().any(|other| other.overlaps(rect.grown(2.0, 1.0)))
-            };
-            match shifts
-                .map(|(right, down)| Rect::around((x + right, y + down), width, font.size * 0.9))
-                .into_iter()
-                .find(is_clear)
-            {
+        let mut labels = Vec::new();
+        for (at, point) in points {
+            let label = content.styled(content.label(panel, at, true), panel, at);
+            let mut places =
+                [5.0, 8.0].into_iter().flat_map(|gap| FIGURE_WAYS.map(|way| label.beside(point, way, gap)));
+            match places.find(|&rect| space.is_free(rect)) {
                 Some(rect) => {
-                    taken.push(rect);
-                    labels.push((text, rect));
+                    space.take_text(rect);
+                    labels.push((label, rect));
                 }
-                None if is_wanted.is_none() => return,
+                None if is_wanted.is_none() && !content.is_singled_out(panel, at) => return,
                 None => {}
             }
         }
-        labels.iter().for_each(|(text, rect)| canvas.label(text, *rect, font, canvas.palette.ink));
+        labels.iter().for_each(|(label, rect)| label.draw(canvas, *rect));
     }
-}
-
-/// Shades a run's intervals, if they are wide enough to see.
-fn draw_band(canvas: &mut Canvas, field: PlotArea, run: &[(f64, Amount)], colour: Colour) {
-    if !run.iter().any(|(_, value)| field.shows_doubt(value)) {
-        return;
-    }
-    if let [(along, value)] = run {
-        return field.draw_whisker(canvas, *along, 12.0, value.bounds());
-    }
-    let edge = |end: usize| run.iter().map(move |(along, value)| field.point(*along, value.bounds()[end]));
-    canvas.area(edge(1).chain(edge(0).rev()).collect(), colour, 0.2);
 }
 
 impl Plot for Lines<'_> {
-    fn rulers(&self, panel: &Panel) -> [Ruler; 2] {
-        [Ruler::figures(&panel.scale, true), Ruler::spaced(&self.content.x)]
+    fn gutter(&self) -> f64 {
+        self.frame.gutter()
     }
 
-    fn margins(&self, _: &Panel) -> Rect {
-        let names = self.names.iter().flatten().map(|line| Font::LABEL.width(line) + NAME_GAP);
-        Rect {
-            top: if self.content.panels.len() == 1 { 17.0 } else { 11.0 },
-            right: names.fold(0.0, f64::max),
-            ..Rect::default()
+    fn has_own_gutters(&self) -> bool {
+        self.frame.has_own_gutters()
+    }
+
+    fn narrowest(&self) -> f64 {
+        match self.naming {
+            Naming::AtEnds(_) => 170.0 + self.frame.margins.right,
+            Naming::Along => 160.0,
+            Naming::InKey => NARROWEST,
         }
     }
 
-    fn heights(&self, width: f64) -> [f64; 2] {
-        [
-            (0..self.names.len()).map(|series| self.name_height(series)).sum::<f64>().max(80.0),
-            upright_height(width) * 1.1,
-        ]
+    fn heights(&self, width: f64) -> Option<[f64; 2]> {
+        let names =
+            self.strands.iter().map(|strands| strands.iter().map(|it| line_names::height(&self.end_name(it))).sum());
+        self.frame.heights(width, names.fold(0.0, f64::max), if self.content.series.len() > 3 { 1.2 } else { 1.05 })
     }
 
-    fn legend(&self, width: f64) -> Legend {
-        if !self.names.is_empty() {
+    fn legend(&self, _: &Captions, width: f64) -> Legend {
+        if self.naming != Naming::InKey {
             return Legend::default();
         }
-        Legend::series(self.content, width, |series| {
-            Swatch::Line(self.pen(series).stroke, self.marker_spacing().map(|_| self.pen(series)))
-        })
+        let mut legend = Legend::series(self.content, width, |series| {
+            let stroke = self.stroke(&[series], self.content.is_passed_over(&self.content.series, series));
+            Swatch::Line(stroke, self.markers(series).map(|(marker, _)| marker))
+        });
+        for (members, strand) in self.merged() {
+            legend.add(Swatch::Line(self.stroke(members, false), None), &strand.names.join(" "), width);
+        }
+        legend
     }
 
-    fn draw(&self, canvas: &mut Canvas, panel: &Panel, plot: Rect) {
-        let field = PlotArea { plot, scale: &panel.scale, is_horizontal: false };
-        let rows = panel.values.iter().enumerate();
-        let runs: Vec<_> =
-            rows.flat_map(|(series, row)| self.runs(row, field).into_iter().map(move |run| (series, run))).collect();
-        field.draw_rules(canvas);
-        field.draw_zero(canvas);
-        field.reference(self.content, panel).into_iter().for_each(|(ends, stroke)| canvas.rule(ends, stroke));
-        runs.iter().for_each(|(series, run)| draw_band(canvas, field, run, self.content.colours[*series]));
-        self.draw_names(canvas, panel, plot);
-        let points = |run: &[(f64, Amount)]| {
-            run.iter().map(|(along, value)| field.point(*along, value.value)).collect::<Vec<_>>()
+    fn heads(&self, captions: &Captions) -> Heads {
+        self.frame.heads(captions)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell) -> Option<()> {
+        let (plot, mut space) = self.frame.draw(canvas, panel, cell);
+        let (field, space) = (PlotArea { plot, scale: &panel.scale, is_horizontal: false }, &mut space);
+        let strands = &self.strands[panel.place];
+        let runs: Vec<_> = strands.iter().map(|strand| strand.runs(panel, field, &self.places)).collect();
+        let each = || strands.iter().zip(&runs).flat_map(|(strand, runs)| runs.iter().map(move |run| (strand, run)));
+        self.draw_washes(canvas, plot);
+        if panel.scale.has_negatives() {
+            space.take_path(&field.level(0.0));
+        }
+        each().for_each(|(strand, run)| self.draw_band(canvas, field, strand, run));
+        each().for_each(|(strand, run)| self.draw_run(canvas, space, panel, strand, run));
+        self.draw_arrows(canvas, space, panel, field);
+        if strands.is_empty() && self.content.grid.outside.is_empty() {
+            let label = Label::new("No figures", Font::LABEL, canvas.palette.soft);
+            space.put(canvas, &label, [label.beside(plot.centre(), (0.0, 0.0), 0.0)]);
+        }
+        let reference = self.frame.draw_reference(canvas, space, panel, field);
+        let point_of = |[series, x]: [usize; 2]| {
+            let runs = each().filter(|(strand, _)| strand.members.contains(&series));
+            runs.flat_map(|(_, run)| &run.points).find(|it| it.0 == x).map(|&(.., point)| point)
         };
-        for (place, (series, run)) in runs.iter().enumerate().filter(|(_, (_, run))| run.len() > 1) {
-            // A line that later ones would hide is drawn wider, so that it shows at their edges.
-            let (path, stroke) = (points(run), self.pen(*series).stroke);
-            let is_hidden_by = |other: &[Point]| {
-                other.len() == path.len() && other.iter().zip(&path).all(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() < 1.5)
-            };
-            let hiders = runs[place + 1..].iter().filter(|(_, other)| is_hidden_by(&points(other))).count().min(3);
-            canvas.line(path, Stroke { width: stroke.width + 3.0 * hiders as f64, ..stroke });
+        panel
+            .notes
+            .iter()
+            .filter(|note| note.is_of_one)
+            .filter_map(|note| point_of(note.at))
+            .for_each(|it| draw_ring(canvas, space, it));
+        let milestones = self.draw_milestones(canvas, space, panel, field, &runs);
+        let is_at_ends = matches!(self.naming, Naming::AtEnds(_));
+        if is_at_ends {
+            self.draw_names(canvas, space, panel, plot, &runs)?;
         }
-        for (series, run) in &runs {
-            let Some(spacing) = (run.len() == 1).then_some(1).or(self.marker_spacing()) else { continue };
-            let marked = points(run).into_iter().skip(series * spacing / panel.values.len()).step_by(spacing);
-            marked.for_each(|point| self.pen(*series).mark(canvas, point));
+        for (point, label) in milestones {
+            if space.put(canvas, &label, COMPASS.map(|way| label.beside(point, way, RING + 2.5))).is_none() {
+                space.call_out(canvas, &[label], &[point], [RING, 50.0], true);
+            }
         }
-        self.draw_labels(canvas, panel, field, &runs);
+        panel.notes.iter().for_each(|note| {
+            draw_note(canvas, space, note, point_of(note.at), if note.is_of_one { RING } else { 3.0 })
+        });
+        if !is_at_ends {
+            self.draw_names(canvas, space, panel, plot, &runs)?;
+        }
+        self.frame.name_reference(canvas, space, panel, reference);
+        self.draw_figures(canvas, space, panel, &runs);
+        Some(())
     }
 }

@@ -1,134 +1,97 @@
-//! Laying out a chart's panels, each with its heading, plot and labels.
+//! Laying out a chart's panels, each under its heading.
 
 use super::{
     canvas::{Anchor, Canvas},
     content::ChartContent,
-    geometry::Rect,
-    plot::{NARROWEST, Plot},
-    ruler::{FittedLabels, GAP, OVERHANG, Ruler},
+    geometry::{Point, Rect},
+    plot::{Cell, Heads, Plot},
     text::Font,
 };
 
-use crate::presentation::ChartKind;
-
-const COLUMN_GAP: f64 = 26.0;
-const ROW_GAP: f64 = 14.0;
+const COLUMN_GAP: f64 = 20.0;
+const ROW_GAP: f64 = 12.0;
 
 /// The panels' places across the page. Their height is settled last, since it is what gives way.
 pub struct Panels<'a> {
     content: &'a ChartContent<'a>,
     plot: &'a dyn Plot,
+    width: f64,
     columns: usize,
-    /// The widest that a label on the left may be.
-    label_room: f64,
     /// Before each panel of the first column; and of the others, where they do not share its labels.
     gutters: [f64; 2],
-    /// Around each plot, for the labels of its marks.
-    margins: Rect,
-    plot_width: f64,
+    body_width: f64,
+    /// The least and the best.
+    body_heights: [f64; 2],
     headings: Vec<Vec<String>>,
-    /// Each panel's left edge, and the labels of its bottom edge.
-    edges: Vec<(Ruler, FittedLabels)>,
-}
-
-/// How many panels stand side by side.
-pub fn columns(count: usize, width: f64) -> usize {
-    let wanted = match count {
-        0..=3 => count,
-        4 => 2,
-        5..=9 => 3,
-        _ => 4,
-    };
-    wanted.min((width / (NARROWEST + COLUMN_GAP + 20.0)) as usize).max(1)
 }
 
 impl<'a> Panels<'a> {
-    pub fn new(content: &'a ChartContent<'a>, plot: &'a dyn Plot, has_figures_below: bool, width: f64) -> Self {
-        let rulers: Vec<_> = content.panels.iter().map(|panel| plot.rulers(panel)).collect();
-        let label_room = width * if content.panels.len() > 1 { 0.27 } else { 0.38 };
-        let gutter = rulers.iter().map(|[left, _]| left.widest(label_room)).fold(0.0, f64::max) + GAP;
-        let has_scales_at_left = content.has_own_scales() && !has_figures_below && content.kind != ChartKind::Heatmap;
-        let gutters = [gutter, if has_scales_at_left { gutter } else { 0.0 }];
-        let most =
-            |side: fn(Rect) -> f64| content.panels.iter().map(|panel| side(plot.margins(panel))).fold(0.0, f64::max);
-        // The labels at the ends of a scale of figures are centred on the plot's corners.
-        let end_label =
-            content.panels.iter().flat_map(|panel| &panel.scale.ticks).map(|(_, label)| Font::LABEL.width(label));
-        let overhang = if has_figures_below { end_label.fold(0.0, f64::max) / 2.0 - OVERHANG } else { 0.0 };
-        let margins = Rect {
-            left: most(|it| it.left).max(overhang),
-            top: most(|it| it.top).max(7.0),
-            right: most(|it| it.right).max(overhang),
-            bottom: most(|it| it.bottom),
+    /// `None` if the plot needs more width.
+    pub fn new(content: &'a ChartContent<'a>, plot: &'a dyn Plot, width: f64) -> Option<Self> {
+        let gutters = [plot.gutter(), if plot.has_own_gutters() { plot.gutter() } else { 0.0 }];
+        let body_width =
+            |columns: usize| (width - gutters[0] - (columns - 1) as f64 * (COLUMN_GAP + gutters[1])) / columns as f64;
+        let choices: &[usize] = match content.panels.len() {
+            1 => &[],
+            2 | 4 => &[2],
+            3 => &[3],
+            5..=9 => &[3, 2],
+            _ => &[4, 3, 2],
         };
-        let plot_width = |columns: usize| {
-            let between = (columns - 1) as f64 * (COLUMN_GAP + gutters[1]);
-            (width - gutters[0] - between) / columns as f64 - margins.left - margins.right
-        };
-        let wanted = columns(content.panels.len(), width);
-        let columns = (1..=wanted).rev().find(|&columns| plot_width(columns) >= plot.narrowest()).unwrap_or(1);
-        let plot_width = plot_width(columns).max(1.0);
-        let headings = content
-            .panels
-            .iter()
-            .map(|panel| Font::HEADING.wrap(&panel.title, plot_width + margins.right, 3))
-            .collect();
-        let edges = rulers.into_iter().map(|[left, bottom]| (left, bottom.across(plot_width))).collect();
-        Self { content, plot, columns, label_room, gutters, margins, plot_width, headings, edges }
-    }
-
-    /// Whether the labels leave the plots room to be seen.
-    pub fn has_room(&self) -> bool {
-        self.plot_width >= 80.0
+        let columns = choices.iter().copied().find(|&columns| body_width(columns) >= plot.narrowest()).unwrap_or(1);
+        let body_width = body_width(columns);
+        let body_heights = plot.heights(body_width)?;
+        let room = if columns == 1 { width } else { body_width };
+        let headings = content.panels.iter().map(|panel| Font::HEADING.wrap(&panel.title, room, 3)).collect();
+        Some(Self { content, plot, width, columns, gutters, body_width, body_heights, headings })
     }
 
     /// The middle of the plots, from the left.
     pub fn middle(&self) -> f64 {
-        (self.plot_left(0) + self.plot_left(self.columns - 1) + self.plot_width) / 2.0
-    }
-
-    fn plot_left(&self, column: usize) -> f64 {
-        let pitch = self.margins.left + self.plot_width + self.margins.right + COLUMN_GAP + self.gutters[1];
-        self.gutters[0] + self.margins.left + column as f64 * pitch
+        (self.gutters[0] + self.width) / 2.0
     }
 
     fn rows(&self) -> f64 {
         self.content.panels.len().div_ceil(self.columns) as f64
     }
 
-    /// The height in each row that is above its plots, and that is below them.
-    fn trim(&self) -> [f64; 2] {
-        let heading = self.headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.leading();
-        let labels = self.edges.iter().map(|(_, labels)| labels.height()).fold(0.0, f64::max);
-        [heading + self.margins.top, self.margins.bottom + GAP + labels]
+    fn heading_height(&self) -> f64 {
+        let tallest = self.headings.iter().map(|lines| Font::HEADING.height(lines)).fold(0.0, f64::max);
+        if tallest > 0.0 { tallest + 4.0 } else { 0.0 }
     }
 
     /// The least height of them all, and their best.
     pub fn heights(&self) -> [f64; 2] {
-        let (left, _) = &self.edges[0];
-        let slot = left.down(0.0, self.label_room).height() + 2.0;
-        let for_words = if left.is_words() { left.places().len() as f64 * slot } else { 0.0 };
-        let [least, best] = self.plot.heights(self.plot_width);
-        let plots = [least.max(for_words), best.max(least).max(for_words * 1.12)];
-        plots.map(|plot| self.rows() * (plot + self.trim().iter().sum::<f64>() + ROW_GAP) - ROW_GAP)
+        let [least, best] = self.body_heights;
+        [least, best.max(least)].map(|body| self.rows() * (body + self.heading_height() + ROW_GAP) - ROW_GAP)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let (pitch, [above, below]) = ((area.height() + ROW_GAP) / self.rows(), self.trim());
-        for (place, (panel, (side, bottom))) in self.content.panels.iter().zip(&self.edges).enumerate() {
-            let column = place % self.columns;
-            let (left, top) = (area.left + self.plot_left(column), area.top + (place / self.columns) as f64 * pitch);
-            let plot =
-                Rect { left, top: top + above, right: left + self.plot_width, bottom: top + pitch - ROW_GAP - below };
-            canvas.paragraph(&self.headings[place], (left, top), Anchor::Start, Font::HEADING, canvas.palette.ink);
-            if column == 0 || self.gutters[1] > 0.0 {
-                side.down(plot.height(), self.label_room).draw_down(canvas, plot, left - self.margins.left - GAP);
-            }
-            bottom.draw_across(canvas, plot, plot.bottom + self.margins.bottom + GAP);
-            self.plot.draw(canvas, panel, plot);
-            if self.content.is_empty() && self.content.kind == ChartKind::Line {
-                canvas.label("No figures", Rect::around(plot.centre(), 70.0, 14.0), Font::LABEL, canvas.palette.soft);
-            }
+    /// Draws the words above the plots, and gives their height.
+    pub fn draw_heads(&self, canvas: &mut Canvas, Heads { side, over, .. }: &Heads, (left, top): Point) -> f64 {
+        let (font, colour) = (Font::LABEL, canvas.palette.soft);
+        let (side, over) = (font.wrap_evenly(side, self.width, 4), font.wrap(over, self.width - self.gutters[0], 3));
+        let is_abreast = font.widest(&side) + COLUMN_GAP < self.middle() - font.widest(&over) / 2.0;
+        let drop = if is_abreast { 0.0 } else { font.height(&over) };
+        canvas.paragraph(&over, (left + self.middle(), top), Anchor::Middle, font, colour);
+        canvas.paragraph(&side, (left, top + drop), Anchor::Start, font, colour);
+        font.height(&over).max(drop + font.height(&side)) + if self.heading_height() > 0.0 { 8.0 } else { 5.0 }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) -> Option<()> {
+        let pitch = (self.body_width + COLUMN_GAP + self.gutters[1], (area.height() + ROW_GAP) / self.rows());
+        for (panel, heading) in self.content.panels.iter().zip(&self.headings) {
+            let (column, row) = (panel.place % self.columns, panel.place / self.columns);
+            let (left, top) = (area.left + self.gutters[0] + column as f64 * pitch.0, area.top + row as f64 * pitch.1);
+            let start = if self.columns == 1 { area.left } else { left };
+            canvas.paragraph(heading, (start, top), Anchor::Start, Font::HEADING, canvas.palette.ink);
+            let body = Rect {
+                left,
+                top: top + self.heading_height(),
+                right: left + self.body_width,
+                bottom: top + pitch.1 - ROW_GAP,
+            };
+            self.plot.draw(canvas, panel, Cell { body, has_gutter: column == 0 || self.gutters[1] > 0.0 })?;
         }
+        Some(())
     }
 }

@@ -2,17 +2,16 @@
 
 use super::{
     canvas::{Anchor, Canvas},
-    content::extent,
     geometry::Rect,
-    scale::{Scale, round_number},
+    scale::{Scale, extent, round_number},
     text::Font,
 };
 use crate::report::{grid::Band, number};
 
 /// Between a plot and its labels.
 pub const GAP: f64 = 7.0;
-/// How far a label at the end of the bottom edge may reach past the plot.
-pub const OVERHANG: f64 = 10.0;
+/// How far any label may reach past the end of its edge.
+const OVERHANG: f64 = 4.0;
 const MOST_LINES: usize = 3;
 const LONGEST_TURNED: f64 = 130.0;
 
@@ -52,12 +51,11 @@ impl Ruler {
 
     /// A band's entries in equal slots.
     pub fn slots(band: &Band) -> Self {
-        let label = |entry| if band.titles.len() > 1 { band.named(entry) } else { entry.label() };
         let marks = band
             .entries
             .iter()
             .enumerate()
-            .map(|(place, entry)| ((place as f64 + 0.5) / band.len() as f64, label(entry)));
+            .map(|(place, entry)| ((place as f64 + 0.5) / band.len() as f64, band.under_title(entry)));
         let marking = match band.numbers() {
             Some(numbers) if numbers.len() > 1 => {
                 let step = numbers[1] - numbers[0];
@@ -75,23 +73,29 @@ impl Ruler {
         Self { marks: marks.collect(), marking }
     }
 
-    /// A band's entries spaced by their numbers, unless they have none or grow so fast that most would be crushed together.
+    /// A band's entries from edge to edge, spaced by their numbers unless those grow so fast that most would be crushed together.
     pub fn spaced(band: &Band) -> Self {
         let mut ruler = Self::slots(band);
-        let (Marking::Figures, Some(numbers)) = (&ruler.marking, band.numbers()) else { return ruler };
-        let [low, high] = extent(&numbers);
-        let crushed = numbers.iter().filter(|&&number| number - low < (high - low) / 12.0).count();
-        if high > low && (high - low).is_finite() && crushed * 2 < numbers.len().max(3) {
-            let margin = (0.5 / numbers.len() as f64).min(0.04);
-            ruler
-                .marks
-                .iter_mut()
-                .zip(&numbers)
-                .for_each(|(mark, number)| mark.0 = margin + (1.0 - 2.0 * margin) * (number - low) / (high - low));
-            let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
-            ruler.marking = Marking::Run([numbers[0], numbers[numbers.len() - 1], f64::from(u8::from(is_whole))]);
+        let last = band.len() - 1;
+        let mut places: Vec<_> =
+            (0..=last).map(|place| if last == 0 { 0.5 } else { place as f64 / last as f64 }).collect();
+        if let (Marking::Figures, Some(numbers)) = (&ruler.marking, band.numbers()) {
+            let [low, high] = extent(&numbers);
+            let crushed = numbers.iter().filter(|&&number| number - low < (high - low) / 12.0).count();
+            if high > low && (high - low).is_finite() && crushed * 2 < numbers.len().max(3) {
+                places = numbers.iter().map(|number| (number - low) / (high - low)).collect();
+                let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
+                ruler.marking = Marking::Run([numbers[0], numbers[last], f64::from(u8::from(is_whole))]);
+            }
         }
+        ruler.marks.iter_mut().zip(places).for_each(|(mark, place)| mark.0 = place);
         ruler
+    }
+
+    /// How far past each end of the edge its labels may reach.
+    pub fn overhang(&self) -> f64 {
+        let at_ends = self.marks.iter().filter(|(place, _)| !self.is_words() && !(0.001..0.999).contains(place));
+        (Font::LABEL.widest(at_ends.map(|(_, text)| text)) / 2.0).min(45.0)
     }
 
     pub fn places(&self) -> Vec<f64> {
@@ -109,10 +113,15 @@ impl Ruler {
         }
         let slot = width / self.marks.len() as f64;
         let level = [Font::LABEL, Font::SMALL].into_iter().find_map(|font| {
+            // A long word may borrow from short neighbours.
             let wrap = |(place, text): &(f64, String)| {
-                Some((*place, font.wrap_whole(text, slot - 6.0).filter(|it| it.len() <= MOST_LINES)?))
+                let lines = font.wrap_whole(text, slot - 5.0).or_else(|| font.wrap_whole(text, slot + 2.0))?;
+                (lines.len() <= MOST_LINES).then_some((*place, lines))
             };
-            Some(self.level(self.marks.iter().map(wrap).collect::<Option<_>>()?, font))
+            let marks: Vec<_> = self.marks.iter().map(wrap).collect::<Option<_>>()?;
+            let is_clear =
+                marks.windows(2).all(|pair| font.widest(&pair[0].1) + font.widest(&pair[1].1) <= 2.0 * (slot - 3.5));
+            is_clear.then(|| self.level(marks, font))
         });
         level.unwrap_or_else(|| {
             let font = Font::SMALL;
@@ -144,8 +153,9 @@ impl Ruler {
     /// All the marks if they fit; else round numbers, or every second or third mark and so on.
     fn thinned(&self, length: f64, size: impl Fn(&str) -> f64) -> FittedLabels {
         let sized = |(place, text): (f64, String)| (place, size(&text), text);
+        let overhang = self.overhang() + OVERHANG + 5.0;
         let is_inside = |&(place, size, _): &(f64, f64, String)| {
-            matches!(self.marking, Marking::Ticks) || (place.min(1.0 - place) * length + OVERHANG + 4.0 >= size / 2.0)
+            matches!(self.marking, Marking::Ticks) || (place.min(1.0 - place) * length + overhang >= size / 2.0)
         };
         let fit = |marks: Vec<(f64, String)>| {
             let mut marks: Vec<_> = marks.into_iter().map(sized).filter(is_inside).collect();
@@ -187,22 +197,24 @@ impl FittedLabels {
     }
 
     pub fn width(&self) -> f64 {
-        self.marks.iter().flat_map(|(_, lines)| lines).map(|line| self.font.width(line)).fold(0.0, f64::max)
+        self.font.widest(self.marks.iter().flat_map(|(_, lines)| lines))
     }
 
     pub fn height(&self) -> f64 {
         if self.is_turned { self.width() } else { self.lines() as f64 * self.font.leading() }
     }
 
-    /// Draws them under `plot`, from `top` down.
-    pub fn draw_across(&self, canvas: &mut Canvas, plot: Rect, top: f64) {
+    /// Draws them along `plot`, from `edge` down or, if they are above it, up.
+    pub fn draw_across(&self, canvas: &mut Canvas, plot: Rect, edge: f64, is_above: bool) {
         let colour = if self.are_words { canvas.palette.ink } else { canvas.palette.soft };
         for (place, lines) in &self.marks {
-            let at = (plot.across(*place), top);
+            let x = plot.across(*place);
             if self.is_turned {
-                canvas.text(&lines.concat(), at, Anchor::UprightEnd, self.font, colour);
+                let anchor = if is_above { Anchor::UprightStart } else { Anchor::UprightEnd };
+                canvas.text(&lines.concat(), (x, edge), anchor, self.font, colour);
             } else {
-                canvas.paragraph(lines, at, Anchor::Middle, self.font, colour);
+                let top = if is_above { edge - self.font.height(lines) } else { edge };
+                canvas.paragraph(lines, (x, top), Anchor::Middle, self.font, colour);
             }
         }
     }

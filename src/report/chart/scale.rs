@@ -9,10 +9,12 @@ use crate::{
 const SMALLEST: f64 = 1e-290;
 const LARGEST: f64 = 1e290;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
     low: f64,
     high: f64,
+    /// The lowest and highest figure that it was to take in.
+    reach: [f64; 2],
     pub is_log: bool,
     /// Each labelled figure, ascending.
     pub ticks: Vec<(f64, String)>,
@@ -38,27 +40,51 @@ impl Scale {
             if high > last * step + 1e-9 * step { high + spare } else { last * step },
         ];
         let ticks = (0..=(last - first) as usize).map(|place| (first + place as f64) * step);
-        let ticks = ticks.map(|tick| (tick, tick_label(tick, notation))).collect();
-        Self { low: ends[0], high: ends[1], is_log: false, ticks }
+        Self {
+            low: ends[0],
+            high: ends[1],
+            reach: [low, high],
+            is_log: false,
+            ticks: labelled(ticks.collect(), notation, true),
+        }
     }
 
-    /// A scale by powers of ten, which takes in two positive figures.
+    /// A scale by ratios, which takes in two positive figures.
     pub fn log(ends: [f64; 2], parts: usize, notation: &Notation) -> Self {
         let [low, high] = ends.map(|end| libm::log10(end.clamp(SMALLEST, LARGEST)));
-        let last = (high - 1e-9).ceil();
-        let span = (last - (low + 1e-9).floor()).max(1.0);
+        let (first, last) = ((low + 1e-9).floor(), (high - 1e-9).ceil());
+        let span = (last - first).max(1.0);
         let step = number::round_step(span / (parts + 2) as f64).max(1.0);
         let count = (span / step).ceil();
-        let ticks = (0..=count as usize).map(|place| libm::exp10(last - (count - place as f64) * step));
-        let label = |tick| {
-            if notation.format == Format::OneIn { number::one_in(tick, None) } else { tick_label(tick, notation) }
+        let decades = (0..=count as usize).map(|place| libm::exp10(last - (count - place as f64) * step));
+        // A short scale has ticks between the powers of ten, and ends at the nearest.
+        let factors: &[f64] = match (high - low) / parts as f64 {
+            _ if notation.format == Format::OneIn || high - low < 1e-9 => &[1.0],
+            ..0.33 => &[1.0, 2.0, 5.0],
+            ..0.5 => &[1.0, 3.0],
+            _ => &[1.0],
         };
-        Self {
-            low: last - count * step,
-            high: last,
-            is_log: true,
-            ticks: ticks.map(|tick| (tick, label(tick))).collect(),
+        let mut ticks: Vec<_> = decades.flat_map(|decade| factors.iter().map(move |factor| decade * factor)).collect();
+        if factors.len() > 1 {
+            ticks.truncate(ticks.partition_point(|&tick| libm::log10(tick) < high - 1e-9) + 1);
+            ticks.drain(..ticks.partition_point(|&tick| libm::log10(tick) <= low + 1e-9).clamp(1, ticks.len() - 1) - 1);
         }
+        let reach = [ticks[0], ticks[ticks.len() - 1]].map(libm::log10);
+        let ticks = match notation.format {
+            Format::OneIn => ticks.into_iter().map(|tick| (tick, number::one_in(tick, None))).collect(),
+            _ => labelled(ticks, notation, false),
+        };
+        Self { low: reach[0], high: reach[1], reach, is_log: true, ticks }
+    }
+
+    /// The same with no ticks, and so no room past the figures.
+    pub fn bare(&self) -> Self {
+        Self { low: self.reach[0], high: self.reach[1], ticks: Vec::new(), ..*self }
+    }
+
+    /// Its lowest and highest figure.
+    pub fn ends(&self) -> [f64; 2] {
+        [self.low, self.high].map(|end| if self.is_log { libm::exp10(end) } else { end })
     }
 
     /// How far along it a figure lies, from 0 to 1.
@@ -77,8 +103,36 @@ impl Scale {
     }
 }
 
+/// Ticks with labels that are written alike: in thousands and millions if any is long, and with the same decimals if `is_even`.
+fn labelled(ticks: Vec<f64>, notation: &Notation, is_even: bool) -> Vec<(f64, String)> {
+    const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
+    let figures: Vec<_> = ticks.iter().map(|tick| number::trusted(tick * notation.factor())).collect();
+    let largest = figures.iter().fold(0.0, |largest: f64, figure| largest.max(figure.abs()));
+    let split = |&figure: &f64| {
+        let size = if is_even && figure != 0.0 { largest } else { figure.abs() };
+        let unit = UNITS.into_iter().find(|(unit, _)| size >= *unit && (1e6..1e15).contains(&largest));
+        unit.map_or_else(|| (round_number(figure), ""), |(unit, letter)| (round_number(figure / unit), letter))
+    };
+    let texts: Vec<_> = figures.iter().map(split).collect();
+    let decimals = |text: &str| text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let is_padded = is_even && texts.iter().all(|(text, _)| !text.contains('e'));
+    let most = texts.iter().map(|(text, _)| decimals(text)).max().filter(|_| is_padded).unwrap_or(0);
+    let label = |(tick, (mut text, letter)): (f64, (String, &str))| {
+        if tick != 0.0 && decimals(&text) < most {
+            text += &format!("{}{}", if text.contains('.') { "" } else { "." }, "0".repeat(most - decimals(&text)));
+        }
+        (tick, with_unit(tick, text + letter, notation))
+    };
+    ticks.into_iter().zip(texts).map(label).collect()
+}
+
+/// A round figure, written short.
 pub fn tick_label(tick: f64, notation: &Notation) -> String {
-    let text = notation.signed(tick, round_number(tick * notation.factor()));
+    with_unit(tick, round_number(tick * notation.factor()), notation)
+}
+
+fn with_unit(tick: f64, text: String, notation: &Notation) -> String {
+    let text = notation.signed(tick, text);
     let percent = if notation.format == Format::Decimal { notation.unit() } else { "%" };
     text + if notation.is_points { "" } else { percent }
 }
@@ -88,4 +142,9 @@ pub fn round_number(value: f64) -> String {
     let value = number::trusted(value);
     let is_long = value != 0.0 && !(1e-5..1e10).contains(&value.abs());
     if is_long { format!("{value:e}") } else { number::grouped(number::full(value)) }.replace('-', "−")
+}
+
+/// The lowest and the highest of some figures.
+pub fn extent(values: &[f64]) -> [f64; 2] {
+    values.iter().map(|&value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0; 2])
 }

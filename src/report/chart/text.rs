@@ -45,18 +45,33 @@ pub struct Font {
 }
 
 impl Font {
-    pub const TITLE: Self = Self::bold(19.0);
-    pub const SUBTITLE: Self = Self::regular(14.0);
-    pub const HEADING: Self = Self::bold(12.5);
-    pub const LABEL: Self = Self::regular(12.5);
-    pub const SMALL: Self = Self::regular(11.0);
+    pub const TITLE: Self = Self::bold(20.0);
+    pub const SUBTITLE: Self = Self::regular(14.5);
+    pub const HEADING: Self = Self::bold(13.0);
+    pub const LABEL: Self = Self::regular(13.0);
+    /// Nothing is smaller.
+    pub const SMALL: Self = Self::regular(12.0);
 
-    pub const fn regular(size: f64) -> Self {
+    const fn regular(size: f64) -> Self {
         Self { size, is_bold: false }
     }
 
     const fn bold(size: f64) -> Self {
         Self { size, is_bold: true }
+    }
+
+    pub fn bold_if(self, is_bold: bool) -> Self {
+        Self { is_bold, ..self }
+    }
+
+    /// The width of the widest of some lines.
+    pub fn widest<'a>(self, lines: impl IntoIterator<Item = &'a String>) -> f64 {
+        lines.into_iter().map(|line| self.width(line)).fold(0.0, f64::max)
+    }
+
+    /// The height of some lines.
+    pub fn height(self, lines: &[String]) -> f64 {
+        lines.len() as f64 * self.leading()
     }
 
     /// The distance from one line to the next.
@@ -84,6 +99,15 @@ impl Font {
     /// `text` in lines no wider than `width`, or `None` if that would split a word.
     pub fn wrap_whole(self, text: &str, width: f64) -> Option<Vec<String>> {
         Some(self.fill(text, width)).filter(|lines| lines.iter().all(|line| self.width(line) <= width))
+    }
+
+    /// The same as [`Self::wrap`], but with no word left alone on the last line if the others can spare one.
+    pub fn wrap_evenly(self, text: &str, width: f64, most: usize) -> Vec<String> {
+        let lines = self.wrap(text, width, most);
+        let is_ragged = |lines: &[String]| matches!(lines, [_, .., last] if self.width(last) < 0.25 * width);
+        let narrower = [0.94, 0.88, 0.8, 0.7].into_iter().filter(|_| is_ragged(&lines));
+        let mut others = narrower.filter_map(|share| self.wrap_whole(text, share * width));
+        others.find(|other| other.len() == lines.len() && !is_ragged(other)).unwrap_or(lines)
     }
 
     /// `text` in at most `most` lines no wider than `width`, shortened where it must be.
@@ -154,4 +178,18 @@ fn pieces(text: &str) -> Vec<&str> {
         }
     }
     pieces
+}
+
+/// `label` with a true minus sign before each negative number, as the figures beside it have.
+pub fn with_minus_signs(label: &str) -> String {
+    let is_sign = |place: usize| {
+        label[place + 1..].starts_with(|c: char| c.is_ascii_digit())
+            && label[..place].chars().next_back().is_none_or(|before| " (".contains(before))
+    };
+    label.char_indices().map(|(place, c)| if c == '-' && is_sign(place) { '−' } else { c }).collect()
+}
+
+/// `text` with a capital.
+pub fn raised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }

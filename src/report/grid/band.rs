@@ -132,6 +132,11 @@ impl Band {
         named.join(", ")
     }
 
+    /// An entry's label as it reads under the band's title.
+    pub fn under_title(&self, entry: &BandEntry) -> String {
+        if self.titles.len() > 1 { self.named(entry) } else { entry.label() }
+    }
+
     /// Orders the entries by a figure of each; those with none go last.
     pub fn sort(&mut self, sort: Sort, figure: impl Fn(&BandEntry) -> Option<Amount>) {
         let way = if sort == Sort::Ascending { 1.0 } else { -1.0 };

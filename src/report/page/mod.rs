@@ -85,7 +85,7 @@ impl Page {
             @if !self.failures.is_empty() {
                 ul.failures { "\n" @for line in &self.failures { li { "Expectation failed: " (plain(line)) } "\n" } } "\n"
             }
-            @for Drawing { name, svg, size: [width, height], alt } in &self.charts {
+            @for Drawing { name, svg, size: [width, height], alt, .. } in &self.charts {
                 figure {
                     a href=(href(name, Drawing::FORMATS[0])) {
                         img alt=(plain(alt)) width=(width) height=(height)

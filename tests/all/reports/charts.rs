@@ -1,55 +1,14 @@
-//! Charts, read back by the library that draws their PNGs.
+//! Charts: their type, their layouts, and the keys that every kind has.
 
-use std::sync::LazyLock;
+use std::fs;
 
-use resvg::usvg::{self, FontdbResolver, Node, Rect, fontdb::Database};
+use rayon::prelude::*;
 
-use super::ROLLS;
-use crate::support::{Project, repository};
-
-static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
-    FontdbResolver::new(|| {
-        let mut fonts = Database::new();
-        fonts.load_font_data(dejavu::sans_condensed::regular().to_vec());
-        fonts.load_font_data(dejavu::sans_condensed::bold().to_vec());
-        fonts.set_sans_serif_family("DejaVu Sans");
-        fonts
-    })
-});
-
-fn parse(svg: &str) -> usvg::Tree {
-    usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers { font: &*FONTS, ..Default::default() })
-        .unwrap()
-}
-
-fn leaves(group: &usvg::Group) -> Vec<&Node> {
-    let nodes = group.children().iter();
-    nodes.flat_map(|node| if let Node::Group(inner) = node { leaves(inner) } else { vec![node] }).collect()
-}
-
-/// Each text, and the box around its ink.
-pub fn texts(svg: &str) -> Vec<(String, Rect)> {
-    let text = |node: &Node| match node {
-        Node::Text(text) => Some((text.chunks()[0].text().to_owned(), text.abs_stroke_bounding_box())),
-        _ => None,
-    };
-    leaves(parse(svg).root()).into_iter().filter_map(text).collect()
-}
-
-/// Asserts that no text is lost, is cut off or touches another.
-#[track_caller]
-pub fn assert_legible(name: &str, svg: &str) {
-    let (size, texts) = (parse(svg).size(), texts(svg));
-    assert_eq!(texts.len(), svg.matches("<text ").count(), "{name}");
-    for (place, (text, ink)) in texts.iter().enumerate() {
-        let is_inside =
-            ink.left() > 0.0 && ink.top() > 0.0 && ink.right() < size.width() && ink.bottom() < size.height();
-        assert!(is_inside, "{name}: {text:?} is cut off at {ink:?}");
-        assert!(!text.contains("NaN") && !text.contains("inf"), "{name}: {text}");
-        let other = texts[..place].iter().find(|(_, other)| other.intersect(ink).is_some());
-        assert!(other.is_none(), "{name}: {text:?} at {ink:?} touches {other:?}");
-    }
-}
+use super::{
+    ROLLS, chart_of,
+    ink::{Ink, assert_fit_to_print, assert_legible},
+};
+use crate::support::{Project, repository, toml_files};
 
 fn drawn(keys: &str) -> (String, Vec<u8>) {
     let project = Project::new().with("a.toml", format!("{keys}\n{ROLLS}"));
@@ -57,35 +16,74 @@ fn drawn(keys: &str) -> (String, Vec<u8>) {
     (project.read("output/a/hit.svg"), project.files("output/a").remove("hit.png").unwrap())
 }
 
-#[test]
-fn straining_charts_are_legible() {
-    let project = Project::new();
-    project.oddsmith(&["run", repository("tests/charts").to_str().unwrap(), "--trials", "300"]).succeeded();
-    let mut charts = project.files("output");
-    charts.retain(|path, _| path.ends_with(".svg"));
-    assert!(charts.len() > 35);
-    charts.iter().for_each(|(path, svg)| assert_legible(path, str::from_utf8(svg).unwrap()));
-}
-
-#[test]
-fn the_gallery_is_legible() {
-    let mut charts = Project::new().files(repository("output").to_str().unwrap());
-    charts.retain(|path, _| path.ends_with(".svg"));
-    assert!(!charts.is_empty());
-    charts.iter().for_each(|(path, svg)| assert_legible(path, str::from_utf8(svg).unwrap()));
-}
-
-#[test]
-fn bars_are_as_long_as_their_figures() {
-    let (svg, _) = drawn("[[chart]]\nmeasure = 'hit'\nonly = 'One die'");
-    let is_blue = |path: &usvg::Path| matches!(path.fill().map(usvg::Fill::paint), Some(&usvg::Paint::Color(colour)) if colour.blue == 0xb2);
-    let height = |node: &Node| {
-        matches!(node, Node::Path(path) if is_blue(path)).then(|| node.abs_bounding_box().unwrap().height())
+/// Draws the analyses of a folder in each theme, and checks both layouts of every chart. Gives how many files that is.
+fn check_in_every_theme(folder: &str, flags: &[&str]) -> usize {
+    let count = |theme: &str| {
+        let project = Project::new();
+        for (path, bytes) in project.files(repository(folder).to_str().unwrap()) {
+            project.write(&format!("analyses/{path}"), bytes);
+        }
+        for path in toml_files(&project.path("analyses")) {
+            fs::write(&path, format!("theme = '{theme}'\n{}", fs::read_to_string(&path).unwrap())).unwrap();
+        }
+        // So few trials may break an expectation.
+        let outcome = project.oddsmith(&[&["run", "--trials", "300"], flags].concat());
+        assert!(matches!(outcome.status, Some(0 | 1)), "{}", outcome.stderr);
+        check_all(&project, "output")
     };
-    let heights: Vec<_> = leaves(parse(&svg).root()).into_iter().filter_map(height).collect();
+    ["light", "dark", "print"].map(count).iter().sum()
+}
+
+fn check_all(project: &Project, folder: &str) -> usize {
+    let mut charts = project.files(folder);
+    charts.retain(|path, _| path.ends_with(".svg"));
+    charts.par_iter().for_each(|(path, svg)| assert_fit_to_print(path, str::from_utf8(svg).unwrap()));
+    assert_eq!(2 * charts.keys().filter(|path| path.ends_with(".narrow.svg")).count(), charts.len());
+    charts.len()
+}
+
+#[test]
+fn straining_charts_are_fit_to_print_in_every_theme_and_layout() {
+    assert!(check_in_every_theme("tests/charts", &[]) > 6 * 60);
+}
+
+#[test]
+fn the_gallery_is_fit_to_print_in_every_theme_and_layout() {
+    assert!(check_in_every_theme("analyses", &["--engine", "simulate"]) > 6 * 30);
+}
+
+#[test]
+fn the_saved_gallery_is_fit_to_print() {
+    assert!(check_all(&Project::new(), repository("output").to_str().unwrap()) > 0);
+}
+
+#[test]
+fn the_narrow_layout_is_a_png_only_when_asked() {
+    for (keys, endings) in
+        [("", &["narrow.svg", "png", "svg"][..]), ("narrow_png = true", &["narrow.png", "narrow.svg", "png", "svg"])]
+    {
+        let project = Project::new().with("a.toml", format!("{keys}\n[[chart]]\nname = 'c'\nmeasure = 'hit'\n{ROLLS}"));
+        project.oddsmith(&["run", "a.toml", "--engine", "exact"]).succeeded();
+        let files = project.files("output/a");
+        assert_eq!(Vec::from_iter(files.keys().filter_map(|name| name.strip_prefix("c."))), endings);
+        assert_eq!(
+            ["c.svg", "c.narrow.svg"].map(|name| Ink::of(&project.read(&format!("output/a/{name}"))).size.0),
+            [720.0, 360.0]
+        );
+    }
+}
+
+#[test]
+fn bars_are_as_long_as_their_figures_and_need_no_axis() {
+    let ink = chart_of("measure = 'hit'\nonly = 'One die'", ROLLS);
+    let heights: Vec<_> = ink.blocks().map(|bar| bar.bounds.height()).collect();
+    assert_eq!(Vec::from_iter(heights.iter().map(|height| (30.0 * height / heights[0]).round())), [30.0, 20.0, 10.0]);
+    let percentages =
+        |ink: &Ink| ink.words().into_iter().filter(|words| words.ends_with('%')).collect::<Vec<_>>().join(" ");
+    assert_eq!(percentages(&ink), "75% 50% 25%");
     assert_eq!(
-        heights.iter().map(|height| (30.0 * height / heights[0]).round()).collect::<Vec<_>>(),
-        [30.0, 20.0, 10.0]
+        percentages(&chart_of("measure = 'hit'\nonly = 'One die'\nvalue_labels = false", ROLLS)),
+        "80% 60% 40% 20% 0%"
     );
 }
 
@@ -94,9 +92,9 @@ fn a_chart_has_the_words_and_size_asked_for() {
     let keys =
         "title = 'T'\nsubtitle = 'S'\ncaption = 'C.'\nx_label = 'X'\ny_label = 'Y'\nalt = 'A'\nsize = [500, 300]";
     let (svg, png) = drawn(&format!("[[chart]]\nmeasure = 'hit'\n{keys}"));
-    let texts: Vec<_> = texts(&svg).into_iter().map(|(text, _)| text).collect();
-    for wanted in ["T", "S", "C. Exact figures.", "X", "Y", "Advantage", "94%", "100%"] {
-        assert!(texts.iter().any(|text| text == wanted), "no {wanted} in {texts:?}");
+    let ink = Ink::of(&svg);
+    for wanted in ["T", "S", "C. Exact figures.", "Y, by X", "Advantage", "94%"] {
+        ink.text(wanted);
     }
     assert!(svg.contains("<title>A</title>"));
     assert_eq!(png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().info().size(), (1000, 600));
@@ -125,7 +123,11 @@ fn estimates_get_their_intervals_and_say_so() {
 #[test]
 fn a_reference_or_range_goes_to_the_scales_that_it_suits() {
     let ticks = |keys: &str| -> Vec<_> {
-        texts(&drawn(&format!("[[chart]]\nname = 'hit'\n{keys}")).0).into_iter().map(|(text, _)| text).collect()
+        Ink::of(&drawn(&format!("[[chart]]\nname = 'hit'\nvalue_labels = false\n{keys}")).0)
+            .texts
+            .into_iter()
+            .map(|text| text.words)
+            .collect()
     };
     let percentages = |keys| ticks(keys).into_iter().filter(|text| text.ends_with('%')).collect::<Vec<_>>();
     for keys in ["reference = 600", "range = [0, 600]"] {

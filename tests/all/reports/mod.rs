@@ -4,6 +4,9 @@ mod answers;
 mod best_cases;
 mod break_evens;
 mod charts;
+mod emphasis;
+mod ink;
+mod kinds;
 mod numbers;
 mod pivots;
 mod refusals;
@@ -52,4 +55,13 @@ fn saved(analysis: &str, file: &str) -> String {
     let (project, outcome) = run_beside(analysis, "");
     outcome.succeeded();
     project.read(&format!("output/a/{file}"))
+}
+
+/// The wide layout of a chart with these keys, from exact figures.
+#[track_caller]
+fn chart_of(keys: &str, analysis: &str) -> ink::Ink {
+    let project = Project::new().with("a.toml", format!("{analysis}\n[[chart]]\nname = 'c'\n{keys}"));
+    project.oddsmith(&["run", "a.toml", "--engine", "exact"]).succeeded();
+    ink::assert_fit_to_print("c.narrow.svg", &project.read("output/a/c.narrow.svg"));
+    ink::assert_legible("c.svg", &project.read("output/a/c.svg"))
 }

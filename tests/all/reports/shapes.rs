@@ -17,13 +17,21 @@ use proptest::{
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::charts::assert_legible;
+use super::ink::assert_legible;
 
 const KEYS: &[&str] = &[
     "kind = 'bar'",
     "kind = 'line'",
     "kind = 'heatmap'",
     "kind = 'stacked'",
+    "kind = 'dots'",
+    "kind = 'ranked'",
+    "against = 'm0'",
+    "against = 'm0'\ndiagonal = true",
+    "steps = true",
+    "highlight = 'm0'",
+    "note = [{ at = 'm0', text = 'A note that is long enough to need a second line, or even a third' }]",
+    "reference = 0.25\nreference_label = 'A long name for a line'",
     "x = 'a0'",
     "series = 'a0'",
     "series = 'a1'",
@@ -89,7 +97,7 @@ fn answer(kind: Statistic, size: f64, random: &mut Xoshiro256PlusPlus) -> Answer
 }
 
 proptest! {
-    #![proptest_config(Config { failure_persistence: None, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), ..Config::with_cases(20) })]
+    #![proptest_config(Config { failure_persistence: None, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(1), ..Config::with_cases(Config::default().cases.max(256) / 8) })]
 
     #[test]
     fn any_results_are_shown_legibly(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use oddsmith::internals::report::read_results;
 
-use super::{ROLLS, charts::texts, run, run_beside, saved};
+use super::{ROLLS, ink::Ink, run, run_beside, saved};
 use crate::support::Project;
 
 const LABELS: [&str; 7] = ["<b>&", "=SUM(A1)", "a|b", "../x", "Épée ½", "[b]*x*", "\"</article>"];
@@ -21,7 +21,7 @@ fn awkward_labels_come_out_as_themselves() {
 
     let results = read_results(read("a/results.csv").as_bytes()).unwrap();
     assert_eq!(results.iter().map(|(name, _)| &name.cases[0].1).collect::<Vec<_>>(), LABELS);
-    let drawn: Vec<_> = texts(&read("a/m.svg")).into_iter().map(|(text, _)| text).collect();
+    let drawn: Vec<_> = Ink::of(&read("a/m.svg")).texts.into_iter().map(|text| text.words).collect();
     for label in LABELS {
         assert!(outcome.stdout.contains(label) && drawn.iter().any(|text| text == label), "{label}");
     }

@@ -1,0 +1,106 @@
+//! The figures that a chart's keys single out, and the notes on them.
+
+use crate::{
+    diagnostic::Result,
+    presentation::{Dimension, Selection, find, range_of, unknown},
+    report::{
+        grid::{Band, BandEntry, Facet, Grid},
+        words,
+    },
+    results::label_number,
+};
+
+/// A [`Selection`] among the figures of a grid.
+pub struct Chosen {
+    /// What it is called, such as "Level 4, Cleave".
+    pub name: String,
+    /// For each dimension that it names: the stride in the grid, and whether each case is chosen.
+    masks: Vec<(Dimension, usize, Vec<bool>)>,
+}
+
+/// Words on one of a panel's figures.
+#[derive(Clone)]
+pub struct Note {
+    /// Its series and its `x`.
+    pub at: [usize; 2],
+    pub text: String,
+    /// What it is about, for where it cannot point at that.
+    pub name: String,
+    /// Whether it is about that figure alone, rather than a whole line or group.
+    pub is_of_one: bool,
+}
+
+impl Note {
+    pub fn in_full(&self) -> String {
+        format!("{}{}", words::around("", &self.name, ": "), self.text)
+    }
+
+    /// The same with its name in its text.
+    pub fn named(&self) -> Self {
+        Self { text: self.in_full(), name: String::new(), ..self.clone() }
+    }
+}
+
+impl Chosen {
+    pub fn new(grid: &Grid, selection: &Selection) -> Result<Self> {
+        let mut by_dimension = selection.places.clone();
+        if !selection.outcomes.is_empty() {
+            by_dimension.push((Dimension::Outcome, outcomes(grid.facet(Dimension::Outcome), selection)?));
+        }
+        let (mut names, mut masks) = (Vec::new(), Vec::new());
+        for (dimension, places) in by_dimension {
+            let facet = grid.facet(dimension);
+            let mut mask = vec![false; facet.labels.len()];
+            places.iter().for_each(|&place| mask[place] = true);
+            names.push(words::some_listed(places.iter().map(|place| facet.named(place * facet.stride)).collect(), 3));
+            masks.push((dimension, facet.stride, mask));
+        }
+        Ok(Self { name: names.join(", "), masks })
+    }
+
+    /// Whether it has the figure at a place in the grid.
+    pub fn has(&self, index: usize) -> bool {
+        self.masks.iter().all(|(_, stride, mask)| mask[index / stride % mask.len()])
+    }
+
+    /// Whether it has an entry of a band; `None` if it names none of the band's dimensions.
+    pub fn has_entry(&self, band: &Band, entry: &BandEntry) -> Option<bool> {
+        let masks = self.masks.iter().filter(|(dimension, ..)| band.dimensions.contains(dimension));
+        masks.map(|(_, stride, mask)| mask[entry.offset / stride % mask.len()]).reduce(|a, b| a && b)
+    }
+}
+
+/// The places of the outcomes that a selection names. A range of outcomes is chosen by its middle.
+fn outcomes(facet: &Facet, selection: &Selection) -> Result<Vec<usize>> {
+    let number = |place: usize| {
+        facet.numbers.as_ref().map(|numbers| numbers[place]).or_else(|| label_number(&facet.labels[place]))
+    };
+    let holds = |place: usize, wanted: f64| {
+        let ends =
+            facet.labels[place].split_once(" to ").and_then(|(low, high)| label_number(low).zip(label_number(high)));
+        ends.is_some_and(|(low, high)| (low..=high).contains(&wanted))
+    };
+    let (all, mut places) = (0..facet.labels.len(), Vec::new());
+    for label in &selection.outcomes {
+        let before = places.len();
+        match (find(label, &facet.labels), range_of(label)) {
+            (Some(place), _) => places.push(place),
+            (None, Some(range)) => {
+                let [first, last] = range.ends();
+                let is_between = |number: f64| (first.min(last)..=first.max(last)).contains(&number);
+                let is_covered = |place: usize, number: f64| {
+                    if holds(place, number) { is_between(number) } else { range.covers(number) }
+                };
+                places.extend(all.clone().filter(|&place| number(place).is_some_and(|it| is_covered(place, it))));
+            }
+            (None, None) => {
+                places.extend(label_number(label).and_then(|wanted| all.clone().find(|&place| holds(place, wanted))))
+            }
+        }
+        if places.len() == before {
+            let known: Vec<_> = facet.labels.iter().map(String::as_str).collect();
+            return Err(unknown(&selection.span, "case or outcome on the chart", label, &known));
+        }
+    }
+    Ok(places)
+}
