@@ -13,11 +13,16 @@ use crate::{
 pub(super) struct FurtherCells<'a> {
     pub analysis: &'a Analysis<'a>,
     pub method: &'a Method,
+    pub progress: &'a (dyn Fn(f64) + Sync),
 }
 
 impl Further for FurtherCells<'_> {
     fn trials(&self) -> u64 {
         self.method.trials()
+    }
+
+    fn progress(&self, share: f64) {
+        (self.progress)(share);
     }
 
     fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>> {

@@ -15,6 +15,10 @@ impl Analysis<'_> {
     /// Where the figures came from, and what in the analysis had no bearing on them.
     pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
         let mut notes = vec![provenance(results)];
+        let has_search = self.plan.subjects.iter().filter_map(|it| it.break_even()).any(|it| it.search.is_some());
+        notes.extend(
+            has_search.then(|| "That leaves out the cells that searches ran; their tables mark any estimates.".into()),
+        );
         notes.extend(unbounded(results));
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));

@@ -12,18 +12,20 @@ impl Analysis<'_> {
     /// # Errors
     /// If a table, chart or expectation names an outcome that the results do not have, or a search meets a fault.
     pub fn report(&self, findings: &Findings, name: &str) -> Result<Report, Error> {
-        self.report_with(findings, name, &[Attachment::analysis(name, self.scenario.text())], Charts::Draw)
+        self.report_with(findings, name, &[Attachment::analysis(name, self.scenario.text())], Charts::Draw, &|_| ())
     }
 
+    /// `progress` hears each further share of the break-evens that is found.
     pub(crate) fn report_with(
         &self,
         Findings { results, method, .. }: &Findings,
         stem: &str,
         attachments: &[Attachment],
         charts: Charts,
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Report, Error> {
         let plan = self.plan.clone().with_unfinished(&results.outline);
-        let figures = Figures::new(results, &plan, &FurtherCells { analysis: self, method });
+        let figures = Figures::new(results, &plan, &FurtherCells { analysis: self, method, progress });
         let figures = unless_cancelled(&self.cancel, figures.map_err(Error::from))?;
         let own = &self.scenario.about;
         let [title, description, source] = [&own.title, &own.description, &own.source].map(Option::as_deref);

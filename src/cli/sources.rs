@@ -95,7 +95,9 @@ impl AnalysisFile {
     /// Runs its `analysis`, and makes a report whose page carries `carried`.
     pub fn run(&self, analysis: &Analysis, job: &Job, carried: &[Attachment]) -> Result<(Findings, Report)> {
         let findings = terminal::with_progress(&self.stem, |progress| analysis.run(job.settings.into(), progress))?;
-        let report = analysis.report_with(&findings, &self.stem, carried, job.charts())?;
+        let report = terminal::with_progress(&format!("{}: report", self.stem), |progress| {
+            analysis.report_with(&findings, &self.stem, carried, job.charts(), progress)
+        })?;
         Ok((findings, report))
     }
 

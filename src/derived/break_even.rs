@@ -22,6 +22,9 @@ pub trait Further: Sync {
     /// About how many trials a cell has.
     fn trials(&self) -> u64;
 
+    /// Hears, from any thread, each further share of the break-evens that is found.
+    fn progress(&self, share: f64);
+
     /// Compiles the cell that has `number` for `along`, and the given case of each other axis.
     fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>>;
 }

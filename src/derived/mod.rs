@@ -68,7 +68,9 @@ impl<'a> Figures<'a> {
         let whole: Vec<_> = (0..plan.subjects.len()).filter_map(|subject| plan.found_view(subject)).collect();
         let views = whole.iter().chain(plan.views()).filter(|it| plan.subjects[it.subjects[0]].break_even().is_some());
         let spots = Vec::from_iter(views.flat_map(Spot::all_with_bases).collect::<IndexSet<_>>());
-        let follow = |spot| break_even::follow(results, plan, further, spot);
+        let follow = |spot| {
+            break_even::follow(results, plan, further, spot).inspect(|_| further.progress(1.0 / spots.len() as f64))
+        };
         let followed: Vec<_> = spots.par_iter().with_max_len(1).map(follow).collect();
         let followed = followed.into_iter().collect::<Result<Vec<_>>>()?;
         // A measure that stays at 0% or 100% shows no direction, so it is taken to go the way that it does elsewhere.

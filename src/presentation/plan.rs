@@ -84,7 +84,7 @@ pub enum Nature {
     Chance,
     Number,
     Distribution,
-    BreakEven(BreakEven),
+    BreakEven(Box<BreakEven>),
     BestCase(BestCase),
 }
 

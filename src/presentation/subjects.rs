@@ -1,7 +1,7 @@
 //! Measures, break-evens and best cases, and the words for them and for axes.
 
 use super::{
-    Along, BreakEven, Dimension, MemberPart, Nature, OutputKeys, Subject,
+    Along, Dimension, MemberPart, Nature, OutputKeys, Subject,
     keys::Named,
     lookup::{PlanBuilder, find, unknown},
 };
@@ -19,7 +19,7 @@ impl PlanBuilder<'_> {
         self.plan.subjects = self.outline.measures.iter().enumerate().map(subject_of).collect();
         for Named(name, keys) in &keys.break_even {
             let break_even = self.break_even(keys)?;
-            self.add_place(name, keys, break_even.measure, Nature::BreakEven(break_even))?;
+            self.add_place(name, keys, break_even.measure, Nature::BreakEven(break_even.into()))?;
         }
         for Named(name, keys) in &keys.best_case {
             let (measure, best) = self.best_case(keys)?;
@@ -52,7 +52,8 @@ impl PlanBuilder<'_> {
             (subject.title, subject.quantity, is_known) = (label.to_string(), label.to_string(), true);
         }
         for subject in &mut self.plan.subjects {
-            if let Nature::BreakEven(BreakEven { along: Along::Name { name: own, title }, .. }) = &mut subject.nature
+            if let Nature::BreakEven(break_even) = &mut subject.nature
+                && let Along::Name { name: own, title } = &mut break_even.along
                 && own == name
             {
                 (*title, is_known) = (label.to_string(), true);

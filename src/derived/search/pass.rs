@@ -139,7 +139,7 @@ impl<'a> Pass<'a> {
                     // Aiming along a line is quick on smooth measures, and halving makes sure of the rest.
                     let middle = self.middle(&bracket.run, end)?;
                     let aim = aim.round().clamp(bracket.run[end - 1].0 + 1.0, bracket.run[end].0 - 1.0);
-                    Some(if self.looks % 3 == 0 && self.looks > 3 { middle } else { aim })
+                    Some(if self.looks.is_multiple_of(3) && self.looks > 3 { middle } else { aim })
                 })
             };
             match outward.or_else(inward) {
