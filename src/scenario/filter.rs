@@ -11,6 +11,8 @@ use crate::{
     results::LeftOut,
 };
 
+const SKIP_FAULTY: &str = "to leave out all such rows, add `skip_faulty = true` to the axis";
+
 impl Scenario {
     /// Applies each axis's filters, by the rules of the first cell, and refuses any broken row that is still in.
     pub(super) fn filter_rows(&mut self) -> Result<()> {
@@ -64,14 +66,13 @@ impl Scenario {
         let is_read =
             |rows: &Rows| self.descriptions().flat_map(|it| &it.from).any(|from| from.table.text == rows.name.text);
         let mut axes = self.axes.iter().zip(self.cases_of(cell));
-        match axes.find(|(axis, _)| axis.labels.len() > 1 && axis.rows.as_ref().is_some_and(is_read)) {
-            Some((axis, case)) if fault.kind() == Kind::Trial => fault.fix(format!(
-                "to leave this row out, add `leave_out = [{:?}]` to the axis `{}`; for all such rows, `skip_faulty = true`",
-                axis.labels[case], axis.name
-            )),
-            _ => fault,
-        }
+        let found = axes.find_map(|(axis, case)| Some((axis, case, axis.rows.as_ref().filter(|it| is_read(it))?)));
+        let Some((axis, case, rows)) = found.filter(|(axis, ..)| axis.labels.len() > 1 && fault.kind() == Kind::Trial)
+        else {
+            return fault;
+        };
+        let (key, name) = (&axis.labels[case], &axis.name);
+        let for_all = if rows.skips_faulty { "" } else { "; for all such rows, `skip_faulty = true`" };
+        fault.fix(format!("to leave this row out, add `leave_out = [{key:?}]` to the axis `{name}`{for_all}"))
     }
 }
-
-const SKIP_FAULTY: &str = "to leave out all such rows, add `skip_faulty = true` to the axis";

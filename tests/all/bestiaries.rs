@@ -105,7 +105,8 @@ fn a_fifth_edition_bestiary_needs_a_line_for_each_column_that_prints_an_average(
 #[test]
 fn attacks_and_damage_in_two_columns_are_paired_off() {
     assert_rows(
-        &project(&kept("paired-columns"), "['bx']", SKIPPING).results_of("a.toml", EXACT),
+        &project(&kept("paired-columns"), "['bx']", &format!("[columns]\n'Armor Class' = 'AAC'\n{SKIPPING}"))
+            .results_of("a.toml", EXACT),
         &[
             ("Cave Bruin", [7.0, 31.5, 4.0, 3.0, 16.0]),
             ("Honey Bruin", [4.0, 18.0, 5.0, 3.0, 8.5]),
@@ -113,7 +114,6 @@ fn attacks_and_damage_in_two_columns_are_paired_off() {
             ("Tar Pudding*", [10.0, 45.0, 5.0, 1.0, 13.5]),
             ("Sea Wyrm", [8.0, 36.0, 0.0, 4.0, 24.0]),
             ("Horse-Man", [4.0, 18.0, 4.0, 3.0, 12.5]),
-            // The column counts up, since it has figures above 10.
             ("Dog Soldier", [2.0, 9.0, 9.0, 1.0, 5.0]),
             ("Glare Lizard", [6.0, 27.0, 3.0, 1.0, 5.5]),
         ],
@@ -353,5 +353,88 @@ fn a_range_is_the_dice_that_books_mean_by_it() {
     ] {
         let results = results_of(&looking_up(range, &format!("Col.ranges = '{ranges}'"), "sd"), EXACT);
         results.assert(&["m"], f64::from(times) * (f64::from(count * (sides * sides - 1)) / 12.0).sqrt());
+    }
+}
+
+#[test]
+fn under_a_system_that_counts_down_the_user_says_whether_a_column_counts_up() {
+    let table = "Name,HD,AC\nA,3,10\nB,3,15";
+    run(&project(table, "['bx']", "")).refused().says("bestiary.csv:3").says("AC = \"ascending_ac\"");
+    project(table, "['bx']", "[columns]\nAC = 'ascending_ac'").results_of("a.toml", EXACT).assert(&["A", "ac"], 9.0);
+    // A sum is no armour class.
+    project("Name,HD,AC\nA,3,7\nB,3,7\nTotal,6,14", "['bx']", SKIPPING)
+        .results_of("a.toml", EXACT)
+        .assert(&["A", "ac"], 7.0);
+}
+
+#[test]
+fn routines_are_read_in_each_style_or_refused() {
+    // Attacks, damage, and then the number of attacks and their mean damage together.
+    let read = [
+        ("3 (2 claws, 1 bite)", "1d4/1d4/1d8", 3.0, 9.5),
+        ("3 (claws, bite)", "1d4/1d4/1d8", 3.0, 9.5),
+        ("2 (fists)", "2d6", 2.0, 14.0),
+        ("1 (bite or weapon)", "1d4 or weapon", 1.0, 2.5),
+        ("3 (1d4/1d4/1d8)", "", 3.0, 9.5),
+        ("2 (1d8)", "", 2.0, 9.0),
+        ("2 claws (1d3), bite (1d8+1)", "", 3.0, 9.5),
+        ("Bite (1d4) and 2 horns (2-8)", "", 3.0, 12.5),
+        ("bite 1d8 + 2 claws (1d4)", "", 3.0, 9.5),
+        ("2 claws +6 melee (1d6+4)", "", 2.0, 15.0),
+        ("1 × weapon", "", 1.0, 3.5),
+        ("2/1", "1d4/1d4/1d8", 3.0, 9.5),
+        ("", "d4 / d4 / 2D8 − 1", 3.0, 13.0),
+        ("", "2 × 1d4, 1d8", 3.0, 9.5),
+        ("2", "1d4 x 2", 2.0, 5.0),
+        ("1", "1d4 x 10", 1.0, 25.0),
+        ("1.00", "by weapon -1", 1.0, 16.0 / 6.0),
+        ("1", "weapon + 2", 1.0, 5.5),
+        ("1", "1d6 + 1d4", 1.0, 6.0),
+        ("1", "1d8 + 1 level", 1.0, 4.5),
+        ("2", "1 hp each", 2.0, 2.0),
+        ("–", "–", 0.0, 0.0),
+    ];
+    let refused = [
+        ("2", "see below"),
+        ("1", "drains 2 levels"),
+        ("3/2", "1d8"),
+        ("yes", "1d8"),
+        ("1", "1d6/1d8"),
+        ("1-3", "1d6"),
+    ];
+    let cells = read.iter().map(|&(attacks, damage, ..)| (attacks, damage)).chain(refused);
+    let rows = cells.enumerate().map(|(row, (attacks, damage))| format!("r{row};1;{attacks};{damage}\n"));
+    let table = format!("Name;HD;Attacks;Damage\n{}", String::from_iter(rows));
+    let results = project(&table, "['bx']", SKIPPING).results_of("a.toml", EXACT);
+    for (row, (_, _, attacks, damage)) in read.into_iter().enumerate() {
+        results.assert(&[&format!("r{row}"), "attacks"], attacks);
+        results.assert(&[&format!("r{row}"), "damage"], damage);
+    }
+    for (row, cells) in (read.len()..).zip(refused) {
+        assert!(results.find(&[&format!("r{row}"), "level"]).is_none(), "{cells:?}");
+    }
+}
+
+#[test]
+fn the_other_usual_columns_are_read() {
+    let analysis = r#"
+        rules = ["bx"]
+        tables.t = """
+        Name; HD;   SV;                       ML;   AL;           First; Second
+        a;    0,50; D12 W13 P14 B15 S16 (2);  7,0;  C;            1d4;   -
+        b;    1½;   Cleric: 5;                N/A;  Lawful good;  1d4;   2-12
+        """
+        columns = { First = "damage", Second = "damage" }
+        combatants = { attacker.from = "t['a']", defender.from = "t['b']" }
+        [measure]
+        hp = "mean(attacker.hp + 10 * defender.hp)"
+        saves = "mean(attacker.save_level + 10 * defender.save_level + 100 * (defender.saves_as == 'cleric'))"
+        morale = "mean(attacker.morale + 10 * defender.morale)"
+        sides = "chance(attacker.alignment == 'chaotic' and defender.alignment == 'lawful')"
+        attacks = "mean(attacker.attacks() + 10 * defender.attacks())"
+    "#;
+    let results = results_of(analysis, EXACT);
+    for (measure, figure) in [("hp", 67.5), ("saves", 152.0), ("morale", 127.0), ("sides", 1.0), ("attacks", 21.0)] {
+        results.assert(&[measure], figure);
     }
 }

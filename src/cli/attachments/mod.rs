@@ -26,7 +26,7 @@ pub fn needed_by(analysis: &Path, asked_for: &BTreeSet<PathBuf>) -> Vec<Attachme
         // A copy is needed after all if it leads to an edited table, or if it is named by its path.
         let without_copies = Without(&copies);
         let files = Recorder::new(&without_copies);
-        let loads = Scenario::load(analysis, &files).is_ok();
+        let loads = Scenario::read_file(analysis, &files).is_ok();
         let reached = files.into_paths();
         if !loads || needed.keys().any(|&path| !reached.contains(path)) {
             needed.extend(copies);

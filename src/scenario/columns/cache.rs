@@ -9,12 +9,10 @@ use super::{
     fills::{Fills, fills},
     plan::{Rules, says_how_to_read},
     reader::Unread,
-    rule::Holds,
-    text::{has_digit, is_nothing, plain},
+    rule::{ColumnRule, Holds},
+    text::{has_digit, is_nothing},
 };
 use crate::scenario::{Attribute, Content, Named, Table, table::Filling};
-
-use super::rule::ColumnRule;
 
 /// How the expressions of all cells use the table of one name.
 #[derive(Debug, Default)]
@@ -87,7 +85,7 @@ fn for_look_ups(rules: &Rules) -> Option<Table> {
     let filling = |row, column: usize| {
         let (Some((reader, told)), text) = (&readers[column], table.text(row, column)) else { return Filling::Kept };
         let stand_in = reader.setting(|keys| keys.empty.as_ref()).filter(|_| is_nothing(text));
-        match (stand_in, reader.read(&plain(text)).as_deref()) {
+        match (stand_in, reader.read(&reader.text_of(text).unwrap_or_default()).as_deref()) {
             (Some(empty), _) => Filling::Value(empty.0.clone()),
             _ if matches!(table.entry(row, column).content, Content::Dice(_)) => Filling::Kept,
             (_, Ok([(None, value)])) => Filling::Value(value.clone()),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_rational::Rational64;
+
 use super::reader::Unread;
 use crate::{
     diagnostic::Diagnostic,
@@ -89,6 +91,16 @@ impl Faults<'_> {
         let fault = Diagnostic::trial(self.table.header_span(column), cause)
             .fix(format!("if that is the {kind}, {}", self.line(column, &format!("\"{kind}\""))))
             .fix(format!("if not, {}", self.line(column, "false")));
+        Arc::new(fault)
+    }
+
+    /// For a column that its heading says is the first of `attributes`, but whose figure in this row suggests the other.
+    pub fn above(&self, row: usize, column: usize, least: Rational64, attributes: [&str; 2]) -> Arc<Diagnostic> {
+        let (heading, [own, other]) = (self.heading(column), attributes);
+        let fault = self
+            .at(row, column, format!("`{heading}` has a figure above {least}, so it may be `{other}` and not `{own}`"))
+            .fix(format!("if the whole column is, {}", self.line(column, &format!("\"{other}\""))))
+            .fix(format!("if not, {}", self.line(column, &format!("\"{own}\""))));
         Arc::new(fault)
     }
 

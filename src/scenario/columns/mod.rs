@@ -3,13 +3,20 @@
 //! A table is read once for each set of rules that it meets, into new tables of plain entries, so the compiler knows
 //! nothing of stat lines. A cell that cannot be read becomes an entry that fails whoever reaches it.
 //!
-//! `rule` has the keys, and `plan` matches them to a table's columns. `text`, `form`, `reader` and `routine` read one
-//! cell. `fills` puts together what `from` gives each attribute, and `cache` keeps that for every cell of the analysis.
+//! 1. `rule` has the keys, and `plan` matches them to a table's columns.
+//! 2. `text`, `form` and `reader` read one cell; `attacks` and `routine` read a row's attacks.
+//! 3. `figures`, `abilities` and `fills` make `claims` on the attributes, and `likely` finds a column that was missed.
+//! 4. `cache` keeps the outcome for every cell of the analysis.
 
+mod abilities;
+mod attacks;
 mod cache;
+mod claims;
 mod faults;
+mod figures;
 mod fills;
 mod form;
+mod likely;
 mod plan;
 mod reader;
 mod routine;

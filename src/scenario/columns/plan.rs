@@ -28,6 +28,13 @@ pub(super) struct Source<'a> {
     pub is_read: bool,
 }
 
+impl Source<'_> {
+    /// What `[columns]` says that it is.
+    pub fn told(&self) -> Option<&str> {
+        Some(self.reader.setting(|keys| keys.fills.as_ref()).filter(|_| self.rank == Rank::Told)?.text())
+    }
+}
+
 pub(super) struct Rules<'a> {
     pub name: &'a str,
     pub table: &'a Table,
@@ -48,6 +55,19 @@ impl<'a> Rules<'a> {
 
     pub fn attribute_of(&self, kind: &'a ColumnRule) -> Option<&'a str> {
         self.attribute(kind.keys.fills.as_ref()?.text())
+    }
+
+    fn kind_holding(&self, holds: Holds) -> Option<&'a ColumnRule> {
+        self.kinds().find(|kind| kind.keys.holds == Some(holds))
+    }
+
+    pub fn attribute_holding(&self, holds: Holds) -> Option<&'a str> {
+        self.attribute_of(self.kind_holding(holds)?)
+    }
+
+    /// For what is found in a column of another kind.
+    pub fn reader_of(&self, holds: Holds) -> Option<Reader<'a>> {
+        Some(self.reader(0, &[], Some(self.kind_holding(holds)?)))
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'a str> {

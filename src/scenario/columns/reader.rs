@@ -6,12 +6,9 @@ use num_traits::CheckedMul;
 use super::{
     form::{Attached, Form, Meaning},
     rule::{ColumnKeys, Holds, Ranges, Take},
-    text::{bracketed, has_digit, leading_range, split},
+    text::{LONGEST, bracketed, has_digit, is_nothing, leading_range, plain, split},
 };
 use crate::scenario::table::NumberStyle;
-
-/// Longer than any figure, routine or ability that a book prints.
-pub(super) const LONGEST: usize = 300;
 
 /// How one column is read.
 #[derive(Clone)]
@@ -64,6 +61,20 @@ impl<'a> Reader<'a> {
     pub fn is_remark(&self, text: &str) -> bool {
         let mut remarks = self.keys.iter().flat_map(|keys| &keys.remarks).flat_map(|all| &all.0);
         remarks.any(|remark| remark.matches(text, &|text| self.figure(text)).is_some())
+    }
+
+    /// The plain text of a cell, or what stands for it if it is empty. `None` if it says nothing.
+    pub fn text_of(&self, cell: &str) -> Option<String> {
+        if is_nothing(cell) {
+            let dash = || self.by_form("-", Attached::ToAll).filter(|_| !cell.is_empty()).map(|_| "-".into());
+            return self.setting(|keys| keys.empty.as_ref()).map(|empty| plain(&empty.0)).or_else(dash);
+        }
+        // A spreadsheet may have saved 4 as `4.00` or `4,0`.
+        Some(match self.style.plain_number(cell).filter(Rational64::is_integer) {
+            Some(whole) if cell.starts_with('+') => format!("+{whole}"),
+            Some(whole) => whole.to_string(),
+            None => self.style.with_point(cell).parse().map_or_else(|_| plain(cell), |it: f64| it.to_string()),
+        })
     }
 
     /// What the first form that fits gives.

@@ -1,50 +1,32 @@
-//! Attack routines: `2 claws/1 bite` beside `1d4/1d4/1d8`, or `2 x claw (1d4), 1 x bite (1d8 + poison)` alone.
-//!
-//! Each cell is cut into alternatives at `or`, and those into attacks. The two cells' attacks are then paired off, one
-//! by one or kind by kind. Words that come with an attack are its riders, which the list of abilities may know.
+//! A row's attack routine, from its cells of attacks and of damage, whose attacks are paired off one by one or kind by kind.
 
 use super::{
+    attacks::{Alternatives, Attack, Parser, total},
     form::Attached,
-    reader::{LONGEST, Reader, Unread, pick},
+    reader::{Reader, Unread, pick},
     rule::{Holds, Take},
-    text::{bracketed, has_digit, leading_number, leading_range, split},
+    text::{has_digit, split},
 };
-use crate::{limits, scenario::table::has_die};
+use crate::limits;
 
-/// What a row says of its attacks.
+const MOST_ATTACKS: usize = limits::TURN_ATTACKS as usize;
+
 #[derive(Default)]
 pub(super) struct Routine {
     /// A number or dice.
     pub count: Option<String>,
-    /// For each attack in turn, or one for all.
+    /// For each attack in turn.
     pub damage: Vec<String>,
     pub riders: Vec<(String, Attached)>,
 }
 
 /// One of a row's two cells.
-#[derive(Clone, Copy)]
-pub(super) struct Printed<'t> {
+pub(super) struct Printed {
     /// In its plain spelling.
-    pub text: &'t str,
+    pub text: String,
     /// The number or dice that is all of it.
-    pub figure: Option<&'t str>,
+    pub figure: Option<String>,
     pub take: Option<Take>,
-}
-
-/// So many attacks of one kind.
-#[derive(Clone, Default)]
-struct Attack {
-    times: Option<usize>,
-    name: String,
-    damage: Option<String>,
-    riders: Vec<String>,
-}
-
-/// Attacks that differ only in their words are the same to choose between.
-impl PartialEq for Attack {
-    fn eq(&self, other: &Self) -> bool {
-        (self.times.unwrap_or(1), &self.damage) == (other.times.unwrap_or(1), &other.damage)
-    }
 }
 
 pub(super) struct RoutineReader<'r> {
@@ -58,75 +40,42 @@ pub(super) struct RoutineReader<'r> {
 /// The cell that is at fault, and why.
 type Fault = (Holds, Unread);
 
-/// Reads the attacks of one cell.
-struct Parser<'r> {
-    dice: &'r Reader<'r>,
-    holds: Holds,
-    take: Option<Take>,
-    /// The other cell names something extra, as in `1 bite + hug`, so dice after a `+` belong to that.
-    has_extra: bool,
+fn only(attack: Attack) -> Alternatives {
+    vec![(String::new(), vec![attack])]
 }
 
 impl RoutineReader<'_> {
-    pub fn read(&self, counts: Option<Printed>, damage: Option<Printed>) -> Result<Routine, Fault> {
-        let count = counts.and_then(|cell| cell.figure).map(String::from);
-        let number = count.as_ref().and_then(|count| count.parse::<usize>().ok());
-        let take = |own: Option<Printed>| [own, counts, damage].into_iter().find_map(|cell| cell?.take);
-        let mut spare = Vec::new();
-        let mut parse = |cell: Option<Printed>, holds, has_extra| {
-            let parser = Parser { dice: self.dice, holds, take: take(cell), has_extra };
-            cell.map(|cell| parser.alternatives(cell.text, &mut spare).map_err(|why| (holds, why))).transpose()
+    pub fn read(&self, counts: Option<&Printed>, damage: Option<&Printed>) -> Result<Routine, Fault> {
+        // What is said of one of the two columns holds for the other, unless that has its own.
+        let parser = |holds, cell: Option<&Printed>| Parser {
+            dice: self.dice,
+            holds,
+            take: [cell, counts, damage].into_iter().find_map(|cell| cell?.take),
+            has_extra: holds == Holds::Damage && counts.is_some_and(|it| split(&it.text, &["+", " plus "]).len() > 1),
         };
-        if counts.is_some_and(|cell| cell.text.starts_with(['+', '-'])) {
-            return Err((Holds::Attacks, Unread::Unknown));
+        let (of_counts, of_damage) = (parser(Holds::Attacks, counts), parser(Holds::Damage, damage));
+        let (in_counts, in_damage, mut spare) = (|why| (Holds::Attacks, why), |why| (Holds::Damage, why), Vec::new());
+        if counts.is_none() && damage.is_some_and(|cell| self.may_divide(&cell.text)) {
+            return Err(in_damage(Unread::Slash));
         }
-        if counts.is_none() && damage.is_some_and(|cell| self.may_divide(cell.text)) {
-            return Err((Holds::Damage, Unread::Slash));
-        }
-        let has_extra = counts.is_some_and(|cell| split(cell.text, &["+", " plus "]).len() > 1);
-        let kinds = match &count {
-            Some(_) => {
-                number.map(|times| vec![(String::new(), vec![Attack { times: Some(times), ..Attack::default() }])])
-            }
-            None => parse(counts, Holds::Attacks, false)?,
-        };
-        let blows = parse(damage, Holds::Damage, has_extra);
-        let total_of_first = |all: &Option<Vec<(String, Vec<Attack>)>>| Some(total(&all.as_ref()?.first()?.1));
-        // `1d4 x 2` is a product, unless the row has that many attacks.
-        let repeats = blows
-            .as_ref()
-            .is_ok_and(|blows| total_of_first(blows).is_some_and(|n| n > 1 && Some(n) == total_of_first(&kinds)));
-        let blows = match damage
-            .and_then(|cell| cell.figure)
-            .filter(|figure| !repeats && !(has_extra && figure.matches('d').count() > 1))
-        {
-            Some(figure) => {
-                Some(vec![(String::new(), vec![Attack { damage: Some(figure.into()), ..Attack::default() }])])
-            }
-            None => blows?,
-        };
-        let mut kinds = kinds;
-        if let (Some(kinds), Some([_])) = (&mut kinds, blows.as_deref())
-            && take(counts).is_none()
-            && total_of_first(&blows) == Some(total(&kinds[0].1))
-        {
-            // The damage has settled which of the attacks are meant.
-            kinds.truncate(1);
-        }
-        let chosen =
-            |all: Option<_>, cell, holds| all.map(|all| pick(all, take(cell)).map_err(|why| (holds, why))).transpose();
-        let (kinds, blows) = (chosen(kinds, counts, Holds::Attacks)?, chosen(blows, damage, Holds::Damage)?);
-        let blamed = if blows.is_some() { Holds::Damage } else { Holds::Attacks };
-        let is_counted = kinds.is_some();
-        let mut routine = self
-            .routine(paired(kinds, blows).map_err(|why| (blamed, why))?, damage.is_some())
-            .map_err(|why| (blamed, why))?;
+        let kinds = counts.map(|cell| kinds(of_counts, cell, &mut spare)).transpose().map_err(in_counts)?.flatten();
+        let count = kinds.as_ref().map(|kinds| total(&kinds[0].1));
+        let blows = damage.map(|cell| blows(of_damage, cell, count, &mut spare)).transpose().map_err(in_damage)?;
+
+        // A single list of damage, for as many attacks, settles which of the attacks are meant.
+        let is_settled = matches!(blows.as_deref(), Some([(_, only)]) if only.len() > 1 && Some(total(only)) == count);
+        let take = of_counts.take.or(is_settled.then_some(Take::First));
+        let kinds = kinds.map(|all| pick(all, take)).transpose().map_err(in_counts)?;
+        let blows = blows.map(|all| pick(all, of_damage.take)).transpose().map_err(in_damage)?;
+        let blamed = |why| if damage.is_some() { in_damage(why) } else { in_counts(why) };
+        let mut routine = paired(kinds, blows).and_then(|all| self.routine(all, damage.is_some())).map_err(blamed)?;
         routine.riders.extend(spare.into_iter().map(|text| (text, Attached::ToAll)));
-        if !is_counted {
-            if count.is_some() && routine.damage.len() > 1 {
-                return Err((blamed, Unread::Mismatch));
-            }
-            routine.count = count.or(routine.count.filter(|count| count != "1"));
+        match (count, counts) {
+            (Some(_), _) => {}
+            (None, Some(_)) if routine.damage.len() > 1 => return Err(blamed(Unread::Mismatch)),
+            (None, Some(rolled)) => routine.count.clone_from(&rolled.figure),
+            // A lone damage says nothing of how many attacks there are.
+            (None, None) => routine.count = routine.count.filter(|count| damage.is_some() && count != "1"),
         }
         Ok(routine)
     }
@@ -134,68 +83,91 @@ impl RoutineReader<'_> {
     /// Whether `text` is like `1d6/2` or `2/2`, in a column that only its heading says is one of routines.
     fn may_divide(&self, text: &str) -> bool {
         let is_told = self.dice.keys.iter().any(|keys| keys.holds.is_some() && keys.headings.is_none());
-        let parts = split(text, &["/"]);
-        !is_told
-            && parts.len() == 2
-            && parts.iter().any(|part| part.parse::<u32>().is_ok())
-            && parts.iter().all(|part| has_digit(part))
+        let [one, other] = split(text, &["/"])[..] else { return false };
+        let is_number = |part: &str| part.parse::<u32>().is_ok();
+        !is_told && has_digit(one) && has_digit(other) && (is_number(one) || is_number(other))
     }
 
-    fn routine(&self, mut attacks: Vec<Attack>, has_damage_cell: bool) -> Result<Routine, Unread> {
-        let mut routine = Routine::default();
-        let is_named = |attack: &Attack| !attack.name.is_empty();
-        let gives_damage =
-            has_damage_cell || self.attacks_have_damage && attacks.iter().any(|it| is_named(it) || it.damage.is_some());
-        let (was_armed, mut is_known) = (total(&attacks) > 0, false);
-        attacks.retain_mut(|attack| {
-            if attack.damage.is_some() || !gives_damage {
-                return true;
+    fn routine(&self, attacks: Vec<Attack>, has_damage_cell: bool) -> Result<Routine, Unread> {
+        let is_described = |attack: &Attack| !attack.name.is_empty() || attack.damage.is_some();
+        let gives_damage = has_damage_cell || self.attacks_have_damage && attacks.iter().any(is_described);
+        let (was_armed, mut routine, mut rolled) = (total(&attacks) > 0, Routine::default(), Vec::new());
+        for attack in attacks {
+            match if gives_damage { self.with_damage(attack) } else { Ok(attack) } {
+                Ok(attack) => rolled.push(attack),
+                Err(ability) => routine.riders.extend((!ability.is_empty()).then_some((ability, Attached::ToAll))),
             }
-            // With no damage, it is an ability such as a gaze, or a touch that brings one, or something unknown.
-            let described = format!("{} ({})", attack.name, attack.riders.join(", "));
-            let whole = [described, attack.name.clone()].into_iter().find(|text| (self.is_ability)(text));
-            let is_touch = whole.is_none() && attack.riders.iter().any(|rider| (self.is_ability)(rider));
-            attack.damage = if is_touch {
-                Some("0".into())
-            } else {
-                self.dice.value_by_form(&attack.name).filter(|_| attack.riders.is_empty())
-            };
-            if attack.damage.is_none() {
-                is_known |= whole.is_some();
-                let names = whole.map_or_else(
-                    || [attack.name.clone()].into_iter().chain(attack.riders.clone()).find(|name| !name.is_empty()),
-                    Some,
-                );
-                routine.riders.extend(names.map(|name| (name, Attached::ToAll)));
-            }
-            attack.damage.is_some()
-        });
-        let (count, mut earlier) = (total(&attacks), 0);
-        if count > limits::TURN_ATTACKS as usize {
+        }
+        let (count, mut earlier) = (total(&rolled), 0);
+        if count > MOST_ATTACKS {
             return Err(Unread::Unknown);
-        } else if count == 0 && was_armed && !is_known {
+        } else if count == 0 && was_armed && !routine.riders.iter().any(|(name, _)| (self.is_ability)(name)) {
             return Err(Unread::Harmless);
         }
-        for attack in attacks {
-            let times = attack.times.unwrap_or(1);
+        for Attack { times, damage, riders, .. } in rolled {
+            let times = times.unwrap_or(1);
             let attached = match times {
                 _ if times == count => Attached::ToAll,
                 1 => Attached::ToOne(earlier + 1),
                 _ => Attached::ToSome,
             };
-            routine.riders.extend(attack.riders.into_iter().map(|rider| (rider, attached)));
+            routine.riders.extend(riders.into_iter().map(|rider| (rider, attached)));
             // One with no attacks still has its damage, for any rule that asks.
-            routine.damage.extend(
-                attack.damage.iter().flat_map(|damage| vec![damage.clone(); times.max(usize::from(count == 0))]),
-            );
+            routine.damage.extend(damage.into_iter().flat_map(|it| vec![it; if count == 0 { 1 } else { times }]));
             earlier += times;
         }
         Ok(Routine { count: Some(count.to_string()), ..routine })
     }
+
+    /// An attack with no damage may be a touch that brings an ability, or a weapon. Otherwise it is no attack at all,
+    /// but an ability such as a gaze, and the error is its name.
+    fn with_damage(&self, attack: Attack) -> Result<Attack, String> {
+        if attack.damage.is_some() {
+            return Ok(attack);
+        }
+        let described = format!("{} ({})", attack.name, attack.riders.join(", "));
+        if let Some(ability) = [described, attack.name.clone()].into_iter().find(|text| (self.is_ability)(text)) {
+            return Err(ability);
+        }
+        let damage = match &attack.riders[..] {
+            [] => self.dice.value_by_form(&attack.name),
+            riders => riders.iter().any(|rider| (self.is_ability)(rider)).then(|| "0".into()),
+        };
+        match damage {
+            Some(_) => Ok(Attack { damage, ..attack }),
+            None => Err([attack.name].into_iter().chain(attack.riders).find(|it| !it.is_empty()).unwrap_or_default()),
+        }
+    }
 }
 
-fn total(attacks: &[Attack]) -> usize {
-    attacks.iter().map(|attack| attack.times.unwrap_or(1)).fold(0, usize::saturating_add)
+/// The attacks in a cell of attacks; `None` if their number is rolled.
+fn kinds(parser: Parser, cell: &Printed, spare: &mut Vec<String>) -> Result<Option<Alternatives>, Unread> {
+    match &cell.figure {
+        // `+4` is a bonus, and `yes` no number.
+        _ if cell.text.starts_with(['+', '-']) && cell.text != "-" || ["yes", "true"].contains(&&*cell.text) => {
+            Err(Unread::Unknown)
+        }
+        Some(figure) => Ok(figure.parse().ok().map(|times| only(Attack { times: Some(times), ..Attack::default() }))),
+        None => parser.alternatives(&cell.text, spare).map(Some),
+    }
+}
+
+/// The attacks in a cell of damage, in a row that has this `count` of them.
+fn blows(
+    parser: Parser,
+    cell: &Printed,
+    count: Option<usize>,
+    spare: &mut Vec<String>,
+) -> Result<Alternatives, Unread> {
+    let parsed = parser.alternatives(&cell.text, spare);
+    let Some(figure) = &cell.figure else { return parsed };
+    // `1d4 x 2` is a product unless the row has that many attacks, and `1d6 + 2d6` a sum unless it has something extra.
+    let is_several = |attacks: &[Attack]| match attacks {
+        [only] if parser.has_extra && !only.riders.is_empty() => true,
+        _ => total(attacks) > 1 && Some(total(attacks)) == count,
+    };
+    let whole = || only(Attack { damage: Some(figure.clone()), ..Attack::default() });
+    Ok(parsed.ok().filter(|all| is_several(&all[0].1)).unwrap_or_else(whole))
 }
 
 /// The attacks of one cell, with the damage of the other.
@@ -217,9 +189,7 @@ fn paired(kinds: Option<Vec<Attack>>, blows: Option<Vec<Attack>>) -> Result<Vec<
         && (kinds.len() == 1 || kinds.iter().all(|kind| !kind.name.is_empty()));
     let (kinds, blows) = match total(&kinds) {
         _ if is_by_kind => (kinds, blows),
-        count if count == total(&blows) && count <= limits::TURN_ATTACKS as usize => {
-            (one_by_one(&kinds), one_by_one(&blows))
-        }
+        count if count == total(&blows) && count <= MOST_ATTACKS => (one_by_one(&kinds), one_by_one(&blows)),
         _ => return Err(Unread::Mismatch),
     };
     let pair = |(kind, blow): (Attack, Attack)| match (kind.damage, blow.damage) {
@@ -227,160 +197,4 @@ fn paired(kinds: Option<Vec<Attack>>, blows: Option<Vec<Attack>>) -> Result<Vec<
         (one, other) => Ok(Attack { damage: one.or(other), riders: [kind.riders, blow.riders].concat(), ..kind }),
     };
     kinds.into_iter().zip(blows).map(pair).collect()
-}
-
-impl Attack {
-    /// In a column of damage, a word that stands alone is what the attack does.
-    fn with_name_as_rider(mut self) -> Self {
-        if self.damage.is_none() && !self.name.is_empty() {
-            self.riders.insert(0, std::mem::take(&mut self.name));
-        }
-        self
-    }
-}
-
-/// Whether plain `text` names an attack with its damage, as `bite (1d6)` does.
-pub(super) fn has_damage(text: &str) -> bool {
-    has_roll(text.trim_start_matches(|c: char| c.is_ascii_digit() || "d-+ to".contains(c)))
-}
-
-fn has_roll(text: &str) -> bool {
-    has_die(text) || text.char_indices().any(|(at, _)| leading_range(&text[at..]).is_some())
-}
-
-impl Parser<'_> {
-    /// The routines that a cell offers, each with its text. An alternative with no figure of its own, as in
-    /// `1d6/2d8 or breath/1d4`, goes to `spare` and leaves the routine whole.
-    fn alternatives(&self, text: &str, spare: &mut Vec<String>) -> Result<Vec<(String, Vec<Attack>)>, Unread> {
-        if text.len() > LONGEST {
-            return Err(Unread::Unknown);
-        }
-        if let Some((low, high, rest)) = leading_range(text).filter(|_| self.holds == Holds::Attacks) {
-            let choice = |count| Ok((format!("{count}{rest}"), vec![self.attack(&format!("{count}{rest}"))?]));
-            return [low, high].into_iter().map(choice).collect();
-        }
-        let mut all: Vec<(String, Vec<Attack>)> = Vec::new();
-        for alternative in split(text, &[" or "]) {
-            let within = alternative.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-            let parts = self.parts(within.unwrap_or(alternative));
-            let is_minor = |first: &&&str| {
-                !has_roll(first)
-                    && (first.starts_with(char::is_alphabetic) || self.holds == Holds::Attacks && has_roll(text))
-            };
-            let attacks = |parts: &[&str]| parts.iter().map(|part| self.attack(part)).collect::<Result<Vec<_>, _>>();
-            match (all.last_mut(), parts.first().filter(is_minor)) {
-                (Some((_, earlier)), Some(minor)) => {
-                    spare.push(self.counted(minor).1.into());
-                    earlier.extend(attacks(&parts[1..])?);
-                }
-                _ => all.push((alternative.into(), attacks(&parts)?)),
-            }
-        }
-        if all.is_empty() { Err(Unread::Unknown) } else { Ok(all) }
-    }
-
-    fn parts<'t>(&self, text: &'t str) -> Vec<&'t str> {
-        let starts_attack = |term: &&str| leading_number(term).is_some_and(|(_, rest)| rest.starts_with([' ', 'x']));
-        let apart = |part: &'t str| {
-            let terms = split(part, &[" + "]);
-            let are_attacks = self.holds == Holds::Attacks && terms.len() > 1 && terms[1..].iter().all(starts_attack);
-            if are_attacks { terms } else { vec![part] }
-        };
-        split(text, &["/", ",", ";", " and ", "&"]).into_iter().flat_map(apart).collect()
-    }
-
-    /// The number in `2 claws`, `2 x 1d4` or `1-4 (x2)`, and the rest.
-    fn counted<'t>(&self, text: &'t str) -> (Option<usize>, &'t str) {
-        let before = || {
-            let (times, rest) = leading_number(text).filter(|(_, rest)| !has_die(rest.get(..2).unwrap_or(rest)))?;
-            let (rest, is_named) = (rest.trim_start(), |name: &str| name.starts_with(char::is_alphabetic));
-            match rest.strip_prefix('x').filter(|rest| !is_named(rest)) {
-                Some(rest) => Some((times, rest.trim_start())),
-                None if self.holds == Holds::Attacks => Some((times, rest)).filter(|_| !rest.starts_with(['-', '.'])),
-                None => bracketed(rest)
-                    .filter(|[name, within, _]| is_named(name) && has_roll(within))
-                    .map(|_| (times, rest)),
-            }
-        };
-        let after = || {
-            let (rest, times) = text.rsplit_once('x')?;
-            let (rest, times) = rest.strip_suffix('(').zip(times.strip_suffix(')')).unwrap_or((rest, times));
-            Some((times.trim().parse().ok()?, rest.trim_end()))
-        };
-        before().or_else(after).map_or((None, text), |(times, rest)| (Some(times as usize), rest))
-    }
-
-    fn attack(&self, text: &str) -> Result<Attack, Unread> {
-        let (times, text) = self.counted(text);
-        let named = bracketed(text).and_then(|[before, within, after]| {
-            // `bite +4 (1d6)`
-            let (name, bonus) =
-                before.split_at(before.find(" +").or_else(|| before.find(" -")).unwrap_or(before.len()));
-            (!has_digit(name) && !has_roll(bonus)).then_some((name, bonus.trim(), within, after))
-        });
-        let Some((name, bonus, within, after)) = named else { return Ok(Attack { times, ..self.blow(text)? }) };
-        let choices = split(within, &[" or "]).into_iter().enumerate();
-        let choices = choices.filter(|&(place, choice)| place == 0 || !choice.starts_with(char::is_alphabetic));
-        let choices = choices.map(|(_, choice)| Ok((choice.into(), self.blow(choice)?))).collect::<Result<_, _>>()?;
-        let mut attack = pick(choices, self.take)?.with_name_as_rider();
-        let bonus = if has_digit(bonus) {
-            format!("attack {}", bonus.trim_end_matches(|c: char| !c.is_ascii_digit()))
-        } else {
-            bonus.into()
-        };
-        attack.riders.extend([&bonus, after].into_iter().flat_map(terms).map(String::from));
-        Ok(Attack { times, name: name.into(), ..attack })
-    }
-
-    /// Such as `1d6 + 1 + poison`, `bite 2-8` or `7 (2d6) slashing`.
-    fn blow(&self, text: &str) -> Result<Attack, Unread> {
-        let mut terms = terms(text);
-        let head = if text.starts_with('+') || terms.is_empty() { "" } else { terms.remove(0) };
-        let mut attack = self.head(head)?;
-        for term in terms {
-            let (figure, words) = term.split_at(term.find(' ').unwrap_or(term.len()));
-            let is_bonus =
-                figure.parse::<u32>().is_ok() && (self.are_remarks(words) || text.contains(&format!("{head}+{term}")));
-            let more = if is_bonus { Some(figure.into()) } else { self.dice.figure(term).filter(|_| !self.has_extra) };
-            match (&mut attack.damage, more) {
-                (Some(damage), Some(more)) => *damage = format!("{damage} + {more}"),
-                _ => attack.riders.push(term.into()),
-            }
-        }
-        Ok(attack)
-    }
-
-    fn head(&self, text: &str) -> Result<Attack, Unread> {
-        if let Some([before, within, after]) = bracketed(text) {
-            let mut outside = self.head(format!("{before} {after}").trim())?;
-            if let Some(other) = self.dice.figure(within).filter(|_| !within.starts_with('+')) {
-                let choices = vec![(before.into(), outside.damage), (within.into(), Some(other))];
-                outside.damage = pick(choices, self.take)?;
-            } else if !self.are_remarks(within) {
-                outside.riders.push(within.trim_start_matches(['+', ' ']).into());
-            }
-            return Ok(outside);
-        }
-        if !has_digit(text) {
-            let damage = self.dice.value_by_form(text).filter(|_| self.holds == Holds::Damage || text.contains(' '));
-            return Ok(Attack { name: text.into(), damage, ..Attack::default() });
-        }
-        let words: Vec<_> = text.split(' ').collect();
-        let first = words.iter().position(|word| has_digit(word)).unwrap_or(0);
-        let last = words.iter().rposition(|word| has_digit(word)).unwrap_or(0);
-        let (figure, after) = (words[first..=last].join(" "), words[last + 1..].join(" "));
-        // A bare number before an unknown word may be anything, such as `1 level`.
-        let damage = self.dice.figure(&figure).filter(|_| has_roll(&figure) || self.are_remarks(&after));
-        let name = format!("{} {after}", words[..first].join(" ")).trim().into();
-        Ok(Attack { name, damage: Some(damage.ok_or(Unread::Unknown)?), ..Attack::default() })
-    }
-
-    fn are_remarks(&self, words: &str) -> bool {
-        words.split_whitespace().all(|word| self.dice.is_remark(word))
-    }
-}
-
-fn terms(text: &str) -> Vec<&str> {
-    let text = text.strip_prefix("plus ").unwrap_or(text);
-    split(text, &["+", " plus ", " and ", "&", ",", ";"])
 }

@@ -41,6 +41,8 @@ keys! {
         if_any_above: Option<Number> = 10,
         /// See if_any_above.
         then_fills: Option<At<Excerpt>> = "ascending_ac",
+        /// With if_any_above: stop and have the user say which it is.
+        asks: Option<bool>,
     }
 }
 

@@ -1,6 +1,12 @@
 //! The text of a cell, in one spelling, and the places at which it can be cut.
 
-use crate::syntax::{Word, is_blank, is_minus};
+use crate::{
+    scenario::table::has_die,
+    syntax::{Word, is_blank, is_minus},
+};
+
+/// Longer than any figure, routine or ability that a book prints.
+pub(super) const LONGEST: usize = 300;
 
 /// Lower case, with single spaces, one kind of dash, `x` for times, `1/2` for a half, and no footnote marks.
 pub(super) fn plain(text: &str) -> String {
@@ -52,6 +58,11 @@ pub(super) fn leading_range(text: &str) -> Option<(u32, u32, &str)> {
     (low < high && !rest.starts_with('d')).then_some((low, high, rest))
 }
 
+/// Whether plain `text` has dice or a range anywhere.
+pub(super) fn has_roll(text: &str) -> bool {
+    has_die(text) || text.char_indices().take(LONGEST).any(|(at, _)| leading_range(&text[at..]).is_some())
+}
+
 /// The parts of `text` between any of `separators`, outside brackets. None is empty.
 pub(super) fn split<'t>(text: &'t str, separators: &[&str]) -> Vec<&'t str> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
@@ -89,10 +100,10 @@ pub fn list_items(text: &str) -> Vec<&str> {
 
 /// An item of a list without its argument or explanation.
 pub fn ability_name(item: &str) -> Word {
-    const LONGEST: usize = 40;
+    const LONGEST_NAME: usize = 40;
     let name = item.split(['(', ':']).next().filter(|name| !name.is_empty()).unwrap_or(item);
     let is_figure = |word: &str| word.chars().all(|c| c.is_ascii_digit() || "+-%".contains(c));
     let name = name.trim_end_matches([' ', '.']);
     let name = name.rsplit_once(' ').filter(|(_, last)| is_figure(last)).map_or(name, |(name, _)| name);
-    Word::new(&String::from_iter(if name.is_empty() { item } else { name }.chars().take(LONGEST)))
+    Word::new(&String::from_iter(if name.is_empty() { item } else { name }.chars().take(LONGEST_NAME)))
 }
