@@ -438,3 +438,23 @@ fn the_other_usual_columns_are_read() {
         results.assert(&[measure], figure);
     }
 }
+
+#[test]
+fn hit_dice_that_pick_the_row_are_still_hit_dice() {
+    project("HD,AC\n2,7\n3,5", "['bx']", "").results_of("a.toml", EXACT).assert(&["3", "hp"], 13.5);
+    run(&project("HD,AC\n1-3,7\n4-6,5", "['bx']", "")).refused().says("give the combatant its own `level`");
+}
+
+#[test]
+fn a_column_of_numbers_is_no_list_of_abilities() {
+    run(&project("Name,HD,Abilities\nA,1,0\nB,1,2", "['bx']", "")).succeeded().never_says("no rule used");
+}
+
+#[test]
+fn cells_that_nest_without_end_are_refused_at_once() {
+    let rising = Vec::from_iter((1..90).map(|number| number.to_string())).join("-");
+    let nested = format!("{}{}", "1-2(".repeat(55), ")".repeat(55));
+    for cell in [rising, nested, "1d6/".repeat(5_000)] {
+        run(&project(&format!("Name,HD,Atk,Dam\nA,{cell},{cell},{cell}"), "['bx']", "")).refused();
+    }
+}

@@ -37,7 +37,10 @@ impl Abilities<'_> {
     }
 
     pub fn add_list(&mut self, claims: &mut Claims, column: usize, reader: &Reader) {
-        for item in list_items(self.rules.table.text(self.row, column)).into_iter().filter(|item| !is_nothing(item)) {
+        for item in list_items(self.rules.table.text(self.row, column))
+            .into_iter()
+            .filter(|&item| !is_nothing(item) && item != "0")
+        {
             let is_known = |item: &&str| self.meaning(reader, &plain(item), Attached::ToAll).is_some();
             let parts = split(item, &[" and ", "&", " + ", "/"]);
             let is_several = parts.len() > 1 && !is_known(&item) && parts.iter().any(is_known);

@@ -63,6 +63,10 @@ impl Parser<'_> {
             let choice = |count| Ok((format!("{count}{rest}"), self.attacks(&[&format!("{count}{rest}")])?));
             return [low, high].into_iter().map(choice).collect();
         }
+        self.either(text, spare)
+    }
+
+    fn either(&self, text: &str, spare: &mut Vec<String>) -> Result<Alternatives, Unread> {
         let mut all = Alternatives::new();
         for alternative in split(text, &[" or "]) {
             let within = alternative.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
@@ -126,7 +130,7 @@ impl Parser<'_> {
 
     /// The attacks of `3 (2 claws, 1 bite)`, `3 (1d4/1d4/1d8)` or `2 (fists)`.
     fn itemised(&self, times: usize, within: &str) -> Result<Vec<Attack>, Unread> {
-        let choices = self.alternatives(within, &mut Vec::new())?;
+        let choices = self.either(within, &mut Vec::new())?;
         let fits = |(text, attacks): (String, Vec<Attack>)| match &attacks[..] {
             [only] if only.times.is_none() => Some((text, vec![Attack { times: Some(times), ..only.clone() }])),
             _ => (total(&attacks) == times).then_some((text, attacks)),

@@ -49,7 +49,7 @@ impl Fills {
 /// `keys` are the columns that pick a row, and `looked_up` those that an expression reads.
 pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize]) -> Fills {
     let (table, said, mut claims) = (rules.table, rules.said(), Claims::new(rules));
-    let mut sources = rules.sources(&said, keys);
+    let mut sources = rules.sources(&said);
     sources.iter_mut().for_each(|source| redirect(rules, source, &mut claims));
     let holding = |holds: &[Holds]| Vec::from_iter(sources.iter().filter(|it| holds.contains(&it.reader.holds())));
     let (figures, lists) = (holding(&[Holds::Figure, Holds::Series]), holding(&[Holds::List]));

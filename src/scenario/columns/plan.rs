@@ -113,8 +113,8 @@ impl<'a> Rules<'a> {
         (self.kinds().find(is_meant), Some(told))
     }
 
-    /// The columns that `from` reads. A usual heading means nothing on one of the `keys` that pick its row.
-    pub fn sources(&self, said: &[Vec<&'a ColumnRule>], keys: &[usize]) -> Vec<Source<'a>> {
+    /// The columns that `from` reads.
+    pub fn sources(&self, said: &[Vec<&'a ColumnRule>]) -> Vec<Source<'a>> {
         let mut named = vec![Vec::new(); said.len()];
         for &attribute in self.attributes.keys() {
             self.table.columns_named(attribute).into_iter().for_each(|column| named[column].push(attribute));
@@ -134,7 +134,7 @@ impl<'a> Rules<'a> {
             let applies = |kind: &&ColumnRule| match named[column][..] {
                 _ if own.is_none() && (kind.keys.fills.is_some() || kind.keys.forms.is_empty()) => false,
                 _ if told.is_some() => true,
-                _ if keys.contains(&column) => false,
+                _ if kind.keys.holds == Some(Holds::List) && self.has_only_numbers(column) => false,
                 [] => !is_spelt_out(kind),
                 ref named => own.is_some_and(|own| named.contains(&own)),
             };
@@ -156,6 +156,11 @@ impl<'a> Rules<'a> {
             sources.extend(attributes.into_iter().map(source));
         }
         sources
+    }
+
+    fn has_only_numbers(&self, column: usize) -> bool {
+        let words = self.table.words(column);
+        !words.is_empty() && words.iter().all(|word| self.table.style(column).number(word.as_str()).is_some())
     }
 
     fn adds_to_a_list(&self, entry: &ColumnRule) -> bool {

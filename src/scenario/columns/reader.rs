@@ -165,8 +165,11 @@ impl<'a> Reader<'a> {
                 _ => vec![outside, within.into()],
             })
         };
-        let at_dash =
-            || leading_range(text).map(|(low, high, rest)| vec![format!("{low}{rest}"), format!("{high}{rest}")]);
+        let at_dash = || {
+            let (low, high, rest) = leading_range(text)?;
+            let ends = vec![format!("{low}{rest}"), format!("{high}{rest}")];
+            leading_range(&ends[0]).is_none().then_some(ends)
+        };
         at(&[" or ", " to ", ";", ", "]).or_else(at_brackets).or_else(|| at(&["/"])).or_else(at_dash)
     }
 }
