@@ -198,6 +198,7 @@ fn each_attack_of_a_routine_has_its_own_damage_and_the_first_stands_for_them_out
 fn a_cell_or_column_that_is_in_doubt_is_refused_with_the_line_to_write() {
     for (table, said, line, measure, expected) in [
         ("Name,Stufe,Dam\nA,4+1,d6", "leave `level` at its default", "Stufe = \"hit dice\"", "hp", 19.0),
+        ("Name,XP,TW,AC\nA,50,4,5", "leave `level` at its default", "TW = \"hit dice\"", "hp", 18.0),
         ("Name,Total HD,Dam\nA,4,d6", "leave `level` at its default", "\"Total HD\" = \"hit dice\"", "hp", 18.0),
         ("Name,HD,Schaden\nA,4,2d8", "leave `damage` at its default", "Schaden = \"damage\"", "damage", 9.0),
         ("Name,HD,Loot\nA,4,2d8", "leave `damage` at its default", "Loot = false", "damage", 3.5),

@@ -91,8 +91,10 @@ pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize]) -> Fills
 /// Forbids the default of each kind's attribute, if no column gives it and an `idle` one looks as if it should.
 fn forbid_defaults(rules: &Rules, idle: &[usize], claims: &mut Claims) {
     for kind in rules.kinds() {
+        let lacks_all =
+            kind.keys.needed == Some(true) && !kind.attributes_of_forms().any(|it| claims.has_column_for(&it.text));
         if let Some(attribute) = rules.attribute_of(kind).filter(|attribute| !claims.has_column_for(attribute))
-            && let Some(column) = likely_column(rules, kind, idle)
+            && let Some(column) = likely_column(rules, kind, idle, lacks_all)
         {
             let fault = Faults { table: rules.table }.likely(column, attribute, &kind.name.text.replace('_', " "));
             claims.add_to_every_row(attribute, &Claim { rank: Rank::Usual, column, filling: Filling::Missing(fault) });

@@ -8,22 +8,24 @@ use super::{
 };
 use crate::syntax::Word;
 
-/// The likeliest of the `idle` columns to be of this `kind`: by its heading, or else by its cells.
-pub(super) fn likely_column(rules: &Rules, kind: &ColumnRule, idle: &[usize]) -> Option<usize> {
+/// The likeliest of the `idle` columns to be of this `kind`: by its heading, or else by its cells. Plain numbers could
+/// be anything, so they count only if the table `lacks_all` that the kind's forms give.
+pub(super) fn likely_column(rules: &Rules, kind: &ColumnRule, idle: &[usize], lacks_all: bool) -> Option<usize> {
     let (table, hints) = (rules.table, &kind.keys.hints.as_ref()?.0);
     let heading = |column: usize| table.headers()[column].as_str();
     let is_hinted = |&column: &usize| hints.iter().any(|hint| has_hint(&plain(heading(column)), &plain(hint)));
-    let is_alike = |&column: &usize| {
+    let is_alike = |column: usize, takes_numbers: bool| {
         let (reader, words) = (rules.reader(column, &[], Some(kind)), table.words(column));
         let fits = |word: &&Word| match plain(word.as_str()) {
             text if reader.holds() == Holds::Damage => has_roll(&text) && text.split(' ').count() < 9,
             text => reader.by_form(&text, Attached::ToAll).is_some(),
         };
-        let is_telling = |word: &Word| table.style(column).number(word.as_str()).is_none();
+        let is_telling = |word: &Word| takes_numbers || table.style(column).number(word.as_str()).is_none();
         words.iter().filter(fits).count() * 2 > words.len() && words.iter().filter(fits).any(is_telling)
     };
     let unknown = || idle.iter().copied().filter(|&column| !rules.kinds().any(|it| it.has_heading(heading(column))));
-    unknown().find(is_hinted).or_else(|| unknown().find(is_alike))
+    let alike = |takes_numbers| unknown().find(|&column| is_alike(column, takes_numbers));
+    unknown().find(is_hinted).or_else(|| alike(false)).or_else(|| alike(lacks_all))
 }
 
 /// Whether a word of the heading starts with the hint. Two letters must be the whole word, as `cr` is not of `creature`.
