@@ -41,11 +41,11 @@ impl Abilities<'_> {
             .into_iter()
             .filter(|&item| !is_nothing(item) && item != "0")
         {
-            let is_known = |item: &&str| self.meaning(reader, &plain(item), Attached::ToAll).is_some();
+            let is_known = |item: &&str| self.meaning(reader, &plain(item), Attached::All).is_some();
             let parts = split(item, &[" and ", "&", " + ", "/"]);
             let is_several = parts.len() > 1 && !is_known(&item) && parts.iter().any(is_known);
             for item in if is_several { parts } else { vec![item] } {
-                self.add(claims, column, Some(reader), item, Attached::ToAll);
+                self.add(claims, column, Some(reader), item, Attached::All);
             }
         }
     }

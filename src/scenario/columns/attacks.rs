@@ -1,7 +1,7 @@
 //! The attacks in one cell, such as `2 claws/1 bite`, `1d4/1d4/1d8` or `2 x claw (1d4), 1 x bite (1d8 + poison)`.
 //!
-//! A cell is cut into alternatives at `or`, and those into attacks. Words that come with an attack are its riders, which
-//! the list of abilities may know.
+//! A cell is cut into alternatives at `or`, and those into attacks. Words that come with an attack are its riders,
+//! which the list of abilities may know.
 
 use super::{
     reader::{Reader, Unread, pick},
@@ -54,7 +54,8 @@ pub(super) struct Parser<'r> {
 }
 
 impl Parser<'_> {
-    /// An alternative with no figure of its own, as in `1d6/2d8 or breath/1d4`, goes to `spare` and leaves the routine whole.
+    /// An alternative with no figure of its own, as in `1d6/2d8 or breath/1d4`, goes to `spare` and leaves the
+    /// routine whole.
     pub fn alternatives(&self, text: &str, spare: &mut Vec<String>) -> Result<Alternatives, Unread> {
         if text.len() > LONGEST {
             return Err(Unread::Unknown);

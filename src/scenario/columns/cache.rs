@@ -72,7 +72,7 @@ impl ReadTables {
     }
 }
 
-/// The table with each cell replaced by its one value, in the columns that `[columns]` says how to read, if there are any.
+/// The table with each cell replaced by its one value, if `[columns]` says how to read any of its columns.
 fn for_look_ups(rules: &Rules) -> Option<Table> {
     let (table, said, faults) = (rules.table, rules.said(), Faults { table: rules.table });
     let reader = |column: usize| {

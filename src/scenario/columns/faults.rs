@@ -94,7 +94,7 @@ impl Faults<'_> {
         Arc::new(fault)
     }
 
-    /// For a column that its heading says is the first of `attributes`, but whose figure in this row suggests the other.
+    /// For a column whose heading suggests the first of `attributes`, and whose figure in this row the other.
     pub fn above(&self, row: usize, column: usize, least: Rational64, attributes: [&str; 2]) -> Arc<Diagnostic> {
         let (heading, [own, other]) = (self.heading(column), attributes);
         let fault = self

@@ -161,7 +161,7 @@ impl<'a> Routines<'a> {
         };
         let damage = self.damage.iter().filter_map(|source| self.cell(source, row)).reduce(join);
         let is_ability = |text: &str| {
-            of_riders.and_then(|it| abilities.meaning(it, text, Attached::ToAll)).is_some_and(|it| !it.is_empty())
+            of_riders.and_then(|it| abilities.meaning(it, text, Attached::All)).is_some_and(|it| !it.is_empty())
         };
         let reader =
             RoutineReader { dice: &self.dice, is_ability: &is_ability, attacks_have_damage: self.attacks_have_damage };

@@ -51,9 +51,9 @@ pub(super) type Meaning<'a> = Vec<(Option<&'a str>, String)>;
 /// Which of a routine's attacks an ability was printed with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Attached {
-    ToAll,
-    ToOne(usize),
-    ToSome,
+    All,
+    One(usize),
+    Several,
 }
 
 impl Pattern {
@@ -170,7 +170,7 @@ impl Form {
     /// What plain `text` means, if it has this form.
     pub(super) fn meaning(&self, text: &str, attached: Attached, figure: ReadFigure) -> Option<Meaning<'_>> {
         let (mut captures, mut meaning) = (self.pattern.matches(text, figure)?, Vec::new());
-        if let Attached::ToOne(attack) = attached {
+        if let Attached::One(attack) = attached {
             captures.push((ATTACK, attack.to_string()));
         }
         for (attribute, value) in &self.values {
@@ -178,8 +178,8 @@ impl Form {
             let value = captures.iter().fold(value.clone(), fill);
             let value = value.strip_prefix("--").unwrap_or(&value);
             match attached {
-                Attached::ToAll if holes(value).any(|hole| hole == ATTACK) => {}
-                Attached::ToSome if holes(value).any(|hole| hole == ATTACK) => return None,
+                Attached::All if holes(value).any(|hole| hole == ATTACK) => {}
+                Attached::Several if holes(value).any(|hole| hole == ATTACK) => return None,
                 _ => meaning.push((attribute.as_ref().map(|name| name.text.as_str()), value.into())),
             }
         }

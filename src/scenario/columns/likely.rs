@@ -18,7 +18,7 @@ pub(super) fn likely_column(rules: &Rules, kind: &ColumnRule, idle: &[usize], la
         let (reader, words) = (rules.reader(column, &[], Some(kind)), table.words(column));
         let fits = |word: &&Word| match plain(word.as_str()) {
             text if reader.holds() == Holds::Damage => has_roll(&text) && text.split(' ').count() < 9,
-            text => reader.by_form(&text, Attached::ToAll).is_some(),
+            text => reader.by_form(&text, Attached::All).is_some(),
         };
         let is_telling = |word: &Word| takes_numbers || table.style(column).number(word.as_str()).is_none();
         words.iter().filter(fits).count() * 2 > words.len() && words.iter().filter(fits).any(is_telling)
@@ -28,7 +28,7 @@ pub(super) fn likely_column(rules: &Rules, kind: &ColumnRule, idle: &[usize], la
     unknown().find(is_hinted).or_else(|| alike(false)).or_else(|| alike(lacks_all))
 }
 
-/// Whether a word of the heading starts with the hint. Two letters must be the whole word, as `cr` is not of `creature`.
+/// Whether a word of the heading starts with the hint. Two letters must be all of it: `cr` is not `creature`.
 fn has_hint(heading: &str, hint: &str) -> bool {
     heading.match_indices(hint).any(|(at, _)| {
         let goes_on = heading[at + hint.len()..].starts_with(char::is_alphabetic);

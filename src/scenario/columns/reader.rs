@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     /// The plain text of a cell, or what stands for it if it is empty. `None` if it says nothing.
     pub fn text_of(&self, cell: &str) -> Option<String> {
         if is_nothing(cell) {
-            let dash = || self.by_form("-", Attached::ToAll).filter(|_| !cell.is_empty()).map(|_| "-".into());
+            let dash = || self.by_form("-", Attached::All).filter(|_| !cell.is_empty()).map(|_| "-".into());
             return self.setting(|keys| keys.empty.as_ref()).map(|empty| plain(&empty.0)).or_else(dash);
         }
         // A spreadsheet may have saved 4 as `4.00` or `4,0`.
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
 
     /// The same, if that is a value for the cell itself.
     pub fn value_by_form(&self, text: &str) -> Option<String> {
-        self.by_form(text, Attached::ToAll)?.pop().filter(|(name, _)| name.is_none()).map(|(_, value)| value)
+        self.by_form(text, Attached::All)?.pop().filter(|(name, _)| name.is_none()).map(|(_, value)| value)
     }
 
     /// The number, dice or range that is all of plain `text`, as a plain cell would hold it.
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         // Whoever says which figure to take has several in a cell, so a slash is between them.
         let is_figure = self.takes_any_figure() && !(self.take().is_some() && text.contains('/'));
         let figure = || Some(vec![(None, is_figure.then(|| self.figure(text))??)]);
-        if let Some(meaning) = self.by_form(text, Attached::ToAll).or_else(figure) {
+        if let Some(meaning) = self.by_form(text, Attached::All).or_else(figure) {
             return vec![(text.into(), Some(meaning))];
         }
         let Some(parts) = self.parts(text) else { return vec![(text.into(), None)] };

@@ -1,4 +1,4 @@
-//! A row's attack routine, from its cells of attacks and of damage, whose attacks are paired off one by one or kind by kind.
+//! A row's routine, from its cells of attacks and of damage, which are paired off one by one or kind by kind.
 
 use super::{
     attacks::{Alternatives, Attack, Parser, total},
@@ -69,7 +69,7 @@ impl RoutineReader<'_> {
         let blows = blows.map(|all| pick(all, of_damage.take)).transpose().map_err(in_damage)?;
         let blamed = |why| if damage.is_some() { in_damage(why) } else { in_counts(why) };
         let mut routine = paired(kinds, blows).and_then(|all| self.routine(all, damage.is_some())).map_err(blamed)?;
-        routine.riders.extend(spare.into_iter().map(|text| (text, Attached::ToAll)));
+        routine.riders.extend(spare.into_iter().map(|text| (text, Attached::All)));
         match (count, counts) {
             (Some(_), _) => {}
             (None, Some(_)) if routine.damage.len() > 1 => return Err(blamed(Unread::Mismatch)),
@@ -95,7 +95,7 @@ impl RoutineReader<'_> {
         for attack in attacks {
             match if gives_damage { self.with_damage(attack) } else { Ok(attack) } {
                 Ok(attack) => rolled.push(attack),
-                Err(ability) => routine.riders.extend((!ability.is_empty()).then_some((ability, Attached::ToAll))),
+                Err(ability) => routine.riders.extend((!ability.is_empty()).then_some((ability, Attached::All))),
             }
         }
         let (count, mut earlier) = (total(&rolled), 0);
@@ -107,9 +107,9 @@ impl RoutineReader<'_> {
         for Attack { times, damage, riders, .. } in rolled {
             let times = times.unwrap_or(1);
             let attached = match times {
-                _ if times == count => Attached::ToAll,
-                1 => Attached::ToOne(earlier + 1),
-                _ => Attached::ToSome,
+                _ if times == count => Attached::All,
+                1 => Attached::One(earlier + 1),
+                _ => Attached::Several,
             };
             routine.riders.extend(riders.into_iter().map(|rider| (rider, attached)));
             // One with no attacks still has its damage, for any rule that asks.

@@ -14,7 +14,8 @@ pub(super) fn plain(text: &str) -> String {
     for (at, c) in text.char_indices() {
         let multiplies = || {
             let rest = text[at + 1..].trim_start();
-            !plain.ends_with(' ') == text[at + 1..].starts_with(|c| !is_blank(c))
+            // It is spaced alike on both sides, and has a figure after it.
+            plain.ends_with(' ') == text[at + 1..].starts_with(is_blank)
                 && rest.strip_prefix(['d', 'D']).unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit())
         };
         let fractions =

@@ -61,7 +61,8 @@ fn dice(text: &str, span: &Span) -> Option<Content> {
         _ => true,
     };
     // `1d6 or 1d8` is a choice of weapons, and no condition.
-    if matches!(&expr.kind, ExprKind::Or(first, _) | ExprKind::And(first, _) if matches!(first.kind, ExprKind::Dice(_) | ExprKind::Arithmetic(..) | ExprKind::Number(_)))
+    if let ExprKind::Or(first, _) | ExprKind::And(first, _) = &expr.kind
+        && matches!(first.kind, ExprKind::Dice(_) | ExprKind::Arithmetic(..) | ExprKind::Number(_))
     {
         return None;
     }

@@ -72,8 +72,8 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
     label.eq_ignore_ascii_case("sep").then_some((separator, start + line.len()))
 }
 
-/// The separator that cuts most of the first rows into one number of entries. A comma loses a tie, since it is also
-/// found within entries.
+/// The separator that cuts most of the first rows into one number of entries. A bar or a comma loses a tie, since
+/// each is also found within entries.
 fn likeliest_separator(text: &str) -> u8 {
     const SAMPLE: usize = 100;
     let rows_alike = |&separator: &u8| {
@@ -82,7 +82,7 @@ fn likeliest_separator(text: &str) -> u8 {
         let widths = Records::new(text, 0, separator).take(SAMPLE).filter(is_cut).map(|record| record.width);
         commonest(widths).1
     };
-    let best = [b',', b';', b'|', b'\t'].into_iter().max_by_key(rows_alike);
+    let best = [b'|', b',', b';', b'\t'].into_iter().max_by_key(rows_alike);
     best.filter(|separator| rows_alike(separator) > 0).unwrap_or(b',')
 }
 
