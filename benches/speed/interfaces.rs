@@ -89,10 +89,12 @@ pub fn commands(bench: &Bench) {
 /// An even fight found by a search, against the same trials at each case of an axis.
 pub fn search(bench: &Bench) {
     let searched = file_text!("benches/analyses/even-fight.toml");
-    for (name, cases) in [("search/every-case", "1..40"), ("search/every-fifth", "1..41 by 5")] {
-        bench.line(name, || {
+    let grids = [("every-case", "1..40"), ("every-fifth", "1..41 by 5")];
+    for ((name, cases), trials) in grids.into_iter().flat_map(|grid| [(grid, 1_000_000), (grid, 100_000)]) {
+        bench.line(&format!("search/{name}-{trials}"), || {
             let listed = searched.replace("between = [1, 40]", &format!("[vary]\norcs = '{cases}'"));
-            let run = |analysis: &str| Folder::new(analysis).oddsmith("run a.toml --no-charts");
+            let arguments = format!("run a.toml --no-charts --trials {trials}");
+            let run = |analysis: &str| Folder::new(analysis).oddsmith(&arguments);
             let [search, grid] = best_times([&mut || run(searched), &mut || run(&listed)]);
             format!("{} against {}, ratio {:.1}", milliseconds(search), milliseconds(grid), grid / search)
         });
