@@ -7,12 +7,12 @@
 
 mod accumulator;
 mod bounds;
-mod choice;
 mod fault;
 mod identity;
 mod interpret;
 mod measured;
 mod op;
+mod policy;
 mod pool;
 mod range;
 mod statement;
@@ -22,13 +22,13 @@ mod verify;
 use std::sync::Arc;
 
 pub use accumulator::declare_accumulators;
-pub use choice::{Choice, Clue, Decisions, Goal, Policy, Site};
 pub use fault::{Fault, FaultId, FaultKind};
 pub use identity::Identity;
 use index_vec::IndexVec;
 pub use interpret::{Observation, Observer, interpret, resume};
 pub use measured::Measured;
-pub use op::{Binary, Op, Operand, Reg, bucket, lookup};
+pub use op::{Binary, Choice, Op, Operand, Reg, Site, bucket, lookup};
+pub use policy::{Clue, Decisions, Goal, Policy};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;
 pub use statement::{Block, Fold, Reduction, Statement, walk};

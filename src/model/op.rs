@@ -4,9 +4,37 @@ use std::sync::Arc;
 
 use num_integer::Integer;
 
-use super::{Choice, Pool, Range, VariableId};
+use super::{Faces, Pool, Range, VariableId};
 
 index_vec::define_index_type! { pub struct Reg = u32; }
+
+index_vec::define_index_type! {
+    /// A place in the code at which a choice is made. One choice may have several.
+    pub struct Site = u32;
+}
+
+/// Picks an option, counting from 0. Until a policy takes its place, each is as likely.
+///
+/// An event in which something is chosen starts with [`Op::Observe`]. The chooser knows every variable as it was there,
+/// and the operands that the choice lists. No register that is set before that point is read after it, other than by a
+/// choice, so that is all there is to know. Nothing that lasts is stored between the two.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Choice {
+    pub site: Site,
+    /// At least 2.
+    pub options: u32,
+    /// The start of its event.
+    pub event: Operand,
+    /// Each means something wherever the choice is made. They include all that an earlier choice of the event knew and chose.
+    pub known: Vec<Operand>,
+}
+
+impl Choice {
+    /// The die that stands in for it.
+    pub fn die(&self) -> Pool<Operand> {
+        Pool::plain(Operand::Const(1), Faces::Listed((0..self.options.into()).collect()))
+    }
+}
 
 /// A whole number. Truth values are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

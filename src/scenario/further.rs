@@ -4,9 +4,10 @@ use num_rational::Rational64;
 
 use super::{
     Axis, Scenario,
-    axes::{Varied, literal},
+    axes::Varied,
     case::Case,
     selection::{Selected, Selection},
+    values::literal,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result, Span},

@@ -6,9 +6,9 @@ use super::{
     Action, DeclaredEvent, Definition, Effect, Table,
     attributes::{Declaration, distinct},
     cast::{Description, Whose},
+    choices::Chosen,
     columns::ColumnRule,
     order::Layered,
-    play::Chosen,
 };
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},

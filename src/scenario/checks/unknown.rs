@@ -11,7 +11,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, closest},
     scenario::{
         Action, Assignment, Axis, Event, Names, Noun, Owner, Reported, Scenario, TARGET, attributes::AttributeValue,
-        axes::words_hint, case::Case, layer::Layer,
+        case::Case, layer::Layer, values::words_hint,
     },
     syntax::{BuiltinFunction, DIE, Expr, ExprKind, Ident, call_of, not_a_measure, statistic_meant},
 };

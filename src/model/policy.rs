@@ -1,41 +1,13 @@
-//! Choices, and what a way of choosing looks like to a model.
-//!
-//! An event in which something is chosen starts with [`Op::Observe`](super::Op::Observe). The chooser knows every
-//! variable as it was there, and the operands that the choice lists. No register that is set before that point is read
-//! after it, other than by a choice, so that is all there is to know. Nothing that lasts is stored between the two.
+//! What a way of choosing looks like to a model.
 
 use index_vec::IndexVec;
 
-use super::{Faces, Operand, Pool, VariableId};
-
-index_vec::define_index_type! {
-    /// A place in the code at which a choice is made. One choice may have several.
-    pub struct Site = u32;
-}
-
-/// Picks an option, counting from 0. Until a policy takes its place, each is as likely.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Choice {
-    pub site: Site,
-    /// At least 2.
-    pub options: u32,
-    /// The start of its event.
-    pub event: Operand,
-    /// Each means something wherever the choice is made. They include all that an earlier choice of the event knew and chose.
-    pub known: Vec<Operand>,
-}
-
-impl Choice {
-    /// The die that stands in for it.
-    pub fn die(&self) -> Pool<Operand> {
-        Pool::plain(Operand::Const(1), Faces::Listed((0..self.options.into()).collect()))
-    }
-}
+use super::{Site, VariableId};
 
 /// One thing that a chooser knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clue {
-    /// By its place in [`Choice::known`].
+    /// By its place in [`Choice::known`](super::Choice::known).
     Known(usize),
     /// It counts as 0 where the same element of `presence` is 0.
     Element { variable: VariableId, index: u32, presence: Option<VariableId> },
