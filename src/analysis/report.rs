@@ -29,6 +29,7 @@ impl Analysis<'_> {
         let figures = unless_cancelled(&self.cancel, figures.map_err(Error::from))?;
         let own = &self.scenario.about;
         let [title, description, source] = [&own.title, &own.description, &own.source].map(Option::as_deref);
-        Ok(report::render(&figures, &About { stem, title, description, source, attachments }, charts)?)
+        let subject = self.scenario.subject.as_deref();
+        Ok(report::render(&figures, &About { stem, title, subject, description, source, attachments }, charts)?)
     }
 }

@@ -8,6 +8,8 @@ pub struct About<'a> {
     /// Its file's name without `.toml`.
     pub stem: &'a str,
     pub title: Option<&'a str>,
+    /// The heading that it goes under in the gallery.
+    pub subject: Option<&'a str>,
     pub description: Option<&'a str>,
     pub source: Option<&'a str>,
     /// Its whole text, and then the files that it needs.

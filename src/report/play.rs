@@ -10,7 +10,7 @@ use super::{
 use crate::results::{ChoicePlay, Outline, Play, Plays, PolicyLine, PolicyTable};
 
 /// The name of both files, apart from their endings.
-const STEM: &str = "results.policy";
+pub const STEM: &str = "results.policy";
 /// The summary and the page tell of no more cells than this.
 const SHOWN_CELLS: usize = 8;
 

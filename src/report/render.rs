@@ -57,7 +57,7 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
     }
     let excerpts = tables.iter().flat_map(|pair| pair.iter().zip([false, true]));
     let excerpts = excerpts.map(|(table, is_comparison)| ShownTable::new(table, is_comparison)).collect();
-    let page = Page::new(about, drawings, excerpts, broken.concat());
+    let page = Page::new(about, drawings, excerpts, play.unwrap_or_default(), broken.concat());
     let files = [measured]
         .into_iter()
         .chain(derived)

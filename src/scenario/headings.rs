@@ -23,7 +23,7 @@ pub(super) fn explain_heading(fault: Diagnostic, root: &Node) -> Diagnostic {
         for item in node.one_or_more().iter().flat_map(Node::items) {
             let line = item.key.span().bytes().start..item.node.span.bytes().end;
             let starts_line = || source.text()[..line.start].trim_end_matches([' ', '\t']).ends_with('\n');
-            let is_setting = is_top_level(item.name()) && item.node.section().is_none();
+            let is_setting = (is_top_level(item.name()) || item.name() == "subject") && item.node.section().is_none();
             // A case has `rules` of its own, so only a fault in that key itself is a sign.
             let at_fault =
                 if item.name() == "rules" && node.span.text().starts_with("[vary.") { 0..0 } else { line.clone() };

@@ -26,6 +26,8 @@ keys! {
     /// The root of the key tables.
     struct AnalysisKeys: "an analysis" {
         about: About,
+        /// The heading that this analysis goes under in the gallery.
+        subject: Option<String> = "Magic weapons",
         settings: SettingKeys,
         own: CaseKeys,
         /// Take steps until a condition holds.
@@ -62,7 +64,8 @@ impl Scenario {
     }
 
     fn from_keys(root: &Node, mut loader: Loader, here: &Location) -> Result<Self> {
-        let AnalysisKeys { about, settings, own, repeat, best, vary, measure, output } = AnalysisKeys::pick(root)?;
+        let AnalysisKeys { about, subject, settings, own, repeat, best, vary, measure, output } =
+            AnalysisKeys::pick(root)?;
         if let Some(heading) = measure.as_ref().filter(|measures| measures.is_empty()) {
             let fault = heading.fault("there is nothing under [measure]");
             return Err(fault.fix("add a line like `hit = \"chance(d20 >= 12)\"`"));
@@ -71,9 +74,10 @@ impl Scenario {
         let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut loader, here)?);
         let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
         let (about, rules, lines) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
+        let subject = subject.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let source = root.span.source().clone();
         let scenario =
-            Self { source, about, settings, presentation, rules, own, axes, repeat, best, ..Self::default() };
+            Self { source, about, subject, settings, presentation, rules, own, axes, repeat, best, ..Self::default() };
         let mut scenario = checks::checked(with_measures(scenario, &lines)?.with_searches()?)?;
         play::check_best(&scenario)?;
         scenario.filter_rows().map(|()| scenario)

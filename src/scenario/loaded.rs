@@ -19,6 +19,7 @@ use crate::{
 pub struct Scenario {
     pub(super) source: Arc<Source>,
     pub(crate) about: About,
+    pub(crate) subject: Option<String>,
     pub(super) settings: Settings,
     pub(crate) presentation: Presentation,
     /// Every rules file of any cell.

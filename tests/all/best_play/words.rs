@@ -12,6 +12,7 @@ const RUN: &[&str] = &["run", "game.toml", "--no-charts", "--engine", "exact"];
 fn a_threshold_is_told_as_one() {
     let project = with_case("pig");
     project.oddsmith(RUN).succeeded().says("if points >= 21: true\n  otherwise: false\nThat is best play");
+    assert!(project.read("output/game/index.html").contains("if points &gt;= 21: true"));
     // At 22 points, holding keeps them, and one more roll gives 5/6 of 26.
     let table = project.read("output/game/results.policy.csv");
     assert!(table.starts_with("choice,points,best option,worth of false,worth of true,times per trial\n"), "{table}");
