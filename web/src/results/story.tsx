@@ -1,0 +1,62 @@
+// The story of one trial, die by die.
+
+import { useCallback, useState } from "preact/hooks";
+import type { Axis, Project, Story } from "../engine/protocol.ts";
+import { engine, PATIENCE_SECONDS } from "../page/engine.ts";
+import { clip, Preformatted } from "../widgets/bounded.tsx";
+import { Answer, Status } from "./answer.tsx";
+import { FaultView } from "./fault.tsx";
+import { type Question, useJob } from "./job.ts";
+
+const MOST_CASES = 5000;
+
+export function StoryView({ project, axes }: { project: Project; axes: Axis[] }) {
+  const [chosen, setChosen] = useState<Record<string, string>>({});
+  const [seed, setSeed] = useState<string>();
+  // An edit may have taken away a case that was chosen. As text, an equal choice is not a new question.
+  const cell = JSON.stringify(
+    Object.entries(chosen).filter(([name, label]) => axes.find((axis) => axis.name === name)?.labels.includes(label)),
+  );
+  const question = useCallback<Question<Story>>(
+    (watch) => engine.story(project, { ...watch, seed, cell: Object.fromEntries(JSON.parse(cell)) }),
+    [project, seed, cell],
+  );
+  const job = useJob(question, PATIENCE_SECONDS);
+  const story = job.value;
+  const tellAnother = () => setSeed(String(BigInt.asUintN(63, BigInt(seed ?? story?.seed ?? 0) + 1n)));
+
+  return (
+    <div class="story">
+      <fieldset class="controls" aria-label="Which trial">
+        {axes.map(({ name, labels }) => (
+          <label key={name} class="field">
+            <span>{clip(name, 200)}</span>
+            <select onChange={({ currentTarget }) => setChosen({ ...chosen, [name]: currentTarget.value })}>
+              {labels.slice(0, MOST_CASES).map((label) => (
+                <option key={label} value={label} selected={chosen[name] === label}>
+                  {clip(label, 200)}
+                </option>
+              ))}
+            </select>
+          </label>
+        ))}
+        <button type="button" onClick={tellAnother}>
+          Roll another trial
+        </button>
+      </fieldset>
+      <Status job={job} />
+      {job.fault && <FaultView fault={job.fault} />}
+      {story && (
+        <Answer job={job}>
+          <Preformatted text={story.story} />
+          {story.failure && <FaultView fault={story.failure} />}
+          <p class="small">That was seed {story.seed}.</p>
+          <details>
+            <summary>The rules in force</summary>
+            <Preformatted text={story.rules} />
+          </details>
+        </Answer>
+      )}
+    </div>
+  );
+}

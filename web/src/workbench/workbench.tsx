@@ -1,0 +1,102 @@
+// The editor, and beside it what the text comes to.
+
+import { useEffect, useState } from "preact/hooks";
+import { Editor } from "../editor/editor.tsx";
+import type { Position } from "../engine/protocol.ts";
+import { addressOf } from "../page/route.ts";
+import { analysisPath, withFiles } from "../project/project.ts";
+import { isUnsaved, relatives } from "../project/shelf.ts";
+import { useAnalysis } from "../results/analysis.ts";
+import { Answer, Status } from "../results/answer.tsx";
+import { Controls } from "../results/controls.tsx";
+import { FaultView } from "../results/fault.tsx";
+import { Description, Findings } from "../results/report.tsx";
+import { StoryView } from "../results/story.tsx";
+import { TakeAway } from "../sharing/take-away.tsx";
+import { clip } from "../widgets/bounded.tsx";
+import { useShelf, useTitle } from "../widgets/hooks.ts";
+import { type Start, useDraft } from "./draft.ts";
+import { Files } from "./files.tsx";
+
+const VIEWS = [
+  ["results", "Results"],
+  ["story", "One trial"],
+] as const;
+
+export function Workbench({ start }: { start: Start }) {
+  const draft = useDraft(start);
+  const { project, change } = draft;
+  const analysis = useAnalysis(project);
+  const { job } = analysis;
+  const report = job.value;
+  const [view, setView] = useState<(typeof VIEWS)[number][0]>("results");
+  const [chosen, choose] = useState<{ path: string; visit?: Position }>();
+  const path = chosen && Object.hasOwn(project.files, chosen.path) ? chosen.path : analysisPath(project);
+
+  const title = clip(report?.title ?? start.title, 200);
+  useTitle(title);
+  useEffect(() => draft.entitle(title));
+
+  return (
+    <div class="workbench">
+      <section class="source" aria-label="The analysis">
+        <Files
+          draft={draft}
+          path={path}
+          faulty={job.fault?.places.find((place) => !place.isBuiltin)?.file}
+          onChoose={(path) => choose({ path })}
+        />
+        <Editor
+          project={project}
+          path={path}
+          fault={job.fault}
+          visit={chosen?.visit}
+          onEdit={(path, text) => change((old) => withFiles(old, { [path]: text }))}
+        />
+        {job.fault && (
+          <FaultView fault={job.fault} onVisit={({ file, start }) => choose({ path: file, visit: { ...start } })} />
+        )}
+        <Keeping id={draft.id} />
+      </section>
+
+      <section class="outcome" aria-label="What it comes to">
+        <div class="bar">
+          <nav class="tabs" aria-label="Views">
+            {VIEWS.map(([name, words]) => (
+              <button key={name} type="button" aria-current={name === view} onClick={() => setView(name)}>
+                {words}
+              </button>
+            ))}
+          </nav>
+          <TakeAway project={project} analysis={analysis} />
+        </div>
+        <div class="sheet">
+          <h1>{title}</h1>
+          {report && view === "results" && <Description report={report} />}
+          <Controls controls={analysis.controls} project={project} onChange={(changed) => change(() => changed)} />
+          {view === "story" && <StoryView project={project} axes={report?.axes ?? []} />}
+          {view === "results" && <Status job={job} />}
+          {view === "results" && report && (
+            <Answer job={job}>
+              <Findings report={report} original={analysis.original} />
+            </Answer>
+          )}
+        </div>
+      </section>
+    </div>
+  );
+}
+
+/** Says where the work is kept. */
+function Keeping({ id }: { id?: string }) {
+  useShelf();
+  if (!id) return <p class="keeping">Change anything, and it becomes your own copy.</p>;
+  if (isUnsaved(id)) return <p class="keeping">Not saved.</p>;
+  if (relatives(id).length === 0) return <p class="keeping">Saved in this browser.</p>;
+  return (
+    <p class="keeping banner" role="status">
+      Another tab has changed this analysis too. What you change here is kept as a separate version, under{" "}
+      <a href={addressOf({ screen: "my-work" })}>My work</a>.
+    </p>
+  );
+}
