@@ -1,6 +1,6 @@
 //! Finding the axes that change no figure, which is most often a slip.
 
-use super::Analysis;
+use super::{Analysis, stencils::make};
 use crate::{
     model::Model,
     results::{Answer, Engine, Figure, Results},
@@ -30,7 +30,9 @@ impl Analysis<'_> {
         if one.iter().chain(other).all(|answer| answer.engine == Engine::Exact) {
             return one.iter().zip(other).all(|(one, other)| same_figures(one, other));
         }
-        let [Ok(one), Ok(other)] = cells.map(|index| self.compile(index)) else { return false };
+        // Not from a stencil, which is one program for numbers that differ.
+        let own_model = |index| make(&self.scenario.cell(index)?);
+        let [Ok((one, _)), Ok((other, _))] = cells.map(own_model) else { return false };
         // One program can stand for different words, and go into different arithmetic.
         same_program(&one.model, &other.model) && one.readings == other.readings && one.constants == other.constants
     }

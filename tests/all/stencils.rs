@@ -83,3 +83,24 @@ fn adding_a_case_changes_no_other_cells_dice() {
     };
     assert_eq!(figure("8"), figure("2, 40, 8"));
 }
+
+#[test]
+fn only_an_axis_that_changes_nothing_is_said_to() {
+    let analysis = format!(
+        "engine = 'simulate'\ntrials = 10\n{SEARCH}
+         vary = {{ level = [2, 3], spare = [2, 3], n = [1] }}
+         measure.m = 'chance(d20 + level + n > 15 + (spare > 5))'"
+    );
+    let project = Project::new().with("a.toml", analysis);
+    project.oddsmith(&["run", "a.toml", "--no-charts"]).succeeded().says("Axes that change no figure: spare.");
+}
+
+#[test]
+fn arithmetic_on_measures_has_each_cells_number() {
+    let analysis = format!(
+        "engine = 'simulate'\ntrials = 10\n{SEARCH}
+         vary = {{ level = [2, 4], n = [1] }}
+         measure = {{ m = 'mean(n / 100)', share = 'm / level' }}"
+    );
+    assert_eq!(results_of(&analysis, &[]).value(&["4", "1", "share"]), 0.0025);
+}
