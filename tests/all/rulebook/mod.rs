@@ -1,5 +1,6 @@
 //! The built-in rules and the gallery, against figures worked out apart from oddsmith.
 
+mod arena;
 mod bout;
 mod changes;
 mod days;
