@@ -91,7 +91,7 @@ impl Page {
     /// What stands for it in the gallery: its first chart, or else a corner of its first table.
     pub(super) fn preview(&self) -> Markup {
         const ROWS: usize = 8;
-        const COLUMNS: usize = 3;
+        const COLUMNS: usize = 5;
         html! {
             @if let Some(chart) = self.charts.first() { (picture::small(chart)) }
             @else if let Some(ShownTable { table, .. }) = self.tables.first() {
