@@ -16,6 +16,10 @@ pub const MODEL_NODES: usize = 200_000;
 pub const FORMULA_PARTS: usize = 50;
 /// Cells in an analysis.
 pub const CELLS: usize = 100_000;
+/// Controls of an analysis.
+pub const CONTROLS: usize = 100;
+/// Values that an analysis's controls offer, in all.
+pub const CONTROL_VALUES: usize = 10_000;
 /// Figures in an analysis's results: its cells, times its measures or their outcomes.
 pub const FIGURES: usize = 5_000_000;
 /// Trials of one cell.

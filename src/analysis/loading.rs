@@ -19,7 +19,15 @@ const SCREENING_TRIALS: u64 = 256;
 impl Scenario {
     /// Reads the analysis at `path`.
     pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
-        Self::read_file(path, files)?.without_faulty_rows()
+        Self::load_with(path, files, &[])
+    }
+
+    /// Reads it, and gives each of the [controls](Self::controls) that `set` names the value beside its name.
+    ///
+    /// Where any then differs from its default, the report says so. It also leaves out what was written for the
+    /// defaults: expectations, published tables, and the titles and notes of tables and charts.
+    pub fn load_with(path: &Path, files: &dyn Files, set: &[(String, String)]) -> Result<Self> {
+        Self::read_file(path, files)?.with_set(set)?.without_faulty_rows()
     }
 
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.

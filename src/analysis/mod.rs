@@ -124,6 +124,7 @@ impl<'a> Analysis<'a> {
         let (kept, limits, comparisons, uses, doubts, drawn, decks): (_, _, Vec<_>, _, Vec<_>, Vec<_>, Vec<_>) =
             cells.into_iter().collect();
         compile::check_words(comparisons.iter().flatten(), |span| scenario.owns(span))?;
+        scenario.check_other_values()?;
         let plan = scenario.presentation.plan_with(&outline, || scenario.case_columns())?;
         let doubts = doubts.into_iter().flatten().collect();
         let fractions = Wanted::by(&plan, scenario);
@@ -195,6 +196,7 @@ impl<'a> Analysis<'a> {
             cuts: Vec::new(),
             plays: self.plays(plays),
             left_out: self.scenario.left_out.clone(),
+            changes: self.scenario.changes(),
         };
         self.add_unfinished(&mut results, &unfinished, method)?;
         Ok(results)

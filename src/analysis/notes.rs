@@ -28,6 +28,15 @@ impl Analysis<'_> {
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
         }
+        // A search runs cells of its own, in which a control may matter.
+        let idle_controls = if has_search { Vec::new() } else { self.idle_controls() };
+        if !idle_controls.is_empty() {
+            notes.push(format!("Controls that change no figure: {}.", idle_controls.join(", ")));
+        }
+        if self.scenario.presentation.has_dropped_checks {
+            notes
+                .push("Expectations and published tables were not checked: they are about the original values.".into());
+        }
         notes.extend(self.leftovers.iter().flat_map(|(table, leftovers)| unused(table, leftovers)));
         notes.extend(rows_left_out(results));
         notes.extend(self.doubts.iter().map(doubt));

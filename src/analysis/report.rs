@@ -28,7 +28,9 @@ impl Analysis<'_> {
         let figures = Figures::new(results, &plan, &FurtherCells { analysis: self, method, progress });
         let figures = unless_cancelled(&self.cancel, figures.map_err(Error::from))?;
         let own = &self.scenario.about;
-        let [title, description, source] = [&own.title, &own.description, &own.source].map(Option::as_deref);
+        let paragraphs = report::changes_notice(&results.changes).into_iter().chain(own.description.clone());
+        let description = paragraphs.reduce(|notice, description| format!("{notice}\n\n{description}"));
+        let [title, description, source] = [&own.title, &description, &own.source].map(Option::as_deref);
         let subject = self.scenario.subject.as_deref();
         Ok(report::render(&figures, &About { stem, title, subject, description, source, attachments }, charts)?)
     }

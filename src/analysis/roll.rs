@@ -67,6 +67,7 @@ fn answer(
             cells: vec![answers],
             cuts: Vec::new(),
             left_out: Vec::new(),
+            changes: Vec::new(),
             plays: None,
         },
         unlisted: unlisted.get(index).copied().unwrap_or(Unlisted::None),

@@ -154,6 +154,8 @@ pub struct Explain {
     /// A case to take, as AXIS=LABEL or just LABEL; repeat it for other axes [default: each axis's first]
     #[arg(long, alias = "case", value_name = "CASE", allow_hyphen_values = true)]
     pub cell: Vec<String>,
+    #[command(flatten)]
+    pub controls: ControlFlags,
     /// Any whole number; another seed tells another story
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -181,6 +183,8 @@ pub struct Job {
     #[arg(long, value_name = "DIR", default_value = OUTPUT_FOLDER, value_hint = ValueHint::DirPath)]
     pub out: PathBuf,
     #[command(flatten)]
+    pub controls: ControlFlags,
+    #[command(flatten)]
     pub settings: SettingFlags,
     /// Leave out the pictures
     #[arg(long)]
@@ -194,13 +198,20 @@ const OUTPUT_FOLDER: &str = "output";
 impl Job {
     /// Whether a bare `oddsmith run` would do the same.
     pub fn is_default(&self) -> bool {
-        let has_settings = self.no_charts || self.settings != SettingFlags::default();
+        let has_settings = self.no_charts || !self.controls.set.is_empty() || self.settings != SettingFlags::default();
         self.paths == [Path::new(ANALYSES_FOLDER)] && self.out == Path::new(OUTPUT_FOLDER) && !has_settings
     }
 
     pub fn charts(&self) -> Charts {
         if self.no_charts { Charts::Skip } else { Charts::Draw }
     }
+}
+
+#[derive(Debug, Args)]
+pub struct ControlFlags {
+    /// Give one of the analysis's [controls] another value; repeat it for others
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub set: Vec<(String, String)>,
 }
 
 /// The flags that override an analysis's settings of the same name.
@@ -224,6 +235,11 @@ impl From<SettingFlags> for scenario::Settings {
     fn from(SettingFlags { trials, precision, seed, engine }: SettingFlags) -> Self {
         Self { trials, precision, seed, engine }
     }
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').filter(|(name, value)| !name.trim().is_empty() && !value.trim().is_empty());
+    parts.map(|(name, value)| (name.into(), value.into())).ok_or("write a name, `=` and a value, such as level=5")
 }
 
 fn trials(text: &str) -> Result<u64, String> {

@@ -16,9 +16,9 @@ use crate::{
 /// Messages list no more of an axis's cases than this.
 const MOST_LISTED: usize = 12;
 
-pub fn explain(Explain { file, cell: choices, seed, rules }: &Explain) -> Result<Status> {
+pub fn explain(Explain { file, cell: choices, controls, seed, rules }: &Explain) -> Result<Status> {
     sources::exists(file)?;
-    let scenario = Scenario::load(file, &Disk)?;
+    let scenario = Scenario::load_with(file, &Disk, &controls.set)?;
     let outline = analysis::outline(&scenario);
     let chosen = choose(&outline, choices)?;
     let index = outline.cell_index(&chosen.iter().map(|case| case.unwrap_or(0)).collect::<Vec<_>>());
@@ -29,7 +29,7 @@ pub fn explain(Explain { file, cell: choices, seed, rules }: &Explain) -> Result
     let explanation = scenario.cell(index).and_then(|cell| explain::explain(&cell, |sides| dice.throw(sides)));
     let explanation = explanation.map_err(|fault| name.blame(fault))?;
 
-    terminal::print_heading(&escape::plain(scenario.about.title.as_deref().unwrap_or(&sources::stem(file))))?;
+    sources::print_title(&scenario, &sources::stem(file))?;
     if !name.0.is_empty() {
         terminal::print(&escape::plain(&format!("The cell where {name}.")))?;
     }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub fn run(job: &Job) -> Result<Status> {
-    run_some(job, &sources::load(&job.paths), |_| true)
+    run_some(job, &sources::load(job), |_| true)
 }
 
 /// Runs each that is `wanted`, whatever becomes of the others, and then puts the output folder as a whole in order.
@@ -48,7 +48,7 @@ fn run_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<Status> 
     let (scenario, (findings, report)) = (analysis.scenario, source.run(&analysis, job, &source.attachments)?);
     let saved = output.save(source, &report.files, job.charts())?;
 
-    terminal::print_heading(&escape::plain(scenario.about.title.as_deref().unwrap_or(&source.stem)))?;
+    sources::print_title(scenario, &source.stem)?;
     let mut notes = findings.notes;
     let (folder, files) = (output.folder_of(source), counted(saved.files, "file"));
     notes.push(match saved.changed {

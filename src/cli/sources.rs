@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Analysis, Findings, Report,
     diagnostic::{Diagnostic, Kind, Result},
-    report::{PAGE_FILE, attachments::Attachment},
+    report::{PAGE_FILE, attachments::Attachment, changes_notice, escape},
     scenario::{Recorder, Scenario},
 };
 
@@ -33,11 +33,12 @@ pub struct AnalysisFile {
 }
 
 /// Loads each file, and the `.toml` files directly in each folder. A fault in one is kept with it.
-pub fn load(paths: &[PathBuf]) -> Vec<AnalysisFile> {
+pub fn load(Job { paths, controls, .. }: &Job) -> Vec<AnalysisFile> {
     let mut seen = BTreeSet::new();
     let mut found: Vec<_> = paths.iter().flat_map(|path| find(path)).collect();
     found.retain(|(path, _)| seen.insert((disk::resolved(path), stem(path))));
-    let mut sources: Vec<_> = found.into_par_iter().map(|(path, found)| AnalysisFile::load(path, found)).collect();
+    let mut sources: Vec<_> =
+        found.into_par_iter().map(|(path, found)| AnalysisFile::load(path, found, &controls.set)).collect();
     drop_rules_files(&mut sources);
     refuse_namesakes(&mut sources);
     sources
@@ -86,6 +87,12 @@ pub fn stem(path: &Path) -> String {
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// Prints an analysis's title, and under it any controls that were changed.
+pub fn print_title(scenario: &Scenario, stem: &str) -> Result<()> {
+    terminal::print_heading(&escape::plain(scenario.about.title.as_deref().unwrap_or(stem)))?;
+    changes_notice(&scenario.changes()).map_or(Ok(()), |notice| terminal::print(&escape::plain(&notice)))
+}
+
 impl AnalysisFile {
     /// Makes every check that needs no dice.
     pub fn compile(&self) -> Result<Analysis<'_>> {
@@ -101,10 +108,11 @@ impl AnalysisFile {
         Ok((findings, report))
     }
 
-    fn load(path: PathBuf, found: Result<()>) -> Self {
+    fn load(path: PathBuf, found: Result<()>, set: &[(String, String)]) -> Self {
         let stem = stem(&path);
         let files = Recorder::new(&Disk);
-        let scenario = found.and_then(|()| names_a_folder(&stem, &path)).and_then(|()| Scenario::load(&path, &files));
+        let scenario =
+            found.and_then(|()| names_a_folder(&stem, &path)).and_then(|()| Scenario::load_with(&path, &files, set));
         let mut inputs = files.into_paths();
         inputs.insert(path.clone());
         let mut attachments = Vec::new();

@@ -37,7 +37,7 @@ pub fn watch(job: &Job) -> Result<Status> {
     let mut present = Vec::new();
     loop {
         await_return(&mut present);
-        let sources = sources::load(&job.paths);
+        let sources = sources::load(job);
         let inputs: BTreeSet<_> = sources.iter().flat_map(spellings).collect();
         let folders: BTreeSet<_> = job.paths.iter().map(|path| disk::resolved(path)).collect();
         let holders = inputs

@@ -30,7 +30,7 @@ pub(crate) use printed::LABEL_JOINT;
 pub use printed::Printed;
 pub use request::Presentation;
 pub(crate) use search::{Search, Steps};
-pub(crate) use subjects::{mid_sentence, spaced};
+pub(crate) use subjects::{mid_sentence, spaced, title_of};
 pub use values::Show;
 pub(crate) use values::{ChartKind, Compare, Format, Scale, Sort, Theme};
 pub(crate) use written::Written;

@@ -12,6 +12,8 @@ pub struct Presentation {
     keys: OutputKeys,
     /// For each table, what its `published` file holds.
     printed: Vec<Option<Printed>>,
+    /// Whether [`Self::drop_claims`] took away an expectation or a published table.
+    pub(crate) has_dropped_checks: bool,
 }
 
 impl Presentation {
@@ -19,7 +21,19 @@ impl Presentation {
     pub fn new(keys: OutputKeys, mut load: impl FnMut(&str, &Span) -> Result<Printed>) -> Result<Self> {
         let paths = keys.table.iter().flatten().map(|table| table.published.as_ref());
         let printed = paths.map(|path| path.map(|path| load(path, &path.span)).transpose());
-        Ok(Self { printed: printed.collect::<Result<_>>()?, keys })
+        Ok(Self { printed: printed.collect::<Result<_>>()?, keys, has_dropped_checks: false })
+    }
+
+    /// Forgets all that states a figure or a finding, since that holds only for the values that it was written for.
+    pub(crate) fn drop_claims(&mut self) {
+        self.has_dropped_checks = self.keys.expect.take().is_some() || self.printed.iter().any(Option::is_some);
+        self.printed.fill(None);
+        for table in self.keys.table.iter_mut().flatten().map(|table| &mut table.value) {
+            (table.title, table.published) = (None, None);
+        }
+        for chart in self.keys.chart.iter_mut().flatten().map(|chart| &mut chart.value) {
+            (chart.wording.title, chart.wording.subtitle, chart.wording.alt, chart.note) = (None, None, None, None);
+        }
     }
 
     /// What each search runs along, and the number at which it starts.

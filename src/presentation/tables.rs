@@ -12,7 +12,8 @@ use crate::{diagnostic::Result, document::At};
 const FITTING_COLUMNS: usize = 12;
 
 /// The names of an analysis's other files.
-const RESERVED: [&str; 5] = ["results", "results.derived", "results.left-out", "results.policy", "index"];
+const RESERVED: [&str; 6] =
+    ["results", "results.derived", "results.left-out", "results.policy", "results.set", "index"];
 
 impl PlanBuilder<'_> {
     pub fn tables(&self, keys: &OutputKeys, printed: &[Option<Printed>]) -> Result<Vec<TablePlan>> {

@@ -2,6 +2,7 @@
 
 mod agreement;
 pub mod attachments;
+mod changes;
 mod chart;
 mod csv_file;
 pub mod escape;
@@ -19,6 +20,7 @@ pub mod roll;
 mod table;
 mod words;
 
+pub use changes::{CHANGES_FILE, changes_notice};
 pub use csv_file::Csv;
 pub use file::{About, File};
 pub use left_out::rows_left_out;

@@ -62,6 +62,7 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
         .into_iter()
         .chain(derived)
         .chain(left_out::file(figures.results))
+        .chain(super::changes::file(figures.results))
         .chain(play_files.into_iter().flatten())
         .chain(table_files)
         .chain(chart_files)

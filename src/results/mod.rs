@@ -36,9 +36,22 @@ pub struct Results {
     /// The rows of tables that axes leave out, each with its `axis`, `label` and `reason`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub left_out: Vec<LeftOut>,
+    /// The controls that were set to other values than the analysis was written for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
     /// If the analysis has `[best]`: for each of its `cells`, a [`Play`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plays: Option<Plays>,
+}
+
+/// A control that was set to another value than its default.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Change {
+    pub name: String,
+    /// The words for a reader.
+    pub label: String,
+    pub value: String,
+    pub default: String,
 }
 
 /// A row of a table that is no case of the axis that runs through it.

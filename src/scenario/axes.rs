@@ -25,13 +25,15 @@ use crate::{
 /// One key of `[vary]`. It is read last, since it may run through a table of any other section.
 pub(super) struct RawAxis(Item);
 
+/// What a labelled case takes.
+pub(super) const CASE: ValueKind = ValueKind::Section(
+    CaseKeys::KEYS,
+    Some(&ValueKind::Nested("changes", &ValueKind::AnyOf(&[Expr::KIND, Words::KIND]))),
+);
+
 impl Read for RawAxis {
     const KIND: ValueKind = {
         const VALUES: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, Words::KIND, RowsKeys::KIND, WordsKeys::KIND]);
-        const CASE: ValueKind = ValueKind::Section(
-            CaseKeys::KEYS,
-            Some(&ValueKind::Nested("changes", &ValueKind::AnyOf(&[Expr::KIND, Words::KIND]))),
-        );
         ValueKind::AnyOf(&[VALUES, ValueKind::ByName(&CASE), ValueKind::ByName(&VALUES)])
     };
 
@@ -64,13 +66,30 @@ pub(super) struct Varied {
 }
 
 /// An axis as written: `key`, or `owner.key` without quotes.
-struct AxisKey<'a> {
-    owner: Option<&'a Excerpt>,
-    item: &'a Item,
+pub(super) struct AxisKey<'a> {
+    pub owner: Option<&'a Excerpt>,
+    pub item: &'a Item,
 }
 
 pub(super) fn read(vary: &[RawAxis], own: &Layer, loader: &mut Loader, here: &Location) -> Result<Vec<Axis>> {
-    let keys = axis_keys(vary);
+    let (mut axes, mut cells, mut names) = (Vec::new(), 1_usize, FxHashSet::default());
+    for axis in each(&axis_keys(vary), own, loader, here)? {
+        let axis = axis?;
+        cells = cells.saturating_mul(axis.labels.len());
+        check_cells(cells, &axis.span)?;
+        axis.check_name(&mut names)?;
+        axes.push(axis);
+    }
+    Ok(axes)
+}
+
+/// The axis of each key. Values are listed only when their turn comes, so that the caller can stop at a limit.
+pub(super) fn each<'a>(
+    keys: &'a [AxisKey<'a>],
+    own: &Layer,
+    loader: &mut Loader,
+    here: &Location,
+) -> Result<impl Iterator<Item = Result<Axis>> + use<'a>> {
     // Labelled cases are read first, since their rules files may hold the table that another axis runs through.
     let read_if_labelled = |axis: &AxisKey| match axis.item.node.section() {
         Some(cases) if axis.owner.is_none() && !lists_values(&axis.item.node) => {
@@ -85,16 +104,7 @@ pub(super) fn read(vary: &[RawAxis], own: &Layer, loader: &mut Loader, here: &Lo
         .chain(labelled.iter().flatten().flat_map(|axis| &axis.cases).map(|case| &case.layer))
         .chain(loader.rules.iter().rev().map(|file| &file.layer));
     let tables: Vec<_> = layers.flat_map(|layer| layer.tables.iter().cloned()).collect();
-
-    let (mut axes, mut cells, mut names) = (Vec::new(), 1_usize, FxHashSet::default());
-    for (key, already_read) in keys.iter().zip(labelled) {
-        let axis = already_read.map_or_else(|| key.with_values(&tables), Ok)?;
-        cells = cells.saturating_mul(axis.labels.len());
-        check_cells(cells, &axis.span)?;
-        axis.check_name(&mut names)?;
-        axes.push(axis);
-    }
-    Ok(axes)
+    Ok(keys.iter().zip(labelled).map(move |(key, read)| read.map_or_else(|| key.with_values(&tables), Ok)))
 }
 
 /// In the order of the file. TOML makes one section of all the axes that are written `owner.key`.

@@ -8,7 +8,7 @@ use crate::{
 
 /// Refuses an axis of values that replaces a rules file's name which reads the attribute of that name.
 pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
-    let listed = scenario.axes.iter().filter(|axis| axis.values.is_some());
+    let listed = scenario.controls_and_axes().filter(|axis| axis.values.is_some());
     for Axis { name, values, span, .. } in listed.chain(scenario.searched.iter().map(|(_, axis)| axis)) {
         let Some(Stack { root, replaced: Some(replaced), .. }) = cell.definitions.get(&**name) else { continue };
         let is_attribute = cell.attributes.contains_key(&**name) || cell.side_attributes.contains_key(&**name);
@@ -24,7 +24,11 @@ pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
         });
         if let Some(owner) = owner {
             let (owner, body) = (name_for(cell, owner, name), root.body.span.text());
-            let what = if values.is_some() { "axis" } else { "search" };
+            let (what, section) = match values {
+                None => ("search", ""),
+                Some(_) if scenario.axes.iter().any(|axis| axis.span == *span) => ("axis", "vary"),
+                Some(_) => ("control", "controls"),
+            };
             let cause = format!("this {what} would replace the whole rule for `{name}`, with all that it adds");
             let fault = Diagnostic::meaning(&root.name.span, cause)
                 .labelled(&replaced.name.span, format!("this rule, which starts from the attribute `{name}`"));
@@ -33,7 +37,7 @@ pub(super) fn check(scenario: &Scenario, cell: &Cell) -> Result<()> {
             };
             return Err(fault.fix(format!("to vary the attribute, say whose: `{owner}.{name} = {values}`")).fix(
                 format!(
-                    "to replace the rule, write each case under `[vary.{name}]`, like \
+                    "to replace the rule, write each case under `[{section}.{name}]`, like \
                      `{body:?} = {{ define.{name} = {body:?} }}`"
                 ),
             ));

@@ -16,12 +16,14 @@ const SKIP_FAULTY: &str = "to leave out all such rows, add `skip_faulty = true` 
 impl Scenario {
     /// Applies each axis's filters, by the rules of the first cell, and refuses any broken row that is still in.
     pub(super) fn filter_rows(&mut self) -> Result<()> {
+        for control in 0..self.knobs.len() {
+            let Some(rows) = &self.knobs[control].axis.rows else { continue };
+            let kept = Vec::from_iter(self.reasons(rows)?.iter().map(Option::is_none));
+            self.knobs[control].keep(&kept)?;
+        }
         for axis in 0..self.axes.len() {
             let Some(rows) = &self.axes[axis].rows else { continue };
-            let cell = rows.has_tests().then(|| self.cell(0)).transpose()?;
-            let is_same = |fills: &&Arc<Fills>| fills.table.span() == rows.table.span();
-            let fills = cell.and_then(|cell| cell.fills.get(rows.name.text.as_str()).filter(is_same).cloned());
-            let reasons = rows.reasons(fills.as_deref())?;
+            let reasons = self.reasons(rows)?;
             if reasons.iter().all(Option::is_some) {
                 let cause = format!("this axis leaves out every row of `{}`", rows.name.text);
                 return Err(Diagnostic::meaning(&rows.name.span, cause).fix("loosen `where` or `unless`"));
@@ -29,14 +31,24 @@ impl Scenario {
             self.leave_out(axis, reasons);
         }
         for (_, table) in self.all_layers().flat_map(|layer| &layer.tables) {
-            let axes =
-                || self.axes.iter().filter_map(|axis| axis.rows.as_ref()).filter(|it| Arc::ptr_eq(&it.table, table));
+            let axes = || {
+                self.controls_and_axes()
+                    .filter_map(|axis| axis.rows.as_ref())
+                    .filter(|it| Arc::ptr_eq(&it.table, table))
+            };
             let mut broken = table.broken_rows().iter();
             if let Some((_, fault)) = broken.find(|(row, _)| !axes().any(|rows| rows.leaves_out_broken(*row))) {
                 return Err(axes().take(1).fold(Diagnostic::clone(fault), |fault, _| fault.fix(SKIP_FAULTY)));
             }
         }
         Ok(())
+    }
+
+    fn reasons(&self, rows: &Rows) -> Result<Vec<Option<Reason>>> {
+        let cell = rows.has_tests().then(|| self.cell(0)).transpose()?;
+        let is_same = |fills: &&Arc<Fills>| fills.table.span() == rows.table.span();
+        let fills = cell.and_then(|cell| cell.fills.get(rows.name.text.as_str()).filter(is_same).cloned());
+        rows.reasons(fills.as_deref())
     }
 
     /// Drops each case of an axis that has a reason to go.

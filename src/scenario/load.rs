@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use super::{
     About, Best, Files, Repeat, Scenario, axes,
     case::{Case, CaseKeys},
-    checks,
+    checks, controls,
     headings::explain_heading,
     loader::{Loader, Location, RulesFileKeys, source_of},
     measures::{Line, with_measures},
@@ -36,6 +36,8 @@ keys! {
         best: Option<Best>,
         /// The axes: each case of one is tried with each case of the others.
         vary: ByName<axes::RawAxis>,
+        /// What a reader may change: a number in a range, a word from a list, or a row of a table.
+        controls: ByName<controls::RawControl>,
         /// What to work out: chance, mean, sd, median, quantile or distribution, or arithmetic on those, perhaps for each member of a side.
         measure: Option<At<ByName<Line>>> = "mean(3d6)",
         output: OutputKeys,
@@ -64,7 +66,7 @@ impl Scenario {
     }
 
     fn from_keys(root: &Node, mut loader: Loader, here: &Location) -> Result<Self> {
-        let AnalysisKeys { about, subject, settings, own, repeat, best, vary, measure, output } =
+        let AnalysisKeys { about, subject, settings, own, repeat, best, vary, controls, measure, output } =
             AnalysisKeys::pick(root)?;
         if let Some(heading) = measure.as_ref().filter(|measures| measures.is_empty()) {
             let fault = heading.fault("there is nothing under [measure]");
@@ -73,11 +75,25 @@ impl Scenario {
         let presentation = Presentation::new(output, |path, span| read_printed(&loader.contents(path, span, here)?))?;
         let (settings, own) = (settings.checked()?, Case::new(own, Vec::new(), &mut loader, here)?);
         let axes = axes::read(&vary, &own.layer, &mut loader, here)?;
+        let knobs = controls::read(&controls, root, &own.layer, &mut loader, here)?;
         let (about, rules, lines) = (about.trimmed(), loader.rules, measure.map_or_else(Vec::new, |all| all.value));
         let subject = subject.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
         let source = root.span.source().clone();
-        let scenario =
-            Self { source, about, subject, settings, presentation, rules, own, axes, repeat, best, ..Self::default() };
+        let scenario = Self {
+            source,
+            about,
+            subject,
+            settings,
+            presentation,
+            rules,
+            own,
+            knobs,
+            axes,
+            repeat,
+            best,
+            ..Self::default()
+        };
+        scenario.check_control_names()?;
         let mut scenario = checks::checked(with_measures(scenario, &lines)?.with_searches()?)?;
         play::check_best(&scenario)?;
         scenario.filter_rows().map(|()| scenario)

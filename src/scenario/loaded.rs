@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     About, Axis, Best, Constant, Measure, Repeat, Reported, Settings, case::Case, cast::Description,
-    columns::ReadTables, layer::Layer, loader::RulesFiles, trial::Lineup,
+    columns::ReadTables, controls::Knob, layer::Layer, loader::RulesFiles, trial::Lineup,
 };
 use crate::{
     diagnostic::{Source, Span},
@@ -26,6 +26,8 @@ pub struct Scenario {
     pub(super) rules: RulesFiles,
     /// The analysis's own sections.
     pub(super) own: Case,
+    /// Its controls.
+    pub(super) knobs: Vec<Knob>,
     #[doc(hidden)]
     pub axes: Vec<Axis>,
     /// For each search along what has a value of its own and no axis: its `along`, and an axis that no cell has.
@@ -74,9 +76,14 @@ impl Scenario {
         Arc::ptr_eq(span.source(), &self.source)
     }
 
-    /// The analysis's own sections, and every case.
+    /// Every axis that a cell takes a case from, those of the controls first.
+    pub(super) fn controls_and_axes(&self) -> impl Iterator<Item = &Axis> + Clone {
+        self.knobs.iter().map(|knob| &knob.axis).chain(&self.axes)
+    }
+
+    /// The analysis's own sections, and every case, with those that a reader may pick.
     pub(super) fn own_cases(&self) -> impl Iterator<Item = &Case> + Clone {
-        let axes = self.axes.iter().chain(self.searched.iter().map(|(_, axis)| axis));
+        let axes = self.controls_and_axes().chain(self.searched.iter().map(|(_, axis)| axis));
         std::iter::once(&self.own).chain(axes.flat_map(|axis| &axis.cases))
     }
 

@@ -11,6 +11,7 @@ use super::{
     bare_axis,
     case::Case,
     cast::{Cast, Description, Whose},
+    controls::Knob,
     events,
     layer::{Layer, RulesFileId},
     loader::in_loading_order,
@@ -33,7 +34,17 @@ impl Scenario {
 
     /// The cell that has these cases, one for each axis.
     pub(super) fn merge<'a>(&'a self, labels: Vec<&'a str>, cases: Vec<&'a Case>) -> Result<Cell<'a>> {
-        let cases: Vec<_> = std::iter::once(&self.own).chain(cases).collect();
+        self.merge_with(labels, self.knobs.iter().map(Knob::case).collect(), cases)
+    }
+
+    /// The same, with the controls `set` to these cases.
+    pub(super) fn merge_with<'a>(
+        &'a self,
+        labels: Vec<&'a str>,
+        set: Vec<&'a Case>,
+        cases: Vec<&'a Case>,
+    ) -> Result<Cell<'a>> {
+        let cases: Vec<_> = std::iter::once(&self.own).chain(set).chain(cases).collect();
         let files = self.rules_files(&cases)?.into_iter().map(|file| &self.rules[file].layer);
         let layers: Vec<&Layer> = files.chain(cases.iter().map(|case| &case.layer)).collect();
 

@@ -37,7 +37,9 @@ impl Scenario {
     pub(crate) fn requests(&self) -> Vec<Request> {
         let axes = self.axes.iter().enumerate();
         let cases = axes.flat_map(|(axis, all)| (0..).zip(&all.cases).map(move |(case, it)| (Some((axis, case)), it)));
-        let cases: Vec<_> = [(None, &self.own)].into_iter().chain(cases).collect();
+        // A control of values is judged as a whole, as an axis of values is.
+        let set = self.knobs.iter().filter(|knob| knob.axis.values.is_none()).map(|knob| (None, knob.case()));
+        let cases: Vec<_> = [(None, &self.own)].into_iter().chain(set).chain(cases).collect();
         let mut requests = IndexMap::<_, Request>::new();
         let mut add = |kind, name: &str, part: &[Span], asked_by: Option<_>| {
             let new = || Request { kind, name: name.into(), parts: Vec::new(), asked_by: Vec::new() };

@@ -94,6 +94,8 @@ fn slips_do_not_fit() {
         "repeat.untill = \"done\"",
         "attributes.weapon = { oneof = \"weapons\" }",
         "vary.level = 3",
+        "controls.level = 3",
+        "controls.level = { values = \"1..3\", defualt = 1 }",
         "vary.rule.off.effects.wound.wen = false",
         "[[chart]]\nknid = \"bar\"",
     ] {

@@ -25,7 +25,7 @@ use crate::{
 
 pub fn check(Check { job, markdown }: &Check) -> Result<Status> {
     let style = if *markdown { Style::Markdown } else { Style::Plain };
-    let (output, sources) = (Output::new(&job.out), sources::load(&job.paths));
+    let (output, sources) = (Output::new(&job.out), sources::load(job));
     let mut totals = Totals { analyses: sources.len(), ..Totals::default() };
     let (mut pages, mut refuse) = (BTreeMap::new(), refuser());
     for source in &sources {

@@ -8,7 +8,7 @@ use crate::{
     analysis::CellName,
     cli::arguments::Job,
     report::{
-        Saved, around, escape,
+        CHANGES_FILE, Saved, around, escape,
         number::{self, counted},
     },
 };
@@ -104,8 +104,12 @@ pub fn verdict(verdict: &Verdict, style: Style) -> String {
             text += &style.changes(&format!("{} {how}", counted(rows.len(), "figure")), &rows, is_noise);
         }
     }
+    let has_other_values = verdict.files.values().flatten().any(|name| name == CHANGES_FILE);
+    if has_other_values {
+        text += &style.item("The saved output and this check differ in what --set gave the controls.");
+    }
     match verdict.edits.as_deref() {
-        Some([]) if !verdict.changes.is_empty() => {
+        Some([]) if !verdict.changes.is_empty() && !has_other_values => {
             text +=
                 &style.item("The analysis and its files are unchanged: look to the flags, or the version of oddsmith.");
         }

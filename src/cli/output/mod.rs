@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     diagnostic::Result,
-    report::{self, Charts, File, PAGE_DATA_FILE, PAGE_FILE, SavedPage},
+    report::{self, CHANGES_FILE, Charts, File, PAGE_DATA_FILE, PAGE_FILE, SavedPage},
 };
 
 pub struct Output<'a> {
@@ -183,7 +183,8 @@ fn with_pictures(
 ) -> Result<Option<Vec<File>>> {
     let mut files: Vec<_> = files.iter().filter(|file| !is_page(&file.name)).cloned().collect();
     let figures_hold = folder.standings(&files)?.iter().all(|standing| matches!(standing, Standing::Alike(_)));
-    if !figures_hold || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {
+    let was_changed = folder.left_over(&files)?.iter().any(|name| name == CHANGES_FILE);
+    if !figures_hold || was_changed || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {
         return Ok(None);
     }
     for name in pictures.iter().map(String::as_str).chain([PAGE_FILE, PAGE_DATA_FILE]) {

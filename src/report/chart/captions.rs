@@ -32,7 +32,8 @@ impl Captions {
             Some(across) => format!("{} against {}", raised(&words::quantity(grid)), mid_sentence(&across.title)),
             None => words::heading(grid),
         };
-        let title = given.title.as_deref().or(about.title).unwrap_or(&heading).to_owned();
+        let own_title = about.title.filter(|_| grid.figures.results.changes.is_empty());
+        let title = given.title.as_deref().or(own_title).unwrap_or(&heading).to_owned();
         let shown = [&content.x, &content.series, &content.panel_band].map(|band| &band.dimensions[..]).concat();
         let context = words::context(grid, &shown).join(" ");
         let is_heatmap = content.kind == ChartKind::Heatmap;

@@ -80,8 +80,14 @@ pub fn chart(rolls: &[Roll], show: Option<Show>, format: &str) -> Result<File> {
         let case: Vec<_> = first.case.iter().map(|(axis, _)| (axis.clone(), label(axis).to_owned())).collect();
         vec![by_name[&(&first.expression, &case)].results.cells[0][measure].clone()]
     };
-    let results =
-        Results { cells: (0..count).map(cell).collect(), outline, cuts: vec![], left_out: vec![], plays: None };
+    let results = Results {
+        cells: (0..count).map(cell).collect(),
+        outline,
+        cuts: vec![],
+        left_out: vec![],
+        changes: vec![],
+        plays: None,
+    };
     let plan = Plan::fitting(&results.outline);
     let mut chart = plan.charts[0].clone();
     chart.view.show = chart.view.show.map(|usual| show.unwrap_or(usual));

@@ -74,6 +74,7 @@ pub fn context(grid: &Grid, shown: &[Dimension]) -> Vec<String> {
         grid.facets.iter().filter(|facet| facet.dimension != Dimension::Measure && !shown.contains(&facet.dimension));
     let fixed = fixed.filter(|facet| !facet.labels[0].is_empty());
     sentences.extend(fixed.map(|facet| format!("{}: {}.", facet.title, facet.labels[0])));
+    sentences.extend(super::changes::captions(grid.figures.results));
     sentences
 }
 

@@ -114,10 +114,9 @@ pub(super) fn check_masked_roots(scenario: &Scenario) -> Result<()> {
         }
         let leaves_it = |case: &&Case| case.layer.roots().all(|(other, _)| other != name);
         let is_only_root_somewhere = scenario
-            .axes
-            .iter()
+            .controls_and_axes()
             .all(|axis| axis.cases.iter().filter(leaves_it).any(|case| root_from(case, name).is_none()));
-        let mut cases = scenario.axes.iter().flat_map(|axis| &axis.cases).filter(leaves_it);
+        let mut cases = scenario.controls_and_axes().flat_map(|axis| &axis.cases).filter(leaves_it);
         if let Some(masked) = cases.find_map(|case| root_from(case, name)).filter(|_| is_only_root_somewhere) {
             return Err(Diagnostic::meaning(
                 &replacement.span,

@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> {
-    scenario.axes.iter().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
+    scenario.controls_and_axes().try_for_each(|axis| check_bare_words(axis, vocabulary))?;
     check_events(scenario)?;
     for case @ Case { layer, .. } in scenario.own_cases() {
         for effect in layer.new_effects() {

@@ -56,7 +56,9 @@ impl<'a> Mentioned<'a> {
             }
         }
         mentioned.tables.extend(scenario.all_layers().flat_map(rows).map(|row| row.table.text.as_str()));
-        mentioned.tables.extend(scenario.axes.iter().filter_map(|axis| Some(axis.rows.as_ref()?.name.text.as_str())));
+        mentioned
+            .tables
+            .extend(scenario.controls_and_axes().filter_map(|axis| Some(axis.rows.as_ref()?.name.text.as_str())));
         mentioned
     }
 

@@ -50,7 +50,7 @@ impl<'a> Vocabulary<'a> {
         all.attributes = all.gather(scenario.all_layers().flat_map(|layer| &layer.attributes));
         all.side_attributes = all.gather(scenario.all_layers().flat_map(|layer| &layer.side_attributes));
         let mut always_fights = scenario.own.fight.is_some();
-        always_fights |= scenario.axes.iter().any(|axis| axis.cases.iter().all(|case| case.fight.is_some()));
+        always_fights |= scenario.controls_and_axes().any(|axis| axis.cases.iter().all(|case| case.fight.is_some()));
         if !always_fights {
             let stand_ins = [BuiltinName::Attacker.name(), BuiltinName::Defender.name()];
             all.names.entry(Noun::Combatant).or_default().extend(stand_ins);

@@ -122,7 +122,7 @@ proptest! {
         let count = outline.axes.iter().map(|axis| axis.labels.len()).product();
         let cells: Vec<Vec<_>> = (0..count).map(|_| kinds.iter().map(|&kind| answer(kind, size, &mut random)).collect()).collect();
         let rows: usize = cells.iter().flatten().map(|answer| answer.figures.len().max(1)).sum();
-        let results = Results { outline, cells, cuts: Vec::new(), left_out: Vec::new(), plays: None };
+        let results = Results { outline, cells, cuts: Vec::new(), left_out: Vec::new(), changes: Vec::new(), plays: None };
         let report = render(&Figures::measured(&results, &plan), &About::default(), Charts::Draw).unwrap();
         prop_assert_eq!(read_results(&report.files[0].bytes).unwrap().len(), rows);
         for file in report.files.iter().filter(|file| file.name.ends_with(".svg")) {
