@@ -67,7 +67,7 @@ pub use diagnostic::Diagnostic;
 pub use fraction::{Fraction, NoFraction};
 pub use report::{File, Report};
 pub use results::{Answer, Change, Engine, Estimate, Figure, Outcome, Play, Results, Roll};
-pub use scenario::{Control, ControlKind, Engines, Files, Scenario, Settings};
+pub use scenario::{Completion, CompletionKind, Completions, Control, ControlKind, Engines, Files, Scenario, Settings};
 
 /// The inside, for this package's own program, tests, benchmarks and fuzz targets. Any version may change it.
 #[doc(hidden)]

@@ -24,7 +24,7 @@ pub(super) static NO_FILES: Vec<(&str, &str)> = Vec::new();
 
 keys! {
     /// The root of the key tables.
-    struct AnalysisKeys: "an analysis" {
+    pub(super) struct AnalysisKeys: "an analysis" {
         about: About,
         /// The heading that this analysis goes under in the gallery.
         subject: Option<String> = "Magic weapons",

@@ -57,6 +57,7 @@ pub(super) struct Loader<'a> {
     rules_folder: PathBuf,
     pub rules: RulesFiles,
     loaded: FxHashMap<Location, RulesFileId>,
+    sources: FxHashMap<Location, Arc<Source>>,
     /// The rules files being read, outermost first.
     open: Vec<(Location, Excerpt)>,
     tables: FxHashMap<Location, Arc<Table>>,
@@ -78,7 +79,7 @@ impl Location {
     }
 
     /// One spelling for all paths to a file: without `.`, or a `..` that undoes a folder.
-    fn tidied(&self) -> Self {
+    pub fn tidied(&self) -> Self {
         let mut path = PathBuf::new();
         for part in self.path.components().filter(|&part| part != Component::CurDir) {
             match (part, path.file_name()) {
@@ -100,8 +101,8 @@ impl Location {
 
 impl<'a> Loader<'a> {
     pub fn new(analysis: &Path, files: &'a dyn Files) -> Self {
-        let (rules, loaded, open, tables) = Default::default();
-        Self { files, rules_folder: analysis.with_file_name("rules"), rules, loaded, open, tables }
+        let (rules, loaded, sources, open, tables) = Default::default();
+        Self { files, rules_folder: analysis.with_file_name("rules"), rules, loaded, sources, open, tables }
     }
 
     /// The text of a file that must exist. `named` is where the user asked for it.
@@ -147,7 +148,7 @@ impl<'a> Loader<'a> {
     }
 
     /// A table that is written in place, or whose path is.
-    fn table(&mut self, written: &Excerpt, from: &Location) -> Result<Arc<Table>> {
+    pub fn table(&mut self, written: &Excerpt, from: &Location) -> Result<Arc<Table>> {
         if written.text().contains('\n') && !is_windows_path(written.span()) {
             return Table::read(written).map(Arc::new);
         }
@@ -162,22 +163,23 @@ impl<'a> Loader<'a> {
 
     /// Loads an entry of `rules`, with the files that it lists.
     pub fn rules_file(&mut self, entry: &Excerpt, from: &Location) -> Result<RulesFileId> {
+        let (location, source) = self.find_rules(entry, from)?;
+        self.known(&location, entry).unwrap_or_else(|| self.read_rules(location, &source, entry))
+    }
+
+    /// The file that an entry of `rules` names. Each is read from `files` only once.
+    pub fn find_rules(&mut self, entry: &Excerpt, from: &Location) -> Result<(Location, Arc<Source>)> {
         let (name, span) = (entry.text().trim(), entry.span());
         if name.to_lowercase().ends_with(".toml") {
             let location = locate(name, span, from)?;
-            return self.known(&location, entry).unwrap_or_else(|| {
-                let source = self.source(&location, Some(span))?;
-                self.read_rules(location, &source, entry)
-            });
+            let source = self.rules_source(&location, span)?.map_or_else(|| self.source(&location, Some(span)), Ok)?;
+            return Ok((location, source));
         }
         let file = format!("{name}.toml");
         let beside = Location::on_disk(self.rules_folder.join(&file));
         for location in [beside.clone(), Location::builtin(file)] {
-            if let Some(known) = self.known(&location, entry) {
-                return known;
-            }
-            if let Some(source) = self.source_if_found(&location, Some(span))? {
-                return self.read_rules(location, &source, entry);
+            if let Some(source) = self.rules_source(&location, span)? {
+                return Ok((location, source));
             }
         }
         Err(Diagnostic::new(Kind::Unreadable, format!("there are no rules called `{name}`"))
@@ -185,6 +187,15 @@ impl<'a> Loader<'a> {
             .note(format!("they are not built in, and there is no file `{}`", beside.name()))
             .suggest(name, builtin_names())
             .fix("`oddsmith rules` lists the built-in rules"))
+    }
+
+    fn rules_source(&mut self, location: &Location, named: &Span) -> Result<Option<Arc<Source>>> {
+        if let Some(source) = self.sources.get(&location.tidied()) {
+            return Ok(Some(source.clone()));
+        }
+        let source = self.source_if_found(location, Some(named))?;
+        self.sources.extend(source.clone().map(|source| (location.tidied(), source)));
+        Ok(source)
     }
 
     /// The outcome for a file that has been met before.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Cell, Miss, TARGET, Table, Trial, providers::list_provider};
 use crate::{
     diagnostic::{Diagnostic, Result, Span, closest},
-    syntax::{BuiltinAttribute, BuiltinFunction, BuiltinName, Ident, STATISTICS, Word, call_of},
+    syntax::{BuiltinAttribute, BuiltinFunction, BuiltinName, Ident, StatisticName, Word, call_of},
 };
 
 /// The kinds of thing that files give names to.
@@ -133,7 +133,7 @@ pub trait Names {
             fault.fix(format!("it is an attribute, so say whose, as in `attacker.{text}()`"))
         } else if self.has(Noun::Table, text) {
             fault.fix(format!("it is a table, so use square brackets: `{text}[key].column`"))
-        } else if STATISTICS.contains(&text.as_str()) {
+        } else if StatisticName::named(text).is_some() {
             fault.fix(format!("`{text}` is a measure, so it goes under [measure], and never inside another"))
         } else if let Some(meant) = meant {
             fault.fix(format!("did you mean `{meant}`?"))

@@ -20,7 +20,7 @@ keys! {
 }
 
 keys! {
-    struct FightKeys {
+    pub(super) struct FightKeys {
         /// Go on to the next fight, and round the list, until this holds.
         until: Option<Expr>,
         /// Stop after this many rounds of one fight.

@@ -19,7 +19,7 @@ pub(super) fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
-pub(super) fn continues_name(c: char) -> bool {
+pub fn continues_name(c: char) -> bool {
     starts_name(c) || c.is_ascii_digit() || unicode_normalization::char::is_combining_mark(c)
 }
 

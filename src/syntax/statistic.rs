@@ -3,18 +3,15 @@
 use num_rational::Rational64;
 
 use super::{
-    Expr, MeasureExpr, Statistic,
+    Expr, MeasureExpr, Statistic, StatisticName,
     characters::{continues_name, starts_with_digit},
     parser::Parser,
     twice,
 };
 use crate::diagnostic::{Diagnostic, Result, Span, closest, listed};
 
-/// What a measure may work out.
-pub const STATISTICS: [&str; 6] = ["chance", "mean", "sd", "median", "quantile", "distribution"];
-
 pub(super) fn is_statistic(name: &str) -> bool {
-    STATISTICS.iter().any(|statistic| statistic.eq_ignore_ascii_case(name))
+    StatisticName::names().any(|statistic| statistic.eq_ignore_ascii_case(name))
 }
 
 /// The names of the statistics that a text seems to call.
@@ -31,7 +28,7 @@ pub fn statistic_meant(function: &str) -> Option<&'static str> {
         "stdev" | "std" | "stddev" | "deviation" => Some("sd"),
         "percentile" => Some("quantile"),
         "dist" | "histogram" => Some("distribution"),
-        _ => closest(function, STATISTICS),
+        _ => closest(function, StatisticName::names()),
     }
 }
 
@@ -39,7 +36,7 @@ pub fn statistic_meant(function: &str) -> Option<&'static str> {
 pub fn not_a_measure(span: &Span, meant: Option<&str>) -> Diagnostic {
     let text = span.text().trim();
     let fault = Diagnostic::syntax(span, "a measure must say what to work out")
-        .note(format!("the measures are {}", listed(STATISTICS)));
+        .note(format!("the measures are {}", listed(StatisticName::names())));
     match meant {
         Some(meant) => fault.fix(format!("did you mean `{meant}`?")),
         None => fault.fix(format!("write `chance({text})` for a condition, or `mean({text})` for a number")),

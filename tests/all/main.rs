@@ -11,6 +11,7 @@ mod bestiaries;
 mod cases;
 mod check;
 mod commands;
+mod completions;
 mod controls;
 #[cfg(unix)]
 mod docs;

@@ -75,7 +75,7 @@ impl Evaluator<'_> {
                     Diagnostic::meaning(&other.span, "`refuse` takes a message").fix("write it in single quotes")
                 );
             }
-            _ => return Err(wrong_arguments(usage(function), arguments.len(), span)),
+            _ => return Err(wrong_arguments(function.usage(), arguments.len(), span)),
         }))
     }
 
@@ -261,37 +261,5 @@ impl Evaluator<'_> {
                 Ok(Value::Number(sum))
             },
         )
-    }
-}
-
-fn usage(function: BuiltinFunction) -> &'static str {
-    match function {
-        BuiltinFunction::Min => "min(a, b, ...)",
-        BuiltinFunction::Max => "max(a, b, ...)",
-        BuiltinFunction::NthHighest => "nth_highest(k, a, b, ...)",
-        BuiltinFunction::Abs => "abs(x)",
-        BuiltinFunction::Floor => "floor(x)",
-        BuiltinFunction::Ceil => "ceil(x)",
-        BuiltinFunction::Round => "round(x)",
-        BuiltinFunction::Clamp => "clamp(x, low, high)",
-        BuiltinFunction::OneIn => "one_in(n)",
-        BuiltinFunction::Percent => "percent(p)",
-        BuiltinFunction::Times => "times(n, x)",
-        BuiltinFunction::MaxRoll => "max_roll(x)",
-        BuiltinFunction::Total => "total(side, x)",
-        BuiltinFunction::AtStart => "at_start(x)",
-        BuiltinFunction::IsSet => "is_set(c.attribute)",
-        BuiltinFunction::Refuse => "refuse('message')",
-        BuiltinFunction::Count => "count(roll, faces)",
-        BuiltinFunction::Highest => "highest(k, roll)",
-        BuiltinFunction::Lowest => "lowest(k, roll)",
-        BuiltinFunction::Pool => "pool(a, b, ...)",
-        BuiltinFunction::Each => "each(roll, x)",
-        BuiltinFunction::Sets => "sets(roll)",
-        BuiltinFunction::Straight => "straight(roll)",
-        BuiltinFunction::Without => "without(roll, other)",
-        BuiltinFunction::Beats => "beats(roll, other)",
-        BuiltinFunction::Deal => "deal(n, table)",
-        BuiltinFunction::Pick => "pick(n, table)",
     }
 }
