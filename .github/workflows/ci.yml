@@ -14,8 +14,5 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-      - name: Install the pinned Rust
-        run: |
-          rustup toolchain install "$(cat .ci/rust-version)" --profile minimal --component clippy,rustfmt
-          rustup default "$(cat .ci/rust-version)"
+      - uses: ./.github/actions/web-tools
       - run: bash .ci/run

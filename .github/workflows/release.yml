@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 builds a binary for each system and attaches them to a draft release.
+# Pushing a tag such as v0.1.0 builds the page, and a binary for each system, and attaches them to a draft release.
 name: Release
 
 on:
@@ -59,9 +59,22 @@ jobs:
           name: ${{ matrix.target }}
           path: dist/*
 
+  page:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/web-tools
+      - run: web/build
+      - uses: actions/upload-artifact@v6
+        with:
+          name: page
+          path: target/web/oddsmith.html
+          if-no-files-found: error
+
   release:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -74,5 +87,5 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum oddsmith-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --generate-notes --verify-tag oddsmith-* SHA256SUMS
+          sha256sum oddsmith.html oddsmith-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes --verify-tag oddsmith.html oddsmith-* SHA256SUMS
