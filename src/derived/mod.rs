@@ -99,9 +99,8 @@ impl<'a> Figures<'a> {
     /// A best case's leaders, which leave out the true best with at most the chance `miss`. `None` for any other
     /// subject, or if no case has a figure.
     pub fn leaders(&self, spot: &Spot, miss: f64) -> Option<Leaders> {
-        let figure = |(case, spot)| Some((case, Amount::first_of(self.answer(&spot))?));
-        let figures: Vec<_> = self.candidates(spot).filter_map(figure).collect();
-        Leaders::among(&figures, self.plan.subjects[spot.subject].best_case()?.is_highest, miss)
+        let answers: Vec<_> = self.candidates(spot).map(|(case, spot)| (case, self.answer(&spot))).collect();
+        Leaders::among(&answers, self.plan.subjects[spot.subject].best_case()?.is_highest, miss)
     }
 
     /// Each break-even and best case that follows the measure at `spot` along `axis`, with its cases of the other axes.
@@ -115,7 +114,7 @@ impl<'a> Figures<'a> {
             let place = match own.break_even().map(|break_even| &break_even.target) {
                 Some(Goal::Figure(it)) => Place::Crossing { at: self.single(&there)?, height: Some(it.value()) },
                 Some(Goal::Match(_)) => Place::Crossing { at: self.single(&there)?, height: None },
-                None => Place::Best { leaders: self.leaders(&there, MISS)?.cases.iter().map(|it| it.0).collect() },
+                None => Place::Best { leaders: self.leaders(&there, MISS)?.cases },
             };
             Some(Mark { subject, place })
         };

@@ -14,18 +14,17 @@ impl PlanBuilder<'_> {
             let fix = "write one of them and a measure's name, such as `highest = \"win\"`";
             return Err(keys.fault("a best case needs either `highest` or `lowest`").fix(fix));
         };
-        let measure = match self.subjects(named, &named.0)?[..] {
-            [measure] if self.is_followable(measure) => measure,
-            _ => {
-                let cause = "a best case is judged by one measure, which cannot be a distribution or a break-even";
-                return Err(named.fault(cause).fix("name a measure with a single figure, such as a chance or a mean"));
-            }
-        };
+        let choice = Choice { measure: Some(named.clone()), only: keys.only.clone(), ..Choice::default() };
+        let View { subjects, mut cases, .. } = self.view(keys, &choice)?;
+        let measure = self.followed(
+            named,
+            &subjects,
+            "a best case is judged by",
+            "name a measure with a single figure, such as a chance or a mean",
+        )?;
         let Dimension::Axis(along) = self.dimension(&keys.along, &keys.along)? else {
             return Err(keys.along.fault("a best case is one of the cases of an axis").fix("name an axis of [vary]"));
         };
-        let choice = Choice { measure: Some(named.clone()), only: keys.only.clone(), ..Choice::default() };
-        let mut cases = self.view(keys, &choice)?.cases;
         let candidates = std::mem::take(&mut cases[along]);
         if candidates.len() < 2 {
             return Err(keys.along.fault("a best case needs at least two cases to choose from"));

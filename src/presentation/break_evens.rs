@@ -17,13 +17,8 @@ impl PlanBuilder<'_> {
     pub fn break_even(&self, keys: &At<BreakEvenKeys>) -> Result<BreakEven> {
         let choice = Choice { measure: keys.measure.clone(), only: keys.only.clone(), ..Choice::default() };
         let view = self.view(keys, &choice)?;
-        let measure = match view.subjects[..] {
-            [measure] if self.is_followable(measure) => measure,
-            _ => {
-                let cause = "a break-even follows one measure, which cannot be a distribution";
-                return Err(keys.fault(cause).fix("name it with `measure = \"NAME\"`"));
-            }
-        };
+        let measure =
+            self.followed(keys, &view.subjects, "a break-even follows", "name it with `measure = \"NAME\"`")?;
         let (mut search, mut cases, name) = (Search::of(keys)?, view.cases, keys.along.text());
         let along = match self.dimension(&keys.along, name) {
             Ok(Dimension::Axis(axis)) => Along::Axis(axis),

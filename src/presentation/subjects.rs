@@ -45,6 +45,17 @@ impl PlanBuilder<'_> {
         self.plan.subjects[subject].is_measure() && !self.plan.subjects[subject].is_distribution()
     }
 
+    /// The only one of these `subjects`, which must be followable. A fault starts with `lead`.
+    pub fn followed<T>(&self, at: &At<T>, subjects: &[usize], lead: &str, fix: &str) -> Result<usize> {
+        match (subjects, self.plan.by_member(subjects)) {
+            (&[subject], _) if self.is_followable(subject) => Ok(subject),
+            ([_, _, ..], Some(MemberPart { member, .. })) => Err(at
+                .fault(format!("{lead} one figure, but `{}` has one for each member", member.measure))
+                .fix(format!("say whose, as in `only = {{ member = {:?} }}`", member.combatant))),
+            _ => Err(at.fault(format!("{lead} one measure, which cannot be a distribution or a break-even")).fix(fix)),
+        }
+    }
+
     /// Gives new words to the measure, member or axis of that name; failing those, to each case of that name.
     fn relabel(&mut self, name: &str, label: &At<String>) -> Result<()> {
         let mut is_known = false;

@@ -28,7 +28,7 @@ pub fn failures(figures: &Figures, expectation: &Expectation) -> Result<Vec<Stri
     };
     let spots = if grid.leaders.is_empty() { Vec::new() } else { Spot::all(view) };
     let is_met = |index: usize| match spots.get(index).and_then(|spot| figures.leaders(spot, BY_LUCK)) {
-        Some(leaders) => leaders.cases.iter().any(|&(case, _)| match expectation.bounds {
+        Some(leaders) => leaders.cases.iter().any(|&case| match expectation.bounds {
             Allowed::Case(expected) => case == expected,
             _ => grid
                 .subject(index)

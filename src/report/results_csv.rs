@@ -76,10 +76,12 @@ pub fn write_derived(figures: &Figures) -> (Option<File>, Vec<String>) {
             let best = grid.subject(index).best_case().filter(|_| against.is_none());
             labels[axes.len()].extend(best.map(|_| BEST_CASE));
             match (best.zip(grid.leaders.get(&index)), grid.outside.get(&index)) {
-                (Some((best, leaders)), _) => rows.extend(leaders.cases.iter().map(|&(case, figure)| {
-                    labels[axes.len() + 1].clone_from(&axes[best.along].labels[case]);
-                    (labels.clone(), derived_fields(Some(figure)))
-                })),
+                (Some((best, leaders)), _) => {
+                    rows.extend(leaders.cases.iter().zip(&leaders.figures).map(|(&case, &figure)| {
+                        labels[axes.len() + 1].clone_from(&axes[best.along].labels[case]);
+                        (labels.clone(), derived_fields(figure))
+                    }))
+                }
                 (_, Some(&(side, end))) => rows.extend([(labels, outside_fields(side, end))]),
                 _ => rows.extend([(labels, derived_fields(amount))]),
             }
@@ -164,11 +166,13 @@ pub fn read_results(bytes: &[u8]) -> Option<Vec<(FigureName, Saved)>> {
 fn with_leaders_joined(rows: Vec<(FigureName, Saved)>) -> Vec<(FigureName, Saved)> {
     let mut joined: Vec<(FigureName, Saved)> = Vec::new();
     for (mut name, saved) in rows {
-        let (Saved::Figure(figure), true) = (&saved, name.measure.ends_with(BEST_CASE)) else {
+        if !name.measure.ends_with(BEST_CASE) || name.outcome.is_empty() {
             joined.push((name, saved));
             continue;
-        };
-        let (label, is_estimate) = (std::mem::take(&mut name.outcome), figure.interval.is_some());
+        }
+        // A leader has no figure only where the trials gave none.
+        let is_estimate = !matches!(saved, Saved::Figure(Amount { interval: None, .. }));
+        let label = std::mem::take(&mut name.outcome);
         match joined.last_mut() {
             Some((last, Saved::Leaders(labels, is_estimated))) if *last == name => {
                 labels.push(label);

@@ -89,7 +89,7 @@ impl<'a> Grid<'a> {
     /// place on its axis.
     pub fn rank(&self, index: usize) -> Option<Amount> {
         let past = |&(side, end): &(Beyond, f64)| if side == Beyond::Below { end.next_down() } else { end.next_up() };
-        let place = || self.leaders.get(&index).map(|leaders| leaders.cases[0].0 as f64);
+        let place = || self.leaders.get(&index).map(|leaders| leaders.cases[0] as f64);
         self.values[index].or_else(|| self.outside.get(&index).map(past).or_else(place).map(Amount::exact))
     }
 

@@ -14,27 +14,17 @@ use crate::{
 /// For each best case of a grid that has them, how the figure that it achieves is written.
 pub fn notations(grid: &Grid) -> Option<Vec<Notation>> {
     let mut figures = vec![Vec::new(); grid.view.subjects.len()];
-    grid.leaders.iter().for_each(|(&index, leaders)| figures[grid.subject_at(index)].push(leaders.cases[0].1));
+    grid.leaders.iter().for_each(|(&index, leaders)| figures[grid.subject_at(index)].push(leaders.figure()));
     let measures = grid.subjects().map(|subject| &grid.figures.plan.subjects[subject.measure]);
     let each = measures.zip(&figures).map(|(measure, figures)| Notation::new(grid, measure, figures, Medium::Table));
     (!grid.leaders.is_empty()).then(|| each.collect())
-}
-
-/// Says what the cases after the best are, if there are any.
-pub fn note(grid: &Grid) -> Option<String> {
-    let shared = || grid.leaders.values().filter(|leaders| leaders.cases.len() > 1);
-    shared().next()?;
-    Some(match shared().any(|leaders| leaders.is_estimated) {
-        true => "The trials cannot tell the cases after “or” from the first. With 95% confidence, the best is one of those named.".into(),
-        false => "The cases after “or” are tied with the first.".into(),
-    })
 }
 
 impl Pivot<'_> {
     /// Such as `8 (≈51.4%), or 7 or 9`.
     pub(super) fn leaders_field(&self, index: usize, leaders: &Leaders) -> String {
         let (best, others) = words::leaders(&self.grid, index, leaders);
-        format!("{best} ({}){}", self.notation(index).text(leaders.cases[0].1), words::around(", or ", &others, ""))
+        format!("{best} ({}){}", self.notation(index).text(leaders.figure()), words::around(", or ", &others, ""))
     }
 
     pub(super) fn leaders_csv(&self) -> Vec<u8> {
@@ -48,8 +38,8 @@ impl Pivot<'_> {
             let (mut fields, mut engines) = (Vec::new(), Vec::new());
             for index in self.columns.entries.iter().map(|column| row.offset + column.offset) {
                 let own = self.grid.leaders.get(&index).map(|leaders| {
-                    let (titles, figure) = (words::case_titles(&self.grid, index), leaders.cases[0].1);
-                    let names: Vec<_> = leaders.cases.iter().map(|&(case, _)| titles[case].as_str()).collect();
+                    let (titles, figure) = (words::case_titles(&self.grid, index), leaders.figure());
+                    let names: Vec<_> = leaders.cases.iter().map(|&case| titles[case].as_str()).collect();
                     engines.push(words::engine(figure));
                     [
                         csv.text(names[0]),

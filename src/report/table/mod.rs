@@ -132,7 +132,7 @@ impl Pivot<'_> {
             let has_intervals = self.plan.intervals && self.grid.leaders.is_empty();
             notes.extend(has_intervals.then(|| "95% intervals are in brackets.".into()));
         }
-        notes.extend(best_cases::note(&self.grid));
+        notes.extend(words::rivals(&self.grid));
         notes.extend(words::interpolated(&self.grid, &format!(" ({ABOUT})")));
         notes.extend(words::unfinished(&self.grid));
         notes.extend(words::outside(&self.grid));

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
+
 use super::lists::{around, some_listed};
 use crate::{
     derived::{Beyond, Doubt, Leaders, Spot},
-    presentation::{Compare, Steps, mid_sentence},
+    presentation::{Compare, Steps, Subject, mid_sentence},
     report::{grid::Grid, number},
+    results::Quantity,
 };
 
 /// The words for each case of the axis that the best case at `index` runs along.
@@ -17,17 +20,35 @@ pub fn case_titles<'a>(grid: &Grid<'a>, index: usize) -> &'a [String] {
 /// The best case at `index`, and the other leaders, as in "5 to 7 or 9".
 pub fn leaders(grid: &Grid, index: usize, leaders: &Leaders) -> (String, String) {
     const MOST_NAMED: usize = 6;
-    let (titles, are_words) = (case_titles(grid, index), grid.subject(index).is_word());
-    let runs = leaders.cases[1..].chunk_by(|one, other| !are_words && one.0 + 1 == other.0);
+    let (titles, numbers) =
+        (case_titles(grid, index), grid.subject(index).best_case().and_then(|it| it.numbers.as_ref()));
+    let is_in_order = numbers.is_some_and(|numbers| numbers.is_sorted() || numbers.iter().rev().is_sorted());
+    let runs = leaders.cases[1..].chunk_by(|&one, &other| is_in_order && one + 1 == other);
     let names = runs.flat_map(|run| match run {
-        [first, _, .., last] => vec![format!("{} to {}", titles[first.0], titles[last.0])],
-        _ => run.iter().map(|&(case, _)| titles[case].clone()).collect(),
+        &[first, _, .., last] => vec![format!("{} to {}", titles[first], titles[last])],
+        _ => run.iter().map(|&case| titles[case].clone()).collect(),
     });
     let mut names: Vec<_> = names.collect();
     if names.len() > MOST_NAMED {
         names.splice(MOST_NAMED - 1.., ["others".into()]);
     }
-    (titles[leaders.cases[0].0].clone(), names.join(" or "))
+    (titles[leaders.cases[0]].clone(), names.join(" or "))
+}
+
+/// Says what the cases after each best case are, and which could not be compared.
+pub fn rivals(grid: &Grid) -> Vec<String> {
+    const MOST_NAMED: usize = 4;
+    let shared = || grid.leaders.values().filter(|leaders| leaders.cases.len() > 1);
+    let ties = shared().next().map(|_| match shared().any(|leaders| leaders.is_estimated) {
+        true => "The trials cannot tell the cases after “or” from the first. With 95% confidence, the best is one of those named.",
+        false => "The cases after “or” are tied with the first.",
+    });
+    let left_out = grid.leaders.iter().flat_map(|(&index, it)| it.left_out.iter().map(move |&case| (index, case)));
+    let left_out = IndexSet::<_>::from_iter(left_out.map(|(index, case)| case_titles(grid, index)[case].clone()));
+    let left_out = (!left_out.is_empty()).then(|| {
+        format!("A case is left out where it has no figure: {}.", some_listed(Vec::from_iter(left_out), MOST_NAMED))
+    });
+    ties.map(String::from).into_iter().chain(left_out).collect()
 }
 
 /// What stands in place of an empty figure: `<1` or `>64` for a break-even outside its axis, and otherwise a dash.
@@ -102,12 +123,15 @@ fn not_found(grid: &Grid, index: usize) -> Option<String> {
 /// Says why some figures are a dash, if any is.
 pub fn empties(grid: &Grid) -> Option<String> {
     let index = (0..grid.values.len()).find(|&index| grid.rank(index).is_none())?;
-    Some(match (not_found(grid, index), &grid.view.baseline) {
-        (Some(cause), _) => cause + ".",
-        (None, Some((_, Compare::Ratio))) => "the baseline may be zero, or the condition never held.".into(),
-        (None, _) if grid.subjects().any(|subject| subject.part.is_some()) => {
-            "that member was not there, or the condition never held.".into()
-        }
-        (None, _) => "the condition never held.".into(),
-    })
+    if let Some(cause) = not_found(grid, index) {
+        return Some(cause + ".");
+    }
+    let kind = |subject: &Subject| grid.figures.results.outline.measures[subject.measure].kind;
+    let causes = [
+        (matches!(grid.view.baseline, Some((_, Compare::Ratio))), "the baseline may be zero, or "),
+        (grid.subjects().any(|subject| subject.part.is_some()), "that member was not there, or "),
+        (grid.subjects().any(|it| !matches!(kind(it), Quantity::Statistic(_))), "what it divides by may be zero, or "),
+        (true, "the condition never held."),
+    ];
+    Some(causes.into_iter().filter_map(|(applies, cause)| applies.then_some(cause)).collect())
 }

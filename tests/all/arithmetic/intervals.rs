@@ -111,6 +111,7 @@ fn a_divisor_that_may_be_zero_gives_no_figure_and_says_why() {
     let measures = "x = 'mean(damage) / (chance(natural >= 11) - chance(natural <= 10))'\ny = 'mean(damage) / 0'";
     let project = Project::new().with("a.toml", format!("{ROLL}\n[measure]\n{measures}"));
     let outcome = project.oddsmith(&["run", "a.toml", "--engine", "simulate", "--trials", "10000"]).succeeded();
+    let outcome = outcome.says("A dash means that what it divides by may be zero");
     outcome.says("`x` is empty in 1 cell, where the trials cannot tell what it divides by from 0").never_says("`y` is");
     assert!(Results::parse(&project.read("output/a/results.csv")).rows.iter().all(|row| row.value.is_none()));
 }

@@ -29,6 +29,46 @@ fn only_narrows_the_field_and_empty_figures_drop_out() {
                     best_case.some = { along = 'n', highest = 'm', only = { n = '2..5', k = 1 } }";
     assert_eq!(saved(analysis, "all.csv"), "K,All,All (figure),All (or)\n0,,,\n1,7,7,\n");
     assert_eq!(saved(analysis, "some.csv"), "Some,Some (figure),Some (or)\n5,5,\n");
+    run(analysis).succeeded().says("A case is left out where it has no figure: 8 and 9.");
+}
+
+#[test]
+fn a_case_for_which_the_trials_gave_no_figure_may_be_the_best() {
+    // The last case is the best by either: it loses 1 time in 6 to the 12th power.
+    for measure in ["chance(lost == 0) / chance(lost == 1)", "mean(n given lost == 1)"] {
+        let analysis = format!(
+            "engine = 'simulate'\ntrials = 2000\nvary.n = [1, 2, 12]\ndefine.lost = 'if (n)d6 == n then 1 else 0'\n\
+             measure.m = '{measure}'\nbest_case.b = {{ along = 'n', highest = 'm' }}\n\
+             expect = [{{ measure = 'b', equals = 12 }}]"
+        );
+        let project = Project::new().with("a.toml", &analysis);
+        project.oddsmith(&["run", "a.toml", "--no-charts"]).succeeded().says("), or 12").never_says("left out");
+        assert!(project.read("output/a/results.derived.csv").ends_with("\n,b (best case),12,,,,,,\n"));
+        project.write("a.toml", analysis.replace("(n)d6 == n", "d6 == 1").replace("chance(lost == 0)", "n"));
+        project.oddsmith(&["check", "a.toml", "--no-charts"]).with_status(1).says("2 or 12 → 12");
+    }
+}
+
+#[test]
+fn ties_are_a_range_only_along_numbers_in_order() {
+    for (cases, others) in [("[5, 9, 2, 7, 3]", "9 or 2 or 7"), ("[9, 7, 5, 4, 3]", "7 to 4")] {
+        let analysis =
+            format!("vary.n = {cases}\nmeasure.m = 'chance(n != 3)'\nbest_case.b = {{ along = 'n', highest = 'm' }}");
+        run(&analysis).succeeded().says(&format!("(100%), or {others}\n"));
+    }
+}
+
+#[test]
+fn it_judges_by_one_members_figure() {
+    let analysis = "attributes.hp = 1\ncombatants = { mage.hp = 'n', squire.hp = '9 - n', orc = {} }\nvary.n = '1..3'\n\
+                    define.'out(c)' = 'c.hp <= 0'\neffects.blow = { on = 'attack', set.defender.hp = 0 }\n\
+                    fight = { party = { mage = 1, squire = 1 }, foes = { orc = 1 } }\n\
+                    measure.hp = 'mean(at_start(self.hp)) for each member of party'\n\
+                    [best_case.b]\nalong = 'n'\nhighest = 'hp'\n";
+    run(analysis).with_status(2).says("`hp` has one for each member").says("only = { member = \"mage\" }");
+    for (member, best) in [("mage", "\n3,3,\n"), ("squire", "\n1,8,\n")] {
+        assert!(saved(&format!("{analysis}only.member = '{member}'"), "b.csv").ends_with(best));
+    }
 }
 
 #[test]
