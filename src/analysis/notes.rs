@@ -22,13 +22,15 @@ impl Analysis<'_> {
         notes.extend(unbounded(results));
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-        notes.extend(idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight()));
-        notes.extend(unreached(self.scenario.own_choices(), results));
-        let idle_axes = self.idle_axes(results);
+        let unused_here = idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight());
+        // A search runs cells of its own, in which any of these may matter.
+        let scope = if has_search { "Searches aside: " } else { "" };
+        let unused_here = unused_here.into_iter().chain(unreached(self.scenario.own_choices(), results));
+        notes.extend(unused_here.map(|line| format!("{scope}{line}")));
+        let idle_axes = if has_search { Vec::new() } else { self.idle_axes(results) };
         if !idle_axes.is_empty() {
             notes.push(format!("Axes that change no figure: {}.", idle_axes.join(", ")));
         }
-        // A search runs cells of its own, in which a control may matter.
         let idle_controls = if has_search { Vec::new() } else { self.idle_controls() };
         if !idle_controls.is_empty() {
             notes.push(format!("Controls that change no figure: {}.", idle_controls.join(", ")));

@@ -108,9 +108,10 @@ impl Follower<'_> {
             let listed = steps.iter().map(|&(case, number)| Ok((number, self.gap(Place::Listed(case), number, None)?)));
             let mut gaps = listed.collect::<Result<Vec<_>>>()?;
             let at = crossing::find(&mut gaps, *is_whole, |it| self.gap(Place::Number(it), it, None).ok().flatten());
-            doubts.extend(crossing::comes_back(&gaps).then_some(Doubt::ComesBack));
-            Searched { rises: crossing::rises(&gaps), crossing: at.map(Crossing::At).ok_or(gaps) }
+            let (rises, comes_back) = (crossing::rises(&gaps), crossing::comes_back(&gaps));
+            Searched { crossing: at.map(Crossing::At).ok_or(gaps), rises, comes_back }
         };
+        doubts.extend(searched.comes_back.then_some(Doubt::ComesBack));
         if let Ok(Crossing::At(at)) = searched.crossing {
             let ([low, high], [first, last]) = (at.bounds(), self.break_even.ends());
             doubts.extend((low < high && (low <= first || high >= last)).then_some(Doubt::Open));

@@ -47,7 +47,7 @@ pub struct Followed {
 impl Followed {
     /// `usually_rises` is the direction to assume if the measure shows none.
     pub fn crossing(&self, usually_rises: Option<bool>) -> Crossing {
-        let Searched { crossing, rises } = &self.searched;
+        let Searched { crossing, rises, .. } = &self.searched;
         crossing
             .as_ref()
             .map_or_else(|gaps| crossing::outside(&crossing::known(gaps), rises.or(usually_rises)), |it| *it)

@@ -93,7 +93,7 @@ keys! {
         /// Orders the categories by their figures.
         sort: Option<Sort>,
         /// The lowest and highest figure that the scale must reach.
-        range: Option<At<[StatedFigure; 2]>>,
+        range: Option<At<[StatedFigure; 2]>> = [0, "100%"],
         /// A figure to mark with a line, such as "50%".
         reference: Option<At<StatedFigure>>,
         /// How the figures of lines, dots or a scatter are spaced.
@@ -183,7 +183,7 @@ keys! {
         /// What is expected, in your own words.
         name | title: Option<String>,
         /// The lowest and highest figure allowed.
-        between: Option<At<[StatedFigure; 2]>>,
+        between: Option<At<[StatedFigure; 2]>> = ["45%", "55%"],
         /// The lowest figure allowed.
         at_least: Option<At<StatedFigure>>,
         /// The highest figure allowed.
@@ -201,8 +201,8 @@ keys! {
         /// The axis of numbers to follow it along; with `between`, any name or attribute.
         along: At<Excerpt> = "level",
         /// The lowest and highest number to search between. From one such as "1/8", the steps are 1/8, 1/7 and so on to 1, 2, 3.
-        between: Option<At<[StatedFigure; 2]>>,
-        /// The smallest step of a search. It is 1 if both bounds are whole.
+        between: Option<At<[StatedFigure; 2]>> = [1, 100],
+        /// The smallest step of a search. It is 1 if neither bound has a decimal point.
         step: Option<At<StatedFigure>> = 0.1,
         /// A search stops once its 95% interval is within this much of the answer, or this percentage.
         within: Option<At<StatedFigure>> = 0.1,

@@ -152,7 +152,7 @@ impl PlanBuilder<'_> {
 
     /// A figure that a key gives. `of_chances` refuses the slip of writing 45 for 45%.
     pub fn amount<T>(&self, at: &At<T>, amount: &StatedFigure, of_chances: bool) -> Result<Written> {
-        let StatedFigure { text: amount, written } = amount;
+        let StatedFigure { text: amount, written, .. } = amount;
         let written = written.ok_or_else(|| {
             at.fault(format!("`{amount}` is not a figure")).fix("write it as 0.45, \"45%\", \"9/20\" or \"1 in 6\"")
         })?;

@@ -107,6 +107,12 @@ fn steps(between: &At<[StatedFigure; 2]>, step: Option<&At<StatedFigure>>) -> Re
         let fault = between.fault("a search needs a low bound and then a higher one");
         return Err(fault.fix("write them like `between = [1, 100]`"));
     }
+    if step.is_none() && low_places.max(high_places) == 0 && high - low == 1.0 {
+        let fault = between.fault(format!(
+            "whole bounds are searched in steps of 1, so there is nothing between {low} and {high} to try"
+        ));
+        return Err(fault.fix("add `step = 0.01`, or widen the bounds"));
+    }
     let own = step.map(|step| match decimal(step, step)? {
         (size, places) if size > 0.0 && size <= high - low => Ok((size, places)),
         _ => Err(step.fault("a step must be above 0, and no longer than from one bound to the other")),
@@ -143,5 +149,8 @@ fn decimal<T>(at: &At<T>, stated: &StatedFigure) -> Result<(f64, usize)> {
     let Some((number, _)) = figure(&stated.text) else {
         return Err(at.fault(format!("`{}` is not a plain number", stated.text)).fix("write it like `12` or `0.5`"));
     };
-    Ok((number, number.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len())))
+    Ok((
+        number,
+        number.to_string().split_once('.').map_or(usize::from(stated.has_point), |(_, decimals)| decimals.len()),
+    ))
 }

@@ -21,6 +21,8 @@ pub struct StatedFigure {
     pub text: String,
     /// `None` if the text is no figure.
     pub written: Option<Written>,
+    /// Whether it was typed with a decimal point, as `1.0` is.
+    pub has_point: bool,
 }
 
 impl Labels {
@@ -60,12 +62,17 @@ impl Read for Cases {
 
 impl StatedFigure {
     fn of(node: &Node) -> Option<Self> {
+        let has_point = node.written().contains('.');
         if let Some(text) = node.text() {
             let written = Written::parse(text.text()).filter(|it| !matches!(it, Written::Under(_) | Written::Over(_)));
-            return Some(Self { text: text.text().into(), written });
+            return Some(Self { text: text.text().into(), written, has_point });
         }
         let number = node.whole().map(|whole| whole as f64).or_else(|| node.written().replace('_', "").parse().ok())?;
-        Some(Self { text: number.to_string(), written: number.is_finite().then_some(Written::Unrounded(number)) })
+        Some(Self {
+            text: number.to_string(),
+            written: number.is_finite().then_some(Written::Unrounded(number)),
+            has_point,
+        })
     }
 }
 
@@ -85,8 +92,8 @@ fn pair<T>(item: &Item, part: impl Fn(&Node) -> Option<T>) -> Option<[T; 2]> {
 impl Read for [StatedFigure; 2] {
     const KIND: ValueKind = ValueKind::Pair(&StatedFigure::KIND);
 
-    fn read(item: &Item, _: &str) -> Result<Self> {
-        pair(item, StatedFigure::of).ok_or_else(|| item.expected("a lowest and a highest figure", "[0, \"100%\"]"))
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        pair(item, StatedFigure::of).ok_or_else(|| item.expected("a lowest and a highest figure", example))
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Searched {
     pub crossing: std::result::Result<Crossing, Vec<Gap>>,
     /// Which way it goes, if that shows.
     pub rises: Option<bool>,
+    /// Whether it was seen to cross more than once.
+    pub comes_back: bool,
 }
 
 /// Where the answer is likely to be, going by that of a neighbouring case.
@@ -68,7 +70,7 @@ impl<'a> Searcher<'a> {
                 _ => crossing::rises(&pass.gaps) == Some(rises),
             };
             if stands {
-                return Ok(Searched { crossing: Ok(in_numbers(found, steps)), rises: Some(rises) });
+                return Ok(Searched { crossing: Ok(in_numbers(found, steps)), rises: Some(rises), comes_back: false });
             }
         }
         let mut pass = Pass::new(steps, first);
@@ -80,14 +82,14 @@ impl<'a> Searcher<'a> {
             let is_sure = |gap: Amount| gap.interval.is_none() || self.is_of_chances && gap.is_positive().is_some();
             let (rises, are_sure) = (crossing::rises(&gaps), gaps.iter().all(|(_, gap)| gap.is_some_and(is_sure)));
             match (pass.trials.filter(|_| !are_sure), rises) {
-                (None, _) => return Ok(Searched { crossing: Err(gaps), rises }),
+                (None, _) => return Ok(Searched { crossing: Err(gaps), rises, comes_back: false }),
                 (_, Some(up)) if crossing::outside(&crossing::known(&gaps), rises) != Crossing::Nowhere => break up,
                 (Some(trials), _) => pass = Pass::new(steps, self.next_rung(trials)),
             }
         };
-        let is_seen = crossing::rises(&pass.gaps).is_some();
+        let (is_seen, comes_back) = (crossing::rises(&pass.gaps).is_some(), crossing::comes_back(&pass.gaps));
         let (found, _) = self.refine(pass, rises, 1.0)?;
-        Ok(Searched { crossing: Ok(in_numbers(found, steps)), rises: is_seen.then_some(rises) })
+        Ok(Searched { crossing: Ok(in_numbers(found, steps)), rises: is_seen.then_some(rises), comes_back })
     }
 
     /// Finishes a first pass, and makes as many more as are needed. It gives the crossing, in steps, and the last pass.

@@ -16,7 +16,7 @@ fn answer(analysis: &str) -> String {
 
 #[test]
 fn whole_numbers_are_read_off_the_same_line_as_along_an_axis() {
-    for between in ["[1, 13]", "[0, 1000000]", "[7, 8]", "[-3, 9]"] {
+    for between in ["[1, 13]", "[0, 1000000]", "[6, 8]", "[-3, 9]"] {
         let square =
             |reaches| answer(&search("mean(max(n, 0) * n)", &format!("between = {between}\nreaches = {reaches}")));
         assert_eq!([square(50), square(49)], ["| ≈7.067 |", "| 7.000 |"], "{between}");
@@ -200,4 +200,27 @@ fn it_follows_arithmetic_on_measures() {
     assert_eq!(answer(&format!("trials = 9\nvary.run = [0]\n{}", with_roll(odds.clone()))), "| 8.000 |");
     let (share, width) = coverage(2000, &with_roll(odds), 8.0);
     assert!(share >= 0.94 && width < 2.0, "{share} covered, {width} wide");
+}
+
+#[test]
+fn bounds_with_a_decimal_point_are_not_searched_in_whole_steps() {
+    let square = |between: &str| search("mean(n * n)", &format!("between = {between}\nreaches = 0.25"));
+    for between in ["[0.0, 1.0]", "[0, 2.0]", "['0.0', '1']", "[0, 1]\nstep = 0.01"] {
+        assert_eq!(answer(&square(between)), "| 0.500 |", "{between}");
+    }
+    run(&square("[0, 1]")).with_status(2).says("add `step = 0.01`");
+    run(&square("'0..9'")).with_status(2).says("between = [1, 100]");
+}
+
+#[test]
+fn a_measure_that_is_seen_to_cross_back_is_said_to() {
+    let analysis = |between| search("mean(abs(n - 50))", &format!("between = {between}\nreaches = 5"));
+    run(&analysis("[1, 100]")).succeeded().says("45.000").says("crosses more than once");
+    run(&analysis("[1, 50]")).succeeded().says("45.000").never_says("crosses more than once");
+}
+
+#[test]
+fn what_matters_only_away_from_the_low_bound_is_not_called_idle() {
+    let analysis = search("mean(n * k)", "between = [0, 20]\nreaches = 12\n[vary]\nk = [2, 3]");
+    run(&analysis).succeeded().says("6.000").says("4.000").never_says("change no figure");
 }
