@@ -3,7 +3,7 @@
 use super::Measure;
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Result},
-    document::{At, Item, Read, ValueKind, keys},
+    document::{At, Item, Read, Section, ValueKind, keys},
     model::Goal,
     syntax::Ident,
 };
@@ -29,6 +29,10 @@ impl Read for Best {
 
     fn read(item: &Item, example: &str) -> Result<Self> {
         let best = |name: At<Excerpt>, is_highest| Ok(Self { measure: Ident::any(&name), is_highest });
+        if let Some(along) = item.node.get("along") {
+            return Err(BestKeys::unknown(along)
+                .fix("for the best case of an axis, write a heading like `[best_case.best_weapon]`"));
+        }
         match BestKeys::read(item, example)? {
             BestKeys { highest: Some(name), lowest: None } => best(name, true),
             BestKeys { highest: None, lowest: Some(name) } => best(name, false),

@@ -8,7 +8,7 @@ use super::{
     checks, controls,
     headings::explain_heading,
     loader::{Loader, Location, RulesFileKeys, source_of},
-    measures::{Line, with_measures},
+    measures::{Line, explain_name, with_measures},
     play,
     settings::SettingKeys,
     table::read_printed,
@@ -62,7 +62,7 @@ impl Scenario {
     fn read(source: &Arc<Source>, loader: Loader, here: &Location) -> Result<Self> {
         let root = document::parse(source)?;
         check_keys(source, &root)?;
-        Self::from_keys(&root, loader, here).map_err(|fault| explain_heading(fault, &root))
+        Self::from_keys(&root, loader, here).map_err(|fault| explain_name(explain_heading(fault, &root), &root))
     }
 
     fn from_keys(root: &Node, mut loader: Loader, here: &Location) -> Result<Self> {

@@ -102,6 +102,8 @@ fn never_used(name: &Ident, mentioned: &FxHashSet<&str>, vocabulary: &Vocabulary
         fault
     } else if vocabulary.has(Noun::Attribute(Owner::Combatant), text) {
         fault.fix(format!("to set the attribute, say whose, as in `attacker.{text}`"))
+    } else if vocabulary.has(Noun::Combatant, text) {
+        fault.fix(format!("for how many there are, write `{text} = \"number\"` in their side, and vary `number`"))
     } else if let Some(meant) = closest(text, used) {
         fault.fix(format!("did you mean `{meant}`?"))
     } else if FightFunction::named(text).is_some() {

@@ -249,6 +249,13 @@ impl<'a, 'b> Lowering<'a, 'b> {
                 (others.iter().fold(*first, |a, &b| self.min(a, b)), sort)
             }
             (Clamp, &[x, low, high]) => {
+                if let [_, Expr { kind: ExprKind::Number(low), .. }, Expr { kind: ExprKind::Number(high), .. }] =
+                    arguments
+                    && low > high
+                {
+                    let fault = Diagnostic::meaning(&call.span, "the low bound is above the high one");
+                    return Err(fault.fix("write it as `clamp(x, low, high)`"));
+                }
                 let raised = self.max(x, low);
                 (self.min(raised, high), sort)
             }

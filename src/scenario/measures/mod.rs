@@ -4,11 +4,13 @@
 //! line that uses such a one. All cells share their measures, so a side's kinds are those that it has in any cell.
 
 mod lower;
+mod names;
 mod order;
 mod parts;
 
 use indexmap::{IndexMap, IndexSet};
 use lower::{Done, Lowering};
+pub(super) use names::explain_name;
 pub(super) use order::Line;
 use order::{Lines, outer_parts};
 use parts::Parts;
