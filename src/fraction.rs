@@ -8,7 +8,7 @@ use std::{
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::limits;
 
@@ -79,7 +79,7 @@ impl Serialize for Fraction {
 }
 
 /// Why an answer has no fractions, although they were asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NoFraction {

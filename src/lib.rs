@@ -50,14 +50,17 @@ mod exact;
 mod explain;
 mod formula;
 mod fraction;
+mod ledger;
 mod limits;
 mod model;
 mod policy;
 mod presentation;
+mod project;
 mod report;
 mod results;
 mod scenario;
 mod simulate;
+mod stack;
 mod statistics;
 mod syntax;
 
@@ -69,14 +72,14 @@ pub use report::{File, Report};
 pub use results::{Answer, Change, Engine, Estimate, Figure, Outcome, Play, Results, Roll};
 pub use scenario::{Completion, CompletionKind, Completions, Control, ControlKind, Engines, Files, Scenario, Settings};
 
-/// The inside, for this package's own program, tests, benchmarks and fuzz targets. Any version may change it.
+/// The inside, for this package's own program, browser page, tests, benchmarks and fuzz targets. Any version may change it.
 #[doc(hidden)]
 pub mod internals {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(analysis, compile, derived, diagnostic, document, exact, explain, limits, model, presentation);
-    expose!(report, results, scenario, simulate, statistics, syntax);
+    expose!(project, report, results, scenario, simulate, statistics, syntax);
 
     #[cfg(feature = "cli")]
     pub use crate::cli::main;

@@ -1,10 +1,13 @@
 //! Running the cells that break-evens need and no axis lists.
 
+use std::cell::OnceCell;
+
 use super::{Analysis, CellName, Method, unfinished::Unfinished};
 use crate::{
     compile::Compiled,
     derived::{Further, FurtherCell, Run},
     diagnostic::Result,
+    ledger::{Topic, recall},
     presentation::Along,
     results::Limit,
     simulate::Effort,
@@ -36,8 +39,19 @@ impl Further for FurtherCells<'_> {
         let blame = move |fault| {
             cell.blame(fault).note(format!("a break-even's search tried this `{name}`; `between` sets its bounds"))
         };
-        let (compiled, limit) = stencils.compile(&selection).map_err(&blame)?;
-        Ok(Box::new(move |trials| self.run(&compiled, limit, &labels, trials).map_err(&blame)))
+        // What another worker has run is never compiled here.
+        let (cases, along, made) = (cases.to_vec(), along.clone(), OnceCell::new());
+        Ok(Box::new(move |trials| {
+            let along = match &along {
+                Along::Axis(axis) => Ok(*axis),
+                Along::Name { name, .. } => Err(name.as_str()),
+            };
+            recall(self.method.ledger.as_deref(), Topic::Further { cases: &cases, along, number, trials }, || {
+                let made = made.get_or_init(|| stencils.compile(&scenario.further_selection(&cases, &further)));
+                let (compiled, limit) = made.as_ref().map_err(|fault| blame(fault.clone()))?;
+                self.run(compiled, *limit, &labels, trials).map_err(&blame)
+            })
+        }))
     }
 }
 

@@ -1,15 +1,18 @@
 //! Which engines answer, and how hard they try.
 
+use std::sync::Arc;
+
 use super::{answer::Evidence, played::Played};
 use crate::{
     cancel::Cancel,
     compile::Compiled,
     diagnostic::Result,
     exact::{self, Budget, Solution},
+    ledger::{Ledger, Topic, recall},
     limits,
     model::Model,
     scenario::{Engines, Settings},
-    simulate::{self, Effort, Sampling, Seed, Simulation},
+    simulate::{self, Effort, Sampling, Seed, Shift, Simulation},
 };
 
 const DEFAULT_TRIALS: u64 = 1_000_000;
@@ -28,6 +31,10 @@ pub struct Method {
     /// Under [`Engines::Both`], whether the exact engine may take only about as long as the trials, however few.
     pub is_brief: bool,
     pub cancel: Cancel,
+    /// What other workers have found, if the run is split among them.
+    pub(super) ledger: Option<Arc<Ledger>>,
+    /// This worker's turn at one part of such a run.
+    pub(super) shift: Option<Arc<Shift>>,
 }
 
 impl Method {
@@ -41,6 +48,8 @@ impl Method {
             cross_check: true,
             is_brief: false,
             cancel: cancel.clone(),
+            ledger: None,
+            shift: None,
         }
     }
 
@@ -54,9 +63,12 @@ impl Method {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
         let played = cell.legend.as_ref().map(|legend| Played::new(&cell.model, legend, &self.cancel)).transpose()?;
+        // Each helper would have to find the best play again.
+        let shift = self.shift.as_deref().filter(|_| played.is_none());
+        let working = shift.map(|shift| &*shift.ledger);
         let (model, solution) = match &played {
             Some(played) => (&played.model, played.solve(|model| self.solve(model, cells))?),
-            None => (&cell.model, self.solve(cell.to_solve(), cells)?),
+            None => (&cell.model, recall(working, Topic::Solution(labels), || self.solve(cell.to_solve(), cells))?),
         };
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
@@ -71,7 +83,11 @@ impl Method {
         if !simulates {
             progress(1.0);
         }
-        let simulation = simulates.then(|| self.simulate(model, labels, self.effort, progress)).transpose()?;
+        let simulate = || match shift {
+            Some(shift) => simulate::run_in_shift(model, &self.sampling(labels, self.effort), shift, &self.cancel),
+            None => self.simulate(model, labels, self.effort, progress),
+        };
+        let simulation = simulates.then(simulate).transpose()?;
         Ok(Evidence { solution, simulation, played })
     }
 
@@ -83,7 +99,11 @@ impl Method {
         effort: Effort,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Simulation> {
-        simulate::run(model, &Sampling { effort, seed: Seed::new(self.seed, labels) }, &self.cancel, progress)
+        simulate::run(model, &self.sampling(labels, effort), &self.cancel, progress)
+    }
+
+    fn sampling(&self, labels: &[&str], effort: Effort) -> Sampling {
+        Sampling { effort, seed: Seed::new(self.seed, labels) }
     }
 
     /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.

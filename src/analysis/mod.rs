@@ -15,7 +15,9 @@ mod parallel;
 mod played;
 mod report;
 mod roll;
+mod split;
 mod stencils;
+mod story;
 mod unfinished;
 
 use std::{
@@ -31,18 +33,22 @@ use idle::{Requests, Use};
 use leftovers::{Leftovers, leftovers};
 pub use method::Method;
 pub use parallel::on_threads;
+use serde::{Deserialize, Serialize};
+pub use split::{Split, Turn};
 use stencils::{Stencils, make};
+pub use story::Story;
 use unfinished::Unfinished;
 
 use crate::{
     cancel::Cancel,
     compile::{self, Compiled, Doubt},
     diagnostic::Diagnostic,
+    ledger::{Topic, recall},
     limits,
     model::Goal,
     policy,
     presentation::Plan,
-    results::{self, Limit, Outline, Play, Plays, Results, Statistic},
+    results::{self, Answer, Limit, Outline, Play, Plays, Results, Statistic},
     scenario::{Measure, Scenario, Settings},
 };
 
@@ -81,6 +87,15 @@ pub struct Findings {
     /// Sentences for the author: where the figures came from, what had no bearing on them, and what may be a slip.
     pub notes: Vec<String>,
     method: Method,
+}
+
+/// What a run found in one cell.
+#[derive(Serialize, Deserialize)]
+struct CellFindings {
+    #[serde(with = "results::portable")]
+    answers: Vec<Answer>,
+    unfinished: Unfinished,
+    play: Option<Play>,
 }
 
 impl<'a> Analysis<'a> {
@@ -153,19 +168,45 @@ impl<'a> Analysis<'a> {
     /// # Errors
     /// The fault in the earliest cell whose trials reach one.
     pub fn run(&self, overrides: Settings, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
-        let method = Method::new(self.scenario.settings(), overrides, &self.cancel);
+        self.run_by(Method::new(self.scenario.settings(), overrides, &self.cancel), progress)
+    }
+
+    fn run_by(&self, method: Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
         let results = unless_cancelled(&self.cancel, self.results(&method, progress))?;
         let notes = self.notes(&results, &method);
         unless_cancelled(&self.cancel, Ok(Findings { results, notes, method }))
     }
 
     fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {
-        let (count, measures, figures) = (self.kept.len(), &self.scenario.measures, AtomicUsize::new(0));
-        let false_alarm = FALSE_ALARM / (count * measures.len()) as f64;
+        let (count, figures) = (self.kept.len(), AtomicUsize::new(0));
         let cells = parallel::try_map(count, |index| {
-            let (labels, progress) = (self.outline.cell_labels(index), |share| progress(share / count as f64));
+            let CellFindings { answers, unfinished, play } =
+                self.cell(index, method, &|share| progress(share / count as f64))?;
+            let added = answers.iter().map(|answer| answer.figures.len()).sum();
+            if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
+                return Err(Error::TooManyFigures);
+            }
+            Ok((answers, unfinished, play))
+        })?;
+        let (cells, unfinished, plays): (_, Vec<_>, _) = cells.into_iter().collect();
+        let mut results = Results {
+            outline: self.outline.clone(),
+            cells,
+            cuts: Vec::new(),
+            plays: self.plays(plays),
+            left_out: self.scenario.left_out.clone(),
+            changes: self.scenario.changes(),
+        };
+        self.add_unfinished(&mut results, &unfinished, method)?;
+        Ok(results)
+    }
+
+    fn cell(&self, index: usize, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<CellFindings, Error> {
+        let (count, measures, labels) = (self.kept.len(), &self.scenario.measures, self.outline.cell_labels(index));
+        let false_alarm = FALSE_ALARM / (count * measures.len()) as f64;
+        recall(method.ledger.as_deref(), Topic::Cell(index), || {
             let gather = |cell: &Compiled| {
-                let mut evidence = method.gather(cell, &labels, count, &progress)?;
+                let mut evidence = method.gather(cell, &labels, count, progress)?;
                 let mut answers = evidence.measured(&cell.readings);
                 let solved = evidence.played.as_ref().map_or(cell.to_solve(), |played| &played.model);
                 self.add_fractions(solved, &cell.readings, &mut answers);
@@ -183,23 +224,8 @@ impl<'a> Analysis<'a> {
                 let cell = CellName::new(&self.outline, index);
                 return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.text.clone() });
             }
-            let added = answers.iter().map(|answer| answer.figures.len()).sum();
-            if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
-                return Err(Error::TooManyFigures);
-            }
-            Ok((answers, Unfinished::new(self.limits[index], &evidence), play))
-        })?;
-        let (cells, unfinished, plays): (_, Vec<_>, _) = cells.into_iter().collect();
-        let mut results = Results {
-            outline: self.outline.clone(),
-            cells,
-            cuts: Vec::new(),
-            plays: self.plays(plays),
-            left_out: self.scenario.left_out.clone(),
-            changes: self.scenario.changes(),
-        };
-        self.add_unfinished(&mut results, &unfinished, method)?;
-        Ok(results)
+            Ok(CellFindings { answers, unfinished: Unfinished::new(self.limits[index], &evidence), play })
+        })
     }
 
     fn plays(&self, cells: Vec<Option<Play>>) -> Option<Plays> {

@@ -52,7 +52,7 @@ fn unreached<'a>(choices: impl Iterator<Item = &'a str>, results: &Results) -> O
     (!names.is_empty()).then(|| format!("Choices that no cell reaches: {}.", Vec::from_iter(names).join(", ")))
 }
 
-fn provenance(results: &Results) -> String {
+pub(super) fn provenance(results: &Results) -> String {
     let answers = || results.cells.iter().flatten();
     let cells = counted(results.cells.len(), "cell");
     let Some(trials) = number::fewest_to_most(answers().filter_map(|answer| answer.trials)) else {

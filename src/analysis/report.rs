@@ -3,7 +3,8 @@
 use super::{Analysis, Error, Findings, error::unless_cancelled, further::FurtherCells};
 use crate::{
     derived::Figures,
-    report::{self, About, Charts, Report, attachments::Attachment},
+    presentation::Plan,
+    report::{self, About, Charts, Parts, Report, attachments::Attachment},
 };
 
 impl Analysis<'_> {
@@ -18,13 +19,25 @@ impl Analysis<'_> {
     /// `progress` hears each further share of the break-evens that is found.
     pub(crate) fn report_with(
         &self,
-        Findings { results, method, .. }: &Findings,
+        findings: &Findings,
         stem: &str,
         attachments: &[Attachment],
         charts: Charts,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Report, Error> {
-        let plan = self.plan.clone().with_unfinished(&results.outline);
+        Ok(self.report_parts(self.plan.clone(), findings, stem, attachments, charts, progress)?.report)
+    }
+
+    pub(super) fn report_parts(
+        &self,
+        plan: Plan,
+        Findings { results, method, .. }: &Findings,
+        stem: &str,
+        attachments: &[Attachment],
+        charts: Charts,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Parts, Error> {
+        let plan = plan.with_unfinished(&results.outline);
         let figures = Figures::new(results, &plan, &FurtherCells { analysis: self, method, progress });
         let figures = unless_cancelled(&self.cancel, figures.map_err(Error::from))?;
         let own = &self.scenario.about;
@@ -32,6 +45,6 @@ impl Analysis<'_> {
         let description = paragraphs.reduce(|notice, description| format!("{notice}\n\n{description}"));
         let [title, description, source] = [&own.title, &description, &own.source].map(Option::as_deref);
         let subject = self.scenario.subject.as_deref();
-        Ok(report::render(&figures, &About { stem, title, subject, description, source, attachments }, charts)?)
+        Ok(report::render_parts(&figures, &About { stem, title, subject, description, source, attachments }, charts)?)
     }
 }

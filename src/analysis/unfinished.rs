@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What is known of the chance that a cell's trials are cut short.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Unfinished {
     pub limit: Option<Limit>,
     /// The least and most that it can be, if the exact engine solved anything.

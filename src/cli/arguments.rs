@@ -11,7 +11,7 @@ use clap::{
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
-use crate::{Engines, limits, presentation::Show, report::Charts, scenario, syntax};
+use crate::{Engines, limits, presentation::Show, project::ANALYSES_FOLDER, report::Charts, scenario, syntax};
 
 /// Monte Carlo and exact odds for tabletop rules, from a TOML file to tables and charts
 #[derive(Debug, Parser)]
@@ -191,8 +191,6 @@ pub struct Job {
     no_charts: bool,
 }
 
-/// Where analyses are kept unless the user says otherwise.
-pub const ANALYSES_FOLDER: &str = "analyses";
 const OUTPUT_FOLDER: &str = "output";
 
 impl Job {

@@ -2,15 +2,12 @@
 
 use super::{Status, arguments::Explain, disk::Disk, sources, terminal};
 use crate::{
-    Cancel,
-    analysis::{self, CellName, Method},
+    analysis::{self, Story},
     diagnostic::{Diagnostic, Kind, Result},
-    explain,
     presentation::find,
     report::escape,
     results::{Axis, Outline},
-    scenario::{Scenario, Settings},
-    simulate::{Seed, Thrower},
+    scenario::Scenario,
 };
 
 /// Messages list no more of an axis's cases than this.
@@ -21,13 +18,8 @@ pub fn explain(Explain { file, cell: choices, controls, seed, rules }: &Explain)
     let scenario = Scenario::load_with(file, &Disk, &controls.set)?;
     let outline = analysis::outline(&scenario);
     let chosen = choose(&outline, choices)?;
-    let index = outline.cell_index(&chosen.iter().map(|case| case.unwrap_or(0)).collect::<Vec<_>>());
-    let name = CellName::new(&outline, index);
-    let seed =
-        Method::new(scenario.settings(), Settings { seed: *seed, ..Settings::default() }, &Cancel::default()).seed;
-    let mut dice = Thrower::new(Seed::new(seed, outline.cell_labels(index)));
-    let explanation = scenario.cell(index).and_then(|cell| explain::explain(&cell, |sides| dice.throw(sides)));
-    let explanation = explanation.map_err(|fault| name.blame(fault))?;
+    let cases: Vec<_> = chosen.iter().map(|case| case.unwrap_or(0)).collect();
+    let Story { cell: name, seed, explanation } = Story::new(&scenario, &cases, *seed)?;
 
     sources::print_title(&scenario, &sources::stem(file))?;
     if !name.0.is_empty() {
@@ -38,7 +30,7 @@ pub fn explain(Explain { file, cell: choices, controls, seed, rules }: &Explain)
         terminal::print(&format!("{}\n\n", explanation.rules.trim_end()))?;
     }
     if let Some(fault) = explanation.failure {
-        return Err(name.blame(fault));
+        return Err(fault);
     }
     terminal::print(&format!("That was seed {seed}. For another trial, add --seed {}", seed.wrapping_add(1)))?;
     let open = outline.axes.iter().zip(&chosen).find(|(axis, case)| case.is_none() && axis.labels.len() > 1);

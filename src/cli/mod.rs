@@ -1,10 +1,10 @@
 //! The command line: arguments, progress, files and exit status.
 
 mod arguments;
-mod attachments;
 mod check;
 mod disk;
 mod editors;
+mod edits;
 mod explain;
 mod new;
 mod output;

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::{
     Status,
-    arguments::{ANALYSES_FOLDER, New, Starter},
+    arguments::{New, Starter},
     disk::{self, NewFolders},
     output::Staged,
     sources, terminal,
@@ -17,12 +17,13 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Kind, Result},
     presentation::file_name_flaw,
+    project::{ANALYSES_FOLDER, names_a_folder},
 };
 
 pub fn new(New { name, kind }: &New) -> Result<Status> {
     let path = path_for(name);
     let stem = sources::stem(&path);
-    sources::names_a_folder(&stem, &path)?;
+    names_a_folder(&stem, &path)?;
     refuse_unportable(&path, &stem)?;
     if fs::symlink_metadata(&path).is_ok() {
         let cause = format!("`{}` already exists", path.display());

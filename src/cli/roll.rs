@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Cancel, Roll,
     diagnostic::{Diagnostic, Kind, Result},
-    presentation::Show,
+    presentation::{Show, Theme},
     report::{self, escape, number::counted},
 };
 
@@ -24,7 +24,7 @@ pub fn roll(Rolls { expressions, summary, csv, chart, show, settings }: &Rolls) 
     let rolls = terminal::with_progress(arguments[0], work).map_err(|error| for_the_shell(error.into(), &arguments))?;
     let or_by_default = |usual| (!summary).then(|| show.unwrap_or(usual));
     if let Some((path, format)) = chart {
-        let picture = report::roll::chart(&rolls, or_by_default(Show::Exactly), format)?;
+        let picture = report::roll::chart(&rolls, or_by_default(Show::Exactly), Theme::default())?.file(format);
         let _folders = path.parent().map(NewFolders::create).transpose()?;
         Staged::new(path.into(), &picture.bytes)?.commit()?;
     }
@@ -35,9 +35,9 @@ pub fn roll(Rolls { expressions, summary, csv, chart, show, settings }: &Rolls) 
         terminal::print(&String::from_utf8_lossy(&report::roll::csv(&rolls)))?;
         return Ok(Status::Done);
     }
-    for (heading, text) in report::roll::sections(&rolls, or_by_default(Show::AtLeast)) {
-        terminal::print_heading(&escape::plain(&heading))?;
-        terminal::print(&(text + "\n"))?;
+    for section in report::roll::sections(&rolls, or_by_default(Show::AtLeast)) {
+        terminal::print_heading(&escape::plain(&section.heading))?;
+        terminal::print(&format!("{section}\n"))?;
     }
     chart.iter().try_for_each(|(path, _)| terminal::print(&format!("Saved {}.", path.display())))?;
     Ok(Status::Done)

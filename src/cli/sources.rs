@@ -8,15 +8,15 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    arguments::{ANALYSES_FOLDER, Job},
-    attachments,
+    arguments::Job,
     disk::{self, Disk},
     terminal,
 };
 use crate::{
     Analysis, Findings, Report,
     diagnostic::{Diagnostic, Kind, Result},
-    report::{PAGE_FILE, attachments::Attachment, changes_notice, escape},
+    project::{ANALYSES_FOLDER, attachments, names_a_folder},
+    report::{attachments::Attachment, changes_notice, escape},
     scenario::{Recorder, Scenario},
 };
 
@@ -115,22 +115,10 @@ impl AnalysisFile {
             found.and_then(|()| names_a_folder(&stem, &path)).and_then(|()| Scenario::load_with(&path, &files, set));
         let mut inputs = files.into_paths();
         inputs.insert(path.clone());
-        let mut attachments = Vec::new();
-        if let Ok(scenario) = &scenario {
-            attachments.push(Attachment::analysis(&stem, scenario.text()));
-            attachments.extend(attachments::needed_by(&path, &inputs));
-        }
+        let attach = |scenario| attachments(&Disk, &path, &stem, scenario, &inputs);
+        let attachments = scenario.as_ref().map(attach).unwrap_or_default();
         Self { path, stem, scenario, inputs, attachments }
     }
-}
-
-/// Refuses a name that an output folder cannot have.
-pub fn names_a_folder(stem: &str, path: &Path) -> Result<()> {
-    if stem.starts_with('.') || stem.eq_ignore_ascii_case(PAGE_FILE) {
-        let cause = format!("`{}` would have its output in a folder called `{stem}`", path.display());
-        return Err(Diagnostic::new(Kind::Meaning, cause).fix("rename it, as in `my-rule.toml`"));
-    }
-    Ok(())
 }
 
 /// A file that an analysis reads its rules from is not itself a faulty analysis.

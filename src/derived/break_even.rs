@@ -25,7 +25,7 @@ pub trait Further: Sync {
     /// Hears, from any thread, each further share of the break-evens that is found.
     fn progress(&self, share: f64);
 
-    /// Compiles the cell that has `number` for `along`, and the given case of each other axis.
+    /// The cell that has `number` for `along`, and the given case of each other axis.
     fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>>;
 }
 
@@ -33,7 +33,9 @@ pub trait Further: Sync {
 pub type FurtherCell<'a> = Box<dyn Fn(Option<u64>) -> Result<Run> + 'a>;
 
 /// What a further cell came to.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Run {
+    #[serde(with = "crate::results::portable")]
     pub answers: Vec<Answer>,
     pub cut: Option<Cut>,
 }

@@ -11,7 +11,7 @@ mod spot;
 
 pub use amount::{Amount, TOLERANCE};
 pub use best::{Leaders, MISS};
-pub use break_even::{Further, FurtherCell, Run};
+pub use break_even::{Further, FurtherCell, Run, follow};
 pub use crossing::{Beyond, Crossing};
 pub use distribution::Distribution;
 pub use found::{Doubt, Found};
@@ -57,6 +57,13 @@ pub fn fraction_against(own: Option<Fraction>, base: Option<Fraction>, compare: 
     }
 }
 
+/// Each spot at which a plan needs a break-even.
+pub fn spots(plan: &Plan) -> Vec<Spot> {
+    let whole: Vec<_> = (0..plan.subjects.len()).filter_map(|subject| plan.found_view(subject)).collect();
+    let views = whole.iter().chain(plan.views()).filter(|it| plan.subjects[it.subjects[0]].break_even().is_some());
+    Vec::from_iter(views.flat_map(Spot::all_with_bases).collect::<IndexSet<_>>())
+}
+
 impl<'a> Figures<'a> {
     /// The figures of a plan that has no break-evens.
     pub fn measured(results: &'a Results, plan: &'a Plan) -> Self {
@@ -65,9 +72,7 @@ impl<'a> Figures<'a> {
 
     /// Finds each break-even, on the current rayon pool. The fault is that of the first search that meets one.
     pub fn new(results: &'a Results, plan: &'a Plan, further: &dyn Further) -> Result<Self> {
-        let whole: Vec<_> = (0..plan.subjects.len()).filter_map(|subject| plan.found_view(subject)).collect();
-        let views = whole.iter().chain(plan.views()).filter(|it| plan.subjects[it.subjects[0]].break_even().is_some());
-        let spots = Vec::from_iter(views.flat_map(Spot::all_with_bases).collect::<IndexSet<_>>());
+        let spots = spots(plan);
         let follow = |spot| {
             break_even::follow(results, plan, further, spot).inspect(|_| further.progress(1.0 / spots.len() as f64))
         };

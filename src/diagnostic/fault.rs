@@ -121,6 +121,16 @@ impl Diagnostic {
         self.0.places.first().map(|(span, _)| span)
     }
 
+    /// Each place that it underlines, with the words beside it.
+    pub fn places(&self) -> &[(Span, String)] {
+        &self.0.places
+    }
+
+    /// The background.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
     /// What to write instead.
     pub fn fixes(&self) -> &[String] {
         &self.0.fixes

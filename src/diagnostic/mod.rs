@@ -8,6 +8,6 @@ mod suggest;
 
 pub use excerpt::Excerpt;
 pub use fault::{Diagnostic, Kind, Result};
-pub use render::harmless;
+pub use render::{harmless, sentence};
 pub use source::{Source, Span};
 pub use suggest::{closest, listed, series};

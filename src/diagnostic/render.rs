@@ -67,7 +67,7 @@ fn snippet<'a>(span: &'a Span, label: &str, kind: AnnotationKind) -> Snippet<'a,
 }
 
 /// Cuts out the middle of a sentence that quotes a huge input.
-fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     if head(text, SHOWN).len() == text.len() {
         return harmless_lines(text);
     }

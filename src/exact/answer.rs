@@ -9,7 +9,7 @@ use crate::{
 pub type Solved = Result<Measured<f64>, Declined>;
 
 /// What the exact engine found out about one model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Solution {
     /// By measure.
     pub figures: Vec<Solved>,
@@ -25,7 +25,7 @@ impl Solution {
 }
 
 /// Why a measure has no exact figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 pub enum Declined {
     #[error("it has too many possible states")]
     States,

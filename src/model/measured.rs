@@ -3,7 +3,7 @@
 use num_rational::Rational64;
 
 /// One measure's answer, where `T` is an exact number or an estimate.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Measured<T> {
     /// Its condition never held.
     Undefined,

@@ -1,7 +1,7 @@
 //! Bounds on a whole number.
 
 /// The whole numbers from `low` to `high`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Range {
     pub low: i64,
     pub high: i64,

@@ -31,6 +31,6 @@ pub use printed::Printed;
 pub use request::Presentation;
 pub(crate) use search::{Search, Steps};
 pub(crate) use subjects::{mid_sentence, spaced, title_of};
-pub use values::Show;
-pub(crate) use values::{ChartKind, Compare, Format, Scale, Sort, Theme};
+pub(crate) use values::{ChartKind, Compare, Format, Scale, Sort};
+pub use values::{Show, Theme};
 pub(crate) use written::Written;

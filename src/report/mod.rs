@@ -21,10 +21,12 @@ mod table;
 mod words;
 
 pub use changes::{CHANGES_FILE, changes_notice};
+pub use chart::Drawing;
 pub use csv_file::Csv;
 pub use file::{About, File};
 pub use left_out::rows_left_out;
 pub use page::{PAGE_DATA_FILE, PAGE_FILE, SavedPage, gallery, is_gallery};
-pub use render::{Charts, Report, render};
+pub use render::{Charts, Parts, Report, render, render_parts};
 pub use results_csv::{DERIVED_FILE, FigureName, RESULTS_FILE, Saved, read_results};
+pub use table::TextTable;
 pub use words::around;

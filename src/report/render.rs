@@ -39,6 +39,16 @@ pub struct Report {
 
 /// Makes every file of an analysis. It fails only where a key names an outcome that the results do not have.
 pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report> {
+    Ok(render_parts(figures, about, charts)?.report)
+}
+
+/// A report, with what a program needs to lay it out for itself.
+pub struct Parts {
+    pub report: Report,
+    pub page: Page,
+}
+
+pub fn render_parts(figures: &Figures, about: &About, charts: Charts) -> Result<Parts> {
     let plan = figures.plan;
     let charts = if charts == Charts::Draw { &plan.charts[..] } else { &[] };
     let draw = || each_with_files(charts, |chart| chart_files(figures, chart, about));
@@ -68,7 +78,8 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
         .chain(chart_files)
         .chain(page.files());
     chances.extend(plan.subjects.iter().filter(|subject| subject.is_chance()).map(|subject| subject.name.clone()));
-    Ok(Report { files: files.collect(), terminal: blocks.join("\n"), failures: broken.concat(), chances })
+    let report = Report { files: files.collect(), terminal: blocks.join("\n"), failures: broken.concat(), chances };
+    Ok(Parts { report, page })
 }
 
 /// Makes things in parallel. The fault reported is the first in order, whichever thread meets one first.

@@ -1,12 +1,13 @@
 //! The plain records of a finished analysis.
 
 mod play;
+pub mod portable;
 
 use std::sync::Arc;
 
 use num_rational::Rational64;
 pub use play::{ChoicePlay, Play, Plays, PolicyLine, PolicyRow, PolicyTable};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::statistics::{Count, interval, to_float};
 pub use crate::{
@@ -131,7 +132,7 @@ impl Roll {
 }
 
 /// How often a `limit` cuts a cell's trials short.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cut {
     pub limit: Limit,
     pub chance: f64,
@@ -145,7 +146,7 @@ impl Cut {
 }
 
 /// The length at which a fight, or a repeat with `until`, is stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Limit {
     Rounds(u64),
@@ -277,7 +278,7 @@ impl Answer {
 }
 
 /// The two ways of finding a figure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
     /// Worked out, to twelve digits.

@@ -1,9 +1,9 @@
 //! The record of best play in one cell.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The best way to make a cell's choices.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Play {
     /// What the measure under `[best]` comes to.
     pub best: f64,
@@ -13,7 +13,7 @@ pub struct Play {
     pub choices: Vec<ChoicePlay>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChoicePlay {
     pub name: String,
     pub options: Vec<String>,
@@ -26,14 +26,14 @@ pub struct ChoicePlay {
     pub table: PolicyTable,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PolicyLine {
     pub conditions: Vec<String>,
     pub option: String,
 }
 
 /// Each situation in which a choice matters.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PolicyTable {
     pub columns: Vec<String>,
     pub rows: Vec<PolicyRow>,
@@ -41,7 +41,7 @@ pub struct PolicyTable {
     pub left_out: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PolicyRow {
     /// For each column; empty where it has no bearing.
     pub clues: Vec<String>,

@@ -4,7 +4,7 @@ use std::{
     cell::RefCell,
     collections::BTreeSet,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 use include_dir::{Dir, include_dir};
@@ -21,6 +21,18 @@ impl<P: AsRef<Path>, C: AsRef<[u8]>> Files for Vec<(P, C)> {
         let (_, contents) = self.iter().find(|(known, _)| known.as_ref() == path).ok_or(io::ErrorKind::NotFound)?;
         Ok(Box::new(contents.as_ref()))
     }
+}
+
+/// One spelling for all paths to a file: without `.`, or a `..` that undoes a folder.
+pub fn tidied(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components().filter(|&part| part != Component::CurDir) {
+        match (part, tidied.file_name()) {
+            (Component::ParentDir, Some(_)) => drop(tidied.pop()),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
 }
 
 /// Notes each path that is asked for, found or not, so that even a load that fails can be watched.

@@ -1,8 +1,9 @@
 //! Finding, decoding and keeping the rules files and tables that an analysis names.
 
 use std::{
+    borrow::Cow,
     io::{self, Read},
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Files, Table,
-    files::{BuiltinFiles, builtin_names},
+    files::{BuiltinFiles, builtin_names, tidied},
     headings::explain_heading,
     layer::{Layer, RuleKeys, RulesFileId},
     settings::About,
@@ -78,16 +79,8 @@ impl Location {
         if self.is_builtin { Self::builtin(path).tidied() } else { Self::on_disk(path) }
     }
 
-    /// One spelling for all paths to a file: without `.`, or a `..` that undoes a folder.
     pub fn tidied(&self) -> Self {
-        let mut path = PathBuf::new();
-        for part in self.path.components().filter(|&part| part != Component::CurDir) {
-            match (part, path.file_name()) {
-                (Component::ParentDir, Some(_)) => drop(path.pop()),
-                _ => path.push(part),
-            }
-        }
-        Self { path, ..*self }
+        Self { path: tidied(&self.path), ..*self }
     }
 
     fn name(&self) -> String {
@@ -132,12 +125,7 @@ impl<'a> Loader<'a> {
             }
             Ok(_) => {}
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed || text.contains('\0') {
-            return Err(fault(Kind::Unreadable, format!("`{name}` is not UTF-8 text"))
-                .fix("in a spreadsheet, choose Save As and then \"CSV UTF-8\"")
-                .fix("in a text editor, choose Save As and set the encoding to UTF-8"));
-        }
+        let text = decode(&name, &bytes).map_err(|fault| named.into_iter().fold(fault, Diagnostic::at))?;
         Ok(Some(source_of(name, &text, location.is_builtin)))
     }
 
@@ -250,6 +238,17 @@ pub(super) fn in_loading_order(files: &RulesFiles, listed: impl Iterator<Item = 
     let mut seen = vec![false; files.len()];
     let all = listed.flat_map(|file| &files[file].with_bases).copied();
     all.filter(|&file| !std::mem::replace(&mut seen[file.index()], true)).collect()
+}
+
+/// The text of a file that has this `name`.
+pub fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed || text.contains('\0') {
+        return Err(Diagnostic::new(Kind::Unreadable, format!("`{name}` is not UTF-8 text"))
+            .fix("in a spreadsheet, choose Save As and then \"CSV UTF-8\"")
+            .fix("in a text editor, choose Save As and set the encoding to UTF-8"));
+    }
+    Ok(text)
 }
 
 /// A source with plain line ends, so that nothing later need know of the others.

@@ -13,6 +13,7 @@ mod program;
 mod random;
 mod recent;
 mod runner;
+mod shift;
 mod simulation;
 mod tally;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use assume::Assumptions;
 use lanes::Cpu;
 pub use random::{Seed, Thrower};
 use runner::Runner;
+pub use shift::{Duty, Shift};
 pub use simulation::Simulation;
 use tally::Tallied;
 
@@ -51,11 +53,28 @@ pub enum Effort {
     Precision(f64),
 }
 
+impl Effort {
+    fn first_trials(self) -> u64 {
+        match self {
+            Self::Trials(trials) => trials,
+            Self::Precision(_) => PILOT_TRIALS,
+        }
+    }
+}
+
 /// Simulates a model on the current rayon pool. It fails once cancelled.
 ///
 /// `progress` hears, from any thread, each further share of the work that is done; the shares add up to 1.
 pub fn run(model: &Model, sampling: &Sampling, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Simulation> {
     run_with(model, sampling, Assumptions::default(), Cpu::detect(), cancel, progress)
+}
+
+/// Like [`run`], on one thread, as one of several workers.
+pub fn run_in_shift(model: &Model, sampling: &Sampling, shift: &Shift, cancel: &Cancel) -> Result<Simulation> {
+    let runner = start(model, sampling, Assumptions::default(), Cpu::detect())?;
+    in_rounds(model, sampling, &|_| (), |so_far, trials, seed, _| {
+        runner.run_in_shift(so_far, trials, seed, shift, cancel)
+    })
 }
 
 fn run_with(
@@ -66,18 +85,30 @@ fn run_with(
     cancel: &Cancel,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Simulation> {
+    let runner = start(model, sampling, assumptions, cpu)?;
+    in_rounds(model, sampling, progress, |so_far, trials, seed, share| {
+        runner.run(so_far, trials, seed, cancel, &|done| progress(share * done as f64 / trials as f64))
+    })
+}
+
+fn start<'a>(model: &'a Model, sampling: &Sampling, assumptions: Assumptions, cpu: Cpu) -> Result<Runner<'a>> {
     if cost::worst_step(model) > lockstep::SUSPICIOUS_WORK {
         interpret(model, &mut Thrower::new(sampling.seed))?;
     }
-    let first = match sampling.effort {
-        Effort::Trials(trials) => trials,
-        Effort::Precision(_) => PILOT_TRIALS,
-    };
-    let runner = Runner::new(model, assumptions, cpu, first);
+    Ok(Runner::new(model, assumptions, cpu, sampling.effort.first_trials()))
+}
+
+/// Has `add` add trials, with a seed and a share of the progress, until there are enough.
+fn in_rounds(
+    model: &Model,
+    sampling: &Sampling,
+    progress: &(dyn Fn(f64) + Sync),
+    add: impl Fn(Tallied, u64, Seed, f64) -> Result<Tallied>,
+) -> Result<Simulation> {
+    let first = sampling.effort.first_trials();
     let extend = |so_far: Tallied, trials: u64, share: f64| {
         let seed = sampling.seed.with(so_far.trials);
-        let tallied =
-            runner.run(so_far, trials, seed, cancel, &|done| progress(share * done as f64 / trials as f64))?;
+        let tallied = add(so_far, trials, seed, share)?;
         Ok(Simulation::new(model, tallied))
     };
     let Effort::Precision(precision) = sampling.effort else { return extend(Tallied::new(model), first, 1.0) };

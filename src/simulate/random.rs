@@ -19,6 +19,10 @@ impl Seed {
         })
     }
 
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// An unrelated seed for each `part`.
     pub(super) fn with(self, part: u64) -> Self {
         Self(SplitMix64::seed_from_u64(self.0 ^ part).next_u64())

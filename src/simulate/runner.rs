@@ -22,6 +22,7 @@ use super::{
     program::Program,
     random::Seed,
     recent,
+    shift::Shift,
     tally::Tallied,
 };
 use crate::{cancel::Cancel, diagnostic::Result, model::Model};
@@ -84,12 +85,28 @@ impl<'a> Runner<'a> {
             }
         };
         if blocks > 1 {
-            (0..rayon::current_num_threads().min(blocks as usize)).into_par_iter().for_each(work);
+            (0..blocks.min(rayon::current_num_threads() as u64)).into_par_iter().for_each(work);
         } else {
             work(0);
         }
         cancel.check()?;
         merger.into_inner().expect("no thread has panicked").so_far
+    }
+
+    /// Like [`Self::run`], with the blocks that are this worker's to run.
+    pub fn run_in_shift(
+        &self,
+        so_far: Tallied,
+        trials: u64,
+        seed: Seed,
+        shift: &Shift,
+        cancel: &Cancel,
+    ) -> Result<Tallied> {
+        let size = cost::block(self.model, trials);
+        shift.merge(so_far, self.model, (seed, trials, trials.div_ceil(size)), cancel, &|number| {
+            let outcome = self.block(size.min(trials - number * size), seed.with(number), &|| cancel.is_cancelled());
+            outcome.unwrap_or_else(|| Err(Cancel::fault()))
+        })
     }
 
     /// Runs a block, again if need be, until no guess is wrong. `None` if it was abandoned.

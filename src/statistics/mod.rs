@@ -16,7 +16,7 @@ const TAIL: f64 = 0.025;
 const Z: f64 = 1.959_963_984_540_054;
 
 /// How often something happened, out of the trials in which it could have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Count {
     pub hits: u64,
     pub of: u64,
@@ -43,7 +43,7 @@ pub struct Summary {
 }
 
 /// A simulated figure and its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Estimate {
     /// What the trials came to.
     pub value: f64,

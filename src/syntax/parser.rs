@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
         }
         self.nesting += 1;
         // An unoptimised build needs more stack for the deepest expression than a thread has by default.
-        let parsed = stacker::maybe_grow(128 << 10, 1 << 20, || self.subtree(parse));
+        let parsed = crate::stack::with_room(|| self.subtree(parse));
         self.nesting -= 1;
         parsed
     }

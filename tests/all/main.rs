@@ -39,6 +39,7 @@ mod run;
 mod schema;
 mod shared_rolls;
 mod simulation;
+mod split;
 mod tables;
 mod watch;
 mod wrong;

@@ -1,26 +1,19 @@
 // Chromium on the built page, opened from the disk as a user opens it.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, type TestContext } from "node:test";
 import { pathToFileURL } from "node:url";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { launch } from "../tools/chromium.ts";
 import { inRepository } from "../tools/repository.ts";
 
 export const PAGE = pathToFileURL(process.env.ODDSMITH_PAGE ?? inRepository("target/web/oddsmith.html")).href;
 
 /** Only a guard against hangs. */
 const TIMEOUT_MS = 90_000;
-
-export function launch(): Promise<Browser> {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert(executablePath, "these tests need `chromium` on the PATH");
-  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--no-first-run", ...quiet] });
-}
 
 let shared: Promise<Browser> | undefined;
 after(async () => (await shared)?.close());

@@ -12,7 +12,7 @@ use wording::Style;
 use super::{
     Status,
     arguments::{Check, Job},
-    attachments,
+    edits::edits,
     output::{Gallery, Output},
     refuser,
     sources::{self, AnalysisFile},
@@ -64,7 +64,7 @@ fn check_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<(Verdi
     let analysis = source.compile()?;
     let folder = output.open(source)?;
     let saved = folder.attachments()?;
-    let edits = (!saved.is_empty()).then(|| attachments::edits(&saved, &source.attachments));
+    let edits = (!saved.is_empty()).then(|| edits(&saved, &source.attachments));
     // A page is as good as new if only remarks differ.
     let carried = if edits.as_ref().is_some_and(Vec::is_empty) { &saved } else { &source.attachments };
     let (_, report) = source.run(&analysis, job, carried)?;

@@ -2,6 +2,8 @@
 
 use std::io::Cursor;
 
+use crate::project::lines;
+
 /// Whether the files differ in nothing but their line ends, or in how the same pixels were compressed.
 pub fn are_alike(one: &[u8], other: &[u8]) -> bool {
     if one == other {
@@ -11,20 +13,6 @@ pub fn are_alike(one: &[u8], other: &[u8]) -> bool {
         (None, None) => lines(one).eq(lines(other)),
         (one, other) => one == other,
     }
-}
-
-/// A checksum that stays the same if git changes the line ends.
-pub fn fingerprint(bytes: &[u8]) -> u32 {
-    let mut sum = crc32fast::Hasher::new();
-    for line in lines(bytes) {
-        sum.update(line);
-        sum.update(b"\n");
-    }
-    sum.finalize()
-}
-
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line))
 }
 
 /// The width of a PNG, and each pixel's red, green, blue and opacity.

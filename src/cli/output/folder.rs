@@ -13,10 +13,11 @@ use std::{
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use super::{content, manifest::Manifest, origin::Origin};
+use super::content;
 use crate::{
     cli::disk::{self, NewFolders, OrFault},
     diagnostic::{Diagnostic, Kind, Result},
+    project::{Manifest, Origin},
     report::{File, PAGE_FILE, SavedPage, attachments::Attachment},
 };
 

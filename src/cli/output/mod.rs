@@ -2,7 +2,6 @@
 
 mod content;
 mod folder;
-mod manifest;
 mod origin;
 mod owner;
 
@@ -13,16 +12,17 @@ use std::{
 };
 
 pub use folder::{Folder, Staged, Standing};
-use origin::{Origin, Origins};
+use origin::Origins;
 pub use owner::Rival;
 
 use super::{
-    attachments,
     disk::{self, NewFolders, OrFault},
+    edits::edits,
     sources::AnalysisFile,
 };
 use crate::{
     diagnostic::Result,
+    project::{Manifest, Origin},
     report::{self, CHANGES_FILE, Charts, File, PAGE_DATA_FILE, PAGE_FILE, SavedPage},
 };
 
@@ -161,7 +161,7 @@ impl<'a> Output<'a> {
     fn folders(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Folder>> {
         let mut paths = if self.root.is_dir() { disk::entries(self.root)? } else { Vec::new() };
         paths.retain(|path| wanted(&path.file_name().unwrap_or_default().to_string_lossy()));
-        let is_ours = |path: &PathBuf| !path.is_symlink() && path.join(manifest::Manifest::NAME).is_file();
+        let is_ours = |path: &PathBuf| !path.is_symlink() && path.join(Manifest::NAME).is_file();
         paths.into_iter().filter(is_ours).map(Folder::open).collect()
     }
 }
@@ -184,7 +184,7 @@ fn with_pictures(
     let mut files: Vec<_> = files.iter().filter(|file| !is_page(&file.name)).cloned().collect();
     let figures_hold = folder.standings(&files)?.iter().all(|standing| matches!(standing, Standing::Alike(_)));
     let was_changed = folder.left_over(&files)?.iter().any(|name| name == CHANGES_FILE);
-    if !figures_hold || was_changed || !attachments::edits(&folder.attachments()?, &source.attachments).is_empty() {
+    if !figures_hold || was_changed || !edits(&folder.attachments()?, &source.attachments).is_empty() {
         return Ok(None);
     }
     for name in pictures.iter().map(String::as_str).chain([PAGE_FILE, PAGE_DATA_FILE]) {

@@ -10,14 +10,10 @@ use std::{
     path::{self, Component, Path, PathBuf},
 };
 
-use crate::cli::{arguments::ANALYSES_FOLDER, disk, sources};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Route(String),
-    /// Format 1: a path from the folder that holds the output folder, or from whichever was then the current one.
-    Loose(String),
-}
+use crate::{
+    cli::{disk, sources},
+    project::{ANALYSES_FOLDER, Origin},
+};
 
 impl Origin {
     /// Its folder and its file.
@@ -27,7 +23,7 @@ impl Origin {
     }
 
     /// Whether the analysis has its output in a folder of this name, rather than the folder being someone's copy.
-    pub fn gives_its_name_to(&self, folder: &Path) -> bool {
+    pub(super) fn gives_its_name_to(&self, folder: &Path) -> bool {
         let (file, name) = (self.parts().1, folder.file_name().unwrap_or_default().to_string_lossy());
         sources::stem(file.as_ref()) == name || file == veiled(format!("{name}.toml").as_ref())
     }

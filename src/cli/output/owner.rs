@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    Folder,
-    origin::{Origin, Origins},
-};
+use super::{Folder, origin::Origins};
 use crate::{
-    cli::{attachments, disk, sources::AnalysisFile},
+    cli::{disk, edits::edits, sources::AnalysisFile},
     diagnostic::{Diagnostic, Kind, Result},
+    project::Origin,
 };
 
 /// Another analysis, whose output a folder holds.
@@ -38,7 +36,7 @@ fn has_moved(folder: &Folder, source: &AnalysisFile) -> Result<bool> {
     // A page of format 1 carries only the analysis itself.
     let is_complete = matches!(folder.manifest.origin, Some(Origin::Route(_)));
     let own = if is_complete { &source.attachments[..] } else { source.attachments.get(..1).unwrap_or_default() };
-    Ok(!saved.is_empty() && attachments::edits(&saved, own).is_empty())
+    Ok(!saved.is_empty() && edits(&saved, own).is_empty())
 }
 
 impl Rival {

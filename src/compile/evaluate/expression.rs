@@ -22,12 +22,10 @@ const MOST_OPEN_BLOCKS: usize = 6 * limits::DEPTH;
 
 impl Evaluator<'_> {
     pub fn value(&mut self, cx: Context, expr: &Expr) -> Result<Value> {
-        const STACK_NEEDED: usize = 256 << 10;
-        const STACK_GROWTH: usize = 4 << 20;
         self.expressions_visited += 1;
         self.check_size(cx, &expr.span)?;
         let from = self.slips.trace.end();
-        let value = stacker::maybe_grow(STACK_NEEDED, STACK_GROWTH, || self.by_form(cx, expr))?;
+        let value = crate::stack::with_room(|| self.by_form(cx, expr))?;
         if cx.moment == Moment::End && cx.visit.is_none() {
             self.slips.trace.note_if_rolled_in_place(expr, from);
         }

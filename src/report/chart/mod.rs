@@ -49,6 +49,8 @@ use crate::{
 const WIDE: [f64; 2] = [720.0, 600.0];
 const PHONE: [f64; 2] = [360.0, 390.0];
 
+const HAS_PNG: bool = cfg!(any(feature = "png", feature = "browser"));
+
 /// A finished chart.
 #[derive(Serialize, Deserialize)]
 pub struct Drawing {
@@ -75,7 +77,7 @@ pub struct Narrow {
 
 impl Drawing {
     /// The endings of the formats that it comes in.
-    pub const FORMATS: &[&str] = if cfg!(feature = "png") { &["png", "svg"] } else { &["svg"] };
+    pub const FORMATS: &[&str] = if HAS_PNG { &["png", "svg"] } else { &["svg"] };
 
     /// The file of its wide layout, in one of those formats.
     pub fn file(&self, format: &str) -> File {
@@ -98,7 +100,7 @@ impl Drawing {
 
 #[cfg_attr(not(feature = "png"), expect(unused_variables))]
 fn file(name: &str, svg: &str, size: [u32; 2], format: &str) -> File {
-    let bytes = match format {
+    let bytes: Vec<u8> = match format {
         #[cfg(feature = "png")]
         "png" => raster::png(svg, size),
         _ => svg.into(),
@@ -112,6 +114,6 @@ pub fn draw(figures: &Figures, plan: &ChartPlan, about: &About) -> Result<Drawin
     let (shown, height) = plan.look.size.map_or((WIDE[0], None), |size| (size[0].into(), Some(size[1].into())));
     let (svg, size) = Sheet { width: WIDE[1].min(shown), shown, height, is_narrow: false }.draw(&content, &captions);
     let narrow = Sheet { width: PHONE[1], shown: PHONE[0], height: None, is_narrow: true }.draw(&content, &captions);
-    let narrow = Narrow { svg: narrow.0, size: narrow.1, has_png: plan.look.has_narrow_png && cfg!(feature = "png") };
+    let narrow = Narrow { svg: narrow.0, size: narrow.1, has_png: plan.look.has_narrow_png && HAS_PNG };
     Ok(Drawing { name: plan.name.clone(), svg, size, alt: captions.alt, narrow: Some(narrow) })
 }

@@ -18,7 +18,11 @@ use unicode_width::UnicodeWidthChar;
 use crate::report::escape;
 
 /// The regular and the bold face.
+#[cfg(any(feature = "png", not(feature = "browser")))]
 pub const FACES: [fn() -> &'static [u8]; 2] = [dejavu::sans_condensed::regular, dejavu::sans_condensed::bold];
+#[cfg(all(feature = "browser", not(feature = "png")))]
+const FACES: [fn() -> &'static [u8]; 2] =
+    [|| include_bytes!(concat!(env!("OUT_DIR"), "/regular")), || include_bytes!(concat!(env!("OUT_DIR"), "/bold"))];
 pub const FAMILY: &str = "DejaVu Sans Condensed";
 
 /// The font's units in an em.

@@ -22,28 +22,28 @@ pub const PAGE_DATA_FILE: &str = "index.json";
 /// What an analysis's page shows. Every later version must be able to read what this one saves.
 #[derive(Serialize, Deserialize)]
 pub struct Page {
-    pub(super) title: String,
+    pub title: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) subject: Option<String>,
-    paragraphs: Vec<String>,
-    source: Option<String>,
+    pub paragraphs: Vec<String>,
+    pub source: Option<String>,
     pub(super) failures: Vec<String>,
-    pub(super) charts: Vec<Drawing>,
-    tables: Vec<ShownTable>,
+    pub charts: Vec<Drawing>,
+    pub tables: Vec<ShownTable>,
     /// Best play in words, under its heading; empty if there are no choices.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    play: Vec<String>,
+    pub play: Vec<String>,
     pub(super) attachments: Vec<Attachment>,
 }
 
 /// As much of a table as a page shows.
 #[derive(Serialize, Deserialize)]
 pub struct ShownTable {
-    table: TextTable,
+    pub table: TextTable,
     /// Its Markdown and BBCode, unless it is cut short.
     copies: Option<[String; 2]>,
     /// Whether it lists the differences from a published table.
-    is_comparison: bool,
+    pub is_comparison: bool,
 }
 
 impl ShownTable {

@@ -7,8 +7,13 @@ use super::{
 use crate::{
     derived::{Amount, Figures},
     diagnostic::{Diagnostic, Kind, Result},
-    presentation::{Plan, Show},
-    report::{About, Csv, File, chart, grid::Outcomes, number},
+    presentation::{Plan, Show, Theme},
+    report::{
+        About, Csv,
+        chart::{self, Drawing},
+        grid::Outcomes,
+        number,
+    },
     results::{Axis, FIGURE, Outline, Results, Roll},
 };
 
@@ -46,8 +51,8 @@ fn label<'a>(roll: &'a Roll, axis: &str) -> &'a str {
     roll.case.iter().find(|(own, _)| own == axis).map_or("", |(_, label)| label)
 }
 
-/// The fitting chart of one or more rolls, as `png` or `svg`. With nothing to `show`, that of a number is of its mean.
-pub fn chart(rolls: &[Roll], show: Option<Show>, format: &str) -> Result<File> {
+/// The fitting chart of one or more rolls. With nothing to `show`, that of a number is of its mean.
+pub fn chart(rolls: &[Roll], show: Option<Show>, theme: Theme) -> Result<Drawing> {
     let measures = &rolls[0].results.outline.measures;
     let scales = |roll: &Roll| {
         Vec::from_iter(roll.results.outline.measures.iter().map(|it| (it.name.clone(), it.kind.is_percentage())))
@@ -91,8 +96,9 @@ pub fn chart(rolls: &[Roll], show: Option<Show>, format: &str) -> Result<File> {
     let plan = Plan::fitting(&results.outline);
     let mut chart = plan.charts[0].clone();
     chart.view.show = chart.view.show.map(|usual| show.unwrap_or(usual));
+    chart.look.theme = theme;
     // The title names what was rolled.
     chart.wording.subtitle = Some(String::new());
     let about = About { title: Some(&title), ..About::default() };
-    Ok(chart::draw(&Figures::measured(&results, &plan), &chart, &about)?.file(format))
+    chart::draw(&Figures::measured(&results, &plan), &chart, &about)
 }

@@ -2,9 +2,11 @@
 
 mod figures;
 mod files;
+mod section;
 mod text;
 
 pub use files::{chart, csv};
+pub use section::{Listing, Section};
 pub use text::sections;
 
 use crate::results::{Axis, Roll};

@@ -1,15 +1,16 @@
-//! Rolls in the terminal: each in full, or many in tables.
+//! Rolls in words and tables: each in full, or many in tables.
 
 use super::{
     axes, by_expression,
     figures::{SHOWS, SUMMARY, chance, chance_of, figure, percent, short_fraction, summary},
+    section::{Listing, Section},
 };
 use crate::{
     presentation::{Show, spaced},
     report::{
         escape,
         grid::{Bucket, MOST_OUTCOMES, Outcomes, Purpose},
-        number, table, words,
+        number, words,
     },
     results::{FIGURE, Fraction, Roll},
 };
@@ -17,25 +18,26 @@ use crate::{
 /// The most cases that stand side by side, as columns.
 const MOST_COLUMNS: usize = 12;
 
-/// Each heading, and the text under it. With nothing to `show` of each outcome, every roll is one line of a table.
-pub fn sections(rolls: &[Roll], show: Option<Show>) -> Vec<(String, String)> {
+/// With nothing to `show` of each outcome, every roll is one line of a table.
+pub fn sections(rolls: &[Roll], show: Option<Show>) -> Vec<Section> {
     let (swept, single): (Vec<_>, Vec<_>) = by_expression(rolls).partition(|cases| !cases[0].case.is_empty());
     let single: Vec<_> = single.into_iter().flatten().collect();
     let is_in_full = |roll: &Roll| show.is_some() || is_words(roll);
-    let accounts = single.iter().filter(|roll| is_in_full(roll)).map(|roll| (roll.expression.clone(), account(roll)));
+    let accounts = single.iter().filter(|roll| is_in_full(roll)).map(|roll| account(roll));
+    let side_by_side = |tables| Section { heading: "Side by side".into(), sentences: String::new(), tables };
     let mut sections: Vec<_> = accounts.collect();
     sections.push(match show {
-        Some(_) => ("Side by side".into(), comparison(&single, 2, show)),
+        Some(_) => side_by_side(comparison(&single, 2, show)),
         None if single.iter().all(|roll| is_words(roll)) => Default::default(),
-        None => ("Summary".into(), format!("{}\n{}", method(&single), comparison(&single, 1, None))),
+        None => Section { heading: "Summary".into(), sentences: method(&single), tables: comparison(&single, 1, None) },
     });
-    sections.extend(swept.iter().map(|cases| (cases[0].expression.clone(), sweep(cases, show))));
+    sections.extend(swept.iter().map(|cases| sweep(cases, show)));
     for alike in swept.chunk_by(|one, other| one[0].case == other[0].case && is_words(&one[0]) == is_words(&other[0])) {
         if alike.len() > 1 && !is_words(&alike[0][0]) {
-            sections.push(("Side by side".into(), sweeps_compared(alike)));
+            sections.push(side_by_side(vec![sweeps_compared(alike)]));
         }
     }
-    sections.retain(|(_, text)| !text.is_empty());
+    sections.retain(|section| !section.sentences.is_empty() || !section.tables.is_empty());
     sections
 }
 
@@ -57,8 +59,14 @@ fn method(rolls: &[&Roll]) -> String {
     format!("{which} by simulation, from {}; ± is the 95% interval.\n", number::counted(each, "trial"))
 }
 
-/// Everything about one roll, but for its heading.
-fn account(roll: &Roll) -> String {
+/// Everything about one roll.
+fn account(roll: &Roll) -> Section {
+    let has_outcomes = roll.answer("chance").or(roll.answer(FIGURE)).is_none() && !roll.outcomes().figures.is_empty();
+    let tables = has_outcomes.then(|| histogram(roll)).into_iter().collect();
+    Section { heading: roll.expression.clone(), sentences: sentences(roll), tables }
+}
+
+fn sentences(roll: &Roll) -> String {
     let mut text = reading(roll);
     if roll.answer(FIGURE).is_some_and(|answer| answer.figures.is_empty()) {
         let divisor = if roll.simulated_trials().is_some() { "what the trials cannot tell from 0" } else { "0" };
@@ -80,12 +88,11 @@ fn account(roll: &Roll) -> String {
     text.extend(figure(roll).map(|figure| format!("It comes to {figure}.\n")));
     text += method(&[roll]).trim_end();
     text.extend(short_fraction(roll).map(|(name, fraction)| format!(" The {name} is {fraction}.")));
-    text.push('\n');
-    if roll.answer("chance").or(roll.answer(FIGURE)).is_some() { text } else { text + "\n" + &histogram(roll) }
+    text + "\n"
 }
 
 /// Figures in one table, conditions in another, and numbers in others, if there are at least `fewest`.
-fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> String {
+fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> Vec<Listing> {
     let (conditions, chances): (Vec<_>, Vec<_>) =
         rolls.iter().filter_map(|&roll| Some((roll, row([&roll.expression], chance(roll)?)))).unzip();
     let (numbers, summaries): (Vec<_>, Vec<_>) =
@@ -103,17 +110,17 @@ fn comparison(rolls: &[&Roll], fewest: usize, show: Option<Show>) -> String {
         tables.push(with_fractions(row([""], SUMMARY), summaries, &numbers));
         tables.extend(show.map(|show| outcomes_compared(&numbers, |roll| roll.expression.clone(), show)));
     }
-    tables.join("\n")
+    tables
 }
 
 /// One expression, with a line for each of its cases.
-fn sweep(cases: &[Roll], show: Option<Show>) -> String {
+fn sweep(cases: &[Roll], show: Option<Show>) -> Section {
     let (first, all) = (&cases[0], Vec::from_iter(cases));
     let lines = |header: &[&str], figures: &dyn Fn(&Roll) -> Vec<String>| {
         let line = |roll: &Roll| row(labels(&roll.case), figures(roll));
         with_fractions(row(names(&first.case), header), cases.iter().map(line).collect(), &all)
     };
-    let mut tables = vec![reading(first) + &method(&all)];
+    let mut tables = Vec::new();
     if first.answer("chance").is_some() {
         let chances = |roll: &Roll| chance(roll).into_iter().flatten().collect();
         tables.push(two_way(cases).unwrap_or_else(|| lines(&["chance", ""], &chances)));
@@ -127,40 +134,45 @@ fn sweep(cases: &[Roll], show: Option<Show>) -> String {
             show.filter(|_| cases.len() <= MOST_COLUMNS && cases.iter().any(|it| !it.outcomes().figures.is_empty()));
         tables.extend(show.map(|show| outcomes_compared(&all, Roll::case_name, show)));
     }
-    tables.join("\n")
+    Section { heading: first.expression.clone(), sentences: reading(first) + &method(&all), tables }
 }
 
 /// A table with a line for each of `rolls`, and a last column for their fractions if any is short.
-fn with_fractions(mut header: Vec<String>, mut lines: Vec<Vec<String>>, rolls: &[&Roll]) -> String {
+fn with_fractions(mut header: Vec<String>, mut lines: Vec<Vec<String>>, rolls: &[&Roll]) -> Listing {
     let fractions: Vec<_> = rolls.iter().map(|roll| short_fraction(roll)).collect();
     if let Some((name, _)) = fractions.iter().flatten().next() {
         header.push(format!("exact {name}"));
         let texts = fractions.iter().map(|found| found.map(|(_, fraction)| fraction.to_string()).unwrap_or_default());
         lines.iter_mut().zip(texts).for_each(|(line, text)| line.push(text));
     }
-    aligned(header, lines)
+    Listing::new(header, rolls[0].case.len().max(1), lines)
 }
 
 /// The chances or figures with the last axis across the top, if there are several axes and that one is short.
-fn two_way(cases: &[Roll]) -> Option<String> {
+fn two_way(cases: &[Roll]) -> Option<Listing> {
     let axes = axes(cases);
     let (across, down) =
         axes.split_last().filter(|(last, rest)| !rest.is_empty() && last.labels.len() <= MOST_COLUMNS)?;
     let columns = across.labels.iter().map(|label| format!("{}={label}", across.name));
     let line = |rolls: &[Roll]| row(labels(&rolls[0].case[..down.len()]), rolls.iter().map(headline));
     let header = row(down.iter().map(|axis| &axis.name), columns);
-    Some(aligned(header, cases.chunks(across.labels.len()).map(line).collect()))
+    Some(Listing::new(header, down.len(), cases.chunks(across.labels.len()).map(line).collect()))
 }
 
 /// A column for each of several expressions that have the same cases.
-fn sweeps_compared(sweeps: &[&[Roll]]) -> String {
+fn sweeps_compared(sweeps: &[&[Roll]]) -> Listing {
     let title = |cases: &&[Roll]| match &cases[0] {
         roll if roll.answer("mean").is_some() => format!("mean({})", roll.expression),
         roll => roll.expression.clone(),
     };
     let line =
         |(case, roll): (usize, &Roll)| row(labels(&roll.case), sweeps.iter().map(|cases| headline(&cases[case])));
-    aligned(row(names(&sweeps[0][0].case), sweeps.iter().map(title)), sweeps[0].iter().enumerate().map(line).collect())
+    let case = &sweeps[0][0].case;
+    Listing::new(
+        row(names(case), sweeps.iter().map(title)),
+        case.len(),
+        sweeps[0].iter().enumerate().map(line).collect(),
+    )
 }
 
 /// A roll's chance, mean or figure.
@@ -170,13 +182,13 @@ fn headline(roll: &Roll) -> String {
 }
 
 /// A column for each roll, and a line for each outcome.
-fn outcomes_compared(rolls: &[&Roll], name: impl Fn(&Roll) -> String, show: Show) -> String {
+fn outcomes_compared(rolls: &[&Roll], name: impl Fn(&Roll) -> String, show: Show) -> Listing {
     let (outcomes, buckets) = lined_up(rolls);
     let line = |bucket: &Bucket| {
         let chances = (0..rolls.len()).map(|place| chance_of(&outcomes, place, bucket, show));
         row([&bucket.label], chances.map(|chance| if chance > 0.0 { percent(chance) } else { "-".into() }))
     };
-    aligned(row([words::shown(show)], rolls.iter().map(|roll| name(roll))), buckets.iter().map(line).collect())
+    Listing::new(row([words::shown(show)], rolls.iter().map(|roll| name(roll))), 1, buckets.iter().map(line).collect())
 }
 
 /// The rolls' outcomes, and the rows that a table of them has.
@@ -186,8 +198,7 @@ fn lined_up(rolls: &[&Roll]) -> (Outcomes, Vec<Bucket>) {
     (outcomes, buckets)
 }
 
-fn histogram(roll: &Roll) -> String {
-    const HALF_BLOCKS: f64 = 80.0;
+fn histogram(roll: &Roll) -> Listing {
     let (outcomes, buckets) = lined_up(&[roll]);
     // Words have no order to be at least or at most in.
     let shows = if roll.answer("mean").is_some() { &SHOWS[..] } else { &SHOWS[..1] };
@@ -202,13 +213,9 @@ fn histogram(roll: &Roll) -> String {
         header.insert(1, "fraction".into());
         lines.iter_mut().zip(fractions).for_each(|(line, fraction)| line.insert(1, fraction.to_string()));
     }
-    let table = aligned(header, lines);
     let heights = buckets.iter().map(|bucket| chance_of(&outcomes, 0, bucket, Show::Exactly));
     let tallest = heights.clone().fold(0.0, f64::max);
-    let halves = heights.map(|height| (height / tallest * HALF_BLOCKS).round() as usize);
-    // Every console font has these two blocks.
-    let bars = [0].into_iter().chain(halves).map(|halves| "█".repeat(halves / 2) + &"▌".repeat(halves % 2));
-    table.lines().zip(bars).map(|(line, bar)| format!("{line}  {bar}").trim_end().to_owned() + "\n").collect()
+    Listing { bars: heights.map(|height| height / tallest).collect(), ..Listing::new(header, 1, lines) }
 }
 
 fn names(case: &[(String, String)]) -> impl Iterator<Item = &String> {
@@ -222,11 +229,4 @@ fn labels(case: &[(String, String)]) -> impl Iterator<Item = &String> {
 fn row(labels: impl IntoIterator<Item: AsRef<str>>, figures: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
     let labels = labels.into_iter().map(|label| escape::plain(label.as_ref()).into_owned());
     labels.chain(figures.into_iter().map(|figure| escape::plain(figure.as_ref()).into_owned())).collect()
-}
-
-/// Columns aligned to the right, with no rules between them.
-fn aligned(header: Vec<String>, rows: Vec<Vec<String>>) -> String {
-    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
-    let widths: Vec<_> = table::widths(&rows).collect();
-    rows.iter().map(|row| format!("  {}\n", table::padded(row, &widths, 0).trim_end())).collect()
 }

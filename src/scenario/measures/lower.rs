@@ -102,7 +102,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
     }
 
     fn value(&mut self, expr: &'a Expr) -> Result<Lowered> {
-        stacker::maybe_grow(128 << 10, 1 << 20, || self.by_form(expr))
+        crate::stack::with_room(|| self.by_form(expr))
     }
 
     fn by_form(&mut self, expr: &'a Expr) -> Result<Lowered> {

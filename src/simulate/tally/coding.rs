@@ -9,7 +9,7 @@ use crate::{
 
 /// A value's code is `numerator * denominators.size() + denominator - denominators.low`. With one denominator, that is
 /// just the numerator.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Coding {
     pub denominators: Range,
 }

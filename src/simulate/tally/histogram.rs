@@ -15,7 +15,7 @@ use crate::{
     statistics::{Summary, to_float},
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Histogram {
     coding: Coding,
     /// The counts of neighbouring codes, from `first`.

@@ -14,13 +14,13 @@ use crate::{
 /// The sums that run side by side.
 const STRANDS: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Joint {
     /// By the places of the two measures, the earlier first.
     pairs: BTreeMap<[usize; 2], Pair>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Pair {
     /// Values are measured from here, so that a large mean does not drown a small spread.
     origins: [f64; 2],

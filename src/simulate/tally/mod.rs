@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// What some trials found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Tallied {
     pub trials: u64,
     /// The trials that the `limit` stopped.
@@ -52,7 +52,7 @@ impl Tallied {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Tally {
     Count(Count),
     Sums(Sums),

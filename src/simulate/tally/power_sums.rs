@@ -11,7 +11,7 @@ use crate::{
 /// The sums that run side by side.
 const STRANDS: usize = 4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct PowerSums {
     denominator: i64,
     /// Values are measured from here, near the first of them, so that a large mean does not drown a small spread.

@@ -9,7 +9,7 @@ use crate::{
     statistics::Summary,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Sums {
     denominator: i64,
     count: u64,

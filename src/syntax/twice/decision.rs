@@ -56,7 +56,7 @@ impl<'a> DecisionTree<'a> {
     /// `outer` is the `else` of the `if` whose `then` this is.
     fn add(&mut self, expr: &'a Expr, outer: Option<&Expr>) -> usize {
         let first = self.nodes.len();
-        let form = stacker::maybe_grow(64 << 10, 1 << 20, || match &expr.kind {
+        let form = crate::stack::with_room(|| match &expr.kind {
             ExprKind::Not(inner) => Form::Not(self.add(inner, None)),
             ExprKind::And(left, right) => Form::And(self.add(left, None), self.add(right, None)),
             ExprKind::Or(left, right) => Form::Or(self.add(left, None), self.add(right, None)),

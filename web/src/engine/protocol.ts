@@ -27,11 +27,11 @@ export interface Watch {
 }
 
 export interface RunOptions extends Watch {
-  /** For charts that name no theme of their own. */
+  /** For charts that would be light. */
   theme?: Theme;
   /** Hears the controls as soon as the analysis is read, even if the run then fails. */
   onControls?: (controls: Control[]) => void;
-  /** Hears reports from fewer trials, each sharper than the last. A quick run has none. */
+  /** Hears reports from fewer trials, each sharper than the last. */
   onRough?: (report: Report) => void;
 }
 
@@ -48,6 +48,11 @@ export interface StoryOptions extends Watch {
   seed?: string;
 }
 
+export interface FilesOptions extends Watch {
+  /** Makes a chart's PNG, at twice the size that its SVG states. */
+  rasterise: (svg: string) => Promise<Uint8Array<ArrayBuffer>>;
+}
+
 /** One file of the output folder. */
 export interface SavedFile {
   /** From the output folder, as in `my-rule/results.csv` and `index.html`. */
@@ -61,8 +66,8 @@ export interface Engine {
   roll(expressions: readonly string[], options?: RollOptions): Promise<Outcome<RollReport>>;
   /** `oddsmith run`. The same project in another theme is only drawn again. */
   run(project: Project, options?: RunOptions): Promise<Outcome<Report>>;
-  /** What `oddsmith run` saves, less the PNGs. It rolls no dice if the project has just been run. */
-  files(project: Project, options?: Watch): Promise<Outcome<SavedFile[]>>;
+  /** What `oddsmith run` saves. It rolls no dice if the project has just been run. */
+  files(project: Project, options: FilesOptions): Promise<Outcome<SavedFile[]>>;
   /** `oddsmith explain --rules`. */
   story(project: Project, options?: StoryOptions): Promise<Outcome<Story>>;
   /** What may be typed at `offset` in the file at `path`, which must be given as a string. */

@@ -4,7 +4,13 @@
 
 use std::{collections::BTreeSet, fmt, path::Path};
 
-use super::{content::fingerprint, origin::Origin};
+/// Where an analysis lies, seen from its output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Route(String),
+    /// Format 1: a path from the folder that holds the output folder, or from whichever was then the current one.
+    Loose(String),
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
@@ -57,4 +63,19 @@ impl fmt::Display for Manifest {
         }
         self.files.iter().try_for_each(|(name, print)| writeln!(f, "file {print:08x} {name}"))
     }
+}
+
+/// A checksum that stays the same if git changes the line ends.
+fn fingerprint(bytes: &[u8]) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    for line in lines(bytes) {
+        sum.update(line);
+        sum.update(b"\n");
+    }
+    sum.finalize()
+}
+
+/// Each line, without its ending.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line))
 }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use toml::Value;
 
-use super::built_in;
+use super::disk;
 use crate::{
-    cli::disk,
     document::Section,
     presentation::OutputKeys,
+    project::built_in,
     report::attachments::{Attachment, AttachmentKind},
 };
 
