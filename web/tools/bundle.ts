@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import { pageHtml } from "../src/page/html.ts";
-import { gatherExamples } from "./examples.ts";
+import { gatherExamples, gatherRulebook } from "./examples.ts";
 import { gatherLicences } from "./licences.ts";
 import { WEB } from "./repository.ts";
 
@@ -58,6 +58,7 @@ const html = pageHtml({
     shared: "",
     wasm: pack(readFileSync(wasm)),
     examples: pack(JSON.stringify(gatherExamples())),
+    rulebook: pack(JSON.stringify(gatherRulebook())),
     licences: pack(gatherLicences([...script.inputs, ...worker.inputs], notices)),
   },
 });

@@ -1,11 +1,23 @@
-// The page's examples, from analyses/ and the tutorial.
+// The page's examples and its list of built-in rules, from analyses/ and the tutorial.
 
 import { existsSync, readdirSync } from "node:fs";
 import { parse } from "smol-toml";
-import { type Example, TUTORIAL } from "../src/page/examples.ts";
+import { type BuiltinRules, type Example, TUTORIAL } from "../src/page/examples.ts";
 import { inRepository, readText } from "./repository.ts";
 
-export const gatherExamples = (): Example[] => [...tutorial(), ...gallery()];
+export const gatherExamples = (): Example[] => [
+  ...tutorial(),
+  ...gallery().sort((a, b) => a.subject.localeCompare(b.subject, "en")),
+];
+
+export const gatherRulebook = (): BuiltinRules[] =>
+  readdirSync(inRepository("analyses/rules"))
+    .filter((file) => file.endsWith(".toml"))
+    .map((file) => ({
+      name: file.slice(0, -".toml".length),
+      title: String(parse(readText(`analyses/rules/${file}`)).title ?? ""),
+    }))
+    .sort((a, b) => a.name.localeCompare(b.name, "en"));
 
 function gallery(): Example[] {
   const paths = readdirSync(inRepository("analyses"), { recursive: true, encoding: "utf8" }).sort();

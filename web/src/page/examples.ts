@@ -1,4 +1,4 @@
-// The gallery's and the tutorial's analyses, as the bundler gathers them.
+// The gallery's and the tutorial's analyses, and the built-in rules, as the bundler gathers them.
 
 export interface Example {
   /** The name of its file. A tutorial's and the gallery's may be the same. */
@@ -10,6 +10,11 @@ export interface Example {
   files: Record<string, string>;
   /** Its first chart, as SVG. */
   picture?: string;
+}
+
+export interface BuiltinRules {
+  name: string;
+  title: string;
 }
 
 export const TUTORIAL = "The tutorial, step by step";

@@ -1,7 +1,7 @@
 // The page's one HTML file. The bundler writes it, and so does the page when it saves a copy of itself.
 
 /** Data that travels inside the file. `shared` is a link's fragment; the others are gzipped, in base64. */
-export const BLOCKS = ["shared", "wasm", "examples", "licences"] as const;
+export const BLOCKS = ["shared", "wasm", "examples", "rulebook", "licences"] as const;
 export type Block = (typeof BLOCKS)[number];
 
 export interface Parts {

@@ -4,6 +4,7 @@ import { useCallback, useState } from "preact/hooks";
 import type { Axis, Project, Story } from "../engine/protocol.ts";
 import { engine, PATIENCE_SECONDS } from "../page/engine.ts";
 import { clip, Preformatted } from "../widgets/bounded.tsx";
+import { Fold } from "../widgets/fold.tsx";
 import { Answer, Status } from "./answer.tsx";
 import { FaultView } from "./fault.tsx";
 import { type Question, useJob } from "./job.ts";
@@ -51,10 +52,9 @@ export function StoryView({ project, axes }: { project: Project; axes: Axis[] })
           <Preformatted text={story.story} />
           {story.failure && <FaultView fault={story.failure} />}
           <p class="small">That was seed {story.seed}.</p>
-          <details>
-            <summary>The rules in force</summary>
+          <Fold summary="The rules in force">
             <Preformatted text={story.rules} />
-          </details>
+          </Fold>
         </Answer>
       )}
     </div>

@@ -1,7 +1,8 @@
-import { useState } from "preact/hooks";
 import { unpackText } from "../page/contents.ts";
 import { addressOf } from "../page/route.ts";
+import { Fold } from "../widgets/fold.tsx";
 import { useSettled, useTitle } from "../widgets/hooks.ts";
+import { Rulebook } from "./rulebook.tsx";
 
 const DICE = [
   ["3d6 + 2", "three dice, added up, plus 2"],
@@ -39,7 +40,6 @@ const KEYS = [
 
 export function About() {
   useTitle("Help");
-  const [isOpen, setOpen] = useState(false);
   return (
     <div class="column">
       <h1>Help</h1>
@@ -58,10 +58,12 @@ export function About() {
       <Glossary entries={SECTIONS} />
       <h2>Keys in the editor</h2>
       <Glossary entries={KEYS} />
-      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>Licences</summary>
-        {isOpen && <Licences />}
-      </details>
+      <h2>Built-in rules</h2>
+      <p>Each shows what you can set and change, and then its own text.</p>
+      <Rulebook />
+      <Fold summary="Licences">
+        <Licences />
+      </Fold>
     </div>
   );
 }

@@ -14,6 +14,7 @@ import { Description, Findings } from "../results/report.tsx";
 import { StoryView } from "../results/story.tsx";
 import { TakeAway } from "../sharing/take-away.tsx";
 import { clip } from "../widgets/bounded.tsx";
+import { Fold } from "../widgets/fold.tsx";
 import { useSettled, useTitle } from "../widgets/hooks.ts";
 import { Wordmark } from "../widgets/masthead.tsx";
 
@@ -44,7 +45,6 @@ export function Reader({ fragment }: { fragment: string }) {
 
 function Shared({ shared }: { shared: Project }) {
   const [project, setProject] = useState(shared);
-  const [isTelling, setTelling] = useState(false);
   const analysis = useAnalysis(project, PATIENCE_SECONDS);
   const { job } = analysis;
   const report = job.value;
@@ -72,10 +72,9 @@ function Shared({ shared }: { shared: Project }) {
         </Answer>
       )}
       {report && (
-        <details onToggle={({ currentTarget }) => setTelling(currentTarget.open)}>
-          <summary>Follow one trial, die by die</summary>
-          {isTelling && <StoryView project={project} axes={report.axes} />}
-        </details>
+        <Fold summary="Follow one trial, die by die">
+          <StoryView project={project} axes={report.axes} />
+        </Fold>
       )}
       <div class="buttons">
         <button type="button" class="primary" onClick={() => goTo({ screen: "work", id: addWork(project, title) })}>
