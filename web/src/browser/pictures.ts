@@ -2,10 +2,10 @@
 
 import { type Bytes, toBase64, toBytes } from "./bytes.ts";
 
-export const svgAddress = (svg: string | Uint8Array) => `data:image/svg+xml;base64,${toBase64(toBytes(svg))}`;
+export const svgAddress = (svg: string) => `data:image/svg+xml;base64,${toBase64(toBytes(svg))}`;
 
 /** With twice as many pixels each way, as the command draws it. */
-export async function toPng(svg: string | Uint8Array): Promise<Bytes> {
+export async function toPng(svg: string): Promise<Bytes> {
   const image = Object.assign(new Image(), { src: svgAddress(svg) });
   await image.decode();
   const [width, height] = [2 * image.naturalWidth, 2 * image.naturalHeight];

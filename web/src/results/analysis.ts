@@ -17,7 +17,13 @@ export function useAnalysis(project: Project, seconds?: number): Analysis {
   const theme = useTheme();
   const [controls, setControls] = useState<Control[]>([]);
   const question = useCallback<Question<Report>>(
-    (watch) => engine.run(project, { ...watch, theme, onControls: setControls }),
+    ({ onEarly, ...watch }) =>
+      engine.run(project, {
+        ...watch,
+        theme,
+        onControls: setControls,
+        onRough: (report) => onEarly(report, report.isExact),
+      }),
     [project, theme],
   );
   const original = useCallback(async () => orThrow(await engine.run(project, { theme: "light" })), [project]);

@@ -3,13 +3,23 @@
 import type { ComponentChildren } from "preact";
 import type { Job } from "./job.ts";
 
+const WHILE_WORKING = {
+  stale: "Working…",
+  rough: "Rough figures, being sharpened…",
+  unconfirmed: "Exact figures, being confirmed by trials…",
+};
+
+const WHEN_CUT_SHORT = {
+  stale: "What is below is out of date.",
+  rough: "These figures are rough.",
+  unconfirmed: "These figures are not confirmed.",
+};
+
 function wordsFor({ phase, standing, value, fault }: Job<unknown>): string {
-  if (phase === "done") return "Up to date";
-  const isRough = standing === "rough";
-  if (phase === "working") return isRough ? "Rough figures, being sharpened…" : "Working…";
+  if (standing === "final") return "Up to date";
+  if (phase === "working") return WHILE_WORKING[standing];
   const cause = phase === "stopped" || fault?.kind === "heavy" ? "Stopped" : "There is a fault";
-  if (value === undefined) return cause;
-  return isRough ? `${cause}. These figures are rough.` : `${cause}. What is below is out of date.`;
+  return value === undefined ? cause : `${cause}. ${WHEN_CUT_SHORT[standing]}`;
 }
 
 export function Status({ job }: { job: Job<unknown> }) {

@@ -20,7 +20,7 @@ export function Controls({ controls, project, onChange }: Props) {
           <Field
             key={control.name}
             control={control}
-            value={set.get(control.name) ?? control.value}
+            value={set.get(control.name) ?? control.default}
             onChange={(value) => onChange({ ...project, set: { ...project.set, [control.name]: value } })}
           />
         )}
@@ -38,6 +38,18 @@ function Field({ control, value, onChange }: { control: Control; value: string; 
   const id = useId();
   const label = clip(control.label, 200);
   const take = ({ currentTarget }: { currentTarget: { value: string } }) => onChange(currentTarget.value);
+  if (control.kind === "yes_no") {
+    return (
+      <label class="yes-no">
+        <input
+          type="checkbox"
+          checked={value === "yes"}
+          onChange={(e) => onChange(e.currentTarget.checked ? "yes" : "no")}
+        />
+        {label}
+      </label>
+    );
+  }
   if (control.kind === "choice") {
     const options = [...new Set([...control.options.slice(0, MOST_OPTIONS), value])];
     return (

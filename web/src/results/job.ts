@@ -4,13 +4,13 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Fault, Outcome, Watch } from "../engine/protocol.ts";
 
 /** A new function means a new question. */
-export type Question<T> = (watch: Watch & { onRough: (value: T) => void }) => Promise<Outcome<T>>;
+export type Question<T> = (watch: Watch & { onEarly: (value: T, isExact: boolean) => void }) => Promise<Outcome<T>>;
 
 export interface Job<T> {
   /** The latest answer, which may be to an earlier question. */
   value?: T;
-  /** Whether `value` is for an earlier question, a first look at this one, or its final answer. */
-  standing: "stale" | "rough" | "final";
+  /** `stale` is for an earlier question. `unconfirmed` is solved exactly, but the trials have yet to check it. */
+  standing: "stale" | "rough" | "unconfirmed" | "final";
   phase: "working" | "done" | "failed" | "stopped";
   fault?: Fault;
   /** From 0 to 1. */
@@ -54,7 +54,7 @@ export function useJob<T>(question: Question<T>, seconds?: number): Job<T> {
           signal,
           seconds: run.seconds,
           onProgress: (progress) => update({ progress }),
-          onRough: (value) => update({ value, standing: "rough" }),
+          onEarly: (value, isExact) => update({ value, standing: isExact ? "unconfirmed" : "rough" }),
         });
         if (outcome.ok) update({ value: outcome.value, standing: "final", phase: "done" });
         else update({ fault: outcome.fault, phase: "failed" });

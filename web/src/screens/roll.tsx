@@ -2,14 +2,15 @@
 
 import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { download } from "../browser/download.ts";
-import type { RollReport, Show } from "../engine/protocol.ts";
+import type { RollReport, RollSection, Show } from "../engine/protocol.ts";
 import { engine, orThrow, PATIENCE_SECONDS } from "../page/engine.ts";
 import { addressOf, isOnDisk, publicAddress, rewriteAddress } from "../page/route.ts";
 import { Answer, Status } from "../results/answer.tsx";
 import { ChartView } from "../results/chart.tsx";
 import { FaultView } from "../results/fault.tsx";
 import { type Question, useJob } from "../results/job.ts";
-import { clip, Preformatted, Some } from "../widgets/bounded.tsx";
+import { TableView } from "../results/table.tsx";
+import { clip, Some } from "../widgets/bounded.tsx";
 import { Action, Copy } from "../widgets/buttons.tsx";
 import { useTheme, useTitle } from "../widgets/hooks.ts";
 
@@ -130,12 +131,7 @@ function Odds({ lines, link }: { lines: string[]; link: string }) {
         <Answer job={job}>
           {odds.chart && <ChartView chart={odds.chart} original={original} />}
           <Some items={odds.sections} step={12}>
-            {({ heading, text }) => (
-              <section>
-                <h2>{clip(heading)}</h2>
-                <Preformatted text={text} />
-              </section>
-            )}
+            {(section) => <Section section={section} />}
           </Some>
           <div class="buttons takeaway">
             <Action run={() => download("roll.csv", odds.csv)}>Download every figure (CSV)</Action>
@@ -144,5 +140,19 @@ function Odds({ lines, link }: { lines: string[]; link: string }) {
         </Answer>
       )}
     </>
+  );
+}
+
+function Section({ section: { heading, sentences, tables } }: { section: RollSection }) {
+  return (
+    <section>
+      {heading && <h2>{clip(heading)}</h2>}
+      {sentences.map((sentence) => (
+        <p key={sentence}>{clip(sentence)}</p>
+      ))}
+      {tables.map((table) => (
+        <TableView key={table.name} table={table} canTake />
+      ))}
+    </section>
   );
 }

@@ -1,6 +1,6 @@
 import { download } from "../browser/download.ts";
 import { toPng } from "../browser/pictures.ts";
-import type { Project, SavedFile } from "../engine/protocol.ts";
+import type { Project } from "../engine/protocol.ts";
 import { engine, orThrow } from "../page/engine.ts";
 import { toZip } from "../project/archive.ts";
 import type { Job } from "../results/job.ts";
@@ -11,16 +11,12 @@ import { Offer } from "./offer.tsx";
 export const downloadSources = (project: Project) => download(`${project.name}.zip`, toZip(project));
 
 async function downloadAll(project: Project) {
-  const output = orThrow(await engine.files(project));
-  const pictures: SavedFile[] = [];
-  for (const { path, bytes } of output.filter(({ path }) => /(?<!\.narrow)\.svg$/.test(path))) {
-    pictures.push({ path: path.replace(/svg$/, "png"), bytes: await toPng(bytes) });
-  }
-  download(`${project.name}.zip`, toZip(project, [...output, ...pictures]));
+  download(`${project.name}.zip`, toZip(project, orThrow(await engine.files(project, { rasterise: toPng }))));
 }
 
 async function downloadFigures(project: Project) {
-  const results = orThrow(await engine.files(project)).find(({ path }) => path.endsWith("/results.csv"));
+  const output = orThrow(await engine.files(project, { rasterise: async () => new Uint8Array() }));
+  const results = output.find(({ path }) => path.endsWith("/results.csv"));
   if (results) download("results.csv", results.bytes);
 }
 
