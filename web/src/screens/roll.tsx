@@ -2,7 +2,7 @@
 
 import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { download } from "../browser/download.ts";
-import type { RollReport, RollSection, Show } from "../engine/protocol.ts";
+import type { Chart, RollReport, Show } from "../engine/protocol.ts";
 import { engine, orThrow, PATIENCE_SECONDS } from "../page/engine.ts";
 import { addressOf, isOnDisk, publicAddress, rewriteAddress } from "../page/route.ts";
 import { Answer, Status } from "../results/answer.tsx";
@@ -115,7 +115,6 @@ function Odds({ lines, link }: { lines: string[]; link: string }) {
   const odds = job.value;
   return (
     <>
-      {job.fault && <FaultView fault={job.fault} lines={lines} />}
       <div class="above-chart">
         <Status job={job} />
         <fieldset class="segments" aria-label="The chance of each outcome">
@@ -127,32 +126,40 @@ function Odds({ lines, link }: { lines: string[]; link: string }) {
           ))}
         </fieldset>
       </div>
-      {odds && (
-        <Answer job={job}>
-          {odds.chart && <ChartView chart={odds.chart} original={original} />}
-          <Some items={odds.sections} step={12}>
-            {(section) => <Section section={section} />}
-          </Some>
-          <div class="buttons takeaway">
-            <Action run={() => download("roll.csv", odds.csv)}>Download every figure (CSV)</Action>
-            {!isOnDisk && <Copy text={link}>Copy a link</Copy>}
-          </div>
-        </Answer>
-      )}
+      <div class="overlaid">
+        {job.fault && <FaultView fault={job.fault} lines={lines} />}
+        {odds && (
+          <Answer job={job}>
+            <Rolls odds={odds} original={original} />
+            <div class="buttons takeaway">
+              <Action run={() => download("roll.csv", odds.csv)}>Download every figure (CSV)</Action>
+              {!isOnDisk && <Copy text={link}>Copy a link</Copy>}
+            </div>
+          </Answer>
+        )}
+      </div>
     </>
   );
 }
 
-function Section({ section: { heading, sentences, tables } }: { section: RollSection }) {
+function Rolls({ odds: { chart, sections }, original }: { odds: RollReport; original: () => Promise<Chart | null> }) {
+  // The summary of a single roll comes first, and the chart has its name.
+  const only = chart && sections.length === 1 ? sections[0] : undefined;
   return (
-    <section>
-      {heading && <h2>{clip(heading)}</h2>}
-      {sentences.map((sentence) => (
-        <p key={sentence}>{clip(sentence)}</p>
-      ))}
-      {tables.map((table) => (
-        <TableView key={table.name} table={table} canTake />
-      ))}
-    </section>
+    <>
+      {only && <p class="summary">{clip(only.sentences.join(" "))}</p>}
+      {chart && <ChartView chart={chart} original={original} />}
+      <Some items={sections} step={12}>
+        {({ heading, sentences, tables }) => (
+          <section>
+            {!only && heading && <h2>{clip(heading)}</h2>}
+            {!only && <p>{clip(sentences.join(" "))}</p>}
+            {tables.map((table) => (
+              <TableView key={table.name} table={table} canTake />
+            ))}
+          </section>
+        )}
+      </Some>
+    </>
   );
 }

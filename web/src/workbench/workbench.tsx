@@ -34,6 +34,7 @@ export function Workbench({ start }: { start: Start }) {
   const path = chosen && Object.hasOwn(project.files, chosen.path) ? chosen.path : analysisPath(project);
 
   const title = clip(report?.title ?? start.title, 200);
+  const isOnChart = !report || (report.paragraphs.length === 0 && report.charts[0]?.alt.includes(title));
   useTitle(title);
   useEffect(() => draft.entitle(title));
 
@@ -71,8 +72,8 @@ export function Workbench({ start }: { start: Start }) {
           <TakeAway project={project} analysis={analysis} />
         </div>
         <div class="sheet">
-          <h1>{title}</h1>
-          {report && view === "results" && <Description report={report} />}
+          <h1 class={isOnChart ? "unseen" : undefined}>{title}</h1>
+          {report && view === "results" && !isOnChart && <Description report={report} />}
           <Controls controls={analysis.controls} project={project} onChange={(changed) => change(() => changed)} />
           {view === "story" && <StoryView project={project} axes={report?.axes ?? []} />}
           {view === "results" && <Status job={job} />}
