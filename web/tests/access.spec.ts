@@ -23,7 +23,7 @@ test("the keyboard alone opens an example, edits it and shares it", async (t) =>
   await tabTo(page, editor(page));
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(d20(17));
-  await seeFigure(page, "20.00%");
+  await seeFigure(page, "20%");
 
   await tabTo(page, button(page, "Share"));
   await page.keyboard.press("Enter");

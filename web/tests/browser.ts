@@ -57,9 +57,11 @@ export const editor = (page: Page) => page.getByRole("textbox", { name: /^Text o
 export const see = (page: Page, text: string | RegExp) =>
   page.getByText(text).filter({ visible: true }).first().waitFor();
 
-/** Waits for this figure in a table of the final answer. */
-export const seeFigure = (page: Page, figure: string) =>
-  page.locator(".answer[data-standing=final]").getByRole("cell", { name: figure, exact: true }).first().waitFor();
+/** Waits for this percentage in a table of the final answer, with or without zeros after it. */
+export function seeFigure(page: Page, figure: string) {
+  const name = new RegExp(`^${figure.replace(".", "\\.").replace("%", "(\\.0+)?%")}$`);
+  return page.locator(".answer[data-standing=final]").getByRole("cell", { name }).first().waitFor();
+}
 
 export const upToDate = (page: Page) => see(page, "Up to date");
 

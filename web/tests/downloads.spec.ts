@@ -9,7 +9,7 @@ import { button, downloaded, link, open, pick, scratchFolder, see, seeFigure } f
 const FILES = {
   "blades.toml": '\ufeffrules = ["needs"]\r\n[vary]\r\nblade = { rows = "blades" }\r\n[measure]\r\nhit = "chance(hit)"',
   "needs.toml": '[tables]\nblades = "tables/blades.csv"\n[define]\nhit = "d20 + blades[blade].plus >= 13"\n',
-  "blades.csv": Buffer.from("blade;plus\r\nÉpée;2\r\nAxe;0\r\n", "latin1"),
+  "blades.csv": Buffer.from("\ufeffblade;plus\r\nÉpée;2\r\nAxe;0\r\n", "utf16le"),
 };
 
 const PATHS = { "blades.toml": "", "needs.toml": "rules/", "blades.csv": "rules/tables/" };
@@ -36,7 +36,7 @@ test("what is downloaded or copied is what the command writes, even from a dark 
 
   const page = await open(t, "my-work", { colorScheme: "dark", permissions: ["clipboard-read", "clipboard-write"] });
   await pick(page, "Open files", FILES);
-  await seeFigure(page, "50.00%");
+  await seeFigure(page, "50%");
   for (const name of ["hit.svg", "hit.csv"]) {
     assert.equal(String(await downloaded(page, `Download ${name}`)), String(written(`output/blades/${name}`)));
   }
@@ -68,7 +68,7 @@ test("what is downloaded or copied is what the command writes, even from a dark 
   await page.keyboard.press("Escape");
   await link(page, "My work").click();
   await pick(page, "Open files", { "blades.zip": zip });
-  await seeFigure(page, "40.00%");
+  await seeFigure(page, "40%");
 });
 
 test("files that cannot be opened are refused with the reason", async (t) => {

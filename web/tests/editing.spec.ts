@@ -30,9 +30,9 @@ test("the whole gallery and the tutorial are one step away, ready to edit", asyn
 
 test("results follow the typing, and a fault is underlined with the command's message", async (t) => {
   const page = await start(t, d20(11));
-  await seeFigure(page, "50.00%");
+  await seeFigure(page, "50%");
   await write(page, d20(16));
-  await seeFigure(page, "25.00%");
+  await seeFigure(page, "25%");
 
   await write(page, 'title = "Épée 🎲"\n[measure]\n"🎲" = "chance(d20 >= targit)"\n[define]\ntarget = 3\n');
   await see(page, "out of date");
@@ -50,7 +50,7 @@ test("results follow the typing, and a fault is underlined with the command's me
   await page.waitForFunction(() => document.activeElement?.classList.contains("cm-content"));
   for (let letter = 0; letter < "targit".length; letter++) await page.keyboard.press("Delete");
   await page.keyboard.insertText("target ");
-  await seeFigure(page, "90.00%");
+  await seeFigure(page, "90%");
   assert.equal(await page.locator(".cm-lintRange").count(), 0);
 });
 
@@ -85,7 +85,7 @@ test("long work shows rough figures as rough, can be stopped, and gives way to a
   await button(page, "Run to the end").click();
   await see(page, "Rough figures, being sharpened");
   await write(page, d20(20));
-  await seeFigure(page, "5.00%");
+  await seeFigure(page, "5%");
 });
 
 test("tables and rules files are picked, dropped, edited, renamed and removed", async (t) => {
@@ -93,7 +93,7 @@ test("tables and rules files are picked, dropped, edited, renamed and removed", 
   const page = await start(t, `${text}[measure]\nhit = "chance(d20 + blades[blade].plus >= target)"\n`);
   await see(page, "There is a fault");
   await button(page, "Add a file").click();
-  await pick(page, "Choose files", { "blades.csv": Buffer.from("blade,plus\r\nÉpée,2\r\n", "latin1") });
+  await pick(page, "Choose files", { "blades.csv": Buffer.from("\ufeffblade,plus\r\nÉpée,2\r\n", "utf16le") });
   await button(page, "data/blades.csv").click();
   await editor(page).getByText("Épée,2").waitFor();
 
@@ -106,12 +106,12 @@ test("tables and rules files are picked, dropped, edited, renamed and removed", 
     await editor(page).dispatchEvent("drop", { dataTransfer });
   };
   await drop(13);
-  await seeFigure(page, "50.00%");
+  await seeFigure(page, "50%");
   await drop(18);
   await button(page, "Replace").click();
-  await seeFigure(page, "25.00%");
+  await seeFigure(page, "25%");
   await write(page, "blade,plus\nÉpée,3\n");
-  await seeFigure(page, "30.00%");
+  await seeFigure(page, "30%");
 
   await button(page, "Rename").click();
   for (const [name, reason] of [

@@ -28,13 +28,13 @@ test("an edit survives a reload that follows at once, and opening a link does no
   const page = await open(t, "example/tutorial/sword");
   await write(page, d20(19, "Mine"));
   await page.reload();
-  await seeFigure(page, "10.00%");
+  await seeFigure(page, "10%");
   await write(page, d20(18, "Mine"));
-  await seeFigure(page, "15.00%");
+  await seeFigure(page, "15%");
   const address = page.url();
 
   await page.goto(`${PAGE}#${linkTo(d20(2, "Theirs"), {}, "sword")}`);
-  await seeFigure(page, "95.00%");
+  await seeFigure(page, "95%");
   await button(page, "Edit a copy").click();
   await editor(page).waitFor();
   assert.deepEqual(await shelf(page), ["Mine", "Theirs"]);
@@ -42,19 +42,19 @@ test("an edit survives a reload that follows at once, and opening a link does no
   await button(page, "Delete").click();
   await link(page, "Theirs").waitFor({ state: "detached" });
   await page.goto(address);
-  await seeFigure(page, "15.00%");
+  await seeFigure(page, "15%");
 });
 
 test("two tabs that change one analysis each keep their own", async (t) => {
   const first = await start(t, d20(11, "Both"));
-  await seeFigure(first, "50.00%");
+  await seeFigure(first, "50%");
   const second = await secondTab(first);
-  await seeFigure(second, "50.00%");
+  await seeFigure(second, "50%");
 
   await Promise.all([write(first, d20(16, "First")), write(second, d20(6, "Second"))]);
   for (const [tab, figure] of [
-    [first, "25.00%"],
-    [second, "75.00%"],
+    [first, "25%"],
+    [second, "75%"],
   ] as const) {
     await see(tab, "Another tab has changed this analysis too");
     await tab.reload();
@@ -74,7 +74,7 @@ test("work stored by the first version of the page opens", async (t) => {
   }, stored);
   assert.deepEqual(await shelf(page), ["Kept"]);
   await link(page, "Kept").click();
-  await seeFigure(page, "35.00%");
+  await seeFigure(page, "35%");
 });
 
 test("full storage is told, keeps the last saved version, and takes the work once there is room", async (t) => {
@@ -92,7 +92,7 @@ test("full storage is told, keeps the last saved version, and takes the work onc
   });
   await write(page, `${d20(16, "After")}# ${"remark ".repeat(50)}`);
   await see(page, "storage is full");
-  await seeFigure(page, "25.00%");
+  await seeFigure(page, "25%");
   const other = await secondTab(page, `${PAGE}#my-work`);
   assert.deepEqual(await shelf(other), ["Before"]);
 
@@ -117,7 +117,7 @@ test("without storage the page says so, works, and still lets the work be downlo
   await seeFigure(page, "4.63%");
   await write(page, d20(16, "Fragile"));
   await see(page, "does not let the page store anything");
-  await seeFigure(page, "25.00%");
+  await seeFigure(page, "25%");
   await link(page, "My work").click();
   const files = unzipSync(await downloaded(page, "Download Fragile"));
   assert.equal(String(Buffer.from(files["analyses/my-analysis.toml"] ?? [])), d20(16, "Fragile"));
