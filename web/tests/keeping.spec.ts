@@ -27,9 +27,12 @@ async function shelf(page: Page): Promise<string[]> {
 test("an edit survives a reload that follows at once, and opening a link does not replace it", async (t) => {
   const page = await open(t, "example/tutorial/sword");
   await write(page, d20(19, "Mine"));
-  await page.reload();
+  await seeFigure(page, "10%");
+  await page.goto(`${PAGE}#example/tutorial/sword`);
+  await link(page, "Open your copy").click();
   await seeFigure(page, "10%");
   await write(page, d20(18, "Mine"));
+  await page.reload();
   await seeFigure(page, "15%");
   const address = page.url();
 

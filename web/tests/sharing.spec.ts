@@ -6,10 +6,10 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { launch } from "../tools/chromium.ts";
 import {
   button,
   downloaded,
-  launch,
   link,
   newTab,
   open,
@@ -44,6 +44,9 @@ test("a link of version 1 opens, with its files and its controls", async (t) => 
 });
 
 const WITH_CONTROLS = `title = "Pick a die"
+[define]
+die = "d6"
+lucky = false
 [controls]
 die = ["d6", "d20"]
 lucky = [false, true]

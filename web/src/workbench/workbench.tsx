@@ -3,9 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Editor } from "../editor/editor.tsx";
 import type { Position } from "../engine/protocol.ts";
-import { addressOf } from "../page/route.ts";
 import { analysisPath, withFiles } from "../project/project.ts";
-import { isUnsaved, relatives } from "../project/shelf.ts";
 import { useAnalysis } from "../results/analysis.ts";
 import { Answer, Status } from "../results/answer.tsx";
 import { Controls } from "../results/controls.tsx";
@@ -14,9 +12,10 @@ import { Description, Findings } from "../results/report.tsx";
 import { StoryView } from "../results/story.tsx";
 import { TakeAway } from "../sharing/take-away.tsx";
 import { clip } from "../widgets/bounded.tsx";
-import { useShelf, useTitle } from "../widgets/hooks.ts";
+import { useTitle } from "../widgets/hooks.ts";
 import { type Start, useDraft } from "./draft.ts";
 import { Files } from "./files.tsx";
+import { Keeping } from "./keeping.tsx";
 
 const VIEWS = [
   ["results", "Results"],
@@ -57,7 +56,7 @@ export function Workbench({ start }: { start: Start }) {
         {job.fault && (
           <FaultView fault={job.fault} onVisit={({ file, start }) => choose({ path: file, visit: { ...start } })} />
         )}
-        <Keeping id={draft.id} />
+        <Keeping draft={draft} />
       </section>
 
       <section class="outcome" aria-label="What it comes to">
@@ -85,19 +84,5 @@ export function Workbench({ start }: { start: Start }) {
         </div>
       </section>
     </div>
-  );
-}
-
-/** Says where the work is kept. */
-function Keeping({ id }: { id?: string }) {
-  useShelf();
-  if (!id) return <p class="keeping">Change anything, and it becomes your own copy.</p>;
-  if (isUnsaved(id)) return <p class="keeping">Not saved.</p>;
-  if (relatives(id).length === 0) return <p class="keeping">Saved in this browser.</p>;
-  return (
-    <p class="keeping banner" role="status">
-      Another tab has changed this analysis too. What you change here is kept as a separate version, under{" "}
-      <a href={addressOf({ screen: "my-work" })}>My work</a>.
-    </p>
   );
 }
