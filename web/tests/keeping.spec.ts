@@ -65,6 +65,14 @@ test("two tabs that change one analysis each keep their own", async (t) => {
   }
   await see(second, "Second");
   assert.deepEqual(await shelf(first), ["First", "Second"]);
+
+  for (const title of ["First", "Second"]) {
+    await button(first, `Delete ${title}`).click();
+    await button(first, "Delete").click();
+  }
+  await see(second, "This has been deleted from the browser");
+  await write(second, d20(6, "Back"));
+  await link(first, "Back").waitFor();
 });
 
 test("work stored by the first version of the page opens", async (t) => {

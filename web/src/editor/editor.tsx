@@ -81,7 +81,10 @@ export function Editor(props: Props) {
 
   const isReady = shown?.path === path && shown.error === undefined;
   useEffect(() => {
-    if (shown && isReady) view.dispatch(setDiagnostics(view.state, underlines(fault, shown.path, view.state.doc)));
+    if (!shown || !isReady) return;
+    const marks = setDiagnostics(view.state, underlines(fault, shown.path, view.state.doc));
+    // The message takes room from the editor, and must not cover the line that is being typed.
+    view.dispatch(marks, { scrollIntoView: fault !== undefined && view.hasFocus });
   }, [view, fault, shown, isReady]);
 
   useEffect(() => {

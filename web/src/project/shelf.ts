@@ -47,6 +47,8 @@ export function watchShelf(listener: () => void): () => void {
 /** Why some work is not in storage, if any is not. */
 export const shelfTrouble = () => (unsaved.size > 0 ? trouble : undefined);
 
+export const isOnShelf = (id: string) => textOf(id) !== undefined;
+
 export const isUnsaved = (id: string) => unsaved.has(id);
 
 /** The newest first. */

@@ -3,6 +3,7 @@
 import { useId } from "preact/hooks";
 import type { Control, Project } from "../engine/protocol.ts";
 import { clip, Some } from "../widgets/bounded.tsx";
+import { Choice } from "../widgets/choice.tsx";
 
 interface Props {
   controls: Control[];
@@ -32,12 +33,9 @@ export function Controls({ controls, project, onChange }: Props) {
   );
 }
 
-const MOST_OPTIONS = 5000;
-
 function Field({ control, value, onChange }: { control: Control; value: string; onChange: (value: string) => void }) {
   const id = useId();
   const label = clip(control.label, 200);
-  const take = ({ currentTarget }: { currentTarget: { value: string } }) => onChange(currentTarget.value);
   if (control.kind === "yes_no") {
     return (
       <label class="yes-no">
@@ -50,23 +48,16 @@ function Field({ control, value, onChange }: { control: Control; value: string; 
       </label>
     );
   }
-  if (control.kind === "choice") {
-    const options = [...new Set([...control.options.slice(0, MOST_OPTIONS), value])];
-    return (
-      <div class="field">
-        <label for={id}>{label}</label>
-        <select id={id} value={value} onChange={take}>
-          {options.map((option) => (
-            <option key={option} value={option}>
-              {clip(option, 200)}
-            </option>
-          ))}
-        </select>
-      </div>
-    );
-  }
+  if (control.kind === "choice")
+    return <Choice label={label} options={control.options} value={value} onChange={onChange} />;
   const { min, max, step } = control;
-  const range = { min, max, step, value, onInput: take };
+  const range = {
+    min,
+    max,
+    step,
+    value,
+    onInput: (event: { currentTarget: HTMLInputElement }) => onChange(event.currentTarget.value),
+  };
   return (
     <div class="field">
       <label for={id}>{label}</label>

@@ -1,10 +1,10 @@
 import { useMemo } from "preact/hooks";
-import type { Report } from "../engine/protocol.ts";
+import type { Chart, Report } from "../engine/protocol.ts";
 import { clip, Preformatted, Some } from "../widgets/bounded.tsx";
 import { ChartView } from "./chart.tsx";
 import { TableView } from "./table.tsx";
 
-export function Description({ report: { paragraphs, source } }: { report: Report }) {
+function Description({ report: { paragraphs, source } }: { report: Report }) {
   return (
     <div class="description">
       <Some items={paragraphs} step={20}>
@@ -21,18 +21,24 @@ interface Props {
   original?: () => Promise<Report>;
 }
 
+/** The first chart comes first, so that it is in sight of the controls and the editor. */
 export function Findings({ report, original }: Props) {
   // The tables can be large, and the progress bar beside them moves many times a second.
   return useMemo(() => {
-    const originalOf = (name: string) =>
-      original && (async () => (await original()).charts.find((chart) => chart.name === name));
+    const { charts } = report;
+    const draw = (chart: Chart) => {
+      const own = original && (async () => (await original()).charts.find(({ name }) => name === chart.name));
+      return <ChartView key={chart.name} chart={chart} original={own} />;
+    };
     return (
       <>
         <Some items={report.failures} step={10}>
           {(line) => <p class="fault">Expectation failed: {clip(line)}</p>}
         </Some>
-        <Some items={report.charts} step={8}>
-          {(chart) => <ChartView key={chart.name} chart={chart} original={originalOf(chart.name)} />}
+        {charts.slice(0, 1).map(draw)}
+        <Description report={report} />
+        <Some items={charts.slice(1)} step={8}>
+          {draw}
         </Some>
         <Some items={report.play} step={8}>
           {(text) => <Preformatted text={text} />}

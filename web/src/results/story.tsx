@@ -3,21 +3,22 @@
 import { useCallback, useState } from "preact/hooks";
 import type { Axis, Project, Story } from "../engine/protocol.ts";
 import { engine, PATIENCE_SECONDS } from "../page/engine.ts";
-import { clip, Preformatted } from "../widgets/bounded.tsx";
+import { Preformatted, Some } from "../widgets/bounded.tsx";
+import { Choice } from "../widgets/choice.tsx";
 import { Fold } from "../widgets/fold.tsx";
 import { Answer, Status } from "./answer.tsx";
 import { FaultView } from "./fault.tsx";
 import { type Question, useJob } from "./job.ts";
 
-const MOST_CASES = 5000;
-
 export function StoryView({ project, axes }: { project: Project; axes: Axis[] }) {
   const [chosen, setChosen] = useState<Record<string, string>>({});
   const [seed, setSeed] = useState<string>();
-  // An edit may have taken away a case that was chosen. As text, an equal choice is not a new question.
-  const cell = JSON.stringify(
+  // An edit may have taken away a case that was chosen.
+  const cases = new Map(
     Object.entries(chosen).filter(([name, label]) => axes.find((axis) => axis.name === name)?.labels.includes(label)),
   );
+  // As text, an equal choice is not a new question.
+  const cell = JSON.stringify([...cases]);
   const question = useCallback<Question<Story>>(
     (watch) => engine.story(project, { ...watch, seed, cell: Object.fromEntries(JSON.parse(cell)) }),
     [project, seed, cell],
@@ -29,18 +30,17 @@ export function StoryView({ project, axes }: { project: Project; axes: Axis[] })
   return (
     <div class="story">
       <fieldset class="controls" aria-label="Which trial">
-        {axes.map(({ name, labels }) => (
-          <label key={name} class="field">
-            <span>{clip(name, 200)}</span>
-            <select onChange={({ currentTarget }) => setChosen({ ...chosen, [name]: currentTarget.value })}>
-              {labels.slice(0, MOST_CASES).map((label) => (
-                <option key={label} value={label} selected={chosen[name] === label}>
-                  {clip(label, 200)}
-                </option>
-              ))}
-            </select>
-          </label>
-        ))}
+        <Some items={axes} step={12}>
+          {({ name, labels }) => (
+            <Choice
+              key={name}
+              label={name}
+              options={labels}
+              value={cases.get(name) ?? labels[0] ?? ""}
+              onChange={(label) => setChosen({ ...chosen, [name]: label })}
+            />
+          )}
+        </Some>
         <button type="button" onClick={tellAnother}>
           Roll another trial
         </button>

@@ -22,7 +22,7 @@ export function TableView({ table, canTake }: { table: Table; canTake: boolean }
     });
   return (
     <section class={isComparison ? "table comparison" : "table"}>
-      {title && <h3 id={heading}>{clip(title)}</h3>}
+      {title && <h2 id={heading}>{clip(title)}</h2>}
       {rows.length > 0 && (
         <div class="scroll">
           <table aria-labelledby={title ? heading : undefined}>

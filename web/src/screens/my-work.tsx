@@ -68,7 +68,7 @@ export function MyWork() {
           <Entry key={work.id} work={work} onDelete={() => setDoomed(work)} />
         ))}
       </ul>
-      <LineForm label="Were you sent a link? Paste it here" verb="Open the link" onLine={openLink} />
+      <LineForm label="Were you sent a link?" verb="Open the link" onLine={openLink} />
       {doomed && (
         <Confirm
           title="Delete this analysis?"

@@ -10,7 +10,7 @@ import { useAnalysis } from "../results/analysis.ts";
 import { Answer, Status } from "../results/answer.tsx";
 import { Controls } from "../results/controls.tsx";
 import { FaultView } from "../results/fault.tsx";
-import { Description, Findings } from "../results/report.tsx";
+import { Findings } from "../results/report.tsx";
 import { StoryView } from "../results/story.tsx";
 import { TakeAway } from "../sharing/take-away.tsx";
 import { clip } from "../widgets/bounded.tsx";
@@ -62,7 +62,6 @@ function Shared({ shared }: { shared: Project }) {
   return (
     <>
       <h1>{title}</h1>
-      {report && <Description report={report} />}
       <Controls controls={analysis.controls} project={project} onChange={setProject} />
       <Status job={job} />
       {job.fault && <FaultView fault={job.fault} />}

@@ -20,7 +20,7 @@ const SAMPLES = [
   ["Compare", "2d6\nd12"],
   ["Exploding", "2d6!"],
   ["Successes", "6d10cs>=8"],
-  ["Any pool size", "(n)d6cs>=5 >= 2\nn=2..10"],
+  ["Pool sizes", "(n)d6cs>=5 >= 2\nn=2..10"],
 ] as const;
 
 const SHOWS: [Show, string][] = [
@@ -69,11 +69,10 @@ export function QuickRoll({ given }: { given?: string }) {
         id="dice"
         rows={Math.min(text.split("\n").length, 8)}
         value={text}
-        placeholder="3d6, or d20 + 4 >= 15"
+        placeholder="One roll to a line, like 3d6"
         autocapitalize="off"
         autocomplete="off"
         spellcheck={false}
-        aria-describedby="dice-help"
         onInput={({ currentTarget }) => type(currentTarget.value)}
       />
       <div class="samples">
@@ -82,10 +81,8 @@ export function QuickRoll({ given }: { given?: string }) {
             {name}
           </button>
         ))}
+        <a href={addressOf({ screen: "about" })}>How to write dice</a>
       </div>
-      <p id="dice-help" class="small">
-        Put each roll on its own line to compare them. <a href={addressOf({ screen: "about" })}>How to write dice</a>
-      </p>
       {isTooLong && (
         <p class="fault" role="alert">
           A quick roll can have up to {MOST_CHARACTERS.toLocaleString("en")} characters. For more, write an analysis.

@@ -5,7 +5,7 @@ import type { Project, Report } from "../engine/protocol.ts";
 import { ownParts } from "../page/contents.ts";
 import { pageHtml } from "../page/html.ts";
 import { toLink } from "../project/link.ts";
-import { Description, Findings } from "../results/report.tsx";
+import { Findings } from "../results/report.tsx";
 
 export async function savedPage(project: Project, report: Report): Promise<string> {
   const parts = ownParts();
@@ -13,7 +13,6 @@ export async function savedPage(project: Project, report: Report): Promise<strin
     <main>
       <article class="column reader">
         <h1>{report.title}</h1>
-        <Description report={report} />
         <Findings report={report} />
       </article>
     </main>

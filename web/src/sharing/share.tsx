@@ -48,7 +48,7 @@ function Link({ fragment }: { fragment: string }) {
       <p>
         It holds the analysis and all its files, remarks too. Nothing is uploaded, and later edits do not change it.
       </p>
-      <ReadOnlyText label="Link" text={link} rows={2} />
+      <ReadOnlyText label="Link" text={link} rows={1} />
       <div class="buttons">
         <Copy class="primary" text={link}>
           Copy the link

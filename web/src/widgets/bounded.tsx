@@ -1,7 +1,7 @@
 // A link can ask for any amount of text, and laying it all out at once would freeze the page.
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 export const clip = (text: string, most = 2000) => (text.length > most ? `${text.slice(0, most)}…` : text);
 
@@ -17,26 +17,28 @@ export function Some<T>({ items, step, children }: Props<T>) {
   return (
     <>
       {items.slice(0, count).map(children)}
-      {items.length > count && <More left={`${items.length - count} more`} onClick={() => setCount(count + step)} />}
+      {items.length > count && (
+        <button type="button" class="more" onClick={() => setCount(count + step)}>
+          Show more ({items.length - count} left)
+        </button>
+      )}
     </>
   );
 }
 
+/** A line that has to wrap keeps its indent. */
 export function Preformatted({ text }: { text: string }) {
-  const STEP = 50_000;
-  const [count, setCount] = useState(STEP);
+  const lines = useMemo(() => text.trimEnd().split("\n"), [text]);
   return (
-    <>
-      <pre>{clip(text, count)}</pre>
-      {text.length > count && <More left="it goes on" onClick={() => setCount(count + STEP)} />}
-    </>
-  );
-}
-
-function More({ left, onClick }: { left: string; onClick: () => void }) {
-  return (
-    <button type="button" class="more" onClick={onClick}>
-      Show more ({left})
-    </button>
+    <pre>
+      <Some items={lines} step={1000}>
+        {(line) => (
+          <span style={`--indent: ${Math.min(line.length - line.trimStart().length, 16)}ch`}>
+            {clip(line)}
+            {"\n"}
+          </span>
+        )}
+      </Some>
+    </pre>
   );
 }

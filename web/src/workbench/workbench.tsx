@@ -8,7 +8,7 @@ import { useAnalysis } from "../results/analysis.ts";
 import { Answer, Status } from "../results/answer.tsx";
 import { Controls } from "../results/controls.tsx";
 import { FaultView } from "../results/fault.tsx";
-import { Description, Findings } from "../results/report.tsx";
+import { Findings } from "../results/report.tsx";
 import { StoryView } from "../results/story.tsx";
 import { TakeAway } from "../sharing/take-away.tsx";
 import { clip } from "../widgets/bounded.tsx";
@@ -33,7 +33,6 @@ export function Workbench({ start }: { start: Start }) {
   const path = chosen && Object.hasOwn(project.files, chosen.path) ? chosen.path : analysisPath(project);
 
   const title = clip(report?.title ?? start.title, 200);
-  const isOnChart = !report || (report.paragraphs.length === 0 && report.charts[0]?.alt.includes(title));
   useTitle(title);
   useEffect(() => draft.entitle(title));
 
@@ -71,8 +70,7 @@ export function Workbench({ start }: { start: Start }) {
           <TakeAway project={project} analysis={analysis} />
         </div>
         <div class="sheet">
-          <h1 class={isOnChart ? "unseen" : undefined}>{title}</h1>
-          {report && view === "results" && !isOnChart && <Description report={report} />}
+          <h1>{title}</h1>
           <Controls controls={analysis.controls} project={project} onChange={(changed) => change(() => changed)} />
           {view === "story" && <StoryView project={project} axes={report?.axes ?? []} />}
           {view === "results" && <Status job={job} />}
