@@ -221,6 +221,7 @@ fn a_caster_brings_one_spell_for_each_slot() {
     let once = [(DOWN, 2.0 / 3.0 * 0.9), (LOST, (0.9 * 4.5 + 0.1 * 2.0) / 3.0)];
     facing_a("Spells", 0, "", &once);
     facing_a("Spells", 3, "foe.attacks = 0", &once);
+    facing_a("Charm, Spells", 0, "", &once);
     // The undead are open only to the missile, which two slots in three will hold.
     facing_a("Spells (2)", 3, "foe.attacks = 0; hero.kind = 'undead'", &[(DOWN, 0.0), (LOST, 2.0 / 3.0 * 4.25)]);
     facing_a("Spells (2)", 3, "foe.attacks = 0; hero.immune_to_spells = true", &[(DOWN, 0.0), (LOST, 0.0)]);
