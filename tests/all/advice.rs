@@ -312,7 +312,7 @@ fn a_slash_in_a_cell_can_be_written_either_way() {
         ("1d6/2", "to divide", &[1.5, 1.75]),
         ("3/2", "for one number", &[1.5]),
         ("-4/3", "for one number", &[-4.0 / 3.0]),
-        ("18/76", "for one number", &[18.0 / 76.0]),
+        ("18/75", "for one number", &[0.24]),
         ("6/15", "for one number", &[0.4]),
     ];
     for (cell, purpose, means) in cases {
@@ -323,7 +323,7 @@ fn a_slash_in_a_cell_can_be_written_either_way() {
             results_of(&analysis(rewritten), &["--engine", "exact"]).assert(&["x"], mean);
         }
     }
-    for (cell, mean) in [("3/7", 3.0 / 7.0), ("1d6 + 1/2", 4.0), ("ceil(1d6/2)", 2.0)] {
+    for (cell, mean) in [("5/6", 5.0 / 6.0), ("1d6 + 1/2", 4.0), ("ceil(1d6/2)", 2.0)] {
         results_of(&analysis(cell), &["--engine", "exact"]).assert(&["x"], mean);
     }
 }
@@ -335,7 +335,7 @@ fn a_slash_is_refused_wherever_its_cell_is_reached_and_only_there() {
         format!("{rules}\ncombatants.attacker.from = \"t[{key}]\"\nmeasure.x = \"distribution({value})\"")
     };
     for (key, value) in [("1", "t[d3].v"), ("2", "attacker.v"), ("d3", "attacker.v")] {
-        assert!(refusal_of(&analysis(key, value), &[]).contains("write `9/38`"));
+        assert!(refusal_of(&analysis(key, value), &[]).contains("write `v = { fractions = true }`"));
     }
     for (key, value) in [("1", "t[d{1,3}].v + 1"), ("d{1,3}", "attacker.v + 1")] {
         results_of(&analysis(key, value), &["--trials", "1000"]).assert(&["x", "7"], 0.5);

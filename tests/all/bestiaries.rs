@@ -162,6 +162,11 @@ fn a_row_fights_just_as_the_combatant_that_it_describes() {
         ("1,1 touch,energy drain,SilverToHit", "damage = 0, drains = 1, needs_silver = true"),
         ("2,1 bite/1 gaze,1d4/petrification,", "level = 2, damage = 'd4', gaze = 'petrifies'"),
         ("1,1,1d4,Fire breath (2)", "damage = 'd4', breathes = 'fire', breath_damage = '2d6'"),
+        ("1,1,1d4 poison,", "damage = 'd4', poison = 'swift'"),
+        (
+            "1,1,Energy drain (1 level),Hit only by magic or silver weapons",
+            "damage = 0, drains = 1, needs_silver = true",
+        ),
         ("1,1,1d3,blood drain", "damage = 'd3', drains_blood = true"),
     ] {
         let (rules, table) = ("['bx', 'bx-monsters']", format!("Name,AC,HD,Atk,Dam,Special\nIt,7,{row}"));
@@ -211,12 +216,31 @@ fn a_cell_or_column_that_is_in_doubt_is_refused_with_the_line_to_write() {
         ("Name,HD,Level\nA,3,5", "disagree about `level`", "Level = false", "level", 3.0),
         ("Name,HD,Atk,Dam\nA,3,3,1d4/1d8", "does not pair up", "Atk = false", "damage", 7.0),
         ("Name,HD,Atk,Dam\nA,3,+4,1d4", "cannot be read", "Atk = false", "damage", 2.5),
+        ("Name,HD,Armor\nA,3,5", "leave `ac` at its default", "Armor = \"ac\"", "ac", 5.0),
+        ("Name,HD,RK\nA,3,5 [14]", "leave `ac` at its default", "RK = \"ac\"", "ac", 5.0),
+        ("Name,HD,Angreb,Dam\nA,3,2 claws,d4", "leave `attacks` at its default", "Angreb = \"attacks\"", "damage", 5.0),
+        ("Name,HD,Attack\nA,3,1d8", "the damage or the number", "Attack = \"damage\"", "damage", 4.5),
+        ("Name,HD,Attack\nA,3,1d4", "the damage or the number", "Attack = \"attacks\"", "attacks", 2.5),
+        ("Name,HD,Attack\nA,3,5 (1d6 + 2)", "the damage or the number", "Attack = \"attacks\"", "attacks", 5.0),
+        ("Name,HD,Dam,Dam 2\nA,3,d4,d8", "both give the damage", "\"Dam 2\" = false", "damage", 2.5),
+        ("Name,HD,Dam,Dam\nA,3,d4,d8", "both give the damage", "Dam = \"damage\"", "damage", 7.0),
+        (
+            "Name,HD,Attack,Full Attack\nA,3,claw (d4),2 claws (d4)",
+            "both give the attacks",
+            "Attack = false",
+            "damage",
+            5.0,
+        ),
+        ("Name,HD,ML\nA,3,14", "another scale", "ML = false", "damage", 3.5),
+        ("Name,HD,ML\nA,3,14", "another scale", "ML = \"morale\"", "damage", 3.5),
+        ("Name,HD,ML\nA,3,-1", "another scale", "ML = { forms = { \"-1\" = 12 } }", "damage", 3.5),
         ("Name,HD,AC\nA,,5", "nothing under `HD`", "HD = { empty = 1 }", "hp", 4.5),
     ] {
         run(&project(table, "['bx']", "")).refused().says(said).says(line).says("bestiary.csv:");
         let mended = project(table, "['bx']", &format!("[columns]\n{line}"));
         mended.results_of("a.toml", EXACT).assert(&["A", measure], expected);
     }
+    run(&project("Name,HD,ML\nA,1,Steady (11-12)", "['bx']", "")).refused().never_says("take = \"first\"");
     run(&project("Name,HD\nA,1-Jan", "['bx']", "")).refused().says("date");
     run(&project("Name,HD,Atk\nA,1,3/2", "['bx']", "")).refused().says("cannot be read");
     run(&project("Name,HD\nA,1", "['bx']", "[columns]\nHP = false"))
@@ -314,6 +338,11 @@ fn a_look_up_reads_a_printed_cell_as_its_message_offers() {
         ("13 (hide)", "take = \"first\"", 13.0),
         ("5 [14]", "take = \"last\"", 14.0),
         ("6/15", "take = \"last\"", 15.0),
+        ("6/15", "fractions = true", 0.4),
+        ("3/7", "take = \"first\"", 3.0),
+        ("3/7", "fractions = true", 3.0 / 7.0),
+        ("18/76", "take = \"last\"", 76.0),
+        ("1d4 or 1d6 or 1d8", "take = \"last\"", 4.5),
         ("+6/+1", "take = \"first\"", 6.0),
         ("2–12", "ranges = \"dice\"", 7.0),
         ("1-4 x 10", "ranges = \"dice\"", 25.0),
@@ -394,6 +423,19 @@ fn routines_are_read_in_each_style_or_refused() {
         ("1", "1d8 + 1 level", 1.0, 4.5),
         ("2", "1 hp each", 2.0, 2.0),
         ("–", "–", 0.0, 0.0),
+        ("bow x2 (1d6)", "", 2.0, 7.0),
+        ("+1 sword (1d8+1)", "", 1.0, 5.5),
+        ("2 × claw (1d3), goat: 1 × gore (2d4)", "", 3.0, 9.0),
+        ("slam (2d6 plus 1d6 acid)", "", 1.0, 10.5),
+        ("sword +7 (1d8+3/19–20)", "", 1.0, 7.5),
+        ("+2 axe +9/+4 (1d12+4/19-20/×3)", "", 2.0, 21.0),
+        ("Sword: +4 to hit, 1d6+2 slashing", "", 1.0, 5.5),
+        ("", "1d8+3/19-20", 1.0, 7.5),
+        ("", "1d8 + 1d8/round if held", 1.0, 4.5),
+        ("", "1d4/1d4/1d4, all plus weakness", 3.0, 7.5),
+        ("1", "1d8 & weakness", 1.0, 4.5),
+        ("2 pincers", "1d4 pincer", 2.0, 5.0),
+        ("3", "1-10/1-10/3-30 (3d10)", 3.0, 27.5),
     ];
     let refused = [
         ("2", "see below"),
@@ -402,6 +444,9 @@ fn routines_are_read_in_each_style_or_refused() {
         ("yes", "1d8"),
         ("1", "1d6/1d8"),
         ("1-3", "1d6"),
+        ("bite (1d8), swallows on 19/20", ""),
+        ("claws (1d4+1/1d4+1)", ""),
+        ("1 bite, 2 claws", "1d6 claw, 1d10 bite"),
     ];
     let cells = read.iter().map(|&(attacks, damage, ..)| (attacks, damage)).chain(refused);
     let rows = cells.enumerate().map(|(row, (attacks, damage))| format!("r{row};1;{attacks};{damage}\n"));
@@ -457,5 +502,84 @@ fn cells_that_nest_without_end_are_refused_at_once() {
     let nested = format!("{}{}", "1-2(".repeat(55), ")".repeat(55));
     for cell in [rising, nested, "1d6/".repeat(5_000)] {
         run(&project(&format!("Name,HD,Atk,Dam\nA,{cell},{cell},{cell}"), "['bx']", "")).refused();
+    }
+}
+
+#[test]
+fn a_slash_between_two_numbers_divides_only_where_its_column_holds_fractions() {
+    let analysis = |cells: &[&str]| {
+        let rows = cells.iter().enumerate().map(|(row, cell)| format!("{row};{cell}\n"));
+        format!("tables.t = {:?}\nmeasure.m = 'mean(t[0].v)'", format!("k;v\n{}", String::from_iter(rows)))
+    };
+    for (cells, figure) in [
+        (&["1/6", "9", "6/15"][..], 1.0 / 6.0),
+        (&["3/4", "9"], 0.75),
+        (&["3/8", "1/2", "9"], 0.375),
+        (&["7/36", "5/6", "1", "-"], 7.0 / 36.0),
+        (&["2 3/7", "9"], 17.0 / 7.0),
+    ] {
+        results_of(&analysis(cells), EXACT).assert(&["m"], figure);
+    }
+    for cells in [&["3/7"][..], &["5/8", "4"], &["18/77", "16"], &["3/4", "6/2"], &["3/8", "1/2", "6/15"]] {
+        assert!(refusal_of(&analysis(cells), EXACT).contains("fractions = true"), "{cells:?}");
+    }
+}
+
+#[test]
+fn a_form_stands_for_a_cell_as_if_that_were_printed() {
+    let columns = "[columns]\nHD.forms.varies = '4+1'\nDam.forms.'see below' = '1d4/1d8'";
+    let results =
+        project("Name,HD,Dam\nA,Varies,See below\nB,6\\*\\*,1", "['odnd']", columns).results_of("a.toml", EXACT);
+    assert_rows(&results, &[("A", [4.0, 15.0, 9.0, 2.0, 7.0]), ("B", [6.0, 21.0, 9.0, 1.0, 1.0])]);
+}
+
+#[test]
+fn words_beside_the_dice_are_reported_unless_they_are_understood() {
+    let table =
+        "Name;HD;Atk;Dam;Special\na;1;1 touch;1d6 Str;Weapon immunity\nb;1;2 pincers;1d4 pincer\nc;1;axe +3;1d8/x3";
+    let outcome = run(&project(table, "['bx']", "")).succeeded();
+    outcome.says("with their rows: str (1), Weapon immunity (1), +3 to hit (1), x3 (1).");
+}
+
+#[test]
+fn each_attack_has_the_bonus_that_is_printed_with_it() {
+    let analysis = |heading: &str, cell: &str, more: &str| {
+        format!(
+            "rules = ['ascending-ac']\ntables.t = \"Name;HD;HP;{heading}\\nit;9;5;{cell}\"\nstate.bonuses = 0\n\
+             combatants = {{ foe.from = \"t['it']\", dummy = {{ hp = 1000, attacks = 0 }} }}\n\
+             fight = {{ foes = {{ foe = 1 }}, dummies = {{ dummy = 1 }}, limit = 1 }}\n\
+             effects.count = {{ on = 'attack', set.bonuses = '100 * bonuses + attack_bonus' }}\n\
+             measure.bonuses = 'mean(bonuses)'\n{more}"
+        )
+    };
+    for (heading, cell, more, bonuses) in [
+        ("Attack", "bite +8 (1d8+5), 2 claws +3 melee (1d6+2)", "", 80_303),
+        ("Melee", "+1 club +14/+9 (2d8+10)", "columns.Melee = 'damage'", 1_409),
+        ("Attack", "+4 to hit, 5 (1d6 + 2) slashing", "columns.Attack.take = 'last'", 4),
+        ("Attack;Damage", "Bite +6;1d6", "", 6),
+        ("Attack;Damage", "4;1d6", "columns.Attack = 'base_attack'", 4),
+        ("Attack;Damage", "4;1d6", "columns.Attack = 'attacks'", 9_090_909),
+        ("Attacks;To Hit", "4;1", "", 1_010_101),
+    ] {
+        results_of(&analysis(heading, cell, more), &["--trials", "1"]).assert(&["bonuses"], f64::from(bonuses));
+    }
+    assert!(refusal_of(&analysis("Attack;Damage", "4;1d6", ""), &[]).contains("Attack = \"base_attack\""));
+    assert!(refusal_of(&analysis("Attack;Base Attack", "bite +8 (1d8);+4", ""), &[]).contains("disagree"));
+}
+
+#[test]
+fn a_critical_doubles_only_the_dice_of_a_printed_damage() {
+    for (cell, own, critical) in [
+        ("1d6 + 2", "", 9.0),
+        ("2d4-1 slashing plus 1d6 poison", "", 16.0),
+        ("5", "", 10.0),
+        ("1d6 + 2", ", damage = 'd8'", 9.0),
+        ("1d6 + 2", ", damage = 'd8 + 1', damage_plus = 1", 10.0),
+    ] {
+        let analysis = format!(
+            "rules = ['ascending-ac']\ntables.t = \"Name;Damage\\nit;{cell}\"\n\
+             combatants.attacker = {{ from = \"t['it']\"{own} }}\nmeasure.m = 'mean(damage given natural == 20)'"
+        );
+        results_of(&analysis, EXACT).assert(&["m"], critical);
     }
 }

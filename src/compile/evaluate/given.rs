@@ -61,10 +61,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn given_value(&mut self, cx: Context, place: usize, who: &Holder, first: usize) -> Result<Value> {
         let attribute = &self.store.declarations(who.tier)[place];
         match self.first_giver(cx, attribute, who, first)? {
-            None if attribute.follows => Ok(Value::Never),
             None => {
                 self.check_default(cx, attribute, who)?;
-                self.set_to(cx, place, who, attribute.default)
+                if attribute.follows { Ok(Value::Never) } else { self.set_to(cx, place, who, attribute.default) }
             }
             Some(Giver::Key(setting)) => self.set_to(cx, place, who, setting),
             Some(Giver::Column(filled @ Filled { source, row, .. })) => {
@@ -134,8 +133,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn is_given(&mut self, cx: Context, place: usize, who: &Holder, first: usize) -> Result<Operand> {
         match self.first_giver(cx, &self.store.declarations(who.tier)[place], who, first)? {
             Some(Giver::Column(column)) => {
-                let (filled, later) =
-                    (self.has_entry(column, is_filled), self.is_given(cx, place, who, column.source + 1)?);
+                // A row that should have given it counts, so that its fault is met in place of the default.
+                let filled = self.has_entry(column, |entry| is_filled(entry) || entry.refusal.is_some());
+                let later = self.is_given(cx, place, who, column.source + 1)?;
                 Ok(self.emit.code.or(filled, later))
             }
             giver => Ok(Const(giver.is_some().into())),
@@ -150,7 +150,10 @@ impl<'a> Evaluator<'a> {
         first: usize,
     ) -> Result<Option<Giver<'a>>> {
         let (name, roster) = (attribute.name.text.as_str(), &self.store.roster);
-        for (source, given) in roster.described(who.tier, who.profiles[0]).1.iter().enumerate().skip(first) {
+        let sources = &roster.described(who.tier, who.profiles[0]).1;
+        let gives =
+            |source: &ProfileSource, name: &str| matches!(source, ProfileSource::Keys(keys) if keys.contains_key(name));
+        for (source, given) in sources.iter().enumerate().skip(first) {
             if let ProfileSource::Keys(keys) = given
                 && let Some(&setting) = keys.get(name)
             {
@@ -162,6 +165,7 @@ impl<'a> Evaluator<'a> {
                 && let Some(fills) =
                     self.cell.table(&row.table).map(|_| self.cell.fills.get(row.table.text.as_str()))?
                 && let Some(column) = fills.column(name)
+                && !fills.whole_of(name).is_some_and(|whole| sources[..source].iter().any(|it| gives(it, whole)))
             {
                 let number = self.read_operand(cx, Property::Row(who.tier, source).of(who, &row.span))?;
                 return Ok(Some(Giver::Column(Filled { source, row, number, table: &fills.table, column })));

@@ -29,7 +29,7 @@ pub(super) fn check(scenario: &Scenario, vocabulary: &Vocabulary) -> Result<()> 
             let fault = Diagnostic::meaning(span, format!("no table of yours has a column `{name}`"));
             return Err(fault.offer(name, "the columns are", headings));
         }
-        for fills in entry.keys.fills.iter().chain(&entry.keys.then_fills) {
+        for fills in entry.keys.fills.iter().chain(&entry.keys.then_fills).chain(&entry.keys.bonus_fills) {
             let (text, word) = (fills.text(), Word::new(fills.text()));
             if !kinds.iter().any(|kind| kind.is_called(text) || kind.has_heading(text))
                 && !attributes().any(|attribute| Word::new(attribute) == word)

@@ -1,14 +1,21 @@
 //! What to say of a cell that cannot be read, with the line to write under `[columns]`.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use num_rational::Rational64;
 
-use super::reader::Unread;
+use super::{
+    reader::Unread,
+    rule::Holds,
+    text::{has_roll, leading_range, plain},
+};
 use crate::{
     diagnostic::Diagnostic,
     scenario::{Table, table::column_key},
 };
+
+/// A form is not offered for a longer cell, which is prose.
+const LONGEST_FORM: usize = 100;
 
 pub(super) struct Faults<'a> {
     pub table: &'a Table,
@@ -33,14 +40,23 @@ impl Faults<'_> {
         let fills = told.map(|told| format!("fills = \"{told}\", ")).unwrap_or_default();
         let with = |keys: &str| self.line(column, &format!("{{ {fills}{keys} }}"));
         Arc::new(match why {
-            Unread::Either { first, last, can_be_rolled } => {
-                let fault = self
-                    .at(row, column, format!("`{text}` under `{heading}` can be read in more than one way"))
-                    .fix(format!("to read it as `{first}`, {}", with("take = \"first\"")));
-                let last = last.iter().map(|last| format!("to read it as `{last}`, {}", with("take = \"last\"")));
-                let roll = can_be_rolled.then(|| format!("to roll it, {}", with("ranges = \"dice\"")));
-                last.chain(roll).fold(fault, Diagnostic::fix)
+            Unread::Either { first, last, takes_any_figure } => {
+                let taking = [(first, "first"), (last, "last")].into_iter().filter_map(|(figure, end)| {
+                    Some(format!("to read it as `{}`, {}", figure.as_ref()?, with(&format!("take = \"{end}\""))))
+                });
+                let roll = leading_range(&plain(text)).map(|_| format!("to roll it, {}", with("ranges = \"dice\"")));
+                let slashed = text
+                    .split(' ')
+                    .find_map(|word| self.table.style(column).number(word).filter(|_| word.contains('/')));
+                let divide = slashed.map(|_| format!("to divide, {}", with("fractions = true")));
+                let whole = roll.into_iter().chain(divide).filter(|_| *takes_any_figure);
+                let cause = format!("`{text}` under `{heading}` can be read in more than one way");
+                taking.chain(whole).fold(self.at(row, column, cause), Diagnostic::fix)
             }
+            Unread::CountOrDamage => self
+                .at(row, column, format!("`{text}` under `{heading}` could be the damage or the number of attacks"))
+                .fix(format!("if it is the damage, {}", self.line(column, "\"damage\"")))
+                .fix(format!("if it is the number, {}", self.line(column, "\"attacks\""))),
             Unread::Mismatch => {
                 let attacks = self.table.text(row, other);
                 self.at(row, column, format!("the damage `{text}` does not pair up with the attacks `{attacks}`"))
@@ -59,6 +75,10 @@ impl Faults<'_> {
                 .at(row, column, format!("`{text}` under `{heading}` could be two attacks or a division"))
                 .fix(format!("for two attacks, add a column of attacks, or {}", with("holds = \"damage\"")))
                 .fix("to divide, write it like `1d6 // 2` or `1.5`"),
+            Unread::Unknown if text.len() > LONGEST_FORM => self
+                .at(row, column, format!("this cell under `{heading}` cannot be read"))
+                .note("sentences are not read, so figures need cells of their own")
+                .fix(format!("to give the figures another way, {}", self.line(column, "false"))),
             Unread::Unknown => self
                 .table
                 .explain_date(self.at(row, column, format!("`{text}` under `{heading}` cannot be read")), text)
@@ -77,6 +97,22 @@ impl Faults<'_> {
         let cause =
             format!("two columns, `{}` and `{}`, disagree about `{attribute}`", self.heading(one), self.heading(other));
         let fault = self.at(row, other, cause).labelled(&self.table.entry(row, one).span, "the other");
+        self.ignoring_either(fault, [one, other])
+    }
+
+    /// For two columns that both hold attacks, or both damage.
+    pub fn two_routines(&self, row: usize, [one, other]: [usize; 2], holds: Holds) -> Arc<Diagnostic> {
+        let (first, second) = (self.heading(one), self.heading(other));
+        let what = if holds == Holds::Damage { "damage" } else { "attacks" };
+        let fault = self.at(row, other, format!("two columns, `{first}` and `{second}`, both give the {what}"));
+        let lines = [first, second].map(|heading| format!("`{} = \"damage\"`", column_key(heading)));
+        let lines = if first == second { lines[0].clone() } else { lines.join(" and ") };
+        let can_join = holds == Holds::Damage || has_roll(&plain(self.table.text(row, other)));
+        let join = can_join.then(|| format!("if it makes one attack after the other, write {lines} under [columns]"));
+        self.ignoring_either(join.into_iter().fold(fault, Diagnostic::fix), [one, other])
+    }
+
+    fn ignoring_either(&self, fault: Diagnostic, [one, other]: [usize; 2]) -> Arc<Diagnostic> {
         let ignoring = |column| format!("to ignore `{}`, {}", self.heading(column), self.line(column, "false"));
         Arc::new(match self.table.second_name(other) {
             Some(name) => fault.fix(format!("to ignore the later one, write `\"{name}\" = false` under [columns]")),
@@ -101,6 +137,27 @@ impl Faults<'_> {
             .at(row, column, format!("`{heading}` has a figure above {least}, so it may be `{other}` and not `{own}`"))
             .fix(format!("if the whole column is, {}", self.line(column, &format!("\"{other}\""))))
             .fix(format!("if not, {}", self.line(column, &format!("\"{own}\""))));
+        Arc::new(fault)
+    }
+
+    pub fn off_scale(
+        &self,
+        row: usize,
+        column: usize,
+        scale: &RangeInclusive<Rational64>,
+        attribute: &str,
+    ) -> Arc<Diagnostic> {
+        let (heading, text, least, most) =
+            (self.heading(column), self.table.text(row, column), scale.start(), scale.end());
+        let cause = format!(
+            "`{heading}` seems to be on another scale: it has `{text}`, and `{attribute}` is from {least} to {most}"
+        );
+        let forms = self.line(column, &format!("{{ forms = {{ {text:?} = {most} }} }}"));
+        let fault = self
+            .at(row, column, cause)
+            .fix(format!("to ignore the column, {}", self.line(column, "false")))
+            .fix(format!("to translate it, {forms}, with a form for each of its figures"))
+            .fix(format!("to use its numbers as they are, {}", self.line(column, &format!("\"{attribute}\""))));
         Arc::new(fault)
     }
 

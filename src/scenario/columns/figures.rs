@@ -1,11 +1,9 @@
 //! What a column of single figures, or of a figure for each attack, gives in one row.
 
-use num_rational::Rational64;
-
 use super::{
     claims::{Claim, Claims, by_attack},
     faults::Faults,
-    plan::{Rank, Rules, Source},
+    plan::{Rules, Source},
     reader::Unread,
     rule::{Holds, loose},
     text::{is_nothing, split},
@@ -14,29 +12,6 @@ use crate::{
     scenario::{Content, Setting, table::Filling},
     syntax::{Expr, ExprKind},
 };
-
-/// Applies `if_any_above`, unless the user has said what the column is.
-pub(super) fn redirect<'a>(rules: &Rules<'a>, source: &mut Source<'a>, claims: &mut Claims) {
-    let (table, Source { column, reader, .. }) = (rules.table, &*source);
-    let said = reader.keys.iter().filter(|keys| source.rank != Rank::Told || keys.headings.is_none());
-    let Some((least, other)) = said.clone().find_map(|keys| keys.if_any_above.zip(keys.then_fills.as_ref())) else {
-        return;
-    };
-    let is_above = |&row: &usize| {
-        let is_sound = table.entry(row, *column).refusal.is_none() && table.total_row() != Some(row);
-        let meaning =
-            reader.text_of(table.text(row, *column)).filter(|_| is_sound).and_then(|it| reader.read(&it).ok());
-        matches!(meaning.as_deref(), Some([(None, value)]) if value.parse().is_ok_and(|it: Rational64| it > least.0))
-    };
-    let Some((row, other)) = (0..table.row_count()).find(is_above).zip(rules.attribute(other.text())) else { return };
-    match (reader.setting(|keys| keys.asks), source.attribute) {
-        (Some(true), Some(own)) => {
-            let filling = Filling::Refused(Faults { table }.above(row, *column, least.0, [own, other]));
-            claims.add_to_every_row(own, &Claim { rank: source.rank, column: *column, filling });
-        }
-        _ => source.attribute = Some(other),
-    }
-}
 
 /// `is_key` if the column picks the row.
 pub(super) fn claim_figure(rules: &Rules, source: &Source, row: usize, is_key: bool, claims: &mut Claims) {

@@ -4,12 +4,14 @@
 //! nothing of stat lines. A cell that cannot be read becomes an entry that fails whoever reaches it.
 //!
 //! 1. `rule` has the keys, and `plan` matches them to a table's columns.
-//! 2. `text`, `form` and `reader` read one cell; `attacks` and `routine` read a row's attacks.
-//! 3. `figures`, `abilities` and `fills` make `claims` on the attributes, and `likely` finds a column that was missed.
+//! 2. `text`, `form` and `reader` read one cell; `blows`, `attacks` and `routine` read a row's attacks.
+//! 3. `figures`, `routines`, `abilities` and `fills` make `claims` on the attributes.
+//!    `likely` finds a column that was missed, and `scales` one whose numbers are on another scale.
 //! 4. `cache` keeps the outcome for every cell of the analysis.
 
 mod abilities;
 mod attacks;
+mod blows;
 mod cache;
 mod claims;
 mod faults;
@@ -20,7 +22,9 @@ mod likely;
 mod plan;
 mod reader;
 mod routine;
+mod routines;
 mod rule;
+mod scales;
 mod text;
 
 pub(super) use cache::{ReadTables, TableUse};

@@ -84,7 +84,7 @@ impl<'a> Rules<'a> {
             !entry.is_kind() && entry.keys.fills.is_none() && kind.is_some_and(|kind| entry.is_called(&kind.name.text))
         };
         let entries = said.iter().copied().chain(self.entries.iter().copied().filter(adds_to_kind)).chain(kind);
-        Reader { keys: entries.map(|entry| &entry.keys).collect(), style: self.table.style(column) }
+        Reader::new(entries.map(|entry| &entry.keys).collect(), self.table.style(column))
     }
 
     /// For each column, the entries that name it.
@@ -173,9 +173,10 @@ fn gives_attributes(keys: &ColumnKeys) -> bool {
 }
 
 pub(super) fn says_how_to_read(keys: &ColumnKeys) -> bool {
-    let ColumnKeys { take, ranges, units, empty, forms, holds, remarks, if_any_above, .. } = keys;
+    let ColumnKeys { take, ranges, fractions, units, empty, forms, holds, remarks, if_any_above, .. } = keys;
     take.is_some()
         || ranges.is_some()
+        || fractions.is_some()
         || empty.is_some()
         || holds.is_some()
         || remarks.is_some()

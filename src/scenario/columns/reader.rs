@@ -22,11 +22,12 @@ pub(super) struct Reader<'a> {
 #[derive(Clone)]
 pub(super) enum Unread {
     Unknown,
-    /// The first and the last thing that it could mean.
+    /// The first and the last thing that it could mean, each unless that cannot be read either.
     Either {
-        first: String,
+        first: Option<String>,
         last: Option<String>,
-        can_be_rolled: bool,
+        /// So a range could be rolled, and a slash divide.
+        takes_any_figure: bool,
     },
     /// The attacks and the damage of a row do not pair up.
     Mismatch,
@@ -34,9 +35,16 @@ pub(super) enum Unread {
     Harmless,
     /// `1d6/2` may be two attacks or a division.
     Slash,
+    /// `1d6` is in a column of attacks, and there is none of damage.
+    CountOrDamage,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(keys: Vec<&'a ColumnKeys>, style: NumberStyle) -> Self {
+        let divides = keys.iter().find_map(|keys| keys.fractions) == Some(true);
+        Self { keys, style: if divides { style.always_dividing() } else { style } }
+    }
+
     pub fn setting<T>(&self, key: impl Fn(&'a ColumnKeys) -> Option<T>) -> Option<T> {
         self.keys.iter().find_map(|&keys| key(keys))
     }
@@ -70,11 +78,18 @@ impl<'a> Reader<'a> {
             return self.setting(|keys| keys.empty.as_ref()).map(|empty| plain(&empty.0)).or_else(dash);
         }
         // A spreadsheet may have saved 4 as `4.00` or `4,0`.
-        Some(match self.style.plain_number(cell).filter(Rational64::is_integer) {
+        let text = match self.style.plain_number(cell).filter(Rational64::is_integer) {
             Some(whole) if cell.starts_with('+') => format!("+{whole}"),
             Some(whole) => whole.to_string(),
             None => self.style.with_point(cell).parse().map_or_else(|_| plain(cell), |it: f64| it.to_string()),
-        })
+        };
+        Some(self.respelt(&text).unwrap_or(text))
+    }
+
+    /// What a form of the user's says that `text` stands for, for the column's kind to read as if it were printed.
+    fn respelt(&self, text: &str) -> Option<String> {
+        let (_, said) = self.keys.split_last().filter(|(kind, _)| kind.headings.is_some())?;
+        Some(plain(&Self { keys: said.to_vec(), style: self.style }.value_by_form(text)?))
     }
 
     /// What the first form that fits gives.
@@ -124,11 +139,12 @@ impl<'a> Reader<'a> {
         if readings.iter().all(|(_, meaning)| meaning.is_none()) {
             return Err(Unread::Unknown);
         }
-        let is_last_known = readings.last().is_some_and(|(_, meaning)| meaning.is_some());
+        let are_known = [readings.first(), readings.last()].map(|it| it.is_some_and(|(_, meaning)| meaning.is_some()));
         let mut picked = pick(readings, self.take());
-        if let Err(Unread::Either { last, can_be_rolled, .. }) = &mut picked {
-            last.take_if(|_| !is_last_known);
-            *can_be_rolled = self.takes_any_figure() && leading_range(text).is_some();
+        if let Err(Unread::Either { first, last, takes_any_figure }) = &mut picked {
+            first.take_if(|_| !are_known[0]);
+            last.take_if(|_| !are_known[1]);
+            *takes_any_figure = self.takes_any_figure();
         }
         picked?.ok_or(Unread::Unknown)
     }
@@ -182,7 +198,7 @@ pub(super) fn pick<T: PartialEq>(mut choices: Vec<(String, T)>, take: Option<Tak
         (None, _) | (_, Some(Take::Last)) => Ok(last),
         (Some((_, first)), Some(Take::First)) => Ok(first),
         (Some((first_text, _)), None) => {
-            Err(Unread::Either { first: first_text, last: Some(last_text), can_be_rolled: false })
+            Err(Unread::Either { first: Some(first_text), last: Some(last_text), takes_any_figure: false })
         }
     }
 }

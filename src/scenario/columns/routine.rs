@@ -1,11 +1,12 @@
 //! A row's routine, from its cells of attacks and of damage, which are paired off one by one or kind by kind.
 
 use super::{
-    attacks::{Alternatives, Attack, Parser, total},
+    attacks::{Alternatives, JOINS, total},
+    blows::{Attack, Parser},
     form::Attached,
     reader::{Reader, Unread, pick},
     rule::{Holds, Take},
-    text::{has_digit, split},
+    text::{has_digit, has_roll, split},
 };
 use crate::limits;
 
@@ -17,6 +18,8 @@ pub(super) struct Routine {
     pub count: Option<String>,
     /// For each attack in turn.
     pub damage: Vec<String>,
+    /// To hit, likewise.
+    pub bonuses: Vec<String>,
     pub riders: Vec<(String, Attached)>,
 }
 
@@ -35,6 +38,8 @@ pub(super) struct RoutineReader<'r> {
     pub is_ability: &'r dyn Fn(&str) -> bool,
     /// The column of attacks gives their damage too, so one that has none does none.
     pub attacks_have_damage: bool,
+    /// These rules have a use for a bonus to hit.
+    pub takes_bonuses: bool,
 }
 
 /// The cell that is at fault, and why.
@@ -49,6 +54,7 @@ impl RoutineReader<'_> {
         // What is said of one of the two columns holds for the other, unless that has its own.
         let parser = |holds, cell: Option<&Printed>| Parser {
             dice: self.dice,
+            is_ability: self.is_ability,
             holds,
             take: [cell, counts, damage].into_iter().find_map(|cell| cell?.take),
             has_extra: holds == Holds::Damage && counts.is_some_and(|it| split(&it.text, &["+", " plus "]).len() > 1),
@@ -67,6 +73,7 @@ impl RoutineReader<'_> {
         let take = of_counts.take.or(is_settled.then_some(Take::First));
         let kinds = kinds.map(|all| pick(all, take)).transpose().map_err(in_counts)?;
         let blows = blows.map(|all| pick(all, of_damage.take)).transpose().map_err(in_damage)?;
+        let blows = blows.zip(damage).map(|(blows, cell)| without_afterword(blows, cell, kinds.as_deref(), &mut spare));
         let blamed = |why| if damage.is_some() { in_damage(why) } else { in_counts(why) };
         let mut routine = paired(kinds, blows).and_then(|all| self.routine(all, damage.is_some())).map_err(blamed)?;
         routine.riders.extend(spare.into_iter().map(|text| (text, Attached::All)));
@@ -104,8 +111,15 @@ impl RoutineReader<'_> {
         } else if count == 0 && was_armed && !routine.riders.iter().any(|(name, _)| (self.is_ability)(name)) {
             return Err(Unread::Harmless);
         }
-        for Attack { times, damage, riders, .. } in rolled {
+        let has_bonuses = self.takes_bonuses && rolled.iter().all(|attack| attack.bonus.is_some());
+        for Attack { times, name, bonus, damage, mut riders } in rolled {
             let times = times.unwrap_or(1);
+            match bonus {
+                Some(bonus) if has_bonuses => routine.bonuses.extend(vec![bonus.to_string(); times]),
+                _ => riders.extend(bonus.map(|bonus| format!("{bonus:+} to hit"))),
+            }
+            // `2d6 pincer` may only repeat the name in `2 pincers`.
+            riders.retain(|rider| !name.contains(rider.as_str()) || (self.is_ability)(rider));
             let attached = match times {
                 _ if times == count => Attached::All,
                 1 => Attached::One(earlier + 1),
@@ -142,11 +156,10 @@ impl RoutineReader<'_> {
 
 /// The attacks in a cell of attacks; `None` if their number is rolled.
 fn kinds(parser: Parser, cell: &Printed, spare: &mut Vec<String>) -> Result<Option<Alternatives>, Unread> {
+    let is_bonus = cell.text.starts_with(['+', '-']) && cell.text != "-" && !has_roll(&cell.text);
     match &cell.figure {
         // `+4` is a bonus, and `yes` no number.
-        _ if cell.text.starts_with(['+', '-']) && cell.text != "-" || ["yes", "true"].contains(&&*cell.text) => {
-            Err(Unread::Unknown)
-        }
+        _ if is_bonus || ["yes", "true"].contains(&&*cell.text) => Err(Unread::Unknown),
         Some(figure) => Ok(figure.parse().ok().map(|times| only(Attack { times: Some(times), ..Attack::default() }))),
         None => parser.alternatives(&cell.text, spare).map(Some),
     }
@@ -168,6 +181,23 @@ fn blows(
     };
     let whole = || only(Attack { damage: Some(figure.clone()), ..Attack::default() });
     Ok(parsed.ok().filter(|all| is_several(&all[0].1)).unwrap_or_else(whole))
+}
+
+/// `blows` less the words at the end of `1d4/1d4, paralysis` or `1d8 & poison`, unless each has an attack of its own.
+fn without_afterword(
+    mut blows: Vec<Attack>,
+    cell: &Printed,
+    kinds: Option<&[Attack]>,
+    spare: &mut Vec<String>,
+) -> Vec<Attack> {
+    let joined = split(&cell.text, &["/"]).last().map_or(0, |last| split(last, &JOINS).len());
+    for _ in 1..joined {
+        let pairs_up = kinds.is_some_and(|kinds| kinds.len() == blows.len() || total(kinds) == total(&blows));
+        let is_spare = !pairs_up && blows.len() > 1;
+        let word = blows.pop_if(|last| is_spare && last.damage.is_none());
+        spare.extend(word.into_iter().flat_map(|word| word.with_name_as_rider().riders));
+    }
+    blows
 }
 
 /// The attacks of one cell, with the damage of the other.
@@ -192,9 +222,19 @@ fn paired(kinds: Option<Vec<Attack>>, blows: Option<Vec<Attack>>) -> Result<Vec<
         count if count == total(&blows) && count <= MOST_ATTACKS => (one_by_one(&kinds), one_by_one(&blows)),
         _ => return Err(Unread::Mismatch),
     };
+    // As in `1 bite, 2 claws` with `1d6 claw, 1d10 bite`.
+    let names = |kind: &Attack, blow: &Attack| !blow.name.is_empty() && kind.name.contains(&blow.name);
+    if kinds.iter().zip(&blows).any(|(own, blow)| !names(own, blow) && kinds.iter().any(|kind| names(kind, blow))) {
+        return Err(Unread::Mismatch);
+    }
     let pair = |(kind, blow): (Attack, Attack)| match (kind.damage, blow.damage) {
         (Some(one), Some(other)) if one != other => Err(Unread::Mismatch),
-        (one, other) => Ok(Attack { damage: one.or(other), riders: [kind.riders, blow.riders].concat(), ..kind }),
+        (one, other) => Ok(Attack {
+            bonus: kind.bonus.or(blow.bonus),
+            damage: one.or(other),
+            riders: [kind.riders, blow.riders].concat(),
+            ..kind
+        }),
     };
     kinds.into_iter().zip(blows).map(pair).collect()
 }

@@ -1,5 +1,7 @@
 //! One entry of `[columns]`.
 
+use std::ops::RangeInclusive;
+
 use num_rational::Rational64;
 
 use super::{
@@ -21,6 +23,8 @@ keys! {
         take: Option<Take> = "first",
         /// How to roll a range such as 2-12: as the usual dice, or with even chances.
         ranges: Option<Ranges> = "dice",
+        /// A slash between two numbers always divides, as in 3/7.
+        fractions: Option<bool>,
         /// What each unit after a figure is worth.
         units: ByName<Unit> = 1,
         /// What an empty cell or a dash stands for.
@@ -43,6 +47,10 @@ keys! {
         then_fills: Option<At<Excerpt>> = "ascending_ac",
         /// With if_any_above: stop and have the user say which it is.
         asks: Option<bool>,
+        /// The least and the most that it may hold. Any other number shows that the column is on another scale.
+        scale: Option<Scale> = [2, 12],
+        /// For damage: an attribute that is also given the 2 of 1d6 + 2.
+        bonus_fills: Option<At<Excerpt>> = "damage_plus",
     }
 }
 
@@ -120,7 +128,10 @@ impl ColumnRule {
 
     pub fn has_heading(&self, heading: &str) -> bool {
         let heading = loose(heading);
-        self.keys.headings.iter().flat_map(|all| &all.0).any(|own| loose(own) == heading)
+        // A routine may be spread over `Damage 1` and `Damage 2`.
+        let is_routine = matches!(self.keys.holds, Some(Holds::Attacks | Holds::Damage));
+        let spellings = [heading.as_str(), heading.trim_end_matches(|c: char| is_routine && c.is_ascii_digit())];
+        self.keys.headings.iter().flat_map(|all| &all.0).any(|own| spellings.contains(&loose(own).as_str()))
     }
 
     /// The columns that it names in a table of this name. Its own may start with that name and a dot.
@@ -176,6 +187,19 @@ impl Read for Number {
             _ => None,
         };
         number.map(Self).ok_or_else(|| item.expected("a number", example))
+    }
+}
+
+pub struct Scale(pub RangeInclusive<Rational64>);
+
+impl Read for Scale {
+    const KIND: ValueKind = ValueKind::List(&ValueKind::Number);
+
+    fn read(item: &Item, example: &str) -> Result<Self> {
+        match Texts::<Number>::read(item, example)?.0[..] {
+            [least, most] if least.0 <= most.0 => Ok(Self(least.0..=most.0)),
+            _ => Err(item.expected("the least and the most", example)),
+        }
     }
 }
 

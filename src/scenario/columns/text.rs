@@ -23,6 +23,7 @@ pub(super) fn plain(text: &str) -> String {
         match c {
             '*' if multiplies() => plain.push('*'),
             '*' | '†' | '‡' => {}
+            '\\' if text[at + 1..].starts_with('*') => {}
             '×' => plain.push('x'),
             '⁄' => plain.push('/'),
             _ if is_minus(c) => plain.push('-'),
@@ -102,7 +103,7 @@ pub fn list_items(text: &str) -> Vec<&str> {
 /// An item of a list without its argument or explanation.
 pub fn ability_name(item: &str) -> Word {
     const LONGEST_NAME: usize = 40;
-    let name = item.split(['(', ':']).next().filter(|name| !name.is_empty()).unwrap_or(item);
+    let name = item.split(['(', ':']).next().filter(|name| name.contains(char::is_alphabetic)).unwrap_or(item);
     let is_figure = |word: &str| word.chars().all(|c| c.is_ascii_digit() || "+-%".contains(c));
     let name = name.trim_end_matches([' ', '.']);
     let name = name.rsplit_once(' ').filter(|(_, last)| is_figure(last)).map_or(name, |(name, _)| name);

@@ -1,6 +1,6 @@
 //! Why an entry is not what a look-up needed: the usual causes, named.
 
-use super::{Content, Table, entry::has_die, numbers::NumberStyle, shapes::Shape, slashes};
+use super::{Content, Table, entry::has_die, fractions::Fractions, numbers::NumberStyle, shapes::Shape, slashes};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{dice_for_range, is_minus, parse_expression},
@@ -36,6 +36,9 @@ impl Table {
             )),
             None => fault,
         };
+        let divide =
+            Fractions::needed_for(text).map(|_| format!("if the column holds fractions, {}", line("fractions = true")));
+        let fault = divide.into_iter().fold(fault, Diagnostic::fix);
         if let Some(dice) = dice_for_range(text) {
             return fault.fix(format!("to roll {text}, write {dice} in the cell"));
         }

@@ -61,9 +61,11 @@ fn dice(text: &str, span: &Span) -> Option<Content> {
         _ => true,
     };
     // `1d6 or 1d8` is a choice of weapons, and no condition.
-    if let ExprKind::Or(first, _) | ExprKind::And(first, _) = &expr.kind
-        && matches!(first.kind, ExprKind::Dice(_) | ExprKind::Arithmetic(..) | ExprKind::Number(_))
-    {
+    let joins_figures = |part: &Expr| {
+        matches!(&part.kind, ExprKind::Or(first, _) | ExprKind::And(first, _)
+            if matches!(first.kind, ExprKind::Dice(_) | ExprKind::Arithmetic(..) | ExprKind::Number(_)))
+    };
+    if expr.parts().any(joins_figures) {
         return None;
     }
     let is_dice = expr.parts().all(stands_alone) && expr.parts().any(|part| matches!(part.kind, ExprKind::Dice(_)));

@@ -294,7 +294,7 @@ impl Column {
                 text => {
                     let first = || {
                         let (content, word) = (content(text, &span, style), words.insert_full(Word::new(text)).0);
-                        let is_ambiguous = !matches!(content, Content::Word) && slashes::is_ambiguous(text);
+                        let is_ambiguous = !matches!(content, Content::Word) && slashes::is_ambiguous(text, style);
                         (if is_ambiguous { Content::Word } else { content }, word, is_ambiguous)
                     };
                     seen.entry(text).or_insert_with(first).clone()

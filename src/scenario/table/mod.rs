@@ -2,6 +2,7 @@
 
 mod doubts;
 mod entry;
+mod fractions;
 mod keys;
 mod lookup;
 mod numbers;

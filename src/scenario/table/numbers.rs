@@ -4,8 +4,9 @@
 //! be read only one way, as `0,5` and `12.0` can; failing that, the separator does, or else it is left unread.
 
 use num_rational::Rational64;
+use num_traits::Signed;
 
-use super::records::Field;
+use super::{fractions::Fractions, records::Field};
 use crate::syntax::{decimal, is_minus};
 
 /// How a column writes its numbers.
@@ -15,6 +16,7 @@ pub struct NumberStyle {
     mark: Option<Mark>,
     /// Where commas separate entries, `"11,12"` is likelier a list than a number.
     allows_comma: bool,
+    pub(super) fractions: Fractions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ struct MarksSeen {
 
 impl NumberStyle {
     /// As in expressions.
-    pub const PLAIN: Self = Self { mark: Some(Mark::Point), allows_comma: false };
+    pub const PLAIN: Self = Self { mark: Some(Mark::Point), allows_comma: false, fractions: Fractions::Proper };
 
     pub(super) fn of_columns(rows: &[Vec<Field>], width: usize, separator: u8) -> Vec<Self> {
         let (mut columns, mut table) = (vec![MarksSeen::default(); width], MarksSeen::default());
@@ -48,15 +50,22 @@ impl NumberStyle {
             }
         }
         let allows_comma = separator != b',';
-        let style = |own: MarksSeen| {
+        let style = |(column, own): (usize, MarksSeen)| {
             let mark = match if own.point || own.comma || !allows_comma { own } else { table } {
                 MarksSeen { comma: false, point } if point || separator != b';' => Some(Mark::Point),
                 MarksSeen { comma: true, point: false } if allows_comma => Some(Mark::Comma),
                 _ => None,
             };
-            Self { mark, allows_comma }
+            let cells = rows.iter().filter_map(|row| Some(row.get(column)?.text.as_str()));
+            let style = Self { mark, allows_comma, ..Self::PLAIN };
+            let is_large = |text: &str| style.number(text).is_some_and(|number| number.abs() > 1.into());
+            Self { fractions: Fractions::of_column(cells, is_large), ..style }
         };
-        columns.into_iter().map(style).collect()
+        columns.into_iter().enumerate().map(style).collect()
+    }
+
+    pub fn always_dividing(self) -> Self {
+        Self { fractions: Fractions::All, ..self }
     }
 
     /// The value of `+1`, `1,000`, `12.0`, `25%`, `1/2` or `1½`.

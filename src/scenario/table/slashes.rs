@@ -1,10 +1,10 @@
 //! Slashes in entries. Books print `1/1d4` for two attacks and `18/76` for two figures, so only a plain fraction divides.
 
-use num_integer::Integer;
 use num_rational::Rational64;
 
 use super::{
     entry::{Content, content, has_die},
+    fractions::{Fractions, is_proper},
     numbers::NumberStyle,
 };
 use crate::{
@@ -14,8 +14,12 @@ use crate::{
 
 /// Whether an entry that reads as a number or dice has a slash that may not mean division.
 ///
-/// A slash does divide in a fraction below 1 in lowest terms, in `//`, and within a call such as `ceil(d6/2)`.
-pub(super) fn is_ambiguous(text: &str) -> bool {
+/// Between two numbers alone, the column decides. Otherwise a slash does divide in a fraction below 1 in lowest terms,
+/// in `//`, and within a call such as `ceil(d6/2)`.
+pub(super) fn is_ambiguous(text: &str, style: NumberStyle) -> bool {
+    if let Some(needed) = Fractions::needed_for(text) {
+        return needed > style.fractions;
+    }
     let mut calls = Vec::new();
     text.char_indices().any(|(at, c)| {
         let before = &text[..at];
@@ -35,8 +39,8 @@ fn divides(before: &str, after: &str) -> bool {
     // In `1d6+1/2` the 1 may be the first attack's bonus.
     let stands_apart = (lead.ends_with(|c| is_blank(c) || "x×*(".contains(c)) || !lead.contains(char::is_alphanumeric))
         && !trail.starts_with(['d', 'D', '.', '/']);
-    let is_proper = |(above, below): (u64, u64)| 0 < above && above < below && above.gcd(&below) == 1;
-    let is_fraction = stands_apart && above.parse().ok().zip(below.parse().ok()).is_some_and(is_proper);
+    let is_fraction = stands_apart
+        && above.parse().ok().zip(below.parse().ok()).is_some_and(|(above, below)| is_proper(above, below));
     is_fraction || before.ends_with('/') || after.starts_with('/')
 }
 
@@ -51,7 +55,7 @@ pub(super) fn explain(fault: &Diagnostic, text: &str, style: NumberStyle) -> Opt
     let are_figures = parts.len() > 1 && parts.iter().zip(&contents).all(is_figure);
     let with_sign = |sign: &str| text.split("//").map(|part| part.replace('/', sign)).collect::<Vec<_>>().join("//");
     let has_dice = has_die(text) && parse_expression(&Excerpt::whole("", &with_sign("÷"))).is_ok();
-    if !is_ambiguous(text) || !(are_figures || has_dice) {
+    if !is_ambiguous(text, style) || !(are_figures || has_dice) {
         return None;
     }
 
@@ -75,7 +79,11 @@ pub(super) fn explain(fault: &Diagnostic, text: &str, style: NumberStyle) -> Opt
     fault = fault.fix("for attacks or figures that count apart, give each a column of its own");
     let spaced = |sign: &str| with_sign(&format!(" {sign} ")).split_whitespace().collect::<Vec<_>>().join(" ");
     Some(match style.number(&parts.join("/")) {
-        Some(number) => fault.fix(format!("for one number, write `{}`", unambiguous(number))),
+        Some(number) => match unambiguous(number) {
+            // It would be in doubt again.
+            spelling if Fractions::needed_for(&spelling).is_some() => fault,
+            spelling => fault.fix(format!("for one number, write `{spelling}`")),
+        },
         None if has_dice && parts.len() == 2 => {
             fault.fix(format!("to divide, write `{}`, which rounds down, or `{}`", spaced("//"), spaced("÷")))
         }
@@ -100,13 +108,13 @@ fn unambiguous(number: Rational64) -> String {
 impl NumberStyle {
     /// The number that `text` is, unless its slash may not mean division.
     pub fn plain_number(self, text: &str) -> Option<Rational64> {
-        self.number(text).filter(|_| !is_ambiguous(text))
+        self.number(text).filter(|_| !is_ambiguous(text, self))
     }
 
     /// Whether `text` is dice, with no such slash.
     pub fn is_plain_dice(self, text: &str) -> bool {
         has_die(text)
-            && !is_ambiguous(text)
+            && !is_ambiguous(text, self)
             && matches!(content(text, Excerpt::whole("", text).span(), self), Content::Dice(_))
     }
 }
