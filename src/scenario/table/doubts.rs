@@ -1,6 +1,13 @@
 //! Why an entry is not what a look-up needed: the usual causes, named.
 
-use super::{Content, Table, entry::has_die, fractions::Fractions, numbers::NumberStyle, shapes::Shape, slashes};
+use super::{
+    Content, Table,
+    entry::has_die,
+    fractions::Fractions,
+    numbers::NumberStyle,
+    shapes::{Shape, is_range},
+    slashes,
+};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{dice_for_range, is_minus, parse_expression},
@@ -20,15 +27,18 @@ impl Table {
             format!("write `{} = {{ {keys} }}` under [columns]", column_key(self.headers()[column].as_str()))
         };
         let printed = Shape::of(text, self.style(column)).filter(|_| !is_date(text));
+        let taking = |figure: &str, end: &str| {
+            let ranges = if is_range(figure) { ", ranges = \"dice\"" } else { "" };
+            format!("to read it as `{figure}`, {}", line(&format!("take = \"{end}\"{ranges}")))
+        };
         let fault = match &printed {
             Some(Shape::Range) => fault.fix(format!("to roll the column's ranges, {}", line("ranges = \"dice\""))),
-            Some(Shape::Unit(unit)) => {
-                fault.fix(format!("to count in `{unit}`, {}", line(&format!("units = {{ {} = 1 }}", column_key(unit)))))
-            }
-            Some(Shape::Remark(figure)) => fault.fix(format!("to read it as `{figure}`, {}", line("take = \"first\""))),
-            Some(Shape::Two(first, last)) => fault
-                .fix(format!("to read it as `{first}`, {}", line("take = \"first\"")))
-                .fix(format!("to read it as `{last}`, {}", line("take = \"last\""))),
+            Some(Shape::Unit(unit)) => fault
+                .fix(format!("to count in `{unit}`, {}", line(&format!("units = {{ {} = 1 }}", column_key(unit)))))
+                .fix(format!("to pass over any such word, {}", line(r#"forms = { "{dice} {words}" = "{dice}" }"#))),
+            Some(Shape::Remark(figure)) => fault.fix(taking(figure, "first")),
+            Some(Shape::Two(first, last)) if first == last => fault.fix(taking(first, "first")),
+            Some(Shape::Two(first, last)) => fault.fix(taking(first, "first")).fix(taking(last, "last")),
             Some(Shape::Dash) => fault.fix(format!("to say what a dash stands for, {}", line("empty = 0"))),
             Some(Shape::HitDice) => fault.fix(format!(
                 "if these are hit dice, have `from` read the row under rules such as `odnd`, with `{} = \"hit dice\"` under [columns]",

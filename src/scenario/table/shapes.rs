@@ -1,9 +1,6 @@
 //! What a cell that is no number seems to hold, so that a message can say how to have it read.
 
-use super::{
-    entry::has_die,
-    numbers::{NumberStyle, is_digits},
-};
+use super::numbers::{NumberStyle, is_digits};
 use crate::syntax::{dice_for_range, is_minus};
 
 pub(super) enum Shape<'t> {
@@ -22,15 +19,12 @@ pub(super) enum Shape<'t> {
 
 impl<'t> Shape<'t> {
     pub fn of(text: &'t str, style: NumberStyle) -> Option<Self> {
-        let is_range = |text: &str| dice_for_range(text.split(['x', '×']).next().unwrap_or(text).trim()).is_some();
         let is_figure = |text: &str| style.plain_number(text).is_some() || style.is_plain_dice(text) || is_range(text);
-        let pair = [" or ", " to ", "(", "[", "/"].into_iter().filter(|&join| join != "/" || !has_die(text)).find_map(
-            |join| {
-                let (first, last) =
-                    (text.split_once(join)?.0.trim(), text.rsplit_once(join)?.1.trim_end_matches([')', ']']).trim());
-                is_figure(first).then_some(if is_figure(last) { Self::Two(first, last) } else { Self::Remark(first) })
-            },
-        );
+        let pair = [" or ", " to ", "(", "[", "/"].into_iter().find_map(|join| {
+            let (first, last) =
+                (text.split_once(join)?.0.trim(), text.rsplit_once(join)?.1.trim_end_matches([')', ']']).trim());
+            is_figure(first).then_some(if is_figure(last) { Self::Two(first, last) } else { Self::Remark(first) })
+        });
         let figure = text.trim_end_matches(|c: char| c.is_alphabetic() || ".'’".contains(c));
         let dice = text.split(|c| c == '+' || c == '*' || is_minus(c));
         match text {
@@ -43,4 +37,8 @@ impl<'t> Shape<'t> {
             _ => dice.map(str::trim).all(|part| part.is_empty() || is_digits(part)).then_some(Self::HitDice),
         }
     }
+}
+
+pub(super) fn is_range(text: &str) -> bool {
+    dice_for_range(text.split(['x', '×']).next().unwrap_or(text).trim()).is_some()
 }
