@@ -78,9 +78,10 @@ pub fn find(gaps: &mut Vec<Gap>, is_whole: bool, mut gap_at: impl FnMut(f64) -> 
             None => failed.push(x),
         }
     }
-    let mut run = gaps.split(|(_, gap)| gap.is_none()).map(known).find(|run| read(run).is_some())?;
+    let ends = [gaps.first()?.0, gaps.last()?.0];
+    let mut run = gaps.split(|(_, gap)| gap.is_none()).map(known).find(|run| read(run, ends).is_some())?;
     loop {
-        let (value, stretches) = read(&run).expect("a further case cannot undo a change of sign");
+        let (value, stretches) = read(&run, ends).expect("a further case cannot undo a change of sign");
         let further = |end: usize| Some((end, between(run[end.checked_sub(1)?], *run.get(end)?, is_whole)?));
         let Some((end, x)) = stretches.into_iter().filter_map(further).find(|(_, x)| !failed.contains(x)) else {
             return Some(value);
@@ -150,8 +151,9 @@ pub fn zero_before(run: &[(f64, Amount)], end: usize, height: impl Fn(Amount) ->
     if share.is_finite() { x0 + (x1 - x0) * share.clamp(0.0, 1.0) } else { x1 }
 }
 
-/// The crossing, and the later of the two neighbours around it and around each end of its interval.
-fn read(run: &[(f64, Amount)]) -> Option<(Amount, Vec<usize>)> {
+/// The crossing, and the later of the two neighbours around it and around each end of its interval. With no clear
+/// gap on one side, that runs to one of the axis's `ends`, past any cases that have no figure.
+fn read(run: &[(f64, Amount)], ends: [f64; 2]) -> Option<(Amount, Vec<usize>)> {
     let after = first_across(run)?;
     let before = after.saturating_sub(1);
     let is_interpolated = run[after].1.value != 0.0;
@@ -163,8 +165,8 @@ fn read(run: &[(f64, Amount)]) -> Option<(Amount, Vec<usize>)> {
             stretches.push(end);
             zero_before(run, end, |gap| gap.bounds()[usize::from(run[clear].1.value < 0.0)])
         };
-        let low = (0..after).rev().find(is_clear).map_or(run[0].0, |clear| doubt_ends(clear, clear + 1));
-        let high = (after..run.len()).find(is_clear).map_or(run[run.len() - 1].0, |clear| doubt_ends(clear, clear));
+        let low = (0..after).rev().find(is_clear).map_or(ends[0], |clear| doubt_ends(clear, clear + 1));
+        let high = (after..run.len()).find(is_clear).map_or(ends[1], |clear| doubt_ends(clear, clear));
         crossing.interval = Some([low, high]);
     }
     Some((crossing, stretches))

@@ -53,7 +53,8 @@ impl Bracket {
         })
     }
 
-    pub fn read(&self) -> Crossing {
+    /// With no clear case on one side, the interval runs to the bound there, 0 or `end`, past any cases that have no figure.
+    pub fn read(&self, end: f64) -> Crossing {
         let (run, Some(last)) = (&self.run, self.run.len().checked_sub(1)) else { return Crossing::Nowhere };
         if self.is_short(last) {
             return Crossing::Outside(Beyond::Above, run[last].0);
@@ -63,12 +64,16 @@ impl Bracket {
         }
         let after = run.iter().position(|(_, gap)| gap.value >= 0.0);
         let value = after.map_or(run[last].0, |after| zero_before(run, after, |gap| gap.value));
-        let is_step = |end: usize| end > 0 && run[end].0 - run[end - 1].0 == 1.0;
-        let low = if self.is_short(0) && is_step(1) { zero_before(run, 1, |gap| gap.bounds()[1]) } else { run[0].0 };
-        let high = if self.is_past(last) && is_step(last) {
-            zero_before(run, last, |gap| gap.bounds()[0])
-        } else {
-            run[last].0
+        let is_step = |later: usize| later > 0 && run[later].0 - run[later - 1].0 == 1.0;
+        let low = match self.is_short(0) {
+            true if is_step(1) => zero_before(run, 1, |gap| gap.bounds()[1]),
+            true => run[0].0,
+            false => 0.0,
+        };
+        let high = match self.is_past(last) {
+            true if is_step(last) => zero_before(run, last, |gap| gap.bounds()[0]),
+            true => run[last].0,
+            false => end,
         };
         let is_interpolated = after.is_some_and(|after| after > 0 && run[after].1.value != 0.0);
         Crossing::At(Amount { value, interval: (!self.is_exact()).then_some([low, high]), is_interpolated })

@@ -144,7 +144,7 @@ impl<'a> Pass<'a> {
             };
             match outward.or_else(inward) {
                 Some(place) => self.look(place, gap_at)?,
-                None => return Ok((bracket.read(), bracket.is_exact() && !bracket.run.is_empty())),
+                None => return Ok((bracket.read(last), bracket.is_exact() && !bracket.run.is_empty())),
             }
         }
     }

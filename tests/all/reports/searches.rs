@@ -224,3 +224,22 @@ fn what_matters_only_away_from_the_low_bound_is_not_called_idle() {
     let analysis = search("mean(n * k)", "between = [0, 20]\nreaches = 12\n[vary]\nk = [2, 3]");
     run(&analysis).succeeded().says("6.000").says("4.000").never_says("change no figure");
 }
+
+#[test]
+fn an_interval_does_not_end_where_the_trials_stop_giving_figures() {
+    // The odds against eight heads are 255 to 1. Many runs never see that many, and the figure is then empty.
+    for (coins, truth) in [("n", 8.0), ("14 - n", 6.0)] {
+        for keys in ["between = [1, 13]", "[vary]\nn = '1..13'\nrun = '1..60'"] {
+            let runs = if keys.contains("run") { "" } else { "vary.run = '1..60'" };
+            let odds = search("chance(not heads) / chance(heads)", &format!("reaches = 255\n{keys}"));
+            let analysis = format!(
+                "engine = 'simulate'\ntrials = 300\n{runs}\ndefine.heads = '({coins})d2 + 0 * run == {coins}'\n{odds}"
+            );
+            let rows = derived_rows(&analysis);
+            let intervals = rows.iter().filter_map(|row| row[7].parse().ok().zip(row[8].parse().ok()));
+            let holds: Vec<_> = intervals.map(|(low, high): (f64, f64)| (low..=high).contains(&truth)).collect();
+            let misses = holds.iter().filter(|holds| !**holds).count();
+            assert!(holds.len() >= 15 && misses <= 2, "{coins}, {keys}: {misses} of {}", holds.len());
+        }
+    }
+}
