@@ -249,3 +249,18 @@ fn every_rules_file_says_what_it_is_and_where_it_is_from() {
         }
     }
 }
+
+#[test]
+fn every_analysis_has_a_subject_and_every_chart_its_own_headings() {
+    for file in toml_files(&repository("analyses")) {
+        let analysis: toml::Table = fs::read_to_string(&file).unwrap().parse().unwrap();
+        let charts = analysis.get("chart").and_then(toml::Value::as_array);
+        let has_headings = |chart: &toml::Value| chart.get("title").and(chart.get("subtitle")).is_some();
+        assert!(analysis.contains_key("subject"), "{} has no subject", file.display());
+        assert!(
+            charts.is_some_and(|all| all.iter().all(has_headings)),
+            "{} has a chart that states no finding",
+            file.display()
+        );
+    }
+}
