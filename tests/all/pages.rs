@@ -145,3 +145,18 @@ fn a_page_that_was_saved_without_narrow_layouts_keeps_its_place() {
     project.oddsmith(&["run", "b.toml", "--engine", "exact"]).succeeded();
     assert_eq!(embedded_widths(&project.read("output/index.html"), "src"), ["720", "360", "720", "720"]);
 }
+
+#[test]
+fn a_tile_shows_as_many_columns_as_it_has_room_for() {
+    let project = Project::new();
+    for (name, times) in [("a", 1), ("b", 1_000_000)] {
+        let analysis =
+            format!("chart = []\nvary.n = '1..6'\nmeasure.m = 'mean(n * {times})'\ntable = [{{ columns = 'n' }}]");
+        project.write(&format!("analyses/{name}.toml"), analysis);
+    }
+    project.oddsmith(&["run", "--engine", "exact"]).succeeded();
+    let gallery = project.read("output/index.html");
+    let tiles = each_between(&gallery, "<a class=\"tile\"", "</a>");
+    assert!(tiles[0].contains("<td>6</td>") && !tiles[0].contains("columns"), "{}", tiles[0]);
+    assert!(tiles[1].contains("of 6 columns") && !tiles[1].contains("6,000,000"), "{}", tiles[1]);
+}

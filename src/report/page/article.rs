@@ -91,11 +91,10 @@ impl Page {
     /// What stands for it in the gallery: its first chart, or else a corner of its first table.
     pub(super) fn preview(&self) -> Markup {
         const ROWS: usize = 8;
-        const COLUMNS: usize = 5;
         html! {
             @if let Some(chart) = self.charts.first() { (picture::small(chart)) }
             @else if let Some(ShownTable { table, .. }) = self.tables.first() {
-                (table.cut_to(ROWS, COLUMNS).as_ref().unwrap_or(table).markup())
+                (table.cut_to(ROWS, columns_in_a_tile(table)).as_ref().unwrap_or(table).markup())
             }
         }
     }
@@ -182,4 +181,18 @@ impl Page {
             }
         }
     }
+}
+
+/// How many columns of figures a tile has room for, so that none is cut in half. Only heads and labels wrap.
+fn columns_in_a_tile(TextTable { header, label_columns, rows, .. }: &TextTable) -> usize {
+    const CHARACTERS: usize = 44;
+    const PADDING: usize = 2;
+    let longest_word = |text: &str| text.split(' ').map(|word| word.chars().count()).max().unwrap_or(0);
+    let mut used = 0;
+    let fitting = header.iter().enumerate().take_while(|&(column, head)| {
+        let width = |text: &String| if column < *label_columns { longest_word(text) } else { text.chars().count() };
+        used += PADDING + rows.iter().filter_map(|row| row.get(column)).map(width).fold(longest_word(head), usize::max);
+        used <= CHARACTERS
+    });
+    fitting.count().saturating_sub(*label_columns).max(1)
 }
