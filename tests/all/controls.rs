@@ -140,6 +140,18 @@ fn changed_output_says_so_and_drops_what_was_written_for_the_defaults() {
 }
 
 #[test]
+fn a_changed_chart_points_at_nothing() {
+    let analysis = "define.n = 1\ncontrols.n = \"1..2\"\nvary.sides = [4, 6]\nmeasure.x = \"mean((n)d(sides))\"\n\
+                    chart = [{ highlight = { sides = 6 }, note = [{ at = { sides = 6 }, text = \"Best\" }] }]";
+    let project = Project::new().with("a.toml", analysis);
+    for (n, is_pointed_at) in [("n=1", true), ("n=2", false)] {
+        project.oddsmith(&["run", "a.toml", "--engine=exact", "--set", n]).succeeded();
+        let page = project.read("output/a/index.html");
+        assert_eq!([page.contains("Highlighted"), project.read("output/a/x.svg").contains("Best")], [is_pointed_at; 2]);
+    }
+}
+
+#[test]
 fn explain_tells_the_story_of_the_changed_rules() {
     let project = Project::new().with("a.toml", HIT);
     project.oddsmith(&["explain", "a.toml", "--rules"]).succeeded().never_says("2d20kh1");

@@ -26,8 +26,24 @@ pub(super) fn offers(place: &Place, declared: &Declarations) -> Vec<Completion> 
     let named = named(place, declared).into_iter();
     let named = named.filter(|key| place.role == Role::Key || place.fitting.under(&[&key.offer.label]).takes_section());
     let written = |Key { offer, follower }: Key| match place.role {
-        Role::Key if !place.is_quoted && offer.insert == offer.label => {
+        Role::Key if place.quote.is_empty() && offer.insert == offer.label => {
             let insert = format!("{}{follower}", column_key(&offer.label));
+            offer.written(insert)
+        }
+        Role::Heading { is_double } if place.quote.is_empty() && place.ends_line => {
+            let entries = place.fitting.under(&[&offer.label, ""]);
+            let needs_name = is_top && entries.keys().next().is_some() && !entries.takes_text();
+            let insert = format!(
+                "{}{}",
+                offer.insert,
+                if is_double {
+                    "]]"
+                } else if needs_name {
+                    "."
+                } else {
+                    "]"
+                }
+            );
             offer.written(insert)
         }
         _ => offer,

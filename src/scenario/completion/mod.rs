@@ -33,7 +33,7 @@ impl Completions {
     pub fn at(analysis: &Path, file: &Path, text: &str, offset: usize, files: &dyn Files) -> Self {
         let offset = (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let declared = Declarations::gather(analysis, file, text, offset, files);
-        let place = Place::after(&text[..offset], file == analysis, &declared);
+        let place = Place::new(text, offset, file == analysis, &declared);
         let (typed, options) = match place.role {
             Role::Remark => ("", Vec::new()),
             Role::Heading { .. } | Role::Key => (place.typed, keys::offers(&place, &declared)),

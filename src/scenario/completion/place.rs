@@ -11,7 +11,10 @@ pub(super) struct Place<'a> {
     pub role: Role,
     /// What has been typed of the key or value, less its opening quote.
     pub typed: &'a str,
-    pub is_quoted: bool,
+    /// The quote that opened it, if any.
+    pub quote: &'a str,
+    /// Whether nothing follows on its line, so that an option should close what is open.
+    pub ends_line: bool,
     /// The keys that lead here from the top of the file, or from the labelled case that it is in.
     /// `hero.level` in a case or an axis is given as `combatants.hero.level`.
     path: Vec<String>,
@@ -23,12 +26,13 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    /// At the end of `text`.
-    pub fn after(text: &'a str, is_analysis: bool, declared: &Declarations) -> Self {
+    pub fn new(text: &'a str, cursor: usize, is_analysis: bool, declared: &Declarations) -> Self {
+        let (text, after) = text.split_at(cursor);
+        let ends_line = after.split(['\n', '#']).next().is_none_or(|rest| rest.trim().is_empty());
         // With one more letter there is always a piece at the cursor, and a string that was closed is not it.
         let Piece { mut path, role, bytes, quote, .. } =
             pieces(&format!("{text}x")).pop().expect("the letter is in some piece");
-        let mut typed = &text[(bytes.start + quote).min(text.len())..];
+        let (quote, mut typed) = text[bytes.start..].split_at(quote);
         let is_of_cases = path.first().is_some_and(|section| OF_CASES.contains(&section.as_str()));
         if is_of_cases {
             // In one pair of quotes, `"hero.level"` is two keys.
@@ -69,7 +73,7 @@ impl<'a> Place<'a> {
             }
         };
         let path = path.into_iter().map(String::from).collect();
-        Self { role, typed, is_quoted: quote > 0, path, is_in_case, is_varied, fitting }
+        Self { role, typed, quote, ends_line, path, is_in_case, is_varied, fitting }
     }
 
     pub fn path(&self) -> Vec<&str> {

@@ -18,7 +18,7 @@ pub(super) fn offers<'a>(place: &Place<'a>, declared: &Declarations) -> (&'a str
     let (path, texts) = (place.path(), whole_texts(place, declared));
     let is_shown = path.first().is_some_and(|&first| first == "columns" || OutputKeys::names().any(|key| key == first));
     let takes_truth = place.fitting.takes_truth() && !(is_shown && place.fitting.takes_text());
-    if !place.is_quoted {
+    if place.quote.is_empty() {
         let truths = ["true", "false"].into_iter().filter(|_| takes_truth && texts.is_empty());
         let truths = Vec::from_iter(truths.map(|truth| Completion::new(CompletionKind::Value, truth, "")));
         let quoted = |text: Completion| Completion { insert: toml::Value::from(&*text.label).to_string(), ..text };
@@ -28,7 +28,12 @@ pub(super) fn offers<'a>(place: &Place<'a>, declared: &Declarations) -> (&'a str
         ["measure", _] | [.., "do" | "spends" | "knowing" | "from"] => true,
         _ => takes_truth && place.fitting.takes_text() && !place.is_varied,
     };
-    if texts.is_empty() && is_expression { expressions::offers(place, declared) } else { (place.typed, texts) }
+    if texts.is_empty() && is_expression {
+        return expressions::offers(place, declared);
+    }
+    let closing = if place.ends_line { place.quote } else { "" };
+    let closed = |text: Completion| Completion { insert: format!("{}{closing}", text.label), ..text };
+    (place.typed, texts.into_iter().map(closed).collect())
 }
 
 /// The values that are one word or name.
