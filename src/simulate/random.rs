@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_slice, pod_read_unaligned};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::lanes::Cpu;
+use super::lanes::{Cpu, STREAMS, Streams};
 
 /// What decides a cell's dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,15 +67,14 @@ impl Draws {
     pub const LEN: usize = 16;
 }
 
-const STREAMS: usize = 16;
 /// The words that each stream gives at a refill.
 const WORDS: usize = 16;
 const BUFFERED: usize = STREAMS * WORDS * 4 / Draws::LEN;
 
-/// Random bits in bulk, from generators that run side by side in vector registers.
+/// Random bits in bulk.
 pub struct Bits {
     cpu: Cpu,
-    streams: [Xoshiro256PlusPlus; STREAMS],
+    streams: Streams,
     buffer: [Draws; BUFFERED],
     used: usize,
     single: Thrower,
@@ -84,7 +83,7 @@ pub struct Bits {
 impl Bits {
     pub fn new(seed: Seed, cpu: Cpu) -> Self {
         let mut seeder = SplitMix64::seed_from_u64(seed.0);
-        let streams = std::array::from_fn(|_| Xoshiro256PlusPlus::from_rng(&mut seeder));
+        let streams = Streams::new(std::array::from_fn(|_| Xoshiro256PlusPlus::from_rng(&mut seeder)));
         let single = Thrower(Xoshiro256PlusPlus::from_rng(&mut seeder));
         Self { cpu, streams, buffer: [Draws::default(); BUFFERED], used: BUFFERED, single }
     }
@@ -92,18 +91,9 @@ impl Bits {
     #[inline(never)]
     fn refill(&mut self) {
         let (streams, words): (_, &mut [[u64; STREAMS]; WORDS]) = (&mut self.streams, cast_mut(&mut self.buffer));
-        // With the streams as the outer loop and a local copy inside it, the compiler runs four at once.
         self.cpu.run(
             #[inline(always)]
-            || {
-                for (index, stream) in streams.iter_mut().enumerate() {
-                    let mut local = stream.clone();
-                    for row in words.iter_mut() {
-                        row[index] = local.next_u64();
-                    }
-                    *stream = local;
-                }
-            },
+            || streams.fill(words),
         );
         self.used = 0;
     }

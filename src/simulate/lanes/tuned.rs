@@ -1,21 +1,33 @@
 //! The few loops that the compiler does not vectorise well unaided. Each is written plainly, which is what it means,
-//! and again for AVX2.
+//! and again for AVX2 or for WebAssembly, or both.
+
+use std::hint::select_unpredictable;
 
 use super::{Cpu, Lane};
 
-/// Returns the result of the function of this name in [`avx2`], if the processor can run it.
+/// Returns the result of the function of this name in `avx2`, if the processor can run it.
 macro_rules! prefer_avx2 {
     ($cpu:expr, $name:ident($($argument:expr),*)) => {
         #[cfg(target_arch = "x86_64")]
         if $cpu.avx2 {
             // SAFETY: the processor has the features that those functions are compiled for.
-            return unsafe { avx2::$name($($argument),*) };
+            return unsafe { super::avx2::$name($($argument),*) };
+        }
+    };
+}
+
+/// The same for `simd128`, in a build that has those instructions.
+macro_rules! prefer_simd128 {
+    ($name:ident($($argument:expr),*)) => {
+        #[cfg(target_feature = "simd128")]
+        if cfg!(target_feature = "simd128") {
+            return super::simd128::$name($($argument),*);
         }
     };
 }
 
 #[inline(always)]
-pub fn high_half(a: u16, b: u16) -> u16 {
+fn high_half(a: u16, b: u16) -> u16 {
     ((u32::from(a) * u32::from(b)) >> 16) as u16
 }
 
@@ -24,9 +36,24 @@ impl Cpu {
     #[inline(always)]
     pub fn look_up_bytes(self, table: &[[i8; 16]], indices: &[i8], out: &mut [i8]) {
         prefer_avx2!(self, look_up_bytes(table, indices, out));
+        prefer_simd128!(look_up_bytes(table, indices, out));
         for (out, &index) in out.iter_mut().zip(indices) {
             *out = table.as_flattened().get(index as usize).copied().unwrap_or(0);
         }
+    }
+
+    /// Whether every draw, multiplied by `outcomes`, has a low half of at least `threshold`.
+    #[inline(always)]
+    pub fn are_fair(self, draws: &[u16; 16], outcomes: u16, threshold: u16) -> bool {
+        prefer_simd128!(are_fair(draws, outcomes, threshold));
+        draws.iter().fold(true, |fair, draw| fair & (draw.wrapping_mul(outcomes) >= threshold))
+    }
+
+    /// [`Self::are_fair`] for 32-bit draws.
+    #[inline(always)]
+    pub fn are_fair_large(self, draws: &[u32; 8], outcomes: u32, threshold: u32) -> bool {
+        prefer_simd128!(are_fair_large(draws, outcomes, threshold));
+        draws.iter().fold(true, |fair, draw| fair & (draw.wrapping_mul(outcomes) >= threshold))
     }
 
     /// The face that each draw shows, once it has been multiplied by `taken`.
@@ -34,16 +61,40 @@ impl Cpu {
     pub fn faces<T: Lane>(self, draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
         if size_of::<T>() <= 2 {
             prefer_avx2!(self, faces(draws, taken, sides, out));
+            prefer_simd128!(faces(draws, taken, sides, out));
         }
         for (out, draw) in out.iter_mut().zip(draws) {
             *out = T::wrap(i64::from(high_half(draw.wrapping_mul(taken), sides)) + 1);
         }
     }
 
+    /// The face that each draw shows on a die of its own `sides`, and whether that of any active lane may be unfair.
+    #[inline(always)]
+    pub fn varied_faces<T: Lane, const N: usize>(
+        self,
+        draws: &[u16; N],
+        sides: &[T; N],
+        mask: &[i8; N],
+        out: &mut [T; N],
+    ) -> bool {
+        if size_of::<T>() <= 2 {
+            prefer_simd128!(varied_faces(draws, sides, mask, out));
+        }
+        // The threshold is below the number of sides, so it seldom needs working out.
+        let mut doubtful = 0;
+        for lane in 0..N {
+            let sides = sides[lane].widen() as u16;
+            out[lane] = T::wrap(high_half(draws[lane], sides).wrapping_add(1).into());
+            doubtful |= -i8::from(draws[lane].wrapping_mul(sides) < sides) & mask[lane];
+        }
+        doubtful != 0
+    }
+
     /// [`Self::faces`] for 32-bit draws.
     #[inline(always)]
     pub fn large_faces(self, draws: &[u32], taken: u32, sides: u32, out: &mut [i32]) {
         prefer_avx2!(self, large_faces(draws, taken, sides, out));
+        prefer_simd128!(large_faces(draws, taken, sides, out));
         for (out, draw) in out.iter_mut().zip(draws) {
             *out = ((u64::from(draw.wrapping_mul(taken)) * u64::from(sides)) >> 32) as i32 + 1;
         }
@@ -53,6 +104,7 @@ impl Cpu {
     #[inline(always)]
     pub fn count_places(self, places: &[u8], counts: &mut [u64]) {
         prefer_avx2!(self, count_places(places, counts));
+        prefer_simd128!(count_places(places, counts));
         for &place in places {
             if let Some(count) = counts.get_mut(usize::from(place)) {
                 *count += 1;
@@ -60,127 +112,46 @@ impl Cpu {
         }
     }
 
+    /// The sum of the active lanes, and of their squares. None is beyond ±2047.
+    #[inline(always)]
+    pub fn small_sums<T: Lane>(self, values: &[T], mask: &[i8]) -> (i32, u32) {
+        if size_of::<T>() <= 2 {
+            prefer_simd128!(small_sums(values, mask));
+        }
+        let (mut sum, mut squares) = (0i32, 0u32);
+        for lane in 0..mask.len() {
+            let value = i32::from(select_unpredictable(mask[lane] != 0, values[lane], T::ZERO).widen() as i16);
+            (sum, squares) = (sum.wrapping_add(value), squares.wrapping_add(value.wrapping_mul(value) as u32));
+        }
+        (sum, squares)
+    }
+
+    /// The same for lanes that are not beyond ±2⁵².
+    #[inline(always)]
+    pub fn large_sums<T: Lane>(self, values: &[T], mask: &[i8]) -> (i64, u128) {
+        if size_of::<T>() >= 4 {
+            prefer_simd128!(large_sums(values, mask));
+        }
+        // A magnitude is cut into halves of 26 bits, whose products are summed apart.
+        let (mut sum, mut highs, mut mixed, mut lows) = (0i64, 0u64, 0u64, 0u64);
+        for lane in 0..mask.len() {
+            let value = select_unpredictable(mask[lane] != 0, values[lane], T::ZERO).widen();
+            let (high, low) = (u64::from((value.unsigned_abs() >> 26) as u32), value.unsigned_abs() & ((1 << 26) - 1));
+            (sum, highs) = (sum.wrapping_add(value), highs.wrapping_add(high * high));
+            (mixed, lows) = (mixed.wrapping_add(high * low), lows.wrapping_add(low * low));
+        }
+        (sum, (u128::from(highs) << 52) + (u128::from(mixed) << 27) + u128::from(lows))
+    }
+
     /// Writes the lanes that are set in `mask` to the front of `list`, and returns their number.
     #[inline(always)]
     pub fn list(self, mask: &[i8], list: &mut [i16]) -> usize {
         prefer_avx2!(self, list(mask, list));
+        prefer_simd128!(list(mask, list));
         let mut found = 0;
         for (lane, &set) in mask.iter().enumerate() {
             list[found] = lane as i16;
             found += set as usize;
-        }
-        found
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::{cast, cast_slice_mut};
-
-    use super::Lane;
-
-    /// Each row answers for the indices at or past its start.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn look_up_bytes(table: &[[i8; 16]], indices: &[i8], out: &mut [i8]) {
-        for (out, indices) in out.as_chunks_mut::<128>().0.iter_mut().zip(indices.as_chunks::<128>().0) {
-            let (mut indices, mut found): ([__m256i; 4], _) = (cast(*indices), [_mm256_setzero_si256(); 4]);
-            for &row in table {
-                let row = _mm256_broadcastsi128_si256(cast(row));
-                for (index, found) in indices.iter_mut().zip(&mut found) {
-                    *found = _mm256_blendv_epi8(_mm256_shuffle_epi8(row, *index), *found, *index);
-                    *index = _mm256_sub_epi8(*index, _mm256_set1_epi8(16));
-                }
-            }
-            *out = cast(found);
-        }
-    }
-
-    /// `T` is of one or two bytes.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn faces<T: Lane>(draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
-        let (taken, sides) = (_mm256_set1_epi16(taken as i16), _mm256_set1_epi16(sides as i16));
-        for (out, draws) in out.as_chunks_mut::<32>().0.iter_mut().zip(draws.as_chunks::<32>().0) {
-            // If the compiler sees that `sides` never changes, it widens the multiplication and is three times slower.
-            let sides = *std::hint::black_box(&sides);
-            let from_zero = |draws: __m256i| _mm256_mulhi_epu16(_mm256_mullo_epi16(draws, taken), sides);
-            let [first, second]: [__m256i; 2] = cast(*draws);
-            let (first, second, out) = (from_zero(first), from_zero(second), cast_slice_mut::<T, [u8; 32]>(out));
-            if size_of::<T>() == 1 {
-                let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(first, second));
-                out[0] = cast(_mm256_add_epi8(bytes, _mm256_set1_epi8(1)));
-            } else {
-                out[0] = cast(_mm256_add_epi16(first, _mm256_set1_epi16(1)));
-                out[1] = cast(_mm256_add_epi16(second, _mm256_set1_epi16(1)));
-            }
-        }
-    }
-
-    /// The even and odd draws are multiplied apart.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn large_faces(draws: &[u32], taken: u32, sides: u32, out: &mut [i32]) {
-        let (taken, sides) = (_mm256_set1_epi32(taken as i32), _mm256_set1_epi32(sides as i32));
-        for (out, draws) in out.as_chunks_mut::<8>().0.iter_mut().zip(draws.as_chunks::<8>().0) {
-            let (draws, sides) = (_mm256_mullo_epi32(cast(*draws), taken), *std::hint::black_box(&sides));
-            let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, sides));
-            let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), sides);
-            *out = cast(_mm256_add_epi32(_mm256_blend_epi32::<0b1010_1010>(even, odd), _mm256_set1_epi32(1)));
-        }
-    }
-
-    /// One pass over the places for every eight counts.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    pub fn count_places(places: &[u8], counts: &mut [u64]) {
-        for (first, counts) in (0..).step_by(8).zip(counts.chunks_mut(8)) {
-            let mut found = [_mm256_setzero_si256(); 8];
-            for &places in places.as_chunks::<32>().0 {
-                let places = _mm256_sub_epi8(cast(places), _mm256_set1_epi8(first));
-                for (place, found) in found.iter_mut().enumerate() {
-                    *found = _mm256_sub_epi8(*found, _mm256_cmpeq_epi8(places, _mm256_set1_epi8(place as i8)));
-                }
-            }
-            for (count, found) in counts.iter_mut().zip(found) {
-                let quarters: [u64; 4] = cast(_mm256_sad_epu8(found, _mm256_setzero_si256()));
-                *count += quarters.iter().sum::<u64>();
-            }
-        }
-    }
-
-    /// For each pattern of eight bits, the places of those that are set.
-    static PLACES: [[i16; 8]; 256] = {
-        let mut places = [[0; 8]; 256];
-        let mut pattern = 0;
-        while pattern < 256 {
-            let (mut bits, mut found) = (pattern as u8, 0);
-            while bits != 0 {
-                places[pattern][found] = bits.trailing_zeros() as i16;
-                (bits, found) = (bits & (bits - 1), found + 1);
-            }
-            pattern += 1;
-        }
-        places
-    };
-
-    /// Eight lanes at a time, with no branch on the mask.
-    #[inline]
-    #[target_feature(enable = "avx2,popcnt")]
-    pub fn list(mask: &[i8], list: &mut [i16]) -> usize {
-        let (mut found, mut start) = (0, _mm_setzero_si128());
-        for &mask in mask.as_chunks::<32>().0 {
-            let bits = _mm256_movemask_epi8(_mm256_slli_epi16::<7>(cast(mask)));
-            let (room, mut used) = (&mut list[found..found + 32], 0);
-            for pattern in bits.to_le_bytes() {
-                let places: [i16; 8] = cast(_mm_add_epi16(cast(PLACES[usize::from(pattern)]), start));
-                room[used..used + 8].copy_from_slice(&places);
-                used += pattern.count_ones() as usize;
-                start = _mm_add_epi16(start, _mm_set1_epi16(8));
-            }
-            found += used;
         }
         found
     }

@@ -9,7 +9,7 @@ use bytemuck::{cast_ref, cast_slice};
 
 use super::{Kernel, Sharing};
 use crate::simulate::{
-    lanes::{Cpu, Lane, Slot, Width, high_half},
+    lanes::{Cpu, Lane, Slot, Width},
     random::{Bits, Draws},
 };
 
@@ -32,7 +32,7 @@ fn throw_small<T: Lane>(cpu: Cpu, out: Slot, die: Sharing, stock: usize) -> Kern
             out.len() / Draws::LEN,
             &mut frame.dice.bits,
             #[inline(always)]
-            |draws| draws.0.iter().fold(true, |fair, draw| fair & (draw.wrapping_mul(outcomes) >= threshold)),
+            |draws| cpu.are_fair(&draws.0, outcomes, threshold),
         );
         cpu.faces(cast_slice(&stock.draws), taken as u16, die.sides as u16, out);
     })
@@ -47,10 +47,7 @@ fn throw_large(cpu: Cpu, out: Slot, die: Sharing, stock: usize) -> Kernel {
             out.len() * 2 / Draws::LEN,
             &mut frame.dice.bits,
             #[inline(always)]
-            |draws| {
-                let draws: &[u32; Draws::LEN / 2] = cast_ref(draws);
-                draws.iter().fold(true, |fair, draw| fair & (draw.wrapping_mul(outcomes) >= threshold))
-            },
+            |draws| cpu.are_fair_large(cast_ref(draws), outcomes, threshold),
         );
         cpu.large_faces(cast_slice(&stock.draws), taken, die.sides, out);
     })
@@ -71,14 +68,7 @@ pub fn throw_varied<T: Lane>(cpu: Cpu, [out, sides, mask]: [Slot; 3], small: boo
             let runs = out.as_chunks_mut::<RUN>().0.iter_mut().zip(sides.as_chunks::<RUN>().0);
             for ((out, &sides), &mask) in runs.zip(mask.as_chunks::<RUN>().0) {
                 let draws: [u16; RUN] = bits.take();
-                // The threshold is below the number of sides, so it seldom needs working out.
-                let mut doubtful = 0;
-                for lane in 0..RUN {
-                    let sides = sides[lane].widen() as u16;
-                    out[lane] = T::wrap(high_half(draws[lane], sides).wrapping_add(1).into());
-                    doubtful |= -i8::from(draws[lane].wrapping_mul(sides) < sides) & mask[lane];
-                }
-                if doubtful != 0 {
+                if cpu.varied_faces(&draws, &sides, &mask, out) {
                     rethrow_unfair(out, &sides, &mask, &draws, bits);
                 }
             }

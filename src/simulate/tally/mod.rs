@@ -83,7 +83,7 @@ impl Tally {
                 count.hits += mask::count_both(bytemuck::cast_slice(values), mask) as u64;
                 count.of += mask::count(mask) as u64;
             }
-            Self::Sums(sums) => sums.add(values, mask),
+            Self::Sums(sums) => sums.add(cpu, values, mask),
             Self::PowerSums(power_sums) => power_sums.add(cpu, values, mask),
             Self::Histogram(histogram) => histogram.add(cpu, values, mask, range),
         }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::scan::extremes;
 use crate::{
     model::Range,
-    simulate::lanes::{Lane, mask},
+    simulate::lanes::{Cpu, Lane, mask},
     statistics::Summary,
 };
 
@@ -33,31 +33,20 @@ impl Sums {
     }
 
     #[inline(always)]
-    pub fn add<T: Lane>(&mut self, values: &[T], mask: &[i8]) {
+    pub fn add<T: Lane>(&mut self, cpu: Cpu, values: &[T], mask: &[i8]) {
         let seen = extremes(values, mask);
         self.seen = self.seen.union(seen);
         self.count += mask::count(mask) as u64;
         let active = |lane: usize| select_unpredictable(mask[lane] != 0, values[lane], T::ZERO).widen();
         // The narrower the sums that cannot overflow over all lanes, the more lanes a vector holds.
         if seen.within(Range::new(-2047, 2047)) {
-            let (mut sum, mut squares) = (0i32, 0u32);
-            for lane in 0..mask.len() {
-                let value = i32::from(active(lane) as i16);
-                (sum, squares) = (sum.wrapping_add(value), squares.wrapping_add(value.wrapping_mul(value) as u32));
-            }
+            let (sum, squares) = cpu.small_sums(values, mask);
             self.sum += i128::from(sum);
             self.add_squares(squares.into());
         } else if seen.within(Range::new(-(1 << 52), 1 << 52)) {
-            // A magnitude is cut into halves of 26 bits, whose products are summed apart.
-            let (mut sum, mut highs, mut mixed, mut lows) = (0i64, 0u64, 0u64, 0u64);
-            for lane in 0..mask.len() {
-                let (value, size) = (active(lane), active(lane).unsigned_abs());
-                let (high, low) = (u64::from((size >> 26) as u32), size & ((1 << 26) - 1));
-                (sum, highs) = (sum.wrapping_add(value), highs.wrapping_add(high * high));
-                (mixed, lows) = (mixed.wrapping_add(high * low), lows.wrapping_add(low * low));
-            }
+            let (sum, squares) = cpu.large_sums(values, mask);
             self.sum += i128::from(sum);
-            self.add_squares((u128::from(highs) << 52) + (u128::from(mixed) << 27) + u128::from(lows));
+            self.add_squares(squares);
         } else {
             let mut sums = self.clone();
             for value in (0..mask.len()).map(active) {

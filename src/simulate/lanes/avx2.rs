@@ -1,0 +1,96 @@
+//! The loops of `tuned` in AVX2.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{cast, cast_slice_mut};
+
+use super::{Lane, places::PLACES};
+
+/// Each row answers for the indices at or past its start.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn look_up_bytes(table: &[[i8; 16]], indices: &[i8], out: &mut [i8]) {
+    for (out, indices) in out.as_chunks_mut::<128>().0.iter_mut().zip(indices.as_chunks::<128>().0) {
+        let (mut indices, mut found): ([__m256i; 4], _) = (cast(*indices), [_mm256_setzero_si256(); 4]);
+        for &row in table {
+            let row = _mm256_broadcastsi128_si256(cast(row));
+            for (index, found) in indices.iter_mut().zip(&mut found) {
+                *found = _mm256_blendv_epi8(_mm256_shuffle_epi8(row, *index), *found, *index);
+                *index = _mm256_sub_epi8(*index, _mm256_set1_epi8(16));
+            }
+        }
+        *out = cast(found);
+    }
+}
+
+/// `T` is of one or two bytes.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn faces<T: Lane>(draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
+    let (taken, sides) = (_mm256_set1_epi16(taken as i16), _mm256_set1_epi16(sides as i16));
+    for (out, draws) in out.as_chunks_mut::<32>().0.iter_mut().zip(draws.as_chunks::<32>().0) {
+        // If the compiler sees that `sides` never changes, it widens the multiplication and is three times slower.
+        let sides = *std::hint::black_box(&sides);
+        let from_zero = |draws: __m256i| _mm256_mulhi_epu16(_mm256_mullo_epi16(draws, taken), sides);
+        let [first, second]: [__m256i; 2] = cast(*draws);
+        let (first, second, out) = (from_zero(first), from_zero(second), cast_slice_mut::<T, [u8; 32]>(out));
+        if size_of::<T>() == 1 {
+            let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(first, second));
+            out[0] = cast(_mm256_add_epi8(bytes, _mm256_set1_epi8(1)));
+        } else {
+            out[0] = cast(_mm256_add_epi16(first, _mm256_set1_epi16(1)));
+            out[1] = cast(_mm256_add_epi16(second, _mm256_set1_epi16(1)));
+        }
+    }
+}
+
+/// The even and odd draws are multiplied apart.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn large_faces(draws: &[u32], taken: u32, sides: u32, out: &mut [i32]) {
+    let (taken, sides) = (_mm256_set1_epi32(taken as i32), _mm256_set1_epi32(sides as i32));
+    for (out, draws) in out.as_chunks_mut::<8>().0.iter_mut().zip(draws.as_chunks::<8>().0) {
+        let (draws, sides) = (_mm256_mullo_epi32(cast(*draws), taken), *std::hint::black_box(&sides));
+        let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, sides));
+        let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), sides);
+        *out = cast(_mm256_add_epi32(_mm256_blend_epi32::<0b1010_1010>(even, odd), _mm256_set1_epi32(1)));
+    }
+}
+
+/// One pass over the places for every eight counts.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn count_places(places: &[u8], counts: &mut [u64]) {
+    for (first, counts) in (0..).step_by(8).zip(counts.chunks_mut(8)) {
+        let mut found = [_mm256_setzero_si256(); 8];
+        for &places in places.as_chunks::<32>().0 {
+            let places = _mm256_sub_epi8(cast(places), _mm256_set1_epi8(first));
+            for (place, found) in found.iter_mut().enumerate() {
+                *found = _mm256_sub_epi8(*found, _mm256_cmpeq_epi8(places, _mm256_set1_epi8(place as i8)));
+            }
+        }
+        for (count, found) in counts.iter_mut().zip(found) {
+            let quarters: [u64; 4] = cast(_mm256_sad_epu8(found, _mm256_setzero_si256()));
+            *count += quarters.iter().sum::<u64>();
+        }
+    }
+}
+
+/// Eight lanes at a time, with no branch on the mask.
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+pub fn list(mask: &[i8], list: &mut [i16]) -> usize {
+    let (mut found, mut start) = (0, _mm_setzero_si128());
+    for &mask in mask.as_chunks::<32>().0 {
+        let bits = _mm256_movemask_epi8(_mm256_slli_epi16::<7>(cast(mask)));
+        let (room, mut used) = (&mut list[found..found + 32], 0);
+        for pattern in bits.to_le_bytes() {
+            let places: [i16; 8] = cast(_mm_add_epi16(cast(PLACES[usize::from(pattern)]), start));
+            room[used..used + 8].copy_from_slice(&places);
+            used += pattern.count_ones() as usize;
+            start = _mm_add_epi16(start, _mm_set1_epi16(8));
+        }
+        found += used;
+    }
+    found
+}
