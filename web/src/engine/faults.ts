@@ -16,11 +16,13 @@ export const tooSlow = (seconds: number) =>
     `use fewer trials or cases, ${USE_THE_COMMAND}`,
   );
 
-export const outOfMemory = () =>
-  fault("heavy", "this needs more memory than the page has", `use fewer cases or outcomes, ${USE_THE_COMMAND}`);
+export const outOfMemory = (sign: string) =>
+  fault("heavy", "this needs more memory than the page has", `use fewer cases or outcomes, ${USE_THE_COMMAND}`, [sign]);
 
-export const tooDeep = () =>
-  fault("heavy", "this is nested too deeply for the browser", `give names to some of its parts, ${USE_THE_COMMAND}`);
+export const tooDeep = (sign: string) =>
+  fault("heavy", "this is nested too deeply for the browser", `give names to some of its parts, ${USE_THE_COMMAND}`, [
+    sign,
+  ]);
 
 export const lostWorker = () =>
   fault("heavy", "the browser stopped the work", `try again, perhaps with fewer cases, ${USE_THE_COMMAND}`);

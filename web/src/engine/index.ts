@@ -82,6 +82,11 @@ export function startEngine(parts: EngineParts): Engine {
       return ask({ complete: { project: listing, path, offset } }, contents, options);
     },
 
+    reads(project, options) {
+      const { listing, contents } = new Opened(project);
+      return ask({ inputs: { project: listing } }, contents, options);
+    },
+
     decode: (path, bytes) => ask({ decode: { path } }, [bytes]),
 
     rules: (name) => ask({ rules: { name } }, []),

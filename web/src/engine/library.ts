@@ -50,12 +50,13 @@ export class Library {
   }
 
   #explain(error: unknown): Fault {
-    if (this.#panic !== undefined) return /capacity overflow/.test(this.#panic) ? outOfMemory() : panicked(this.#panic);
+    const panic = this.#panic;
+    if (panic !== undefined) return /capacity overflow/.test(panic) ? outOfMemory(panic) : panicked(panic);
+    const sign = `the browser said "${error}"`;
     // The browser's stack, in the words of Chromium and Safari, and of Firefox; or the library's own.
-    if (/call stack|too much recursion|out of bounds/i.test(String(error))) return tooDeep();
+    if (/call stack|too much recursion|out of bounds/i.test(sign)) return tooDeep(sign);
     // Rust aborts without a panic only when an allocation fails.
-    const isMemory = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-    return isMemory ? outOfMemory() : panicked(String(error));
+    return /unreachable/i.test(sign) || error instanceof RangeError ? outOfMemory(sign) : panicked(sign);
   }
 }
 

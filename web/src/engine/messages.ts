@@ -12,6 +12,7 @@ export interface Replies {
   rules: string;
   roll: RollReport;
   complete: Completions;
+  inputs: string[];
   open: Control[];
   story: Story;
   compile: Workload;

@@ -7,22 +7,23 @@ import type { Request } from "./records.ts";
 
 /** A worker whose job is dropped has this many milliseconds to come back, since a new one starts cold. */
 const GRACE = 100;
-/** A worker whose memory has grown past this is not kept. */
-const MOST_IDLE_BYTES = 400e6;
+/** The memory that idle workers may have between them. */
+const MOST_IDLE_BYTES = 800e6;
 
 /** One worker. */
 export class Hand {
   /** What it has open, for whoever opened it to know it by. */
   holds?: object;
+  /** The size of its memory. */
+  bytes = 0;
   readonly #worker: Worker;
   #waiting?: PromiseWithEnds<FromWorker>;
   #isEnded = false;
-  #memory = 0;
 
   constructor(worker: Worker, module: WebAssembly.Module) {
     this.#worker = worker;
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      this.#memory = data.memory;
+      this.bytes = data.memory;
       this.#waiting?.resolve(data);
       this.#waiting = undefined;
       if (data.isBroken) this.end();
@@ -45,14 +46,11 @@ export class Hand {
     return { value: reply.outcome.value as ReplyTo<R>, attached: reply.attached as Bytes[] };
   }
 
-  /** Whether it can be used again, once it has had a moment to finish what it is doing. */
-  async settle(): Promise<boolean> {
-    if (this.#waiting) {
-      const timer = setTimeout(() => this.end(), GRACE);
-      await this.#waiting.promise.catch(() => {});
-      clearTimeout(timer);
-    }
-    return !this.#isEnded && this.#memory <= MOST_IDLE_BYTES;
+  /** Gives it a moment to finish what it is doing, and ends it if that is not enough. */
+  async settle(): Promise<void> {
+    const timer = setTimeout(() => this.end(), GRACE);
+    await this.#waiting?.promise.catch(() => {});
+    clearTimeout(timer);
   }
 
   get isEnded(): boolean {
@@ -100,10 +98,11 @@ export class Pool {
   }
 
   async #takeBack(hand: Hand): Promise<void> {
-    if (await hand.settle()) this.#idle.push(hand);
-    else hand.end();
+    await hand.settle();
+    if (!hand.isEnded) this.#idle.push(hand);
+    const bytes = () => this.#idle.reduce((sum, { bytes }) => sum + bytes, 0);
     // An edit starts its run before the last one's workers are back, so there are two sets.
-    if (this.#idle.length > 2 * this.cores + 1) this.#idle.shift()?.end();
+    while (this.#idle.length > 2 * this.cores + 1 || bytes() > MOST_IDLE_BYTES) this.#idle.shift()?.end();
   }
 }
 

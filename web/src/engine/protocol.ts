@@ -72,6 +72,8 @@ export interface Engine {
   story(project: Project, options?: StoryOptions): Promise<Outcome<Story>>;
   /** What may be typed at `offset` in the file at `path`, which must be given as a string. */
   complete(project: Project, path: string, offset: number, options?: Watch): Promise<Outcome<Completions>>;
+  /** The paths of the files that the analysis reads, its own included. */
+  reads(project: Project, options?: Watch): Promise<Outcome<string[]>>;
   /** A file's text, as the command reads it. */
   decode(path: string, bytes: Uint8Array): Promise<Outcome<string>>;
   /** `oddsmith rules NAME`. */

@@ -103,7 +103,11 @@ export type RollSection = { heading: string, sentences: Array<string>,
  */
 tables: Array<Table>, };
 
-export type RollReport = { sections: Array<RollSection>,
+export type RollReport = {
+/**
+ * Whether they are numbers, so that `show` bears on them.
+ */
+hasOutcomes: boolean, sections: Array<RollSection>,
 /**
  * None if the rolls cannot share one.
  */
@@ -135,7 +139,7 @@ export type Completions = {
  */
 from: number, options: Array<Completion>, };
 
-export type Request = "declarations" | { "decode": { path: string, } } | { "rules": { name: string, } } | { "roll": { expressions: Array<string>, show: Show | null, theme: Theme, } } | { "complete": { project: Listing, path: string, offset: number, } } | { "open": { project: Listing, } } | { "story": { cell: { [key in string]: string }, seed: string | null, } } | "compile" | "learn" | { "work": { parts: { start: number, end: number, }, patience: number, } } | { "help": { part: number, blocks: { start: number, end: number, }, } } | { "sketch": { trials: number, theme: Theme, } } | { "report": { theme: Theme, } } | "files" | { "list": { name: string, paths: Array<string>, } };
+export type Request = "declarations" | { "decode": { path: string, } } | { "rules": { name: string, } } | { "roll": { expressions: Array<string>, show: Show | null, theme: Theme, } } | { "complete": { project: Listing, path: string, offset: number, } } | { "inputs": { project: Listing, } } | { "open": { project: Listing, } } | { "story": { cell: { [key in string]: string }, seed: string | null, } } | "compile" | "learn" | { "work": { parts: { start: number, end: number, }, patience: number, } } | { "help": { part: number, blocks: { start: number, end: number, }, } } | { "sketch": { trials: number, theme: Theme, } } | { "report": { theme: Theme, } } | "files" | { "list": { name: string, paths: Array<string>, } };
 
 /**
  * A project. The contents of its `paths` are attached.

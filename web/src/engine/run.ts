@@ -7,6 +7,8 @@ import type { RunOptions } from "./protocol.ts";
 import type { Workload } from "./records.ts";
 import { Schedule, type Task } from "./schedule.ts";
 
+/** Each worker compiles the whole analysis, so a run has only a few until it has lasted so many milliseconds. */
+const [FIRST_WORKERS, BRIEF] = [2, 80];
 /** The trials of the first rough figures, and how many times as many the next have. */
 const [FIRST_TRIALS, GROWTH] = [1000, 16];
 /** The results of a run within the limits are smaller. Past this, the last worker goes on alone and meets the limit. */
@@ -34,10 +36,20 @@ export class Run {
 
   /** Adds to the project's finished parts until none is left, or one has a fault. */
   async share(signal: AbortSignal): Promise<void> {
-    for (let core = 0; core < this.#pool.cores; core++) {
-      this.#pool.lend(this.#project, (hand) => this.#keepBusy(hand)).catch(this.#over.reject);
+    const hire = (workers: number) => {
+      for (let hired = 0; hired < workers; hired++) {
+        this.#pool.lend(this.#project, (hand) => this.#keepBusy(hand)).catch(this.#over.reject);
+      }
+    };
+    const first = Math.min(this.#pool.cores, FIRST_WORKERS);
+    hire(first);
+    const timer = setTimeout(hire, BRIEF, this.#pool.cores - first);
+    try {
+      await unlessAborted(this.#over.promise, signal);
+    } finally {
+      clearTimeout(timer);
+      this.#stop.abort();
     }
-    await unlessAborted(this.#over.promise, signal).finally(() => this.#stop.abort());
   }
 
   async #keepBusy(hand: Hand): Promise<void> {

@@ -92,6 +92,7 @@ impl Worker {
             Request::Complete { project, path, offset } => {
                 reply(Project::new(project, given).complete(&path, offset), &[]);
             }
+            Request::Inputs { project } => reply(Project::new(project, given).inputs()?, &[]),
             Request::Open { project } => {
                 self.session = None;
                 reply(self.session.insert(Session::open(Project::new(project, given))?).controls(), &[]);

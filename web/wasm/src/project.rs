@@ -42,6 +42,11 @@ impl Project {
         Ok((Scenario::load_with(&path, &files, &self.set)?, files.into_paths()))
     }
 
+    /// The paths of the files that loading reads.
+    pub fn inputs(&self) -> Result<BTreeSet<PathBuf>, Diagnostic> {
+        Ok(self.load()?.1.iter().map(|path| tidied(path)).filter(|path| self.files.contains_key(path)).collect())
+    }
+
     /// What its page carries.
     pub fn attachments(&self, scenario: &Scenario, inputs: &BTreeSet<PathBuf>) -> Vec<Attachment> {
         attachments(self, &self.analysis(), &self.name, scenario, inputs)

@@ -153,7 +153,10 @@ pub struct RollSection {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct RollReport {
+    /// Whether they are numbers, so that `show` bears on them.
+    pub has_outcomes: bool,
     pub sections: Vec<RollSection>,
     /// None if the rolls cannot share one.
     pub chart: Option<Chart>,

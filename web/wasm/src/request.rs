@@ -30,6 +30,10 @@ pub enum Request {
         path: String,
         offset: usize,
     },
+    /// Those of its files that its analysis reads.
+    Inputs {
+        project: Listing,
+    },
     /// Reads a project, which the requests below are then about.
     Open {
         project: Listing,

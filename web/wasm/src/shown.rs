@@ -44,6 +44,7 @@ pub fn rolls(rolls: &[Roll], show: Option<Show>, theme: Theme) -> RollReport {
         tables: tables.iter().map(|listing| table(&listing.table, &|_| None)).collect(),
     };
     RollReport {
+        has_outcomes: rolls.iter().any(|roll| roll.answer("mean").is_some()),
         sections: report::roll::sections(rolls, or_by_default(Show::AtLeast)).into_iter().map(section).collect(),
         chart: report::roll::chart(rolls, or_by_default(Show::Exactly), theme.into()).ok().map(chart),
         csv: text(&report::roll::csv(rolls)),
