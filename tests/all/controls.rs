@@ -73,6 +73,13 @@ fn each_kind_of_control_moves_the_figure_as_worked_out_by_hand() {
 }
 
 #[test]
+fn a_value_may_be_grouped_or_build_on_the_definition_beneath() {
+    let analysis = "define = { gold = 1_000, blow = \"d6\" }\nmeasure.x = \"mean(gold + blow)\"\n[controls]\n\
+                    gold = \"0..3000 by 500\"\nblow = { values = [\"base\", \"base + 1\"], default = \"base\" }";
+    results_of(analysis, &flags(&["gold=2,000", "blow=base+1"])).assert(&["x"], 2004.5);
+}
+
+#[test]
 fn a_control_gives_the_bytes_of_the_same_edit_and_a_case_still_comes_after_it() {
     let duel = |level: u8, controls: &str| {
         format!(

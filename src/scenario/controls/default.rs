@@ -33,9 +33,8 @@ pub(super) fn default_of(knob: &Knob, stated: Option<&Node>, root: &Node, own: &
                 Some(values) => format!("write it like `{{ values = {}, default = {first} }}`", values.text()),
                 None => format!("add `default = {first}` to it"),
             };
-            return Err(Diagnostic::meaning(span, format!("the control `{name}` has no value to start at"))
-                .fix(line)
-                .fix(format!("or give it a value {section}")));
+            let fault = Diagnostic::meaning(span, format!("the control `{name}` has no value to start at")).fix(line);
+            return Err(if wraps(knob) { fault } else { fault.fix(format!("or give it a value {section}")) });
         }
     };
     knob.place_of(start.written()).map_err(|fault| fault.at(&start.span).labelled(span, "the control"))
@@ -51,7 +50,11 @@ fn given_elsewhere<'a>(knob: &Knob, root: &'a Node, own: &Layer) -> Option<&'a N
     if let Some((owner, attribute)) = knob.axis.name.split_once('.') {
         return ["combatants", "sides"].iter().find_map(|&cast| value_in(root.get(cast)?.node.get(owner)?, attribute));
     }
-    let wraps = knob.axis.cases.iter().flat_map(|case| &case.layer.definitions).any(|value| value.wraps);
-    let is_replaced = !wraps && own.roots().any(|(name, _)| name == knob.axis.name);
+    let is_replaced = !wraps(knob) && own.roots().any(|(name, _)| name == knob.axis.name);
     value_in(root.get("define")?, &knob.axis.name).filter(|_| is_replaced)
+}
+
+/// Whether some value builds on `base`, which is then no value of the control's.
+fn wraps(knob: &Knob) -> bool {
+    knob.axis.cases.iter().flat_map(|case| &case.layer.definitions).any(|value| value.wraps)
 }

@@ -9,7 +9,7 @@ use crate::{
     results::Change,
     scenario::{Axis, case::Case},
     statistics::to_float,
-    syntax::label_number,
+    syntax::{count, label_number},
 };
 
 /// The spellings of each answer to a yes-or-no control, the usual one first.
@@ -94,7 +94,8 @@ impl Knob {
     pub fn place_of(&self, typed: &str) -> Result<usize> {
         let Axis { name, labels, .. } = &self.axis;
         let meant = if self.form == Form::YesNo { answer(typed) } else { unquoted(typed) };
-        find(typed, labels).or_else(|| find(meant, labels)).ok_or_else(|| {
+        let grouped = || find(&count(typed)?.to_string(), labels);
+        find(typed, labels).or_else(|| find(meant, labels)).or_else(grouped).ok_or_else(|| {
             let fault = Diagnostic::new(Kind::Meaning, format!("the control `{name}` does not offer `{typed}`"));
             let offered = labels.iter().map(String::as_str);
             match self.kind() {

@@ -71,6 +71,9 @@ impl Read for Listed {
     const KIND: ValueKind = ValueKind::AnyOf(&[ValueKind::Text, Words::KIND]);
 
     fn read(item: &Item, example: &str) -> Result<Self> {
+        if let Some((first, last)) = Progression::misspelt(item.node.written()) {
+            return Err(item.expected("a range or a list", &format!("\"{first}..{last}\"")));
+        }
         let is_listed = item.node.section().is_none() && lists_values(&item.node);
         is_listed.then(|| Self(item.node.clone())).ok_or_else(|| item.expected("a range or a list", example))
     }
@@ -112,6 +115,7 @@ pub(in crate::scenario) fn read(
         values += axis.labels.len();
         check_count(values, item)?;
         check_values(&axis, &mut names)?;
+        check_label(&axis, root)?;
         let is_range = item.node.text().is_some();
         let mut knob = Knob::new(axis, offer.label.as_deref(), is_range);
         knob.start_at(default_of(&knob, offer.default.as_ref().map(|given| &given.0), root, own)?);
@@ -190,6 +194,16 @@ fn check_count(values: usize, item: &Item) -> Result<()> {
     let cause =
         format!("the controls offer at least {values} values, which is past the limit of {}", limits::CONTROL_VALUES);
     Err(Diagnostic::limit(item.key.span(), cause).fix("take bigger steps, as in \"0..100000 by 500\""))
+}
+
+/// `[labels]` would call the name unknown, unless a measure has it too.
+fn check_label(Axis { name, .. }: &Axis, root: &Node) -> Result<()> {
+    let entry = |section| root.get(section)?.node.get(name);
+    let Some(label) = entry("labels").filter(|_| entry("measure").is_none() && entry("break_even").is_none()) else {
+        return Ok(());
+    };
+    Err(Diagnostic::meaning(label.key.span(), format!("`{name}` is a control, which has a `label` of its own"))
+        .fix(format!("under [controls], write it like `{{ values = \"1..10\", label = {} }}`", label.node.span.text())))
 }
 
 fn check_values(Axis { name, labels, span, .. }: &Axis, taken: &mut FxHashSet<String>) -> Result<()> {
