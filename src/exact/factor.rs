@@ -13,46 +13,52 @@ use super::{
 pub struct Interner {
     words: Vec<i64>,
     ends: Vec<u32>,
-    /// Each key's number, and where it starts.
+    /// Each key's number, and its hash, so that the table can grow without reading the keys again.
     numbers: HashTable<(u32, u32)>,
 }
 
 /// Keys are a few words that may differ in any one byte, so each word is folded through a full multiplication.
 #[inline]
-fn hash(key: &[i64]) -> u64 {
-    key.iter().fold(0x243f_6a88_85a3_08d3, |hash, &word| {
+fn hash(key: &[i64]) -> u32 {
+    let hash = key.iter().fold(0x243f_6a88_85a3_08d3, |hash, &word| {
         let product = u128::from(hash ^ word as u64) * 0x9e37_79b9_7f4a_7c15;
         (product >> 64) as u64 ^ product as u64
-    })
+    });
+    (hash >> 32 ^ hash) as u32
 }
 
+/// The table reads both the lowest and the highest bits of a hash.
 #[inline]
-fn stored<'a>(words: &'a [i64], ends: &[u32], &(number, start): &(u32, u32)) -> &'a [i64] {
-    &words[start as usize..ends[number as usize] as usize]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Interner {
     /// The key's number, which is the former [`Self::len`] if it is new.
     #[inline]
     pub fn number(&mut self, key: &[i64]) -> usize {
-        self.find(key).unwrap_or_else(|| self.insert(key))
+        let hash = hash(key);
+        self.find_hashed(key, hash).unwrap_or_else(|| self.insert(key, hash))
     }
 
     #[inline]
     pub fn find(&self, key: &[i64]) -> Option<usize> {
+        self.find_hashed(key, hash(key))
+    }
+
+    #[inline]
+    fn find_hashed(&self, key: &[i64], hash: u32) -> Option<usize> {
         // For so few words, a loop is quicker than the call that `==` on slices makes.
-        let found = self.numbers.find(hash(key), |entry| stored(&self.words, &self.ends, entry).iter().eq(key));
+        let is_same = |other: &[i64]| other.len() == key.len() && other.iter().zip(key).all(|(a, b)| a == b);
+        let found = self.numbers.find(widened(hash), |&(number, _)| is_same(self.key(number as usize)));
         found.map(|&(number, _)| number as usize)
     }
 
-    fn insert(&mut self, key: &[i64]) -> usize {
-        let Self { words, ends, numbers } = self;
-        numbers.insert_unique(hash(key), (ends.len() as u32, words.len() as u32), |entry| {
-            hash(stored(words, ends, entry))
-        });
-        words.extend_from_slice(key);
-        ends.push(words.len() as u32);
-        ends.len() - 1
+    fn insert(&mut self, key: &[i64], hash: u32) -> usize {
+        self.numbers.insert_unique(widened(hash), (self.ends.len() as u32, hash), |&(_, hash)| widened(hash));
+        self.words.extend(key.iter().copied());
+        self.ends.push(self.words.len() as u32);
+        self.ends.len() - 1
     }
 
     #[inline]
@@ -105,7 +111,7 @@ impl<W: Weight> FactorBuilder<W> {
     /// Makes room for the rows that are expected, since growing a table costs as much as filling it.
     pub fn reserve(&mut self, rows: usize, width: usize) {
         let Interner { words, ends, numbers } = &mut self.rows;
-        numbers.reserve(rows, |entry| hash(stored(words, ends, entry)));
+        numbers.reserve(rows, |&(_, hash)| widened(hash));
         words.reserve(rows * width);
         ends.reserve(rows);
         self.weights.reserve(rows);

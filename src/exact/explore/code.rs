@@ -52,6 +52,8 @@ pub enum Instruction {
     Tick,
     /// Merges the paths that have parted since the last stage; [`Stage::STEP`] and [`Stage::END`] merge any.
     Merge(Stage),
+    /// As [`Self::Merge`], unless this [`Draw`], which comes next, turns out to have only an outcome or two.
+    MergeIfWide(Stage, usize),
     /// Merges any paths.
     Stop(Stage),
     /// Marks a stage at which no state is needed.

@@ -8,12 +8,12 @@
 use std::{mem, ops::Range};
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
 
 use super::{
+    cache::{Cache, Move},
     code::Code,
     forget::Forgetting,
-    paths::{Arrivals, Paths},
+    paths::Paths,
 };
 use crate::exact::{
     answer::{Attempt, Halt},
@@ -27,75 +27,6 @@ use crate::exact::{
 /// A stage whose runs have been cached this often, and reused less, reads too much for caching to pay.
 const PROBATION: usize = 2_000;
 
-/// A node of the decision tree. Each stage's root has the same number as the stage.
-#[derive(Clone)]
-enum CacheNode {
-    Unknown,
-    Ask(Slot),
-    /// Some of the `moves`.
-    Moves(Range<usize>),
-}
-
-/// An edge, apart from the state that it leaves.
-struct Move {
-    /// `None` for explosions that were not followed.
-    to: Option<Stage>,
-    /// Some of the `changes`.
-    changes: Range<usize>,
-    chance: f64,
-}
-
-#[derive(Default)]
-struct Cache {
-    decisions: Vec<CacheNode>,
-    /// The decision that follows each answer to each question.
-    branches: FxHashMap<(usize, i64), usize>,
-    moves: Vec<Move>,
-    changes: Vec<(Slot, i64)>,
-}
-
-impl Cache {
-    fn find(&self, stage: Stage, values: &[i64]) -> Option<Range<usize>> {
-        let mut decision = stage.index();
-        loop {
-            match self.decisions[decision] {
-                CacheNode::Unknown => return None,
-                CacheNode::Ask(slot) => decision = *self.branches.get(&(decision, values[slot]))?,
-                CacheNode::Moves(ref moves) => return Some(moves.clone()),
-            }
-        }
-    }
-
-    /// What is read next depends only on what was read before, so this agrees with the branches already there.
-    fn insert(&mut self, stage: Stage, read: &[Slot], values: &[i64], moves: Range<usize>) {
-        let mut decision = stage.index();
-        for &slot in read {
-            self.decisions[decision] = CacheNode::Ask(slot);
-            decision = *self.branches.entry((decision, values[slot])).or_insert_with(|| {
-                self.decisions.push(CacheNode::Unknown);
-                self.decisions.len() - 1
-            });
-        }
-        self.decisions[decision] = CacheNode::Moves(moves);
-    }
-
-    fn add_moves(&mut self, arrivals: &Arrivals) -> Range<usize> {
-        let first_move = self.moves.len();
-        for (row, chance) in arrivals.changes.rows() {
-            let (to, first) = (Some(Stage::new(row[0] as usize)), self.changes.len());
-            self.changes.extend(row[1..].chunks(2).map(|change| (change[0] as Slot, change[1])));
-            self.moves.push(Move { to, changes: first..self.changes.len(), chance });
-        }
-        self.moves.extend((arrivals.lost > 0.0).then_some(Move { to: None, changes: 0..0, chance: arrivals.lost }));
-        first_move..self.moves.len()
-    }
-
-    /// Its memory, counted in values.
-    fn size(&self) -> usize {
-        6 * self.decisions.len() + 4 * self.moves.len() + 2 * self.changes.len()
-    }
-}
-
 pub struct Explorer<'a> {
     pub graph: Graph,
     pub code: &'a Code,
@@ -106,6 +37,8 @@ pub struct Explorer<'a> {
     /// The packed values of each state.
     keys: Interner,
     key: Vec<i64>,
+    /// The key that the values at hand would have at another stage.
+    unchanged: Vec<i64>,
     scratch: Vec<Slot>,
     cache: Cache,
     /// For each stage, how many runs were cached, and how many times one was reused.
@@ -127,8 +60,9 @@ impl<'a> Explorer<'a> {
             paths: Paths::new(eliminator, code, forgetting.layouts(program, code, reward), forgetting.poison()),
             keys,
             key: Vec::new(),
+            unchanged: Vec::new(),
             scratch: program.scratch_slots().collect(),
-            cache: Cache { decisions: vec![CacheNode::Unknown; stages], ..Cache::default() },
+            cache: Cache::new(stages),
             usage: index_vec![(0, 0); stages],
         }
     }
@@ -196,11 +130,17 @@ impl<'a> Explorer<'a> {
         }
         let arrivals = self.paths.from(stage)?;
         self.restore(state);
-        let (first_change, moves) = (self.cache.changes.len(), self.cache.add_moves(&arrivals));
+        let (first_change, moves) = (self.cache.changes.len(), self.cache.add_moves(&arrivals, self.reward));
         let applied = self.apply(state, moves.clone());
         let (cached, reused) = &mut self.usage[stage];
         if *cached < PROBATION.max(*reused) {
             *cached += 1;
+            self.cache.patch(
+                moves.clone(),
+                &self.paths.layouts,
+                self.paths.eliminator.program.true_slot(),
+                self.reward,
+            );
             self.cache.insert(stage, &arrivals.read, &self.paths.values, moves);
         } else {
             self.cache.moves.truncate(moves.start);
@@ -214,16 +154,27 @@ impl<'a> Explorer<'a> {
     fn apply(&mut self, state: State, moves: Range<usize>) -> Attempt<()> {
         let Paths { values, layouts, .. } = &mut self.paths;
         self.meter.charge(price::expansion(moves.len(), layouts[self.graph.stage(state)].slots.len()))?;
-        for Move { to, changes, chance } in &self.cache.moves[moves.clone()] {
-            let changes = &mut self.cache.changes[changes.clone()];
-            changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+        let mut packed_for = None;
+        for &Move { to, ref changes, ref patches, needs, reward, chance } in &self.cache.moves[moves.clone()] {
             let target = to.map_or(State::LOST, |stage| {
-                layouts[stage].pack(values, &mut self.key);
+                if !patches.is_empty() && packed_for.replace(stage) != to {
+                    layouts[stage].pack(values, &mut self.unchanged);
+                }
+                // A longer key has values that do not fit in their bytes.
+                if !patches.is_empty() && patches.len() == self.unchanged.len() && values[needs] != 0 {
+                    let words = self.cache.patches[patches.clone()].iter().zip(&self.unchanged);
+                    self.key.clear();
+                    self.key.extend(words.map(|(patch, &word)| patch.applied_to(word)));
+                } else {
+                    let changes = &mut self.cache.changes[changes.clone()];
+                    changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+                    layouts[stage].pack(values, &mut self.key);
+                    changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+                }
                 let number = self.keys.number(&self.key);
                 if number == self.graph.len() { self.graph.add_state(stage) } else { State::new(number) }
             });
-            self.graph.add_edge(target, *chance, self.reward.map(|slot| values[slot] as f64));
-            changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
+            self.graph.add_edge(target, chance, self.reward.map(|_| reward));
         }
         self.graph.close(state, moves.len());
         Ok(())

@@ -13,6 +13,25 @@ pub struct KeySlot {
     pub poison: i64,
 }
 
+/// What some changes do to one word of a key, whatever else the key holds.
+#[derive(Clone, Copy)]
+pub struct Patch {
+    kept: i64,
+    set: i64,
+}
+
+impl Patch {
+    #[inline]
+    pub fn applied_to(self, word: i64) -> i64 {
+        word & self.kept | self.set
+    }
+}
+
+#[inline]
+fn fits(value: i64) -> bool {
+    value.unsigned_abs() <= i8::MAX as u64
+}
+
 /// A key has a byte for each slot, four of them in one word with the stage. Values that do not fit follow, a word each.
 pub struct KeyLayout {
     pub stage: Stage,
@@ -23,7 +42,6 @@ impl KeyLayout {
     #[inline]
     pub fn pack(&self, values: &[i64], key: &mut Vec<i64>) {
         let value = |part: &KeySlot| values[part.slot] & -i64::from(values[part.presence] != 0);
-        let fits = |value: i64| value.unsigned_abs() <= i8::MAX as u64;
         let mut all_fit = true;
         let mut packed = |slots: &[KeySlot]| {
             slots.iter().map(value).fold(0_i64, |word, value| {
@@ -38,6 +56,37 @@ impl KeyLayout {
         if !all_fit {
             key.extend(self.slots.iter().map(value).filter(|&value| !fits(value)));
         }
+    }
+
+    /// A patch for each word that has the effect of some changes, given as the new value of a slot if it has one. They
+    /// hold where one slot is not 0: `always`, or the presence of the member that is changed. `None` if a value does
+    /// not fit, or if two members are changed.
+    pub fn patches(&self, change: impl Fn(Slot) -> Option<i64>, always: Slot) -> Option<(Vec<Patch>, Slot)> {
+        let mut needed = always;
+        let mut patch = |slots: &[KeySlot], lowest: usize| {
+            let mut patch = Patch { kept: -1, set: 0 };
+            for (part, byte) in slots.iter().rev().zip(0..) {
+                let value = match (change(part.slot), change(part.presence)) {
+                    (_, Some(0)) => Some(0),
+                    (None, None) => None,
+                    (value, _) if part.presence == always => value,
+                    (value, _) if needed == always || needed == part.presence => {
+                        needed = part.presence;
+                        value
+                    }
+                    _ => return None,
+                };
+                if let Some(value) = value {
+                    let shift = fits(value).then_some(lowest + 8 * byte)?;
+                    patch = Patch { kept: patch.kept & !(0xff << shift), set: patch.set | (value & 0xff) << shift };
+                }
+            }
+            Some(patch)
+        };
+        let (first, rest) = self.halves();
+        let words = [(first, 32)].into_iter().chain(rest.chunks(8).map(|slots| (slots, 0)));
+        let patches = words.map(|(slots, lowest)| patch(slots, lowest)).collect::<Option<_>>()?;
+        Some((patches, needed))
     }
 
     #[inline]

@@ -92,7 +92,10 @@ fn pass_back(
             live.extend(choice.known.iter().copied().filter_map(slot));
             live.extend(code.live[observed].iter().copied().filter(|&slot| slot >= program.nodes.len()));
         }
-        Instruction::Merge(stage) | Instruction::Stop(stage) | Instruction::Pass(stage) => {
+        Instruction::Merge(stage)
+        | Instruction::MergeIfWide(stage, _)
+        | Instruction::Stop(stage)
+        | Instruction::Pass(stage) => {
             let has_limit = program.model.chain.as_ref().is_some_and(|chain| chain.limit.is_some());
             if stage == Stage::STEP {
                 program.scratch_slots().for_each(|slot| live.remove(slot));

@@ -2,11 +2,12 @@
 //!
 //! Only a `slice` of the program bears on a measure. `schedule` turns that into flat `code`, divided into stages. A
 //! state is a stage and the values that are live there (`liveness`), packed by a `layout`. The `explorer` finds a
-//! state's edges by running the code down all `paths` from it.
+//! state's edges by running the code down all `paths` from it, or in its `cache`.
 //!
-//! Three reductions keep the states few: `forget` drops the values of absent members, `reward` moves an
-//! accumulator onto the edges, and `cycle` lets the count of steps go round.
+//! Four reductions keep the states few: `forget` drops the values of absent members, `reward` moves an
+//! accumulator onto the edges, `cycle` lets the count of steps go round, and `thin` drops stages that do not pay.
 
+mod cache;
 mod clues;
 mod code;
 mod cycle;
@@ -19,6 +20,7 @@ mod reward;
 mod schedule;
 mod slice;
 mod survey;
+mod thin;
 
 pub use clues::Clues;
 pub use code::{Code, Fork};

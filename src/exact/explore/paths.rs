@@ -208,7 +208,8 @@ impl<'a> Paths<'a> {
                     self.set_outputs(draw, &solved.0.values);
                 }
                 Instruction::Merge(stage) if chance.is_none() && stage > Stage::STEP => {}
-                Instruction::Merge(stage) | Instruction::Stop(stage) => {
+                Instruction::MergeIfWide(_, draw) if chance.is_none() || self.solve(draw)?.0.len() <= 2 => {}
+                Instruction::Merge(stage) | Instruction::MergeIfWide(stage, _) | Instruction::Stop(stage) => {
                     self.eliminator.meter.charge(work)?;
                     return self.arrive(stage, chance.unwrap_or(1.0));
                 }

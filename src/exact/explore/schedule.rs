@@ -16,6 +16,7 @@ use super::{
     cycle::find_cycle,
     liveness::find_live,
     slice::Slice,
+    thin::thin_merges,
 };
 use crate::{
     exact::{
@@ -68,7 +69,9 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
     scheduler.land(leave);
     scheduler.push(Instruction::Merge(Stage::END));
     find_live(&mut scheduler.code, program, ending, meter)?;
-    Ok(Code { cycle: find_cycle(program, &scheduler.code), ..scheduler.code })
+    let mut code = Code { cycle: find_cycle(program, &scheduler.code), ..scheduler.code };
+    thin_merges(&mut code, program);
+    Ok(code)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
