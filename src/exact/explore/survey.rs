@@ -30,15 +30,27 @@ pub fn forecast(explorer: &mut Explorer, limit: Option<u64>, is_unbounded: bool)
         }
         forecast = chain::Forecast::new(survey(explorer), is_unbounded, meter);
         if forecast.is_hopeless(limit, meter) {
-            let states = chain::benefit_of_doubt(limit, meter);
-            explorer.explore(states)?;
-            return if explorer.graph.unexpanded() == 0 { Ok(states) } else { Err(Declined::States.into()) };
+            return explore_regardless(explorer, chain::benefit_of_doubt(limit, meter));
         }
         if walks == chain::WALKS {
             break;
         }
     }
     Ok(forecast.fund(walks, limit, meter))
+}
+
+/// Explores so many states, and twice as many for as long as fewer are left waiting each time, which shows an end in sight.
+fn explore_regardless(explorer: &mut Explorer, mut states: usize) -> Attempt<usize> {
+    explorer.explore(states / 2)?;
+    loop {
+        let waiting = explorer.graph.unexpanded();
+        explorer.explore(states)?;
+        match explorer.graph.unexpanded() {
+            0 => return Ok(states),
+            left if left < waiting => states *= 2,
+            _ => return Err(Declined::States.into()),
+        }
+    }
 }
 
 /// Expands the states on one random walk, unless the meter reaches `until` first. It takes each edge as often as any
