@@ -63,9 +63,12 @@ pub fn join(graph: &mut Graph, code: &Code, all: &mut [Situations]) {
         for others in std::mem::take(others).chunk_by(|one, other| one.0 == other.0) {
             let first = states[others[0].0];
             let members = Vec::from_iter([first].into_iter().chain(others.iter().map(|&(_, state)| state)));
-            let (total, options) = (members.iter().map(|&it| chances[it]).sum::<f64>(), graph.targets(first).len());
+            let total: f64 = members.iter().map(|&it| chances[it]).sum();
+            // A state in which the option has no bearing has one edge for all.
+            let options = members.iter().map(|&it| graph.targets(it).len()).max().unwrap_or(1);
             let mixture = |option: usize| {
-                let edges = Vec::from_iter(members.iter().map(|&it| (graph.targets(it)[option], chances[it] / total)));
+                let target = |member| graph.targets(member)[option % graph.targets(member).len()];
+                let edges = Vec::from_iter(members.iter().map(|&it| (target(it), chances[it] / total)));
                 let mixture = graph.add_state(graph.stage(edges[0].0));
                 graph.rewire(mixture, &edges);
                 (mixture, 1.0 / options as f64)

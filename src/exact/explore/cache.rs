@@ -90,17 +90,11 @@ impl Cache {
         first_move..self.moves.len()
     }
 
-    /// Gives `moves` their patches, which pays if they are to be used again. The slot `always` is never 0.
-    pub fn patch(
-        &mut self,
-        moves: Range<usize>,
-        layouts: &IndexVec<Stage, KeyLayout>,
-        always: Slot,
-        reward: Option<Slot>,
-    ) {
+    /// Gives `moves` their patches, which pays if they are to be used again.
+    pub fn patch(&mut self, moves: Range<usize>, layouts: &IndexVec<Stage, KeyLayout>, reward: Option<Slot>) {
         for Move { to, changes, patches, needs, .. } in &mut self.moves[moves] {
             let change = |slot| new_value(&self.changes[changes.clone()], slot).filter(|_| Some(slot) != reward);
-            if let Some((found, needed)) = to.and_then(|stage| layouts[stage].patches(change, always)) {
+            if let Some((found, needed)) = to.and_then(|stage| layouts[stage].patches(change)) {
                 (*patches, *needs) = (self.patches.len()..self.patches.len() + found.len(), needed);
                 self.patches.extend(found);
             }

@@ -135,12 +135,7 @@ impl<'a> Explorer<'a> {
         let (cached, reused) = &mut self.usage[stage];
         if *cached < PROBATION.max(*reused) {
             *cached += 1;
-            self.cache.patch(
-                moves.clone(),
-                &self.paths.layouts,
-                self.paths.eliminator.program.true_slot(),
-                self.reward,
-            );
+            self.cache.patch(moves.clone(), &self.paths.layouts, self.reward);
             self.cache.insert(stage, &arrivals.read, &self.paths.values, moves);
         } else {
             self.cache.moves.truncate(moves.start);

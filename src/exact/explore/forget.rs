@@ -76,7 +76,7 @@ impl Forgetting {
                 let presence = if Some(slot) == reward { program.false_slot() } else { program.true_slot() };
                 field.unwrap_or(KeySlot { slot, presence, poison: 0 })
             };
-            KeyLayout { stage, slots: live.iter().map(key_slot).collect() }
+            KeyLayout::new(stage, live.iter().map(key_slot).collect(), program.true_slot())
         };
         code.live.iter_enumerated().map(layout).collect()
     }

@@ -36,9 +36,22 @@ fn fits(value: i64) -> bool {
 pub struct KeyLayout {
     pub stage: Stage,
     pub slots: Vec<KeySlot>,
+    /// Those of them whose presence can be 0.
+    forgettable: Vec<KeySlot>,
+    always: Slot,
 }
 
 impl KeyLayout {
+    /// The slot `always` is never 0.
+    pub fn new(stage: Stage, slots: Vec<KeySlot>, always: Slot) -> Self {
+        Self {
+            stage,
+            forgettable: slots.iter().copied().filter(|part| part.presence != always).collect(),
+            slots,
+            always,
+        }
+    }
+
     #[inline]
     pub fn pack(&self, values: &[i64], key: &mut Vec<i64>) {
         let value = |part: &KeySlot| values[part.slot] & -i64::from(values[part.presence] != 0);
@@ -61,8 +74,8 @@ impl KeyLayout {
     /// A patch for each word that has the effect of some changes, given as the new value of a slot if it has one. They
     /// hold where one slot is not 0: `always`, or the presence of the member that is changed. `None` if a value does
     /// not fit, or if two members are changed.
-    pub fn patches(&self, change: impl Fn(Slot) -> Option<i64>, always: Slot) -> Option<(Vec<Patch>, Slot)> {
-        let mut needed = always;
+    pub fn patches(&self, change: impl Fn(Slot) -> Option<i64>) -> Option<(Vec<Patch>, Slot)> {
+        let (always, mut needed) = (self.always, self.always);
         let mut patch = |slots: &[KeySlot], lowest: usize| {
             let mut patch = Patch { kept: -1, set: 0 };
             for (part, byte) in slots.iter().rev().zip(0..) {
@@ -92,7 +105,7 @@ impl KeyLayout {
     #[inline]
     pub fn unpack(&self, key: &[i64], values: &mut [i64]) {
         self.each_value(key, |part, value| values[part.slot] = value);
-        for part in &self.slots {
+        for part in &self.forgettable {
             if values[part.presence] == 0 {
                 values[part.slot] = part.poison;
             }

@@ -213,13 +213,7 @@ impl<'a> Paths<'a> {
                     self.eliminator.meter.charge(work)?;
                     return self.arrive(stage, chance.unwrap_or(1.0));
                 }
-                Instruction::Choose(fork) => {
-                    let Fork { reg, ref choice, .. } = code.forks[fork];
-                    return (0..choice.options).try_for_each(|option| {
-                        self.values[reg.index()] = option.into();
-                        self.follow(place, Some(1.0 / f64::from(choice.options)))
-                    });
-                }
+                Instruction::Choose(fork) => return self.offer(&code.forks[fork], place),
                 Instruction::Pass(_) => {}
             }
         }
@@ -231,12 +225,42 @@ impl<'a> Paths<'a> {
         for (row, weight) in factor.rows() {
             self.set_outputs(draw, row);
             self.follow(place, Some(product(chance, weight)))?;
-            self.trail.drain(before..).rev().for_each(|(slot, value)| self.values[slot] = value);
+            self.back_up(before);
         }
         if *lost > 0.0 {
             self.arrivals.lost += product(chance, *lost);
         }
         Ok(())
+    }
+
+    /// Undoes all but the first so many entries of the trail.
+    fn back_up(&mut self, kept: usize) {
+        self.trail.drain(kept..).rev().for_each(|(slot, value)| self.values[slot] = value);
+    }
+
+    /// Follows each option from `place`, or only the first if all of them lead to the same.
+    fn offer(&mut self, fork: &Fork, place: usize) -> Attempt<()> {
+        let (first, mut options) = (self.foresee(fork, 0)?, 1);
+        for other in 1..fork.choice.options {
+            let (changes, lost) = self.foresee(fork, other)?;
+            if !changes.rows().eq(first.0.rows()) || lost != first.1 {
+                options = fork.choice.options;
+                break;
+            }
+        }
+        (0..options).try_for_each(|option| {
+            self.values[fork.reg.index()] = option.into();
+            self.follow(place, Some(1.0 / f64::from(options)))
+        })
+    }
+
+    /// The changes that an option leads to, and the chance that is lost. Only what was read is added to the arrivals.
+    fn foresee(&mut self, fork: &Fork, option: u32) -> Attempt<(FactorBuilder, f64)> {
+        let before = self.trail.len();
+        self.values[fork.reg.index()] = option.into();
+        self.follow(self.code.entries[fork.stage + 1], None)?;
+        self.back_up(before);
+        Ok((mem::take(&mut self.arrivals.changes), mem::take(&mut self.arrivals.lost)))
     }
 
     fn set_outputs(&mut self, draw: usize, row: &[i64]) {
