@@ -18,7 +18,7 @@ pub fn document(title: &str, body: Markup) -> File {
             link rel="icon" href="data:,"; "\n"
             style { "\n" (PreEscaped(include_str!("style.css"))) } "\n"
             (body) "\n"
-            script { "\n" (PreEscaped(include_str!("buttons.js"))) } "\n"
+            script { "\n" (PreEscaped(include_str!("buttons.ts"))) } "\n"
         } "\n"
     };
     File { name: PAGE_FILE.into(), bytes: page.0.into() }
