@@ -19,7 +19,9 @@ type Cell<'a> = (Vec<(&'a str, &'a str)>, &'a Play);
 
 /// What is shown, line by line, and what is saved.
 pub fn report<'a>(plays: &'a Plays, outline: &'a Outline) -> (Vec<String>, [File; 2]) {
-    let axes = Vec::from_iter((0..outline.axes.len()).filter(|&axis| changes_play(plays, outline, axis)));
+    // An axis of one case may be where a search starts, and play may differ further along it.
+    let is_named = |&axis: &usize| outline.axes[axis].labels.len() == 1 || changes_play(plays, outline, axis);
+    let axes = Vec::from_iter((0..outline.axes.len()).filter(is_named));
     let named = |(index, play): (usize, &'a Option<Play>)| {
         let labels = outline.cell_labels(index);
         let is_first = |(axis, label): (usize, &&str)| axes.contains(&axis) || *label == outline.axes[axis].labels[0];
@@ -67,7 +69,7 @@ fn cell_lines(plays: &Plays, (cases, play): &Cell) -> Vec<String> {
 
 fn choice_lines(ChoicePlay { name, knew, matters, lines, .. }: &ChoicePlay) -> Vec<String> {
     let knew = match &knew[..] {
-        [] => "knowing no roll of its own event".into(),
+        [] => "knowing none of that moment's rolls".into(),
         [only] => format!("knowing {only}"),
         [others @ .., last] => format!("knowing {} and {last}", others.join(", ")),
     };

@@ -83,3 +83,15 @@ fn a_choice_that_nothing_reads_is_mentioned() {
     project.write("game.toml", project.read("game.toml") + "\n[choices.spare]\noptions = [1, 2]\n");
     project.oddsmith(RUN).succeeded().says("Choices that no cell reaches: spare.");
 }
+
+#[test]
+fn play_at_the_start_of_a_search_says_where_it_is() {
+    let analysis = r#"
+        define.first = "d6"
+        choices.again = { options = [false, true], knowing = ["first"] }
+        measure.score = "mean(if again then d(sides) else first)"
+        best.highest = "score"
+        break_even.even = { along = "sides", between = [1, 30], measure = "score", reaches = 4.25 }
+    "#;
+    Project::new().with("game.toml", analysis).oddsmith(RUN).succeeded().says("Where sides = 1:");
+}
