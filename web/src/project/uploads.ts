@@ -6,9 +6,11 @@ import { type Content, checked, ENDINGS, fileName, hasEnding, isToml, MOST_BYTES
 
 type Files = Project["files"];
 
+const isZip = (name: string) => name.toLowerCase().endsWith(".zip");
+
 /** An analysis with the files that it reads, or one zip of them. */
 export async function openUploads(uploads: File[]): Promise<Project> {
-  const zip = uploads.find(({ name }) => /\.zip$/i.test(name));
+  const zip = uploads.find(({ name }) => isZip(name));
   if (zip && uploads.length > 1) throw new Error("Open a zip by itself.");
   if (zip) return fromZip(new Uint8Array(await zip.arrayBuffer()));
 
@@ -28,6 +30,7 @@ export async function openUploads(uploads: File[]): Promise<Project> {
 export const placeUploads = async (uploads: File[], { files }: Project) => place(await read(uploads), files);
 
 async function read(uploads: File[]): Promise<Files> {
+  if (uploads.some(({ name }) => isZip(name))) throw new Error("A zip is a project of its own. Open it under My work.");
   const other = uploads.find(({ name }) => !hasEnding(name));
   if (other) {
     throw new Error(`${other.name} is not one of ${ENDINGS.join(" ")}. From a spreadsheet, save the table as CSV.`);

@@ -72,6 +72,7 @@ export function QuickRoll({ given }: { given?: string }) {
         placeholder="One roll to a line, like 3d6"
         autocapitalize="off"
         autocomplete="off"
+        autocorrect="off"
         spellcheck={false}
         onInput={({ currentTarget }) => type(currentTarget.value)}
       />

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Notices } from "./notices.tsx";
 
 interface Props {
   title: string;
@@ -24,6 +25,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <button type="button" class="quiet close" onClick={onClose}>
         Close
       </button>
+      <Notices />
     </dialog>
   );
 }

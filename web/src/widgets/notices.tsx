@@ -5,7 +5,19 @@ import { wordsOf } from "./hooks.ts";
 
 type Notice = { text: string; isFailure: boolean };
 
-let show: (notice: Notice) => void = () => {};
+let current: Notice | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+const listeners = new Set<(notice?: Notice) => void>();
+
+/** A failure stays until it is dismissed. */
+function show(notice?: Notice) {
+  current = notice;
+  clearTimeout(timer);
+  if (notice && !notice.isFailure) timer = setTimeout(() => show(), 7000);
+  for (const listener of listeners) listener(notice);
+}
+
+addEventListener("hashchange", () => show());
 
 export const notify = (text: string) => show({ text, isFailure: false });
 
@@ -18,24 +30,19 @@ export async function attempt(action: () => unknown) {
   }
 }
 
+/** A dialog has its own, since it covers the page's. */
 export function Notices() {
-  const [notice, setNotice] = useState<Notice>();
-  show = setNotice;
+  const [notice, setNotice] = useState(current);
   useEffect(() => {
-    const clear = () => setNotice(undefined);
-    const timer = notice && !notice.isFailure ? setTimeout(clear, 7000) : undefined;
-    addEventListener("hashchange", clear);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("hashchange", clear);
-    };
-  }, [notice]);
+    listeners.add(setNotice);
+    return () => void listeners.delete(setNotice);
+  }, []);
   return (
     <div class="notices" aria-live="polite">
       {notice && (
         <p class={notice.isFailure ? "notice failure" : "notice"}>
           <span>{notice.text}</span>
-          <button type="button" class="quiet" onClick={() => setNotice(undefined)}>
+          <button type="button" class="quiet" onClick={() => show()}>
             Dismiss
           </button>
         </p>
