@@ -5,8 +5,9 @@ import { savedLink } from "./page/contents.ts";
 import { type Route, routeOf } from "./page/route.ts";
 import { About } from "./screens/about.tsx";
 import { Gallery } from "./screens/gallery.tsx";
-import { MyWork, openFiles } from "./screens/my-work.tsx";
+import { MyWork } from "./screens/my-work.tsx";
 import { OpenExample, OpenWork } from "./screens/open.tsx";
+import { useOpener } from "./screens/opener.tsx";
 import { Reader } from "./screens/reader.tsx";
 import { QuickRoll } from "./screens/roll.tsx";
 import { DropZone } from "./widgets/drop-zone.tsx";
@@ -32,21 +33,23 @@ export function App() {
     if (!main?.contains(document.activeElement)) main?.focus({ preventScroll: true });
   }, [visit]);
 
+  const opener = useOpener();
   const isEditing = route.screen === "example" || route.screen === "work";
   return (
     <>
       {route.screen !== "link" && <Masthead screen={route.screen} />}
       <StorageWarning />
       <main key={visit} tabIndex={-1}>
-        <Screen route={route} />
+        <Screen route={route} onFiles={opener.open} />
       </main>
-      {!isEditing && <DropZone label="Drop an analysis to open it" onFiles={openFiles} />}
+      {!isEditing && <DropZone label="Drop an analysis to open it" onFiles={opener.open} />}
+      {opener.question}
       <Notices />
     </>
   );
 }
 
-function Screen({ route }: { route: Route }) {
+function Screen({ route, onFiles }: { route: Route; onFiles: (files: File[]) => unknown }) {
   switch (route.screen) {
     case "roll":
       return <QuickRoll given={route.text} />;
@@ -55,7 +58,7 @@ function Screen({ route }: { route: Route }) {
     case "example":
       return <OpenExample id={route.id} />;
     case "my-work":
-      return <MyWork />;
+      return <MyWork onFiles={onFiles} />;
     case "work":
       return <OpenWork id={route.id} />;
     case "link":

@@ -77,7 +77,6 @@ test("files that cannot be opened are refused with the reason", async (t) => {
   const refusals: [Record<string, string | Buffer>, string][] = [
     [{ "monsters.xlsx": "PK" }, "save the table as CSV"],
     [{ "monsters.csv": "a,b" }, "None of these is an analysis"],
-    [{ "a.toml": "", "b.toml": "" }, "one analysis at a time"],
     [{ "a.zip": "not a zip" }, "zip is damaged"],
     [zip({ "a.toml": new Uint8Array(1) }), "no folder called analyses"],
     [zip({ "analyses/a.toml": new Uint8Array(8_000_001) }), "up to 200 files and 8 MB"],
@@ -87,4 +86,23 @@ test("files that cannot be opened are refused with the reason", async (t) => {
     await see(page, reason);
   }
   await see(page, "Nothing here yet");
+});
+
+test("of several analyses the user picks one, and a table goes where a text from Windows asks for it", async (t) => {
+  const page = await open(t, "my-work");
+  const uses = (path: string) => `[tables]\nt = "${path}"\n[measure]\nhit = "chance(d20 >= t['a'].needs)"`;
+  const files = {
+    "here.toml": uses("Data\\\\Needs.csv"),
+    "up.toml": uses("../needs.csv"),
+    "needs.csv": "k,needs\na,15",
+  };
+  await pick(page, "Open files", files);
+  await button(page, "here.toml").click();
+  await seeFigure(page, "30%");
+  assert.deepEqual(await page.getByLabel("Files").getByRole("button").allInnerTexts(), ["here.toml", "Data/Needs.csv"]);
+
+  await link(page, "My work").click();
+  await pick(page, "Open files", files);
+  await button(page, "up.toml").click();
+  await see(page, "take ../ out of the path");
 });

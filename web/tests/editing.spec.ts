@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { inRepository } from "../tools/repository.ts";
-import { button, editor, link, open, pick, see, seeFigure, start, upToDate, write } from "./browser.ts";
+import { button, editor, link, open, PAGE, pick, see, seeFigure, start, upToDate, write } from "./browser.ts";
 import { d20, ENDLESS } from "./links.ts";
 
 test("the whole gallery and the tutorial are one step away, ready to edit", async (t) => {
@@ -24,6 +24,9 @@ test("the whole gallery and the tutorial are one step away, ready to edit", asyn
   await page.getByRole("link", { name: /How often does a first-level man/ }).click();
   // 2d20kh1 >= 10 is 1 - (9/20)^2.
   await seeFigure(page, "79.75%");
+  await page.goto(`${PAGE}#example/magic-sword-hits`);
+  await page.getByRole("slider").first().press("ArrowRight");
+  await see(page, "(was ");
   await link(page, "My work").click();
   await see(page, "Nothing here yet");
 });
@@ -68,6 +71,13 @@ test("the editor completes keys, built-in rules and attributes", async (t) => {
   assert.match(await complete("\n", "descr", "description"), /^description/);
   assert.match(await complete("rules = [", '"shield-sund', "shield-sundering"), /^rules = \["shield-sundering/);
   assert.match(await complete('rules = ["odnd"]\n[combatants.attacker]\n', "weapon_pl", "weapon_plus"), /^weapon_plus/);
+
+  // A word that is already whole leaves the Enter key alone.
+  await write(page, 'rules = ["odnd"]\n[combatants.attacker]\n');
+  await page.keyboard.type("shield = tr");
+  await page.getByRole("option", { name: /^true/ }).waitFor();
+  await page.keyboard.type("ue");
+  await page.getByRole("listbox").waitFor({ state: "detached" });
 });
 
 test("long work shows rough figures as rough, can be stopped, and gives way to an edit", async (t) => {

@@ -38,7 +38,8 @@ test("a link of version 1 opens, with its files and its controls", async (t) => 
   await page.reload();
   await seeFigure(page, "60%");
   await page.getByLabel("Bonus to hit", { exact: true }).fill("99");
-  await see(page, "out of date");
+  await see(page, "0 to 5");
+  await seeFigure(page, "60%");
   await button(page, "Reset").click();
   await seeFigure(page, "30%");
 });

@@ -11,7 +11,7 @@ export const completionsFor =
   (path: string, project: () => Project): CompletionSource =>
   async (context) => {
     // Unasked, only within a word or where one must follow: a list that is open takes the Enter key.
-    if (!context.explicit && !context.matchBefore(/(?:\p{L}[\p{L}\d_-]*\.?|[[]|[=[,]\s*["'])$/u)) return null;
+    if (!context.explicit && !context.matchBefore(/(?:\p{L}[\p{L}\d_-]*\.?|^\[\[?|[=[,]\s*["'])$/u)) return null;
     const work = new AbortController();
     context.addEventListener("abort", () => work.abort(), { onDocChange: true });
     const typed = withFiles(project(), { [path]: context.state.doc.toString() });
@@ -20,9 +20,11 @@ export const completionsFor =
       .catch(() => undefined);
     if (!outcome?.ok) return null;
     const { from, options } = outcome.value;
+    const isWhole = (word: string) => options.some(({ label }) => label === word);
+    if (!context.explicit && isWhole(context.state.sliceDoc(from, context.pos))) return null;
     return {
       from,
       options: options.map(({ label, kind, detail, insert }) => ({ label, type: kind, detail, apply: insert })),
-      validFor: /^[\p{L}\d_-]+$/u,
+      validFor: (word) => /^[\p{L}\d_-]+$/u.test(word) && !isWhole(word),
     };
   };

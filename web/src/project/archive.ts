@@ -3,7 +3,7 @@
 import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { type Bytes, toBytes } from "../browser/bytes.ts";
 import type { Project, SavedFile } from "../engine/protocol.ts";
-import { checked, hasEnding, MOST_BYTES, MOST_FILES, SIZE_LIMIT } from "./project.ts";
+import { hasEnding, MOST_BYTES, MOST_FILES, SIZE_LIMIT } from "./project.ts";
 
 export function toZip(project: Project, output: SavedFile[] = []): Bytes {
   const sources = Object.entries(project.files).map(([path, content]) => [`analyses/${path}`, toBytes(content)]);
@@ -14,7 +14,8 @@ export function toZip(project: Project, output: SavedFile[] = []): Bytes {
 /** The folder `analyses`, which may be inside one more, as when a project's own folder is zipped. */
 const SOURCES = /^([^/]+\/)?analyses\//;
 
-export function fromZip(zip: Bytes): Project {
+/** The files in its `analyses`, by their paths from there. */
+export function fromZip(zip: Bytes): Project["files"] {
   let [count, size] = [0, 0];
   const isWithinLimits = () => count <= MOST_FILES && size <= MOST_BYTES;
   const filter = ({ name, originalSize }: UnzipFileInfo) => {
@@ -30,9 +31,6 @@ export function fromZip(zip: Bytes): Project {
     throw new Error("This zip is damaged, and cannot be opened.");
   }
   if (!isWithinLimits()) throw new Error(`The page holds up to ${SIZE_LIMIT}.`);
-  const files = Object.fromEntries(entries.map(([path, bytes]) => [path.replace(SOURCES, ""), bytes]));
-  // The analysis is written first, ahead of any rules file that lies beside it.
-  const analysis = Object.keys(files).find((path) => /^[^/]+\.toml$/.test(path));
-  if (!analysis) throw new Error("This zip has no folder called analyses with a .toml file in it.");
-  return checked({ name: analysis.slice(0, -".toml".length), files });
+  if (entries.length === 0) throw new Error("This zip has no folder called analyses with a .toml file in it.");
+  return Object.fromEntries(entries.map(([path, bytes]) => [path.replace(SOURCES, ""), bytes]));
 }

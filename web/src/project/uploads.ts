@@ -2,28 +2,35 @@
 
 import type { Project } from "../engine/protocol.ts";
 import { fromZip } from "./archive.ts";
-import { type Content, checked, ENDINGS, fileName, hasEnding, isToml, MOST_BYTES, SIZE_LIMIT } from "./project.ts";
+import { type Content, ENDINGS, fileName, hasEnding, isToml, MOST_BYTES, MOST_FILES, SIZE_LIMIT } from "./project.ts";
 
 type Files = Project["files"];
 
+/** As on Windows and macOS, where the text may have been written. */
+const isSame = (name: string, other: string) => name.toLowerCase() === other.toLowerCase();
+
 const isZip = (name: string) => name.toLowerCase().endsWith(".zip");
 
-/** An analysis with the files that it reads, or one zip of them. */
-export async function openUploads(uploads: File[]): Promise<Project> {
+/** Each analysis among some files, or in one zip, with the files that are not analyses. */
+export async function analysesIn(uploads: File[]): Promise<Project[]> {
   const zip = uploads.find(({ name }) => isZip(name));
   if (zip && uploads.length > 1) throw new Error("Open a zip by itself.");
-  if (zip) return fromZip(new Uint8Array(await zip.arrayBuffer()));
+  const files = zip ? fromZip(new Uint8Array(await zip.arrayBuffer())) : await read(uploads);
 
-  const files = await read(uploads);
-  const isNamedByAnother = (name: string) =>
-    Object.entries(files).some(([other, content]) => other !== name && isToml(other) && names(content, name));
-  const [analysis, second] = Object.keys(files).filter((name) => isToml(name) && !isNamedByAnother(name));
-  if (!analysis) throw new Error("None of these is an analysis, which ends in .toml. To use a table, add it to one.");
-  if (second) throw new Error(`Open one analysis at a time: ${analysis} does not use ${second}.`);
-  const { [analysis]: text = "", ...others } = files;
-  const name = analysis.slice(0, -".toml".length);
-  const own = { [`${name}.toml`]: text };
-  return checked({ name, files: { ...own, ...place(others, own) } });
+  const tomls = Object.entries(files).filter(([path]) => isToml(path));
+  const mentions = tomls.map(([path, content]) => ({ path, names: quoted(content).map(fileName) }));
+  // A name with no ending means a file in rules/, and only a zip still has its folders.
+  const isRules = (path: string) =>
+    mentions.some(
+      (by) => by.path !== path && by.names.some((name) => isSame(name, path) || (!zip && isSame(`${name}.toml`, path))),
+    );
+  const analyses = tomls.filter(([path]) => !path.includes("/") && !isRules(path));
+  const others = Object.fromEntries(Object.entries(files).filter(([path]) => !analyses.some(([own]) => own === path)));
+  return analyses.map(([path, content]) => {
+    const name = path.slice(0, -".toml".length);
+    const own = { [`${name}.toml`]: content };
+    return { name, files: { ...own, ...(zip ? others : place(others, own)) } };
+  });
 }
 
 /** Each upload by the path at which it belongs in the project. */
@@ -35,7 +42,7 @@ async function read(uploads: File[]): Promise<Files> {
   if (other) {
     throw new Error(`${other.name} is not one of ${ENDINGS.join(" ")}. From a spreadsheet, save the table as CSV.`);
   }
-  if (uploads.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) {
+  if (uploads.length > MOST_FILES || uploads.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES) {
     throw new Error(`The page holds up to ${SIZE_LIMIT}.`);
   }
   const twin = uploads.find(({ name }, at) => uploads.findIndex((upload) => upload.name === name) < at);
@@ -50,7 +57,7 @@ function place(uploads: Files, present: Files): Files {
   // Rules first, since they may ask for the tables.
   for (const [name, content] of Object.entries(uploads).sort(([a], [b]) => Number(isToml(b)) - Number(isToml(a)))) {
     const known = [...Object.keys(present), ...pathsIn({ ...present, ...placed })];
-    placed[known.find((path) => fileName(path) === name) ?? (isToml(name) ? `rules/${name}` : name)] = content;
+    placed[known.find((path) => isSame(fileName(path), name)) ?? (isToml(name) ? `rules/${name}` : name)] = content;
   }
   return placed;
 }
@@ -58,11 +65,10 @@ function place(uploads: Files, present: Files): Files {
 /** Whatever stands between quotes. This only guesses at paths: the library says if one is missing. */
 function quoted(content: Content): string[] {
   const text = typeof content === "string" ? content : new TextDecoder().decode(content);
-  return Array.from(text.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g), ([, double, single]) => double ?? single ?? "");
+  return Array.from(text.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g), ([, double, single]) =>
+    (double ?? single ?? "").replace(/\\+/g, "/"),
+  );
 }
-
-const names = (content: Content, name: string) =>
-  quoted(content).some((text) => fileName(text) === name || `${text}.toml` === name);
 
 /** The paths that the TOML files give, each from the analysis's folder. */
 function pathsIn(files: Files): string[] {

@@ -40,5 +40,7 @@ export function ChartView({ chart, original }: Props) {
 /** The styles show the one that fits. */
 function Layout({ picture: { svg, width, height }, alt, ...look }: { picture: Picture; alt: string; class: string }) {
   const address = useMemo(() => svgAddress(svg), [svg]);
-  return <img {...look} src={address} alt={clip(alt)} width={width} height={height} />;
+  return (
+    <img {...look} src={address} alt={clip(alt)} width={width} height={height} style={{ "--shape": width / height }} />
+  );
 }

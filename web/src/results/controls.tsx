@@ -1,19 +1,19 @@
 // What the analysis lets a reader change.
 
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import type { Control, Project } from "../engine/protocol.ts";
 import { clip, Some } from "../widgets/bounded.tsx";
 import { Choice } from "../widgets/choice.tsx";
 
 interface Props {
   controls: Control[];
-  project: Project;
-  onChange: (project: Project) => void;
+  set: Project["set"];
+  onChange: (set: Project["set"]) => void;
 }
 
-export function Controls({ controls, project, onChange }: Props) {
-  const set = new Map(Object.entries(project.set ?? {}));
-  if (controls.length === 0 && set.size === 0) return null;
+export function Controls({ controls, set = {}, onChange }: Props) {
+  const values = new Map(Object.entries(set));
+  if (controls.length === 0 && values.size === 0) return null;
   return (
     <fieldset class="controls" aria-label="What you can change">
       <Some items={controls} step={24}>
@@ -21,12 +21,12 @@ export function Controls({ controls, project, onChange }: Props) {
           <Field
             key={control.name}
             control={control}
-            value={set.get(control.name) ?? control.default}
-            onChange={(value) => onChange({ ...project, set: { ...project.set, [control.name]: value } })}
+            value={values.get(control.name) ?? control.default}
+            onChange={(value) => onChange({ ...set, [control.name]: value })}
           />
         )}
       </Some>
-      <button type="button" class="quiet" disabled={set.size === 0} onClick={() => onChange({ ...project, set: {} })}>
+      <button type="button" class="quiet reset" disabled={values.size === 0} onClick={() => onChange({})}>
         Reset
       </button>
     </fieldset>
@@ -34,7 +34,6 @@ export function Controls({ controls, project, onChange }: Props) {
 }
 
 function Field({ control, value, onChange }: { control: Control; value: string; onChange: (value: string) => void }) {
-  const id = useId();
   const label = clip(control.label, 200);
   if (control.kind === "yes_no") {
     return (
@@ -50,20 +49,38 @@ function Field({ control, value, onChange }: { control: Control; value: string; 
   }
   if (control.kind === "choice")
     return <Choice label={label} options={control.options} value={value} onChange={onChange} />;
-  const { min, max, step } = control;
-  const range = {
-    min,
-    max,
-    step,
-    value,
-    onInput: (event: { currentTarget: HTMLInputElement }) => onChange(event.currentTarget.value),
+  return <Slider {...control} label={label} value={value} onChange={onChange} />;
+}
+
+type Range = Extract<Control, { kind: "number" }>;
+
+function Slider({ label, min, max, step, value, onChange }: Range & { onChange: (value: string) => void }) {
+  const id = useId();
+  // On its way to a number that is offered, what is typed is often not one.
+  const [halfTyped, setHalfTyped] = useState<string>();
+  const onInput = ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
+    setHalfTyped(input.validity.valid ? undefined : input.value);
+    if (input.validity.valid) onChange(input.value);
   };
+  const range = { min, max, step, onInput };
   return (
     <div class="field">
-      <label for={id}>{label}</label>
+      <div>
+        <label for={id}>{label}</label>
+        {halfTyped !== undefined && (
+          <strong role="status">{`: ${min} to ${max}${step === 1 ? "" : ` by ${step}`}`}</strong>
+        )}
+      </div>
       <div class="number">
-        <input type="range" {...range} aria-label={`${label}, as a slider`} />
-        <input type="number" {...range} id={id} />
+        <input type="range" {...range} value={value} aria-label={`${label}, as a slider`} />
+        <input
+          type="number"
+          {...range}
+          value={halfTyped ?? value}
+          id={id}
+          required
+          onBlur={() => setHalfTyped(undefined)}
+        />
       </div>
     </div>
   );

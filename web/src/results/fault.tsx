@@ -1,4 +1,5 @@
 import type { Fault, Place } from "../engine/protocol.ts";
+import { addressOf } from "../page/route.ts";
 import { clip } from "../widgets/bounded.tsx";
 
 interface Props {
@@ -29,9 +30,20 @@ export function FaultView({ fault, lines, onVisit }: Props) {
       ))}
       {fault.fixes.slice(0, MOST_LINES).map((fix) => (
         <p key={fix} class="fix">
-          {withCode(fix)}
+          {fix.includes("`oddsmith rules`") ? (
+            <>
+              <a href={addressOf({ screen: "about" })}>the help screen</a> lists the built-in rules
+            </>
+          ) : (
+            withCode(fix)
+          )}
         </p>
       ))}
+      {fault.cause.includes("`../") && (
+        <p class="fix">
+          {withCode("in the browser, files are kept beside the analysis or below it, so take `../` out of the path")}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { addressOf, goTo, routeOf } from "../page/route.ts";
 import { ENDINGS } from "../project/project.ts";
-import { addWork, allWork, isUnsaved, removeWork, type Work } from "../project/shelf.ts";
-import { openUploads } from "../project/uploads.ts";
+import { allWork, isUnsaved, removeWork, type Work } from "../project/shelf.ts";
 import { downloadSources } from "../sharing/downloads.tsx";
 import { Action, PickFiles } from "../widgets/buttons.tsx";
 import { Confirm } from "../widgets/dialog.tsx";
 import { useShelf, useTitle } from "../widgets/hooks.ts";
 import { LineForm } from "../widgets/line-form.tsx";
+import { openAsWork } from "./opener.tsx";
 
 const FIRST_TEXT = `title = "How often does each roll reach the target?"
 
@@ -21,15 +21,7 @@ roll = ["d20", "3d6", "2d20kh1"]
 success = "chance(roll >= target)"
 `;
 
-function startAfresh() {
-  const project = { name: "my-analysis", files: { "my-analysis.toml": FIRST_TEXT } };
-  goTo({ screen: "work", id: addWork(project, project.name) });
-}
-
-export async function openFiles(files: File[]) {
-  const project = await openUploads(files);
-  goTo({ screen: "work", id: addWork(project, project.name) });
-}
+const startAfresh = () => openAsWork({ name: "my-analysis", files: { "my-analysis.toml": FIRST_TEXT } });
 
 function openLink(link: string) {
   const route = routeOf(link.slice(link.indexOf("#") + 1));
@@ -38,7 +30,7 @@ function openLink(link: string) {
   goTo(route);
 }
 
-export function MyWork() {
+export function MyWork({ onFiles }: { onFiles: (files: File[]) => unknown }) {
   useTitle("My work");
   useShelf();
   const all = allWork();
@@ -54,7 +46,7 @@ export function MyWork() {
         <button type="button" class="primary" onClick={startAfresh}>
           New analysis
         </button>
-        <PickFiles accept={[...ENDINGS, ".zip"]} onFiles={openFiles}>
+        <PickFiles accept={[...ENDINGS, ".zip"]} onFiles={onFiles}>
           Open files
         </PickFiles>
       </div>

@@ -3,9 +3,8 @@
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { Project } from "../engine/protocol.ts";
 import { PATIENCE_SECONDS } from "../page/engine.ts";
-import { addressOf, goTo, rewriteAddress } from "../page/route.ts";
+import { addressOf, rewriteAddress } from "../page/route.ts";
 import { fromLink, toLink } from "../project/link.ts";
-import { addWork } from "../project/shelf.ts";
 import { useAnalysis } from "../results/analysis.ts";
 import { Answer, Status } from "../results/answer.tsx";
 import { Controls } from "../results/controls.tsx";
@@ -17,6 +16,7 @@ import { clip } from "../widgets/bounded.tsx";
 import { Fold } from "../widgets/fold.tsx";
 import { useSettled, useTitle } from "../widgets/hooks.ts";
 import { Wordmark } from "../widgets/masthead.tsx";
+import { openAsWork } from "./opener.tsx";
 
 export function Reader({ fragment }: { fragment: string }) {
   const { value: project, error } = useSettled(useCallback(() => fromLink(fragment), [fragment]));
@@ -62,7 +62,7 @@ function Shared({ shared }: { shared: Project }) {
   return (
     <>
       <h1>{title}</h1>
-      <Controls controls={analysis.controls} project={project} onChange={setProject} />
+      <Controls controls={analysis.controls} set={project.set} onChange={(set) => setProject({ ...project, set })} />
       <Status job={job} />
       {job.fault && <FaultView fault={job.fault} />}
       {report && (
@@ -76,7 +76,7 @@ function Shared({ shared }: { shared: Project }) {
         </Fold>
       )}
       <div class="buttons">
-        <button type="button" class="primary" onClick={() => goTo({ screen: "work", id: addWork(project, title) })}>
+        <button type="button" class="primary" onClick={() => openAsWork(project, title)}>
           Edit a copy
         </button>
         <TakeAway project={project} analysis={analysis} />

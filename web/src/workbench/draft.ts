@@ -15,6 +15,8 @@ export interface Draft {
   id?: string;
   /** Saves at once. */
   change(how: (project: Project) => Project): void;
+  /** Moves the controls. */
+  adjust(set: Project["set"]): void;
   /** Gives the title by which the shelf lists it. */
   entitle(title: string): void;
 }
@@ -24,21 +26,23 @@ export function useDraft(start: Start): Draft {
   const [writer] = useState(() => new Writer(start.id));
   const latest = useRef(start);
   const [{ project, id }, setShown] = useState(start);
-  const save = (changes: Partial<Start>) => {
-    latest.current = { ...latest.current, ...changes, id: writer.id };
-    writer.save(latest.current.project, latest.current.title);
-    rewriteAddress({ screen: "work", id: writer.id });
+  const update = (changes: Partial<Start>) => {
+    latest.current = { ...latest.current, ...changes };
+    // Only looking at an example, or playing with its controls, does not put it on the shelf.
+    if (latest.current.id) {
+      latest.current.id = writer.id;
+      writer.save(latest.current.project, latest.current.title);
+      rewriteAddress({ screen: "work", id: writer.id });
+    }
     setShown(latest.current);
   };
   return {
     project,
     id,
-    change: (how) => save({ project: how(latest.current.project) }),
+    change: (how) => update({ project: how(latest.current.project), id: writer.id }),
+    adjust: (set) => update({ project: { ...latest.current.project, set } }),
     entitle(title) {
-      if (title === latest.current.title) return;
-      // Only looking at an example does not put it on the shelf.
-      if (latest.current.id) save({ title });
-      else latest.current = { ...latest.current, title };
+      if (title !== latest.current.title) update({ title });
     },
   };
 }

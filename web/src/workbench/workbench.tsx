@@ -71,7 +71,7 @@ export function Workbench({ start }: { start: Start }) {
         </div>
         <div class="sheet">
           <h1>{title}</h1>
-          <Controls controls={analysis.controls} project={project} onChange={(changed) => change(() => changed)} />
+          <Controls controls={analysis.controls} set={project.set} onChange={draft.adjust} />
           {view === "story" && <StoryView project={project} axes={report?.axes ?? []} />}
           {view === "results" && <Status job={job} />}
           {view === "results" && report && (
