@@ -6,14 +6,17 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { launch } from "../tools/chromium.ts";
 import {
   button,
   downloaded,
+  editor,
   link,
   newTab,
   open,
   PAGE,
+  pick,
   scratchFolder,
   see,
   seeFigure,
@@ -83,6 +86,32 @@ test("a link and a saved page carry the analysis to a browser that has never see
   await author.keyboard.press("Escape");
   await write(author, WITH_CONTROLS.replace('"d20"', '"d8"'));
   await seeFigure(author, "16.67%");
+});
+
+test("a link has the files that any value of a control needs, and no others", async (t) => {
+  const author = await start(
+    t,
+    '[controls.luck]\nNone = { define.plus = 0 }\nSome = { rules = ["lucky"] }\n[measure]\nhit = "chance(d20 + plus >= 11)"',
+  );
+  await button(author, "Add a file").click();
+  await pick(author, "Choose files", { "lucky.toml": "[define]\nplus = 2", "players.csv": "name\nsecret" });
+  await seeFigure(author, "50%");
+  await button(author, "Share").click();
+  await see(author, "mine.toml, rules/lucky.toml, remarks too");
+  const address = await author.getByLabel("Link", { exact: true }).inputValue();
+  assert.doesNotMatch(String(gunzipSync(Buffer.from(address.split(".").at(-1) ?? "", "base64url"))), /players|secret/);
+
+  // Nor when it has a fault, as in a link that asks for help.
+  await author.keyboard.press("Escape");
+  await editor(author).press("ControlOrMeta+End");
+  await author.keyboard.type("]");
+  await button(author, "Share").click();
+  await see(author, "mine.toml, rules/lucky.toml, remarks too");
+
+  await author.goto(new URL(address.slice(address.indexOf("#")), PAGE).href);
+  await button(author, "Edit a copy").waitFor();
+  await author.getByRole("combobox").selectOption("Some");
+  await seeFigure(author, "60%");
 });
 
 test("a link that cannot be opened says why", async (t) => {

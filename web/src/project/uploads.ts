@@ -2,6 +2,7 @@
 
 import type { Project } from "../engine/protocol.ts";
 import { fromZip } from "./archive.ts";
+import { pathsIn, quoted } from "./mentions.ts";
 import { type Content, ENDINGS, fileName, hasEnding, isToml, MOST_BYTES, MOST_FILES, SIZE_LIMIT } from "./project.ts";
 
 type Files = Project["files"];
@@ -60,27 +61,4 @@ function place(uploads: Files, present: Files): Files {
     placed[known.find((path) => isSame(fileName(path), name)) ?? (isToml(name) ? `rules/${name}` : name)] = content;
   }
   return placed;
-}
-
-/** Whatever stands between quotes. This only guesses at paths: the library says if one is missing. */
-function quoted(content: Content): string[] {
-  const text = typeof content === "string" ? content : new TextDecoder().decode(content);
-  return Array.from(text.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g), ([, double, single]) =>
-    (double ?? single ?? "").replace(/\\+/g, "/"),
-  );
-}
-
-/** The paths that the TOML files give, each from the analysis's folder. */
-function pathsIn(files: Files): string[] {
-  const resolve = (path: string, from: string) => {
-    const folders = from.split("/").slice(0, -1);
-    for (const part of path.split("/")) {
-      if (part === "..") folders.pop();
-      else if (part !== ".") folders.push(part);
-    }
-    return folders.join("/");
-  };
-  return Object.entries(files)
-    .filter(([from]) => isToml(from))
-    .flatMap(([from, content]) => quoted(content).map((path) => resolve(path, from)));
 }

@@ -115,14 +115,16 @@ function Odds({ lines, link }: { lines: string[]; link: string }) {
     <>
       <div class="above-chart">
         <Status job={job} />
-        <fieldset class="segments" aria-label="The chance of each outcome">
-          {SHOWS.map(([value, words]) => (
-            <label key={value}>
-              <input type="radio" name="show" checked={value === show} onChange={() => setShow(value)} />
-              {words}
-            </label>
-          ))}
-        </fieldset>
+        {odds?.hasOutcomes && (
+          <fieldset class="segments" aria-label="The chance of each outcome">
+            {SHOWS.map(([value, words]) => (
+              <label key={value}>
+                <input type="radio" name="show" checked={value === show} onChange={() => setShow(value)} />
+                {words}
+              </label>
+            ))}
+          </fieldset>
+        )}
       </div>
       <div class="overlaid">
         {job.fault && <FaultView fault={job.fault} lines={lines} />}

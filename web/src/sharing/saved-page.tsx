@@ -1,13 +1,13 @@
 // A copy of this whole page that opens on one analysis, in the reader's view.
 
 import { type ComponentChild, render } from "preact";
-import type { Project, Report } from "../engine/protocol.ts";
+import type { Report } from "../engine/protocol.ts";
 import { ownParts } from "../page/contents.ts";
 import { pageHtml } from "../page/html.ts";
-import { toLink } from "../project/link.ts";
 import { Findings } from "../results/report.tsx";
 
-export async function savedPage(project: Project, report: Report): Promise<string> {
+/** `link` is the fragment that holds the analysis. */
+export function savedPage(link: string, report: Report): string {
   const parts = ownParts();
   const placeholder = (
     <main>
@@ -21,7 +21,7 @@ export async function savedPage(project: Project, report: Report): Promise<strin
     ...parts,
     title: toHtml(report.title),
     placeholder: toHtml(placeholder),
-    blocks: { ...parts.blocks, shared: await toLink(project) },
+    blocks: { ...parts.blocks, shared: link },
   });
 }
 
