@@ -178,7 +178,9 @@ fn house_rules_stack_on_ascending_ac() {
 fn every_rules_file_loads_with_all_the_others_forwards_and_backwards() {
     let files = toml_files(&repository("analyses/rules"));
     let names = files.iter().map(|file| file.file_stem().unwrap().to_str().unwrap());
-    let is_system = |name: &&str| SYSTEMS.contains(name) || *name == "chainmail-mass-combat";
+    // Arena's files are parts of one system, and each brings Target 20 with it.
+    let is_system =
+        |name: &&str| SYSTEMS.contains(name) || *name == "chainmail-mass-combat" || name.starts_with("arena");
     let forwards: Vec<_> = names.filter(|name| !is_system(name) && !SAVES.contains(name)).collect();
     let backwards: Vec<_> = forwards.iter().copied().rev().collect();
     for system in SYSTEMS {
