@@ -24,6 +24,8 @@ test("the whole gallery and the tutorial are one step away, ready to edit", asyn
   await page.getByRole("link", { name: /How often does a first-level man/ }).click();
   // 2d20kh1 >= 10 is 1 - (9/20)^2.
   await seeFigure(page, "79.75%");
+  await page.goto(`${PAGE}#example/when-to-drink`);
+  await page.locator("pre", { hasText: /Best play[\s\S]*otherwise/ }).waitFor();
   await page.goto(`${PAGE}#example/magic-sword-hits`);
   await page.getByRole("slider").first().press("ArrowRight");
   await see(page, "(was ");

@@ -40,9 +40,7 @@ export function Findings({ report, original }: Props) {
         <Some items={charts.slice(1)} step={8}>
           {draw}
         </Some>
-        <Some items={report.play} step={8}>
-          {(text) => <Preformatted text={text} />}
-        </Some>
+        {report.play.length > 0 && <Preformatted text={report.play.join("\n")} />}
         <Some items={report.tables} step={8}>
           {(table) => <TableView key={table.name} table={table} canTake={original !== undefined} />}
         </Some>
