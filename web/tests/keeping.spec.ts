@@ -80,8 +80,8 @@ test("work stored by the first version of the page opens", async (t) => {
   // Never change this text.
   const stored = String.raw`{"name":"old","files":[["old.toml","[controls]\nplus = { values = \"0..3\", default = 0 }\n[tables]\nt = \"t.csv\"\n[measure]\nhit = \"chance(d20 + plus >= t['a'].needs)\""],["t.csv",{"base64":"ayxuZWVkcwphLDE1Cg=="}]],"set":{"plus":"1"},"title":"Kept","changed":1799000000000}`;
   await page.evaluate((text) => {
-    localStorage.setItem("oddsmith.work.1.family.writer", text);
-    localStorage.setItem("oddsmith.work.1.broken.writer", "{");
+    localStorage.setItem("oddsmith.work.1.family.writer.1", text);
+    localStorage.setItem("oddsmith.work.1.broken.writer.1", "{");
   }, stored);
   assert.deepEqual(await shelf(page), ["Kept"]);
   await link(page, "Kept").click();

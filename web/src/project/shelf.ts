@@ -1,7 +1,8 @@
 // The user's analyses, in the browser's storage. Every later version must read what this one stores.
 //
-// No two writers share a key, so one tab cannot overwrite another. Each opening of an analysis saves under a new
-// id, `FAMILY.WRITER`, and takes away the version that it started from only if nobody has changed that since.
+// Storage has no locks, so a record is never changed and no tab can overwrite another's. Each opening of an analysis
+// has an id of its own, `FAMILY.WRITER`. Each save adds the record `ID.REVISION`, and takes away only the one that
+// it was made from.
 // This is localStorage because its writes are done when they return: a reload cannot outrun them.
 
 import { fromBase64, toBase64 } from "../browser/bytes.ts";
@@ -47,9 +48,9 @@ export function watchShelf(listener: () => void): () => void {
 /** Why some work is not in storage, if any is not. */
 export const shelfTrouble = () => (unsaved.size > 0 ? trouble : undefined);
 
-export const isOnShelf = (id: string) => textOf(id) !== undefined;
+export const isOnShelf = (id: string) => recordOf(id) !== undefined;
 
-export const isUnsaved = (id: string) => unsaved.has(id);
+export const isUnsaved = (id: string) => unsaved.has(recordOf(id) ?? "");
 
 /** The newest first. */
 export const allWork = () => newestFirst(ids());
@@ -61,20 +62,23 @@ export const findWork = (id: string): Work | undefined => read(id) ?? newestFirs
 export const relatives = (id: string) => ids().filter((other) => other !== id && familyOf(other) === familyOf(id));
 
 export function removeWork(id: string) {
-  erase(id);
-  for (const [other, text] of unsaved) write(other, text);
+  for (const record of records()) if (idOf(record) === id) erase(record);
+  for (const [record, text] of unsaved) write(record, text);
   tell();
 }
 
 /** Saves one opening of an analysis. */
 export class Writer {
   readonly id: string;
-  #source: { id: string; text: string | undefined } | undefined;
+  #revision = 0;
+  /** The records that the next one replaces. */
+  #earlier: string[];
 
   /** `from` is the version that was opened, unless the analysis is new. */
   constructor(from?: string) {
     this.id = `${from ? familyOf(from) : token()}.${token()}`;
-    this.#source = from ? { id: from, text: textOf(from) } : undefined;
+    const opened = from && recordOf(from);
+    this.#earlier = opened ? [opened] : [];
   }
 
   save(project: Project, title: string) {
@@ -83,14 +87,13 @@ export class Writer {
       typeof content === "string" ? content : { base64: toBase64(content) },
     ]);
     const stored: Stored = { ...project, files, title, changed: Date.now() };
-    const source = this.#source;
-    if (source?.text === undefined || textOf(source.id) !== source.text) {
-      write(this.id, JSON.stringify(stored));
-    } else {
-      // There may be room for only one of the two.
-      const wasStored = !unsaved.has(source.id);
-      erase(source.id);
-      if (!write(this.id, JSON.stringify(stored)) && wasStored) write(source.id, source.text);
+    const record = `${this.id}.${++this.#revision}`;
+    // There may be no room for both, so the earlier one goes first, and comes back if this one does not fit.
+    const kept = this.#earlier.map((earlier) => [earlier, storage()?.getItem(PREFIX + earlier)] as const);
+    for (const earlier of this.#earlier) erase(earlier);
+    this.#earlier = [record];
+    if (!write(record, JSON.stringify(stored))) {
+      for (const [earlier, text] of kept) if (text && write(earlier, text)) this.#earlier.push(earlier);
     }
     tell();
   }
@@ -109,16 +112,29 @@ const familyOf = (id: string) => id.split(".")[0];
 
 const newestFirst = (some: string[]) => some.flatMap((id) => read(id) ?? []).sort((a, b) => b.changed - a.changed);
 
-function ids(): string[] {
+const idOf = (record: string) => record.slice(0, record.lastIndexOf("."));
+
+const revisionOf = (record: string) => Number(record.slice(record.lastIndexOf(".") + 1));
+
+function records(): string[] {
   const keys = Object.keys(storage() ?? {}).filter((key) => key.startsWith(PREFIX));
-  return [...new Set([...unsaved.keys(), ...keys.map((key) => key.slice(PREFIX.length))])];
+  return [...unsaved.keys(), ...keys.map((key) => key.slice(PREFIX.length))];
 }
 
-const textOf = (id: string) => unsaved.get(id) ?? storage()?.getItem(PREFIX + id) ?? undefined;
+const ids = () => [...new Set(records().map(idOf))];
+
+/** Its latest. */
+const recordOf = (id: string) =>
+  records()
+    .filter((record) => idOf(record) === id)
+    .sort((a, b) => revisionOf(b) - revisionOf(a))[0];
 
 function read(id: string): Work | undefined {
+  const record = recordOf(id) ?? "";
   try {
-    const { title, changed, name, files, set }: Stored = JSON.parse(textOf(id) ?? "");
+    const { title, changed, name, files, set }: Stored = JSON.parse(
+      unsaved.get(record) ?? storage()?.getItem(PREFIX + record) ?? "",
+    );
     const contents = files.map(([path, kept]) => [path, typeof kept === "string" ? kept : fromBase64(kept.base64)]);
     return { id, title, changed, project: { name, files: Object.fromEntries(contents), set } };
   } catch {
@@ -127,19 +143,19 @@ function read(id: string): Work | undefined {
 }
 
 /** Whether storage took it. */
-function write(id: string, text: string): boolean {
+function write(record: string, text: string): boolean {
   try {
-    localStorage.setItem(PREFIX + id, text);
-    unsaved.delete(id);
+    localStorage.setItem(PREFIX + record, text);
+    unsaved.delete(record);
     return true;
   } catch (error) {
     trouble = error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "unavailable";
-    unsaved.set(id, text);
+    unsaved.set(record, text);
     return false;
   }
 }
 
-function erase(id: string) {
-  unsaved.delete(id);
-  storage()?.removeItem(PREFIX + id);
+function erase(record: string) {
+  unsaved.delete(record);
+  storage()?.removeItem(PREFIX + record);
 }
