@@ -81,11 +81,10 @@ impl Notation {
         *notations.iter().max_by_key(|notation| notation.decimals).expect("a view has a subject")
     }
 
-    /// The same, but with the decimals that give a small figure two digits, as far as it has them and they can be trusted.
+    /// The same, but with the decimals that give a small figure two digits, if it has them.
     pub fn fine_enough_for(self, value: Amount) -> Self {
-        let [size, margin] = [value.value.abs(), value.margin()].map(|it| it * self.factor());
-        let trusted = if margin > 0.0 { -libm::log10(margin).floor() } else { f64::INFINITY };
-        let wanted = (1.0 - libm::log10(size).floor()).min(trusted).clamp(0.0, 5.0) as usize;
+        let size = value.value.abs() * self.factor();
+        let wanted = (1.0 - libm::log10(size).floor()).clamp(0.0, 5.0) as usize;
         let is_kept = self.has_chosen_decimals || (value.is_exact() && size.fract() == 0.0) || size == 0.0;
         if is_kept { self } else { Self { decimals: self.decimals.max(wanted), ..self } }
     }

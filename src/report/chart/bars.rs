@@ -186,8 +186,12 @@ impl<'a> Bars<'a> {
             let Some(value) = bar.value.filter(|value| field.shows_doubt(value) && !self.is_stacked) else {
                 return field.point(bar.along, bar.span[1]);
             };
-            let ends = value.bounds().map(|end| field.point(bar.along, bar.span[0] + end));
-            canvas.straight(ends, Stroke::solid(canvas.palette.ink, 1.25));
+            let ends = value.bounds().map(|end| field.point(bar.along, end));
+            let (stroke, cap) = (Stroke::solid(canvas.palette.ink, 1.0), (breadth / 4.0).min(3.0));
+            canvas.straight(ends, stroke);
+            for end in value.bounds().into_iter().filter(|_| cap >= 1.5) {
+                canvas.straight([-cap, cap].map(|aside| field.point(bar.along + aside, end)), stroke);
+            }
             ends[usize::from(value.value >= 0.0)]
         };
         bars.iter().map(tip).collect()

@@ -82,7 +82,8 @@ impl Canvas {
         let [rules, guides] = Default::default();
         Self {
             palette,
-            pen: Pen { zoom },
+            // A chart that is shown much reduced keeps its places as fine as any other.
+            pen: Pen { zoom: zoom.max(0.9) },
             washes,
             rules,
             shapes,

@@ -59,7 +59,12 @@ impl Captions {
             .as_ref()
             .map(|it| format!("{}{}", it.title, if it.scale.is_log { ", log scale" } else { "" }));
         let title_of = |band: &Band| {
-            if band.dimensions == [Dimension::Measure] { String::new() } else { band.title() }
+            if band.dimensions == [Dimension::Measure] {
+                String::new()
+            } else {
+                let later = band.titles.iter().skip(1).map(|title| mid_sentence(title));
+                words::listed(&Vec::from_iter(band.titles.first().cloned().into_iter().chain(later)))
+            }
         };
         let source = given.caption.clone().or(about.source.map(|source| format!("Source: {source}")));
         let foot = if source.as_deref() == Some("") { notes(content).join(" ") } else { foot(content, source) };

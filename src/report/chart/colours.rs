@@ -53,9 +53,13 @@ impl Colours {
         let palette = Palette::of(plan.look.theme);
         let asked = plan.emphasis.colours.iter().map(|(hue, selection)| Ok((*hue, Chosen::new(grid, selection)?)));
         let asked: Vec<_> = asked.collect::<Result<_>>()?;
-        let is_by_case = series.len() == 1 && kind != ChartKind::Line && !asked.is_empty();
-        let named: &Band = if is_by_case { x } else { series };
-        if let Some(place) = asked.iter().position(|(_, chosen)| chosen.has_entry(named, &named.entries[0]).is_none()) {
+        let names_cases = |chosen: &Chosen| chosen.has_entry(x, &x.entries[0]).is_some();
+        let is_by_case = series.len() == 1 && kind != ChartKind::Line && asked.iter().any(|(_, it)| names_cases(it));
+        let is_stray = |(_, chosen): &(Hue, Chosen)| match series.len() {
+            1 => names_cases(chosen) != is_by_case,
+            _ => chosen.has_entry(series, &series.entries[0]).is_none(),
+        };
+        if let Some(place) = asked.iter().position(is_stray) {
             let fault = Diagnostic::meaning(&plan.emphasis.colours[place].1.span, "these are not the chart's series");
             return Err(fault.fix("name their axis in `series`, or write `highlight` to make them stand out"));
         }
@@ -95,7 +99,7 @@ fn depth(place: usize, count: usize) -> f64 {
 /// Entries that `colours` names get shades of their hue, and others the hues left over. Cases get no shades, and others are `rest`.
 fn as_asked(asked: &[(Hue, Chosen)], band: &Band, palette: &Palette, rest: Option<Colour>) -> Vec<Colour> {
     let hue = |entry| {
-        asked.iter().find(|(_, chosen)| chosen.has_entry(band, entry) == Some(true)).map(|(hue, _)| palette.hue(*hue))
+        asked.iter().find(|(_, chosen)| chosen.has_entry(band, entry) != Some(false)).map(|(hue, _)| palette.hue(*hue))
     };
     let hues: Vec<_> = band.entries.iter().map(hue).collect();
     let mut spare = (0..MOST_SERIES).map(|place| palette.series(place)).filter(|it| !hues.contains(&Some(*it)));
@@ -156,11 +160,9 @@ fn has_word(entry: &BandEntry, words: &[&str]) -> bool {
 
 fn unrelated(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
     let count = series.len();
-    let are_numbers =
-        series.entries.iter().all(|entry| entry.label().starts_with(|c: char| c.is_ascii_digit() || c == '−'));
     let are_results = matches!(series.dimensions[..], [Dimension::Measure | Dimension::Outcome]);
     let is_stack = kind == ChartKind::Stacked && count > 2;
-    if (series.numbers().is_some() && count > 4) || (is_stack && are_results && are_numbers) {
+    if (series.numbers().is_some() && count > 4) || (is_stack && are_results && series.are_figures()) {
         let colour = |share: f64| {
             if is_stack { palette.shade(0.14 + 0.86 * share, false, false) } else { palette.ordered(share) }
         };

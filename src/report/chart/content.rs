@@ -2,29 +2,24 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
-
 use super::{
     across::Across,
     arrange::{arrange, thin},
-    canvas::Marker,
     colours::Colours,
     emphasis::{Chosen, Note},
     milestones::{self, Milestone},
-    scale::{Scale, extent, tick_label},
-    space::Label,
-    text::{Font, with_minus_signs},
-    theme::{Colour, MOST_SERIES, Palette},
+    scale::{Scale, extent},
+    text::with_minus_signs,
+    theme::{MOST_SERIES, Palette},
 };
 use crate::{
     derived::{Amount, Beyond, Figures, Spot},
     diagnostic::Result,
-    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Format, Landmarks, Look, Sort},
+    presentation::{self, ChartKind, ChartPlan, Compare, Dimension, Landmarks, Look, Sort},
     report::{
         grid::{Band, BandEntry, Grid, Purpose},
         left_out,
-        notation::{ABOUT, Medium, Notation},
-        number, words,
+        notation::{Medium, Notation},
     },
 };
 
@@ -48,8 +43,9 @@ pub struct ChartContent<'a> {
     pub notes: Vec<String>,
     pub reference_name: Option<String>,
     /// The rank of each `x`, where only some of a ranking are drawn.
-    ranks: Vec<usize>,
-    widest_labels: [OnceCell<f64>; 2],
+    pub ranks: Vec<usize>,
+    /// Without and with their `%`, once they have been measured.
+    pub widest_labels: [OnceCell<f64>; 2],
 }
 
 pub struct Panel {
@@ -170,99 +166,6 @@ impl<'a> ChartContent<'a> {
         self.grid.outside.get(&self.index(panel, at)).copied()
     }
 
-    /// Whether something else is highlighted.
-    pub fn is_muted(&self, panel: &Panel, at: [usize; 2]) -> bool {
-        self.highlight.as_ref().is_some_and(|chosen| !chosen.has(self.index(panel, at)))
-    }
-
-    /// Whether a figure is highlighted, and not merely as one of a whole series.
-    pub fn is_singled_out(&self, panel: &Panel, at: [usize; 2]) -> bool {
-        self.is_stressed(&self.x, at[1]) && !self.is_muted(panel, at)
-    }
-
-    /// Whether the highlight names an entry of a band.
-    pub fn is_stressed(&self, band: &Band, place: usize) -> bool {
-        self.highlight.as_ref().and_then(|chosen| chosen.has_entry(band, &band.entries[place])) == Some(true)
-    }
-
-    /// Whether it names others of that band instead.
-    pub fn is_passed_over(&self, band: &Band, place: usize) -> bool {
-        self.highlight.as_ref().and_then(|chosen| chosen.has_entry(band, &band.entries[place])) == Some(false)
-    }
-
-    /// The colour of a bar or a point.
-    pub fn colour(&self, panel: &Panel, at: [usize; 2]) -> Colour {
-        let own = self.colours.of_cases.as_ref().map_or(self.colours.of_series[at[0]], |colours| colours[at[1]]);
-        match self.is_muted(panel, at) && !self.is_passed_over(&self.series, at[0]) {
-            true if self.series.len() == 1 => self.palette.muted,
-            true => self.palette.faded(own),
-            false => own,
-        }
-    }
-
-    /// The shape of a series' points. They differ where a few colours are not enough.
-    pub fn marker(&self, series: usize) -> Marker {
-        Marker::Series(if self.palette.has_hues() && self.series.len() <= 3 { 0 } else { series })
-    }
-
-    /// Words about one figure, in type that is as loud as its mark.
-    pub fn styled(&self, text: String, panel: &Panel, at: [usize; 2]) -> Label {
-        let is_muted = self.is_muted(panel, at);
-        let font = Font::SMALL.bold_if(self.highlight.is_some() && !is_muted);
-        Label::new(text, font, if is_muted { self.palette.soft } else { self.palette.ink })
-    }
-
-    /// The name of an `x` that has a row to itself.
-    pub fn row_name(&self, x: usize) -> String {
-        let name = self.x.under_title(&self.x.entries[x]);
-        self.ranks.get(x).map_or_else(|| name.clone(), |rank| format!("{name} (#{})", number::grouped(rank)))
-    }
-
-    /// The words for a panel's reference line, unless an earlier panel has the same line or a tick says all.
-    pub fn reference_label(&self, panel: &Panel, needs_figure: bool) -> Option<String> {
-        let value = panel
-            .reference()
-            .filter(|_| self.panels[..panel.place].iter().all(|it| it.reference() != panel.reference()))?;
-        let is_round =
-            panel.notation.format != Format::OneIn && number::full(value * panel.notation.factor()).len() <= 6;
-        let figure =
-            if is_round { tick_label(value, &panel.notation) } else { panel.notation.label(Amount::exact(value)) };
-        let baseline = words::baseline(&self.grid).filter(|_| value == 1.0 && self.compare() == Some(Compare::Ratio));
-        match self.reference_name.clone().or(baseline) {
-            Some(name) if name.is_empty() => None,
-            Some(name) if needs_figure && !name.contains(&figure) => Some(format!("{name} ({figure})")),
-            None if !needs_figure && panel.scale.ticks.iter().any(|(_, tick)| *tick == figure) => None,
-            name => name.or(Some(figure)),
-        }
-    }
-
-    /// The width of the widest figure in any panel.
-    pub fn widest_label(&self, has_sign: bool) -> f64 {
-        *self.widest_labels[usize::from(has_sign)].get_or_init(|| {
-            let label =
-                |panel, at| (self.label(panel, at, has_sign), self.styled(String::new(), panel, at).font.is_bold);
-            let labels: FxHashSet<_> =
-                self.panels.iter().flat_map(|panel| self.places().map(move |at| label(panel, at))).collect();
-            labels.iter().map(|(text, is_bold)| Font::SMALL.bold_if(*is_bold).width(text)).fold(0.0, f64::max)
-        })
-    }
-
-    /// What is printed for one series at one `x`, with or without its `%`.
-    pub fn label(&self, panel: &Panel, at: [usize; 2], has_sign: bool) -> String {
-        match panel.values[at[0]][at[1]] {
-            Some(value) => self.figure(panel, value, has_sign),
-            None => words::empty(&self.grid, self.index(panel, at)).replace('-', "−"),
-        }
-    }
-
-    /// A figure as it is printed on the chart, with or without its `%`.
-    pub fn figure(&self, panel: &Panel, value: Amount, has_sign: bool) -> String {
-        let spans_sizes = panel.scale.is_log || self.kind == ChartKind::Ranked;
-        let text = if spans_sizes { panel.notation.fine_enough_for(value) } else { panel.notation }.label(value);
-        let is_marked = self.is_mixed && !value.is_exact() && !text.starts_with(['<', '>']);
-        format!("{}{}", if is_marked { ABOUT } else { "" }, if has_sign { &text } else { text.trim_end_matches('%') })
-    }
-
     /// Puts a note on the highest figure that it is about, in the first panel that has any; or else at the foot.
     fn add_note(&mut self, chosen: &Chosen, text: &str) {
         let found = self.panels.iter().find_map(|panel| {
@@ -276,7 +179,8 @@ impl<'a> ChartContent<'a> {
     }
 
     fn cut_panels(&self, is_unmarked: bool) -> Vec<Panel> {
-        let has_marks = !is_unmarked && self.across.is_none() && self.grid.view.show.is_none();
+        let is_any = self.grid.figures.plan.subjects.iter().any(|subject| !subject.is_measure());
+        let has_marks = is_any && !is_unmarked && self.across.is_none() && self.grid.view.show.is_none();
         let spots = if has_marks { Spot::all(self.grid.view) } else { Vec::new() };
         let cut = |entry: &BandEntry| {
             let row = |offset: usize| self.x.entries.iter().map(|x| self.grid.values[offset + x.offset]).collect();

@@ -7,7 +7,7 @@ use super::{
     text::Font,
     theme::Colour,
 };
-use crate::report::grid;
+use crate::{presentation::Dimension, report::grid};
 
 const FONT: Font = Font::LABEL;
 /// Between one entry and the next.
@@ -67,7 +67,8 @@ impl Legend {
         if band.dimensions.is_empty() {
             return Self::default();
         }
-        let has_heading = band.needs_title() && band.titles.len() == 1;
+        let are_ranges = band.dimensions == [Dimension::Outcome] && band.are_figures();
+        let has_heading = (band.needs_title() || are_ranges) && band.titles.len() == 1;
         let label = |entry: &grid::BandEntry| if has_heading { entry.label() } else { band.named(entry) };
         let heading = has_heading.then(|| (Swatch::Absent, band.title()));
         let named = band.entries.iter().enumerate().map(|(series, entry)| (swatch(series), label(entry)));

@@ -94,9 +94,10 @@ fn spread(wishes: &[(f64, f64)], [top, bottom]: [f64; 2]) -> Vec<f64> {
 }
 
 /// Puts each name beside its line where no other line is near, or else on a short leader. `None` if a new one has no room.
-pub fn along(canvas: &mut Canvas, space: &mut Space, lines: &[NamedLine]) -> Option<()> {
+pub fn along(canvas: &mut Canvas, space: &mut Space, lines: &[NamedLine], reference: &[Point]) -> Option<()> {
     let others = |own: usize| {
         let mut others = Space::new(space.area);
+        others.take_path(reference);
         let rest = lines.iter().enumerate().filter(|&(place, _)| place != own);
         rest.flat_map(|(_, line)| &line.paths).for_each(|path| others.take_path(path));
         others
@@ -110,7 +111,9 @@ pub fn along(canvas: &mut Canvas, space: &mut Space, lines: &[NamedLine]) -> Opt
     waiting.sort_by_key(|(line, _, points)| (!line.is_new, points.len()));
     for (line, others, points) in waiting {
         let labels = shapes(line, space.area.width());
-        let is_beside = [16.0, 11.0, 7.0].into_iter().any(|clearance| {
+        // Without colours, nearness alone says which line a name belongs to.
+        let clearances: &[f64] = if canvas.palette.has_hues() { &[16.0, 11.0, 7.0] } else { &[22.0, 15.0] };
+        let is_beside = clearances.iter().any(|&clearance| {
             labels.iter().any(|label| {
                 let places = points.iter().flat_map(|&point| COMPASS.map(|way| label.beside(point, way, 4.5)));
                 space

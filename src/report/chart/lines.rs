@@ -113,7 +113,7 @@ impl<'a> Lines<'a> {
         let needs_shapes = self.content.series.len() > hues && (self.naming == Naming::InKey || hues == 2);
         let marker = Marker::Series(if needs_shapes { series } else { 0 });
         match self.places.len() * self.content.panels.len().min(2) {
-            ..=MOST_MARKED if self.content.series.len() <= 6 || needs_shapes => Some((marker, 1)),
+            ..=MOST_MARKED if self.content.series.len() <= 4 || needs_shapes => Some((marker, 1)),
             _ => needs_shapes.then(|| (marker, self.places.len().div_ceil(5))),
         }
     }
@@ -219,7 +219,7 @@ impl<'a> Lines<'a> {
         canvas: &mut Canvas,
         space: &mut Space,
         panel: &Panel,
-        plot: Rect,
+        field: PlotArea,
         runs: &[Vec<Run>],
     ) -> Option<()> {
         let palette = canvas.palette;
@@ -242,8 +242,13 @@ impl<'a> Lines<'a> {
         });
         let lines: Vec<_> = lines.collect();
         match self.naming {
-            Naming::AtEnds(limits) => line_names::at_ends(canvas, space, &lines, plot, limits),
-            Naming::Along => line_names::along(canvas, space, &lines),
+            Naming::AtEnds(limits) => line_names::at_ends(canvas, space, &lines, field.plot, limits),
+            Naming::Along => line_names::along(
+                canvas,
+                space,
+                &lines,
+                &Vec::from_iter(panel.reference().into_iter().flat_map(|it| field.level(it))),
+            ),
             Naming::InKey => Some(()),
         }
     }
@@ -351,7 +356,7 @@ impl Plot for Lines<'_> {
         let milestones = self.draw_milestones(canvas, space, panel, field, &runs);
         let is_at_ends = matches!(self.naming, Naming::AtEnds(_));
         if is_at_ends {
-            self.draw_names(canvas, space, panel, plot, &runs)?;
+            self.draw_names(canvas, space, panel, field, &runs)?;
         }
         for (point, label) in milestones {
             if space.put(canvas, &label, COMPASS.map(|way| label.beside(point, way, RING + 2.5))).is_none() {
@@ -362,7 +367,7 @@ impl Plot for Lines<'_> {
             draw_note(canvas, space, note, point_of(note.at), if note.is_of_one { RING } else { 3.0 })
         });
         if !is_at_ends {
-            self.draw_names(canvas, space, panel, plot, &runs)?;
+            self.draw_names(canvas, space, panel, field, &runs)?;
         }
         self.frame.name_reference(canvas, space, panel, reference);
         self.draw_figures(canvas, space, panel, &runs);

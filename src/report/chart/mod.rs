@@ -15,6 +15,7 @@ mod emphasis;
 mod frame;
 mod geometry;
 mod heatmap;
+mod labels;
 mod legend;
 mod line_names;
 mod lines;
@@ -30,6 +31,7 @@ mod scatter;
 mod sheet;
 mod space;
 mod strands;
+mod styles;
 mod text;
 mod theme;
 

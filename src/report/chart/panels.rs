@@ -5,6 +5,7 @@ use super::{
     content::ChartContent,
     geometry::{Point, Rect},
     plot::{Cell, Heads, Plot},
+    ruler::GAP,
     text::Font,
 };
 
@@ -70,10 +71,12 @@ impl<'a> Panels<'a> {
     pub fn draw_heads(&self, canvas: &mut Canvas, Heads { side, over, .. }: &Heads, (left, top): Point) -> f64 {
         let (font, colour) = (Font::LABEL, canvas.palette.soft);
         let (side, over) = (font.wrap_evenly(side, self.width, 4), font.wrap(over, self.width - self.gutters[0], 3));
-        let is_abreast = font.widest(&side) + COLUMN_GAP < self.middle() - font.widest(&over) / 2.0;
+        let is_abreast =
+            font.widest(&side).max(self.gutters[0] - GAP) + COLUMN_GAP < self.middle() - font.widest(&over) / 2.0;
         let drop = if is_abreast { 0.0 } else { font.height(&over) };
         canvas.paragraph(&over, (left + self.middle(), top), Anchor::Middle, font, colour);
-        canvas.paragraph(&side, (left, top + drop), Anchor::Start, font, colour);
+        let indent = if over.is_empty() { 0.0 } else { (self.gutters[0] - GAP - font.widest(&side)).max(0.0) };
+        canvas.paragraph(&side, (left + indent, top + drop), Anchor::Start, font, colour);
         font.height(&over).max(drop + font.height(&side)) + if self.heading_height() > 0.0 { 8.0 } else { 5.0 }
     }
 

@@ -14,7 +14,7 @@ use crate::derived::{Amount, Beyond};
 /// The least width at which a plot is easy to read.
 pub const NARROWEST: f64 = 135.0;
 /// The least length at which an interval is seen as one, rather than as a smudge or a letter.
-const SHORTEST_INTERVAL: f64 = 10.0;
+const SHORTEST_INTERVAL: f64 = 13.0;
 
 /// The width that all the panels share.
 #[derive(Clone, Copy)]

@@ -125,7 +125,7 @@ impl Ruler {
         });
         level.unwrap_or_else(|| {
             let font = Font::SMALL;
-            let marks = self.marks.iter().step_by((font.leading() / slot).ceil() as usize);
+            let marks = self.marks.iter().step_by(((font.size + 0.5) / slot).ceil() as usize);
             let marks = marks.map(|(place, text)| (*place, font.wrap(text, LONGEST_TURNED, 1)));
             FittedLabels { is_turned: true, ..self.level(marks.collect(), font) }
         })

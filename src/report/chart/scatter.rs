@@ -17,7 +17,7 @@ use super::{
 };
 use crate::report::words;
 
-/// No more names are tried, besides those that are highlighted: a plot has no room for them.
+/// A plot has no room for more names than this.
 const MOST_NAMED: usize = 150;
 
 pub struct Scatter<'a> {
@@ -140,7 +140,7 @@ impl<'a> Scatter<'a> {
             space.call_out(canvas, &labels, &[centre], [gap + 1.0, longest], may_cross)
         };
         if content.highlight.is_none() || own[0].is_muted {
-            call_out(space, if all.len() <= 60 { 40.0 } else { 0.0 }, false);
+            call_out(space, if all.len() <= 60 { 30.0 } else { 0.0 }, false);
         } else if call_out(space, 70.0, false).or_else(|| call_out(space, 70.0, true)).is_none() {
             // In a crowd, a highlighted name covers muted points rather than be lost.
             let mut over_muted = space.without_marks();
@@ -210,8 +210,9 @@ impl Plot for Scatter<'_> {
             name_line(canvas, space, name, &diagonal);
         }
         self.frame.name_reference(canvas, space, panel, reference);
-        // In a crowd, names on a few of the loneliest points say more than one in every gap.
-        let most = if dots.len() > MOST_NAMED { (plot.width() * plot.height() / 4500.0) as usize } else { MOST_NAMED };
+        // Names on a few of the loneliest points say more than one in every gap.
+        let room_for_each = if stressed > 0 || dots.len() > MOST_NAMED { 6000.0 } else { 3500.0 };
+        let most = (plot.width() * plot.height() / room_for_each) as usize;
         rest.iter().take(most).for_each(|own| self.draw_name(canvas, space, panel, own, &dots));
         Some(())
     }

@@ -101,7 +101,7 @@ impl Sheet {
         let mut canvas = Canvas::new(palette, self.zoom());
         let passage = |gap, text: &str, font: Font, colour| Passage {
             gap,
-            lines: font.wrap_evenly(text, inner, 24),
+            lines: if font == Font::SMALL { font.wrap(text, inner, 24) } else { font.wrap_evenly(text, inner, 8) },
             font,
             colour,
         };

@@ -45,8 +45,11 @@ impl Strand {
                 twin.names.push(format!("{sign} {name}"));
                 continue;
             }
+            // A series is drawn in the same way in every panel that shares a scale.
+            let alike = content.panels.iter().filter(|it| it.place == panel.place || !content.has_own_scales());
+            let votes = alike.map(|it| has_plateaus(order.iter().filter_map(|&x| it.values[series][x]).collect()));
             let is_stepped =
-                content.look.steps.unwrap_or_else(|| has_plateaus(order.iter().filter_map(|&x| row[x]).collect()));
+                content.look.steps.unwrap_or_else(|| votes.map(|is_so| if is_so { 1 } else { -1 }).sum::<i32>() >= 0);
             strands.push(Self { members: vec![series], names: vec![name], is_muted: is_muted(series), is_stepped });
         }
         strands.sort_by_key(|strand| !strand.is_muted);

@@ -126,6 +126,11 @@ impl Band {
         self.entries.iter().all(|entry| entry.labels.iter().any(|label| is_bare(label)))
     }
 
+    /// Whether every label starts with a number, as `3` and `4 to 6` do.
+    pub fn are_figures(&self) -> bool {
+        self.entries.iter().all(|entry| entry.label().starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c)))
+    }
+
     /// An entry's label as it reads with no heading over it: "Level 3", but "Plate".
     pub fn named(&self, entry: &BandEntry) -> String {
         let named: Vec<_> = self.titles.iter().zip(&entry.labels).map(|(title, label)| named(title, label)).collect();
