@@ -3,40 +3,15 @@
 //! There is one set of type sizes, of which the least is 12. The wide layout is 600 across and the narrow one 390, so
 //! that text has 12 pixels when the first is shown 600 wide, and 11 when the second is shown 360 wide.
 
-mod across;
-mod arrange;
-mod bars;
-mod canvas;
-mod captions;
-mod colours;
 mod content;
-mod dots;
-mod emphasis;
-mod frame;
-mod geometry;
-mod heatmap;
-mod labels;
-mod legend;
-mod line_names;
-mod lines;
-mod milestones;
-mod panels;
-mod plot;
+mod ink;
+mod kinds;
+mod layout;
 #[cfg(feature = "png")]
 mod raster;
-mod rows;
-mod ruler;
-mod scale;
-mod scatter;
 mod sheet;
-mod space;
-mod strands;
-mod styles;
-mod text;
-mod theme;
 
-use captions::Captions;
-use content::ChartContent;
+use content::{ChartContent, captions::Captions};
 use serde::{Deserialize, Serialize};
 use sheet::Sheet;
 

@@ -8,7 +8,7 @@ use resvg::{
 };
 use rustc_hash::FxHashMap;
 
-use super::text::FACES;
+use super::ink::text::FACES;
 
 /// Pixels of the PNG to a display pixel, each way.
 const DENSITY: u32 = 2;

@@ -4,19 +4,18 @@
 //! If a chosen size suits none, the chart is laid out larger and shown reduced, so text may get small but never collides.
 
 use super::{
-    bars,
-    canvas::{Anchor, Canvas},
-    captions::Captions,
-    content::ChartContent,
-    dots::Dots,
-    geometry::Rect,
-    heatmap::Heatmap,
-    lines,
-    panels::Panels,
-    plot::{Plot, Room},
-    scatter::Scatter,
-    text::Font,
-    theme::Colour,
+    content::{ChartContent, captions::Captions},
+    ink::{
+        canvas::{Anchor, Canvas},
+        geometry::Rect,
+        text::Font,
+        theme::Colour,
+    },
+    kinds::{bars, dots::Dots, heatmap::Heatmap, lines, scatter::Scatter},
+    layout::{
+        panels::Panels,
+        plot::{Plot, Room},
+    },
 };
 use crate::presentation::ChartKind;
 

@@ -1,5 +1,7 @@
 //! The dimensions of a grid, and the headings along one side of a table or chart.
 
+use std::collections::BTreeSet;
+
 use super::outcomes::Buckets;
 use crate::{
     derived::Amount,
@@ -150,26 +152,40 @@ impl Band {
         self.entries.iter_mut().for_each(|entry| entry.number = None);
     }
 
-    /// Keeps at most `most` entries: numbers evenly spread, others from the start. Says what it did.
-    pub fn limit(&mut self, most: usize) -> Option<String> {
+    /// Keeps at most `most` entries: numbers evenly spread, others from the start, and those at the `named` places in
+    /// any case. Says what it did.
+    pub fn limit(&mut self, most: usize, named: &[usize]) -> Option<String> {
         let count = self.len();
         if count <= most {
             return None;
         }
-        let (stride, which) = if self.numbers().is_some() { (count.div_ceil(most), "") } else { (1, "the first ") };
-        self.entries = std::mem::take(&mut self.entries).into_iter().step_by(stride).take(most).collect();
+        let mut places: BTreeSet<_> = named.iter().copied().take(most).collect();
+        let stride = if self.numbers().is_some() { count.div_ceil((most - places.len()).max(1)) } else { 1 };
+        for place in (0..count).step_by(stride) {
+            if places.len() < most {
+                places.insert(place);
+            }
+        }
+        let which = if places.last() == Some(&(places.len() - 1)) { "the first " } else { "" };
+        self.entries = places.into_iter().map(|place| self.entries[place].clone()).collect();
         let [kept, count] = [self.len(), count].map(number::grouped);
         Some(format!("{}: {which}{kept} of {count} cases are drawn.", self.title()))
     }
 }
 
+/// Whether a label is a number, even as a chart sets it.
+fn is_number(label: &str) -> bool {
+    let is_grouped = |plain: String| label_number(&plain).is_some() && number::grouped(plain) == label;
+    label_number(label).is_some() || is_grouped(label.replace(',', ""))
+}
+
 fn is_bare(label: &str) -> bool {
-    label_number(label).is_some() || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
+    is_number(label) || ["true", "false", "yes", "no"].contains(&label.to_lowercase().as_str())
 }
 
 fn named(title: &str, label: &str) -> String {
     match label {
-        _ if label_number(label).is_some() => format!("{title} {label}"),
+        _ if is_number(label) => format!("{title} {label}"),
         _ if is_bare(label) => format!("{title}: {label}"),
         _ => label.into(),
     }

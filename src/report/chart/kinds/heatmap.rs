@@ -1,24 +1,34 @@
 //! A grid of figures, shaded by size.
 
-use super::{
-    canvas::{Anchor, Canvas},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    geometry::Rect,
-    legend::{Legend, Swatch},
-    plot::{Cell, Heads, NARROWEST, Plot, Room},
-    ruler::{GAP, Ruler},
-    scale::tick_label,
-    space::Label,
-    text::Font,
-    theme::Colour,
+use crate::{
+    derived::Amount,
+    presentation::Compare,
+    report::{
+        around,
+        chart::{
+            content::{ChartContent, Panel, captions::Captions, scale::tick_label},
+            ink::{
+                canvas::{Anchor, Canvas},
+                geometry::Rect,
+                space::Label,
+                text::Font,
+                theme::Colour,
+            },
+            layout::{
+                legend::{Legend, Swatch},
+                plot::{Cell, Heads, NARROWEST, Plot, Room},
+                ruler::{GAP, Ruler},
+            },
+        },
+    },
 };
-use crate::{derived::Amount, presentation::Compare, report::around};
 
 /// The shades between the lowest and the highest. Neighbouring tiles of one shade are drawn as one.
 const STEPS: f64 = 40.0;
 /// Between the heads of the columns and the tiles.
 const HEAD_GAP: f64 = 3.0;
+/// The most rows, in all panels, that are worth it to keep the figures on a phone.
+const MOST_TRANSPOSED: usize = 40;
 
 pub struct Heatmap<'a> {
     content: &'a ChartContent<'a>,
@@ -30,6 +40,8 @@ pub struct Heatmap<'a> {
     figures: Option<bool>,
     /// Whether the heads of the columns may be turned on end.
     may_turn: bool,
+    /// Whether the chart's `x` runs down the side, as it may on a phone to leave room for the figures.
+    is_transposed: bool,
 }
 
 /// How a panel's figures become shades.
@@ -71,13 +83,17 @@ impl Shading {
     }
 }
 
+fn swapped<T>([first, second]: [T; 2], is_swapped: bool) -> [T; 2] {
+    if is_swapped { [second, first] } else { [first, second] }
+}
+
 impl<'a> Heatmap<'a> {
     /// The ways to draw it, from the best.
     pub fn ways(content: &'a ChartContent<'a>, room: Room) -> Vec<Self> {
         let is_wanted = content.look.value_labels.unwrap_or(content.series.len() * content.panels.len() <= 160);
-        let way = |(figures, share, may_turn): (_, f64, _)| {
-            let rulers = [Ruler::slots(&content.series), Ruler::slots(&content.x)];
-            Self { content, rulers, name_room: share * room.width, figures, may_turn }
+        let way = |(figures, share, may_turn): (_, f64, _), is_transposed| {
+            let rulers = swapped([&content.series, &content.x], is_transposed).map(Ruler::slots);
+            Self { content, rulers, name_room: share * room.width, figures, may_turn, is_transposed }
         };
         let labelled = [
             (Some(true), 0.34, false),
@@ -95,11 +111,30 @@ impl<'a> Heatmap<'a> {
             it.name_room > 0.3 * room.width
                 || names.into_iter().all(|lines| lines.is_some_and(|lines| lines.len() <= 2))
         };
-        labelled.into_iter().filter(|_| is_wanted).chain([(None, 0.34, true)]).map(way).filter(is_readable).collect()
+        let may_transpose = room.is_narrow && content.x.len() * content.panels.len() <= MOST_TRANSPOSED;
+        let transposed = [true, false].map(|has_sign| way((Some(has_sign), 0.34, false), true));
+        let labelled = labelled.map(|it| way(it, false)).into_iter().filter(is_readable);
+        let labelled = labelled.chain(transposed.into_iter().filter(|_| may_transpose)).filter(|_| is_wanted);
+        labelled.chain([way((None, 0.34, true), false)]).collect()
+    }
+
+    /// How many rows and columns it has.
+    fn size(&self) -> [usize; 2] {
+        swapped([self.content.series.len(), self.content.x.len()], self.is_transposed)
     }
 
     fn shading(&self, panel: &Panel) -> Shading {
         Shading::new(self.content, panel, self.figures.is_some() || self.content.look.value_labels == Some(true))
+    }
+
+    /// Tiles that bear their figures need no key, but to say where one hue turns to the other.
+    fn needs_key(&self, panel: &Panel) -> bool {
+        self.figures.is_none() || self.shading(panel).middle.is_some()
+    }
+
+    /// Whether each panel has a key to itself.
+    fn has_own_keys(&self) -> bool {
+        self.content.has_own_scales() && self.content.panels.iter().any(|panel| self.needs_key(panel))
     }
 
     fn key(&self, panel: &Panel, title: &str, width: f64) -> Legend {
@@ -130,13 +165,13 @@ impl<'a> Heatmap<'a> {
 
     /// The height above the tiles of a body so wide.
     fn head_height(&self, width: f64) -> f64 {
-        let key = if self.content.has_own_scales() { Legend::ROW + 4.0 } else { 0.0 };
+        let key = if self.has_own_keys() { Legend::ROW + 4.0 } else { 0.0 };
         key + self.rulers[1].across(width).height() + HEAD_GAP
     }
 
     /// The width in which every tile has room for its figure.
     fn width_for_figures(&self) -> f64 {
-        self.figures.map_or(0.0, |has_sign| self.content.x.len() as f64 * (self.content.widest_label(has_sign) + 3.5))
+        self.figures.map_or(0.0, |has_sign| self.size()[1] as f64 * (self.content.widest_label(has_sign) + 3.5))
     }
 
     /// Draws a line around the tiles that are highlighted or have a note.
@@ -148,8 +183,8 @@ impl<'a> Heatmap<'a> {
                 && (content.highlight.is_some() && !content.is_muted(panel, at)
                     || panel.notes.iter().any(|it| it.is_of_one && it.at == at))
         };
-        for [row, column] in content.places().filter(|&at| is_marked(at)) {
-            let Rect { left, top, right, bottom } = tile([row, column]);
+        for at in content.places().filter(|&at| is_marked(at)) {
+            let (Rect { left, top, right, bottom }, [row, column]) = (tile(at), swapped(at, self.is_transposed));
             let sides = [
                 ([row.wrapping_sub(1), column], Rect::between((left, top), (right, top))),
                 ([row + 1, column], Rect::between((left, bottom), (right, bottom))),
@@ -158,7 +193,7 @@ impl<'a> Heatmap<'a> {
             ];
             sides
                 .into_iter()
-                .filter(|&(next, _)| !is_marked(next))
+                .filter(|&(next, _)| !is_marked(swapped(next, self.is_transposed)))
                 .for_each(|(_, side)| canvas.block(side.grown(0.8, 0.8), canvas.palette.ink));
         }
     }
@@ -174,11 +209,10 @@ impl Plot for Heatmap<'_> {
     }
 
     fn heights(&self, width: f64) -> Option<[f64; 2]> {
-        let (rows, side) = (self.content.series.len() as f64, &self.rulers[0]);
-        let name = if side.is_words() { side.down(0.0, self.name_room).height() + 1.0 } else { 1.0 };
+        let (rows, side) = (self.size()[0] as f64, &self.rulers[0]);
+        let name = if side.is_words() { side.down(0.0, self.name_room).height() + 3.0 } else { 1.0 };
         let least = name.max(if self.figures.is_some() { 15.0 } else { 1.0 }) * rows;
-        let tile =
-            (width / self.content.x.len() as f64).clamp(20.0, if self.content.panels.len() > 1 { 22.0 } else { 28.0 });
+        let tile = (width / self.size()[1] as f64).clamp(20.0, if self.content.panels.len() > 1 { 22.0 } else { 28.0 });
         let best = if rows <= 30.0 { (tile * rows).min(560.0) } else { width * 0.7 };
         (width >= self.width_for_figures().max(80.0) && (self.may_turn || !self.rulers[1].across(width).is_turned))
             .then(|| [least.max(20.0), best].map(|tiles| tiles + self.head_height(width)))
@@ -186,34 +220,36 @@ impl Plot for Heatmap<'_> {
 
     fn legend(&self, captions: &Captions, width: f64) -> Legend {
         let quantity = if self.figures == Some(false) { &captions.in_percent } else { &captions.quantity };
-        if self.content.has_own_scales() {
+        if self.content.has_own_scales() || !self.needs_key(&self.content.panels[0]) {
             let mut legend = Legend::default();
-            legend.add(Swatch::Absent, quantity, width);
+            if !captions.is_titled_by_axes || self.figures == Some(false) {
+                legend.add(Swatch::Absent, quantity, width);
+            }
             return legend;
         }
         self.key(&self.content.panels[0], quantity, width)
     }
 
     fn heads(&self, captions: &Captions) -> Heads {
-        Heads {
-            side: around("", &captions.rows_label, " ↓"),
-            over: around("", &captions.x_label, " →"),
-            ..Heads::default()
-        }
+        let [side, over] = swapped([&captions.rows_label, &captions.x_label], self.is_transposed);
+        Heads { side: around("", side, " ↓"), over: around("", over, " →"), ..Heads::default() }
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, Cell { body, has_gutter }: Cell) -> Option<()> {
         let (content, shading) = (self.content, self.shading(panel));
         let plot = Rect { top: body.top + self.head_height(body.width()), ..body };
-        if content.has_own_scales() {
+        if self.has_own_keys() {
             self.key(panel, "", plot.width()).draw(canvas, (body.left, body.top));
         }
         self.rulers[1].across(plot.width()).draw_across(canvas, plot, plot.top - HEAD_GAP, true);
         if has_gutter {
             self.rulers[0].down(plot.height(), self.name_room).draw_down(canvas, plot, plot.left - GAP);
         }
-        let (rows, columns) = (content.series.len() as f64, content.x.len() as f64);
-        let corner = |row: usize, column: usize| (plot.across(column as f64 / columns), plot.down(row as f64 / rows));
+        let [rows, columns] = self.size().map(|count| count as f64);
+        let corner = |series: usize, x: usize| {
+            let [row, column] = swapped([series, x], self.is_transposed);
+            (plot.across(column as f64 / columns), plot.down(row as f64 / rows))
+        };
         let tile = |[row, column]: [usize; 2]| Rect::between(corner(row, column), corner(row + 1, column + 1));
         let seam = if tile([0, 0]).width().min(tile([0, 0]).height()) >= 10.0 { -0.5 } else { 0.0 };
         for (row, values) in panel.values.iter().enumerate() {

@@ -1,22 +1,28 @@
 //! Bars, side by side or stacked, upright or horizontal. Bars that all bear their figures have no axis or grid.
 
-use super::{
-    canvas::{Anchor, Canvas, Marker, Stroke},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    frame::{Frame, draw_note},
-    geometry::{Point, Rect},
-    legend::{Legend, Swatch},
-    plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
-    rows::Rows,
-    ruler::Ruler,
-    space::{Label, Space},
-    text::Font,
-    theme::ink_on,
-};
+mod figures;
+
+use self::figures::has_totals;
 use crate::{
     derived::{Amount, Beyond},
     presentation::ChartKind,
+    report::chart::{
+        content::{ChartContent, Panel, captions::Captions},
+        ink::{
+            canvas::{Anchor, Canvas, Marker, Stroke},
+            geometry::{Point, Rect},
+            space::Label,
+            text::Font,
+            theme::ink_on,
+        },
+        layout::{
+            frame::{Frame, draw_note},
+            legend::{Legend, Swatch},
+            plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
+            rows::Rows,
+            ruler::Ruler,
+        },
+    },
 };
 
 const FONT: Font = Font::SMALL;
@@ -92,34 +98,43 @@ impl<'a> Bars<'a> {
         let room = if is_stacked { 0.0 } else { FONT.size + LABEL_GAP };
         let is_any = |test: fn(&Panel) -> bool| f64::from(u8::from(content.panels.iter().any(test)));
         frame.margins.top = room.max(10.0)
-            + 2.0
+            + 5.0
             + 30.0 * is_any(|it| !it.notes.is_empty())
             + 14.0 * is_any(|it| it.reference().is_some());
         frame.margins.bottom = room * is_any(|panel| panel.scale.has_negatives());
+        // Among bars that reach the line, its name would be taken for one of their figures.
+        if matches!(&content.panels[..], [it] if it.reference().is_some_and(|line| line < 1.1 * it.extent[1])) {
+            frame.leave_room_for_reference();
+        }
         Self { content, lie: Lie::Upright(frame), figures, is_stacked, is_last_resort: false }
     }
 
     fn horizontal(content: &'a ChartContent<'a>, room: Room, figures: Labelling) -> Self {
         let is_stacked = content.kind == ChartKind::Stacked;
-        let abreast = if is_stacked { 1.0 } else { content.series.len() as f64 };
+        let abreast = abreast(content);
         let count = abreast * (content.x.len() * content.panels.len().div_ceil(2)) as f64;
         let thickness = match figures {
             Labelling::Some if abreast > 1.0 => [2.0, (1500.0 / count).clamp(3.0, 12.0)],
             _ => [13.0, (220.0 / count).clamp(if abreast > 1.0 { 13.5 } else { 15.0 }, 26.0)],
         };
-        let gap = if abreast > 1.0 { [6.0, 11.0] } else { [2.0, thickness[1] * 0.32] };
+        let gap = if abreast > 1.0 {
+            [6.0, if content.colours.kin.is_some() { 15.0 } else { 11.0 }]
+        } else {
+            [2.0, thickness[1] * 0.32]
+        };
         let has_ends = figures == Labelling::Every && (!is_stacked || has_totals(content));
         let widest = content.widest_label(true) + if is_stacked { 16.0 } else { 0.0 };
         let label = if has_ends || content.has_gaps() && !is_stacked { widest + LABEL_GAP + 1.0 } else { 0.0 };
-        let before = if content.panels.iter().any(|panel| panel.scale.has_negatives()) { label } else { 0.0 };
-        let has_axis = needs_axis(content, figures);
-        let rows = Rows::new(content, room, [thickness.map(|it| it * abreast), gap], has_axis, [before, label]);
+        let before = if content.panels.iter().any(|panel| panel.scale.has_negatives()) { label + 4.0 } else { 0.0 };
+        let is_all_negative = content.panels.iter().all(|it| it.extent[1] < 0.0) && !content.has_gaps() && !is_stacked;
+        let margins = [before, if is_all_negative { 1.0 } else { label }];
+        let rows =
+            Rows::new(content, room, [thickness.map(|it| it * abreast), gap], needs_axis(content, figures), margins);
         Self { content, lie: Lie::Horizontal(rows), figures, is_stacked, is_last_resort: false }
     }
 
-    /// How many bars stand side by side in a group.
     fn abreast(&self) -> f64 {
-        if self.is_stacked { 1.0 } else { self.content.series.len() as f64 }
+        abreast(self.content)
     }
 
     /// The breadth of each upright bar, when a group has `slot`.
@@ -148,7 +163,7 @@ impl<'a> Bars<'a> {
             for (series, row) in panel.values.iter().enumerate() {
                 let size = row[x].map_or(0.0, |value| value.value);
                 let end = &mut ends[usize::from(size < 0.0)];
-                let place = if self.is_stacked { 0.0 } else { series as f64 - (self.abreast() - 1.0) / 2.0 };
+                let place = place_in_group(self.content, series) - (self.abreast() - 1.0) / 2.0;
                 let past =
                     self.content.outside(panel, [series, x]).filter(|it| it.0 == Beyond::Above && !self.is_stacked);
                 let span = [*end, past.map_or(*end + size, |(_, bound)| bound.max(0.0))];
@@ -178,48 +193,35 @@ impl<'a> Bars<'a> {
             }
             canvas.block(rect, colour);
         }
-        if !self.is_stacked {
-            canvas.guide(field.level(0.0), Stroke::solid(canvas.palette.soft, 1.0));
+        let zero = Stroke::solid(canvas.palette.soft, 1.0);
+        match &self.lie {
+            _ if self.is_stacked => {}
+            Lie::Horizontal(rows) if rows.has_names_above() => {
+                for group in bars.chunks(self.content.series.len()) {
+                    let ends = [group[0].along - breadth / 2.0, group[group.len() - 1].along + breadth / 2.0];
+                    canvas.guide(ends.map(|along| field.point(along, 0.0)), zero);
+                }
+            }
+            _ => canvas.guide(field.level(0.0), zero),
         }
         let tip = |bar: &Bar| {
             // Between the parts of a stack, a whisker would read as a minus sign.
             let Some(value) = bar.value.filter(|value| field.shows_doubt(value) && !self.is_stacked) else {
                 return field.point(bar.along, bar.span[1]);
             };
-            let ends = value.bounds().map(|end| field.point(bar.along, end));
-            let (stroke, cap) = (Stroke::solid(canvas.palette.ink, 1.0), (breadth / 4.0).min(3.0));
-            canvas.straight(ends, stroke);
-            for end in value.bounds().into_iter().filter(|_| cap >= 1.5) {
-                canvas.straight([-cap, cap].map(|aside| field.point(bar.along + aside, end)), stroke);
+            let cap = (breadth / 4.0).min(3.0);
+            for end in value.bounds() {
+                let is_on_bar = end * value.value > 0.0 && end.abs() < value.value.abs();
+                let colour = if is_on_bar { ink_on(self.content.colour(panel, bar.at)) } else { canvas.palette.ink };
+                let stroke = Stroke::solid(colour, 1.0);
+                canvas.straight([value.value, end].map(|it| field.point(bar.along, it)), stroke);
+                if cap >= 1.5 {
+                    canvas.straight([-cap, cap].map(|aside| field.point(bar.along + aside, end)), stroke);
+                }
             }
-            ends[usize::from(value.value >= 0.0)]
+            field.point(bar.along, value.bounds()[usize::from(value.value >= 0.0)])
         };
         bars.iter().map(tip).collect()
-    }
-
-    fn figure(&self, panel: &Panel, bar: &Bar) -> Label {
-        let text = self.content.label(panel, bar.at, self.figures != Labelling::EveryWithoutSign);
-        self.content.styled(text, panel, bar.at)
-    }
-
-    /// Labels each part of a stack that has room inside it, and gives the whole if that varies.
-    fn label_stacks(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar], breadth: f64) {
-        for bar in bars.iter().filter(|_| self.content.look.value_labels != Some(false)) {
-            let Some(value) = bar.value else { continue };
-            let (text, shape) = (self.content.figure(panel, value, true), bar.shape(field, breadth));
-            let room = shape.grown(-2.0, -0.25);
-            if room.holds(Rect::around(shape.centre(), FONT.width(&text), FONT.size)) {
-                canvas.text(&text, shape.centre(), Anchor::Middle, FONT, ink_on(self.content.colour(panel, bar.at)));
-            }
-        }
-        let is_totalled = field.is_horizontal && self.figures == Labelling::Every && has_totals(self.content);
-        for stack in bars.chunks(self.content.series.len()).filter(|_| is_totalled) {
-            let Some(total) = stack.iter().map(|bar| Some(bar.value?.value)).sum() else { continue };
-            let is_interpolated = stack.iter().flat_map(|bar| bar.value).any(|value| !value.is_exact());
-            let text = self.content.figure(panel, Amount { is_interpolated, ..Amount::exact(total) }, true);
-            let (x, y) = field.point(stack[0].along, stack.iter().map(|bar| bar.span[1]).fold(0.0, f64::max));
-            canvas.text(&text, (x + LABEL_GAP, y), Anchor::Start, FONT, canvas.palette.ink);
-        }
     }
 
     fn draw_horizontal(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell, rows: &Rows) {
@@ -233,6 +235,9 @@ impl<'a> Bars<'a> {
         }
         let is_labelled = |bar: &Bar| self.figures == Labelling::Every || (bar.value.is_none() && breadth >= FONT.size);
         for (bar, (x, y)) in bars.iter().zip(tips).filter(|(bar, _)| is_labelled(bar)) {
+            if self.label_inside(canvas, panel, field, bar, breadth) {
+                continue;
+            }
             let Label { lines, font, colour } = self.figure(panel, bar);
             let (way, anchor) = if bar.span[1] < 0.0 { (-1.0, Anchor::End) } else { (1.0, Anchor::Start) };
             canvas.text(&lines[0], (x + way * LABEL_GAP, y), anchor, font, colour);
@@ -255,7 +260,11 @@ impl<'a> Bars<'a> {
         if self.is_stacked {
             self.label_stacks(canvas, panel, field, &bars, breadth);
         } else {
-            bars.iter().zip(&mut tips).for_each(|(bar, tip)| self.label_upright(canvas, &mut space, panel, bar, tip));
+            for (bar, tip) in bars.iter().zip(&mut tips) {
+                if self.figures == Labelling::Some || !self.label_inside(canvas, panel, field, bar, breadth) {
+                    self.label_upright(canvas, &mut space, panel, bar, tip);
+                }
+            }
         }
         let reference = frame.draw_reference(canvas, &mut space, panel, field);
         for note in &panel.notes {
@@ -263,36 +272,21 @@ impl<'a> Bars<'a> {
         }
         frame.name_reference(canvas, &mut space, panel, reference);
     }
+}
 
-    /// Puts a bar's figure at its `tip`, which then moves past the figure.
-    fn label_upright(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, bar: &Bar, tip: &mut Point) {
-        let is_wanted = || self.content.look.value_labels.unwrap_or(self.content.is_singled_out(panel, bar.at));
-        if self.figures == Labelling::Some && bar.value.is_some() && !is_wanted() {
-            return;
-        }
-        let (label, way) = (self.figure(panel, bar), if bar.span[1] < 0.0 { 1.0 } else { -1.0 });
-        let rect = label.beside(*tip, (0.0, way), 1.5);
-        if self.figures != Labelling::Some || space.is_free(rect) {
-            label.draw(canvas, rect);
-            space.take_text(rect);
-            tip.1 += way * (rect.height() + 1.5);
-        }
-    }
+/// How many bars' breadths a series stands from the first in its group. Related series stand apart by kind.
+fn place_in_group(content: &ChartContent, series: usize) -> f64 {
+    if content.kind == ChartKind::Stacked { 0.0 } else { series as f64 + 0.25 * content.kind_of(series) as f64 }
+}
+
+/// The breadth of a group, in bars.
+fn abreast(content: &ChartContent) -> f64 {
+    place_in_group(content, content.series.len() - 1) + 1.0
 }
 
 /// Whether the figures alone would not show what a chart's keys ask for.
 fn needs_axis(content: &ChartContent, figures: Labelling) -> bool {
     figures == Labelling::Some || content.panels.iter().any(|panel| panel.landmarks.range.is_some())
-}
-
-/// Whether some stack is not the whole of 100%.
-fn has_totals(content: &ChartContent) -> bool {
-    content.panels.iter().any(|panel| {
-        let total =
-            |x: usize, part: fn(Amount) -> f64| panel.values.iter().map(|row| row[x].map(part)).sum::<Option<f64>>();
-        let is_off = |x: usize| Some((total(x, |it| it.value)? - 1.0).abs() > 0.005 + 1.5 * total(x, Amount::margin)?);
-        !panel.notation.is_chance || (0..content.x.len()).any(|x| is_off(x) == Some(true))
-    })
 }
 
 impl Bar {

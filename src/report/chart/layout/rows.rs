@@ -1,16 +1,20 @@
 //! What plots whose figures run to the right share: a named row for each case, and the scale above them.
 
 use super::{
-    canvas::{Anchor, Canvas},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    geometry::Rect,
     plot::{Cell, Heads, PlotArea, Room, draw_reference_line},
     ruler::{GAP, Ruler},
-    scale::Scale,
-    text::Font,
 };
-use crate::presentation::mid_sentence;
+use crate::{
+    presentation::mid_sentence,
+    report::chart::{
+        content::{ChartContent, Panel, captions::Captions, scale::Scale},
+        ink::{
+            canvas::{Anchor, Canvas},
+            geometry::Rect,
+            text::Font,
+        },
+    },
+};
 
 /// The height of a line of labels above or below the rows.
 const HEAD: f64 = 19.0;
@@ -64,7 +68,7 @@ impl<'a> Rows<'a> {
         let lines = |x: usize| name(x).0.wrap_whole(&name(x).1, width).map_or(usize::MAX, |lines| lines.len());
         let wrapped = (0..count).filter(|&x| lines(x) > 1).count();
         let is_above = count <= FEW && ((0..count).any(|x| lines(x) > 2) || (room.is_narrow && 2 * wrapped > count));
-        let beside = (!is_above).then(|| (0..count).map(|x| name(x).0.wrap_evenly(&name(x).1, width, 2)).collect());
+        let beside = (!is_above).then(|| (0..count).map(|x| name(x).0.wrap_evenly(&name(x).1, width, 3)).collect());
         let scales = content.panels.iter().filter(|_| has_axis);
         let overhang = scales.map(|panel| Ruler::figures(&panel.scale, false).overhang()).fold(0.0, f64::max);
         let before = if is_above { overhang } else { overhang - 8.0 };
@@ -83,6 +87,11 @@ impl<'a> Rows<'a> {
         self.font.bold_if(self.content.is_stressed(&self.content.x, x))
     }
 
+    /// Whether each name stands above its marks.
+    pub fn has_names_above(&self) -> bool {
+        self.beside.is_none()
+    }
+
     pub fn gutter(&self) -> f64 {
         let names = self.beside.iter().flatten().enumerate();
         names.map(|(x, lines)| self.font(x).widest(lines) + GAP).fold(0.0, f64::max)
@@ -93,7 +102,7 @@ impl<'a> Rows<'a> {
         let is_both = !quantity.is_empty() && !x_label.is_empty();
         let side =
             if is_both { format!("{quantity}, by {}", mid_sentence(x_label)) } else { format!("{quantity}{x_label}") };
-        Heads { side, ..Heads::default() }
+        Heads { side: if captions.is_titled_by_axes { String::new() } else { side }, ..Heads::default() }
     }
 
     /// The width of a body whose plot has `width`.

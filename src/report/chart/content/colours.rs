@@ -2,14 +2,14 @@
 
 use indexmap::IndexSet;
 
-use super::{
-    emphasis::Chosen,
-    theme::{Colour, MOST_SERIES, Palette, mix},
-};
+use super::emphasis::Chosen;
 use crate::{
     diagnostic::{Diagnostic, Result},
     presentation::{ChartKind, ChartPlan, Dimension, Hue},
-    report::grid::{Band, BandEntry, Grid},
+    report::{
+        chart::ink::theme::{Colour, MOST_SERIES, Palette, mix},
+        grid::{Band, BandEntry, Grid},
+    },
 };
 
 /// As many hues as colour-blind readers can tell apart.
@@ -64,6 +64,7 @@ impl Colours {
             return Err(fault.fix("name their axis in `series`, or write `highlight` to make them stand out"));
         }
         let kin = if asked.is_empty() && kind != ChartKind::Stacked { gather_kin(series) } else { None };
+        let is_crowd = kind == ChartKind::Line && series.len() > SAFE_HUES;
         let versions = kin.iter().flatten().map(|[_, version]| version + 1).max().unwrap_or(0);
         let mut of_series = match &kin {
             _ if kind == ChartKind::Heatmap => Vec::new(),
@@ -74,6 +75,9 @@ impl Colours {
             None if !asked.is_empty() && !is_by_case => as_asked(&asked, series, palette, None),
             None => unrelated(series, kind, palette),
         };
+        if let Some(highlight) = highlight.filter(|_| is_crowd && kin.is_none() && asked.is_empty()) {
+            brighten(&mut of_series, series, highlight, palette);
+        }
         if let Some(highlight) = highlight.filter(|_| !matches!(kind, ChartKind::Line | ChartKind::Heatmap)) {
             mute(
                 &mut of_series,
@@ -168,6 +172,10 @@ fn unrelated(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
         };
         return (0..count).map(|place| colour(share(place, count))).collect();
     }
+    // Lines cross, and need hues to be followed.
+    if series.numbers().is_some() && kind != ChartKind::Line {
+        return (0..count).map(|place| shade(palette.hue(Hue::Blue), depth(place, count), palette)).collect();
+    }
     let is_dire = |entry: &BandEntry| are_results && has_word(entry, &DIRE);
     let grey = |entry: &BandEntry| {
         let place = NEUTRAL.iter().position(|word| entry.label().eq_ignore_ascii_case(word)).filter(|_| count > 2)?;
@@ -206,6 +214,15 @@ fn unrelated(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
         if keeps_identity { series.entries[place].identity } else { free.partition_point(|&it| it < place) }
     };
     (0..count).map(|place| fixed[place].unwrap_or_else(|| palette.series(hue(place)))).collect()
+}
+
+/// Among many series, gives a few that are highlighted the clearest hues.
+fn brighten(colours: &mut [Colour], series: &Band, highlight: &Chosen, palette: &Palette) {
+    let places = (0..series.len()).filter(|&it| highlight.has_entry(series, &series.entries[it]) == Some(true));
+    let places: Vec<_> = places.collect();
+    if palette.has_hues() && places.len() <= SAFE_HUES {
+        places.into_iter().enumerate().for_each(|(hue, place)| colours[place] = palette.series(hue));
+    }
 }
 
 /// Greys the series that are passed over; or, if they are too many for a key to tell greys apart, fades them.

@@ -1,11 +1,12 @@
 //! A chart's words: those that the analysis gives, and fitting ones for the rest.
 
-use super::{content::ChartContent, text::raised};
+use super::ChartContent;
 use crate::{
     derived::Amount,
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
     report::{
         About, around,
+        chart::ink::text::raised,
         grid::{Band, Grid},
         number, words,
     },
@@ -13,6 +14,8 @@ use crate::{
 
 pub struct Captions {
     pub title: String,
+    /// Whether it names the figures and their axes, which then need no line of their own.
+    pub is_titled_by_axes: bool,
     pub subtitle: String,
     pub x_label: String,
     /// What the figures are.
@@ -68,8 +71,15 @@ impl Captions {
         };
         let source = given.caption.clone().or(about.source.map(|source| format!("Source: {source}")));
         let foot = if source.as_deref() == Some("") { notes(content).join(" ") } else { foot(content, source) };
+        let is_titled_by_axes = title == heading
+            && given.x_label.is_none()
+            && content.across.is_none()
+            && !quantity.is_empty()
+            && title.starts_with(&said(&[warning]))
+            && grid.view.show.is_none();
         Self {
             x_label: given.x_label.clone().or(across).unwrap_or_else(|| title_of(&content.x)),
+            is_titled_by_axes,
             quantity: said(&[warning]),
             in_percent: said(&[if has_sign { "%" } else { "" }, warning]),
             subtitle,
@@ -107,8 +117,9 @@ fn foot(content: &ChartContent, source: Option<String>) -> String {
     let is_exact = !content.is_empty() && is_exact(grid) && across.is_none_or(|(_, grid)| is_exact(grid));
     let lead = if content.is_mixed { "Some figures are exact, and the rest estimated" } else { "Estimated" };
     let method = words::estimates(grid, &content.notations, lead).or(is_exact.then(|| "Exact figures.".into()));
-    let other =
-        across.and_then(|(it, grid)| words::estimates(grid, &[it.notation], &format!("{}: estimated", it.title)));
+    let other = across
+        .filter(|(it, grid)| words::estimates(grid, &[it.notation], lead) != method)
+        .and_then(|(it, grid)| words::estimates(grid, &[it.notation], &format!("{}: estimated", it.title)));
     let method = method.into_iter().chain(other);
     let gaps = words::empties(grid).map(|cause| format!("A gap or dash means that {cause}"));
     let is_off_scale =
@@ -127,7 +138,7 @@ fn notes(content: &ChartContent) -> Vec<String> {
     let arrows = || "An arrow points to a break-even that lies outside its axis, if anywhere.".to_owned();
     let outside = match content.kind {
         _ if has_marks => words::outside(grid),
-        ChartKind::Scatter => (!grid.outside.is_empty()).then(arrows),
+        ChartKind::Scatter | ChartKind::Line => (!grid.outside.is_empty()).then(arrows),
         _ => words::outside_by_name(grid),
     };
     let doubts = Some(words::doubts(grid).join(" ")).filter(|doubts| !doubts.is_empty());

@@ -3,14 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    content::{ChartContent, Panel},
-    scale::tick_label,
-    text::Font,
+    ChartContent, Panel,
+    scale::{in_millions, tick_label},
 };
 use crate::{
     derived::Amount,
     presentation::{ChartKind, Compare, Format},
-    report::{notation::ABOUT, number, words},
+    report::{chart::ink::text::Font, notation::ABOUT, number, words},
 };
 
 impl ChartContent<'_> {
@@ -60,7 +59,17 @@ impl ChartContent<'_> {
     /// A figure as it is printed on the chart, with or without its `%`.
     pub fn figure(&self, panel: &Panel, value: Amount, has_sign: bool) -> String {
         let spans_sizes = panel.scale.is_log || self.kind == ChartKind::Ranked;
-        let text = if spans_sizes { panel.notation.fine_enough_for(value) } else { panel.notation }.label(value);
+        let notation = if spans_sizes { panel.notation.fine_enough_for(value) } else { panel.notation };
+        let is_free = notation.format == Format::Decimal && self.grid.view.decimals.is_none();
+        let [low, high] = panel.extent;
+        let text = match value.value.abs() {
+            0.0 if is_free && value.is_exact() => tick_label(0.0, &notation),
+            // Figures that lie close together need all their digits.
+            1e6..1e15 if is_free && (high == low || high - low > 0.05 * high.abs().max(low.abs())) => {
+                in_millions(value.value, &notation)
+            }
+            _ => notation.label(value),
+        };
         let is_marked = self.is_mixed && !value.is_exact() && !text.starts_with(['<', '>']);
         format!("{}{}", if is_marked { ABOUT } else { "" }, if has_sign { &text } else { text.trim_end_matches('%') })
     }

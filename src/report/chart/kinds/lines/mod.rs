@@ -1,25 +1,32 @@
 //! Lines. They are named where they are, unless there are so many panels, or so little room, that a key serves better.
 
-use super::{
-    canvas::{Canvas, Marker, Stroke},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    frame::{Frame, RING, draw_note, draw_ring},
-    geometry::{Point, Rect, distance},
-    legend::{Legend, Swatch},
-    line_names::{self, Ends, NamedLine},
-    plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
-    ruler::Ruler,
-    space::{COMPASS, Label, Space},
+mod names;
+mod strands;
+mod words;
+
+use self::{
+    names::Ends,
     strands::{Run, Strand},
-    text::Font,
-    theme::mix,
+};
+use crate::report::chart::{
+    content::{ChartContent, Panel, captions::Captions},
+    ink::{
+        canvas::{Canvas, Marker, Stroke},
+        geometry::Rect,
+        space::{COMPASS, Label, Space},
+        text::Font,
+        theme::mix,
+    },
+    layout::{
+        frame::{Frame, RING, draw_note, draw_ring},
+        legend::{Legend, Swatch},
+        plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
+        ruler::Ruler,
+    },
 };
 
 /// Past this many points a line has no markers, and past this many in a chart, no figures unless they are asked for.
 const MOST_MARKED: usize = 15;
-/// The ways in which a figure may lie from its point.
-const FIGURE_WAYS: [Point; 6] = [(0.0, -1.0), (0.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
 
 pub struct Lines<'a> {
     content: &'a ChartContent<'a>,
@@ -35,6 +42,8 @@ pub struct Lines<'a> {
 enum Naming {
     AtEnds(Ends),
     Along,
+    /// The same in a taller plot, which has more room between its lines.
+    AlongTaller,
     InKey,
 }
 
@@ -48,13 +57,16 @@ pub fn ways<'a>(content: &'a ChartContent<'a>, room: Room) -> Vec<Lines<'a>> {
             .all(|it| Font::LABEL.wrap_whole(&series.named(it), width).is_some_and(|lines| lines.len() <= 2))
     };
     let [snug, loose] = if room.is_narrow { [0.2, 0.3] } else { [0.24, 0.27] }.map(|share| share * room.width);
-    let (near, far) =
-        (Ends { gap: 15.0, width: snug, slack: 21.0 }, Ends { gap: 24.0, width: loose, slack: f64::INFINITY });
+    let (near, far) = (
+        Ends { gap: 15.0, width: snug, slack: 21.0 },
+        Ends { gap: if room.is_narrow { 19.0 } else { 24.0 }, width: loose, slack: f64::INFINITY },
+    );
     let mut namings = match panels {
         _ if series.dimensions.is_empty() => vec![],
-        1 if is_short(snug) => vec![Naming::AtEnds(near), Naming::Along, Naming::AtEnds(far)],
+        1 if series.len() > 8 => vec![Naming::AtEnds(far)],
+        1 if is_short(snug) => vec![Naming::AtEnds(near), Naming::Along, Naming::AlongTaller, Naming::AtEnds(far)],
         2..=4 if series.len() > 6 => vec![],
-        1..=4 => vec![Naming::Along, Naming::AtEnds(far)],
+        1..=4 => vec![Naming::Along, Naming::AlongTaller, Naming::AtEnds(far)],
         _ => vec![],
     };
     namings.push(Naming::InKey);
@@ -83,7 +95,7 @@ impl<'a> Lines<'a> {
 
     fn end_name(&self, strand: &Strand) -> Vec<String> {
         let Naming::AtEnds(Ends { width, .. }) = self.naming else { return Vec::new() };
-        line_names::stacked(&strand.names, self.font(strand), width)
+        names::stacked(&strand.names, self.font(strand), width)
     }
 
     /// Each set of series that is drawn as one line in some panel.
@@ -176,112 +188,6 @@ impl<'a> Lines<'a> {
             }
         }
     }
-
-    /// Rings each break-even and best, and gives their places and words.
-    fn draw_milestones(
-        &self,
-        canvas: &mut Canvas,
-        space: &mut Space,
-        panel: &Panel,
-        field: PlotArea,
-        runs: &[Vec<Run>],
-    ) -> Vec<(Point, Label)> {
-        let mut labels: Vec<(Point, Label)> = Vec::new();
-        for (strand, runs) in self.strands[panel.place].iter().zip(runs).filter(|(strand, _)| !strand.is_muted) {
-            for milestone in panel.milestones.iter().filter(|it| it.series == strand.members[0]) {
-                let share = |x: usize| self.places.iter().find(|&&(own, _)| own == x).map_or(0.0, |&(_, place)| place);
-                let [from, to] = milestone.between.map(share);
-                let x = field.plot.across(from + milestone.share * (to - from));
-                let level = milestone.height.map(|height| field.point(0.0, height).1);
-                let Some(y) = level.or_else(|| runs.iter().find_map(|run| run.height_at(x))) else { continue };
-                let colour = self.stroke(&strand.members, false).colour;
-                draw_ring(canvas, space, (x, y));
-                // A bare number by a point would be taken for its height.
-                let label = Label::new(
-                    format!("at {}", milestone.figure),
-                    Font::SMALL.bold_if(true),
-                    canvas.palette.legible(colour),
-                );
-                match labels
-                    .iter_mut()
-                    .find(|(point, other)| distance(*point, (x, y)) < RING && other.lines == label.lines)
-                {
-                    Some((_, other)) => other.colour = canvas.palette.ink,
-                    None => labels.push(((x, y), label)),
-                }
-            }
-        }
-        labels
-    }
-
-    fn draw_names(
-        &self,
-        canvas: &mut Canvas,
-        space: &mut Space,
-        panel: &Panel,
-        field: PlotArea,
-        runs: &[Vec<Run>],
-    ) -> Option<()> {
-        let palette = canvas.palette;
-        let lines = self.strands[panel.place].iter().zip(runs).map(|(strand, runs)| NamedLine {
-            names: &strand.names,
-            font: self.font(strand),
-            colour: if strand.is_muted {
-                palette.soft
-            } else {
-                palette.legible(self.stroke(&strand.members, false).colour)
-            },
-            paths: runs.iter().map(Run::path).collect(),
-            is_new: strand.is_muted
-                || !palette.has_hues()
-                || self.strands[..panel.place]
-                    .iter()
-                    .flatten()
-                    .rfind(|it| it.members[0] == strand.members[0])
-                    .is_none_or(|it| it.members != strand.members),
-        });
-        let lines: Vec<_> = lines.collect();
-        match self.naming {
-            Naming::AtEnds(limits) => line_names::at_ends(canvas, space, &lines, field.plot, limits),
-            Naming::Along => line_names::along(
-                canvas,
-                space,
-                &lines,
-                &Vec::from_iter(panel.reference().into_iter().flat_map(|it| field.level(it))),
-            ),
-            Naming::InKey => Some(()),
-        }
-    }
-
-    /// Puts figures by their points. Unasked, that is for those that are highlighted, or else for all if all have room.
-    fn draw_figures(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, runs: &[Vec<Run>]) {
-        let (content, is_wanted) = (self.content, self.content.look.value_labels);
-        let strands = self.strands[panel.place].iter().zip(runs);
-        let points = strands.flat_map(|(it, runs)| {
-            runs.iter().flat_map(|run| &run.points).map(|&(x, _, point)| ([it.members[0], x], point))
-        });
-        let points: Vec<_> =
-            points.filter(|&(at, _)| is_wanted == Some(true) || !content.is_muted(panel, at)).collect();
-        let is_few = points.len() * content.panels.len() <= MOST_MARKED && panel.milestones.is_empty();
-        if !is_wanted.unwrap_or(is_few) || points.len() > 1200 {
-            return;
-        }
-        let mut labels = Vec::new();
-        for (at, point) in points {
-            let label = content.styled(content.label(panel, at, true), panel, at);
-            let mut places =
-                [5.0, 8.0].into_iter().flat_map(|gap| FIGURE_WAYS.map(|way| label.beside(point, way, gap)));
-            match places.find(|&rect| space.is_free(rect)) {
-                Some(rect) => {
-                    space.take_text(rect);
-                    labels.push((label, rect));
-                }
-                None if is_wanted.is_none() && !content.is_singled_out(panel, at) => return,
-                None => {}
-            }
-        }
-        labels.iter().for_each(|(label, rect)| label.draw(canvas, *rect));
-    }
 }
 
 impl Plot for Lines<'_> {
@@ -296,15 +202,19 @@ impl Plot for Lines<'_> {
     fn narrowest(&self) -> f64 {
         match self.naming {
             Naming::AtEnds(_) => 170.0 + self.frame.margins.right,
-            Naming::Along => 160.0,
+            Naming::Along | Naming::AlongTaller => 160.0,
             Naming::InKey => NARROWEST,
         }
     }
 
     fn heights(&self, width: f64) -> Option<[f64; 2]> {
-        let names =
-            self.strands.iter().map(|strands| strands.iter().map(|it| line_names::height(&self.end_name(it))).sum());
-        self.frame.heights(width, names.fold(0.0, f64::max), if self.content.series.len() > 3 { 1.2 } else { 1.05 })
+        let names = self.strands.iter().map(|strands| strands.iter().map(|it| names::height(&self.end_name(it))).sum());
+        let stretch = match self.naming {
+            Naming::AlongTaller => 1.5,
+            _ if self.content.series.len() > 3 => 1.2,
+            _ => 1.05,
+        };
+        self.frame.heights(width, names.fold(0.0, f64::max), stretch)
     }
 
     fn legend(&self, _: &Captions, width: f64) -> Legend {

@@ -1,14 +1,17 @@
 //! The lines of a panel: one for each series, or for several that could not be told apart.
 
-use super::{
-    content::{ChartContent, Panel},
-    geometry::Point,
-    plot::PlotArea,
+use crate::{
+    derived::Amount,
+    report::chart::{
+        content::{ChartContent, Panel},
+        ink::geometry::Point,
+        layout::plot::PlotArea,
+    },
 };
-use crate::derived::Amount;
 
 /// Lines that are never further apart than this share of the scale, about their own width, are drawn as one.
 const TOO_CLOSE: f64 = 0.008;
+const RISER_GAP: f64 = 2.75;
 
 pub struct Strand {
     /// Its series. It has the figures and the colour of the first.
@@ -16,14 +19,15 @@ pub struct Strand {
     /// The name of each, and after the first a sign that says how alike they are.
     pub names: Vec<String>,
     pub is_muted: bool,
-    is_stepped: bool,
+    /// If it is drawn as steps, how far before its `x` each rises, so that the risers of several do not hide each other.
+    lead: Option<f64>,
 }
 
 /// An unbroken part of a line.
 pub struct Run {
     /// The `x` of each figure, the figure, and its place.
     pub points: Vec<(usize, Amount, Point)>,
-    is_stepped: bool,
+    lead: Option<f64>,
 }
 
 impl Strand {
@@ -50,7 +54,9 @@ impl Strand {
             let votes = alike.map(|it| has_plateaus(order.iter().filter_map(|&x| it.values[series][x]).collect()));
             let is_stepped =
                 content.look.steps.unwrap_or_else(|| votes.map(|is_so| if is_so { 1 } else { -1 }).sum::<i32>() >= 0);
-            strands.push(Self { members: vec![series], names: vec![name], is_muted: is_muted(series), is_stepped });
+            let earlier = strands.iter().filter(|it| it.lead.is_some()).count();
+            let lead = is_stepped.then_some(RISER_GAP * (earlier % 4) as f64);
+            strands.push(Self { members: vec![series], names: vec![name], is_muted: is_muted(series), lead });
         }
         strands.sort_by_key(|strand| !strand.is_muted);
         strands
@@ -64,7 +70,7 @@ impl Strand {
         };
         let points: Vec<_> = places.iter().map(point).collect();
         let runs = points.split(Option::is_none).filter(|run| !run.is_empty());
-        runs.map(|run| Run { points: run.iter().flatten().copied().collect(), is_stepped: self.is_stepped }).collect()
+        runs.map(|run| Run { points: run.iter().flatten().copied().collect(), lead: self.lead }).collect()
     }
 }
 
@@ -77,8 +83,11 @@ impl Run {
     pub fn through(&self, points: impl Iterator<Item = Point>) -> Vec<Point> {
         let mut path: Vec<Point> = Vec::new();
         for point in points {
-            let corner = path.last().filter(|last| self.is_stepped && last.1 != point.1).map(|last| (point.0, last.1));
-            path.extend(corner.into_iter().chain([point]));
+            if let Some((last, lead)) = path.last().copied().filter(|last| last.1 != point.1).zip(self.lead) {
+                let x = point.0 - lead.min((point.0 - last.0) / 2.0);
+                path.extend([(x, last.1), (x, point.1)].into_iter().filter(|&corner| corner != point));
+            }
+            path.push(point);
         }
         path
     }
@@ -115,5 +124,5 @@ fn has_plateaus(values: Vec<Amount>) -> bool {
     let (jumps, plateaus) = (moves.iter().filter(|&&it| it).count(), stretches.iter().filter(|it| !it[0]).count());
     // A climb from a floor to a ceiling has two plateaus too, but all its moves together.
     let is_climb = stretches.iter().any(|it| it[0] && it.len() > 1 && 2 * it.len() > jumps);
-    values.iter().all(|value| value.is_exact()) && plateaus >= 2 && 3 * jumps <= 2 * moves.len() && !is_climb
+    values.iter().all(|value| value.is_exact()) && plateaus >= 2 && 2 * jumps <= moves.len() + 1 && !is_climb
 }

@@ -1,12 +1,17 @@
 //! The labels along the edges of a plot, wrapped, turned or thinned until none touches another.
 
-use super::{
-    canvas::{Anchor, Canvas},
-    geometry::Rect,
-    scale::{Scale, extent, round_number},
-    text::Font,
+use crate::report::{
+    chart::{
+        content::scale::{Scale, extent, round_number},
+        ink::{
+            canvas::{Anchor, Canvas},
+            geometry::Rect,
+            text::Font,
+        },
+    },
+    grid::Band,
+    number,
 };
-use crate::report::{grid::Band, number};
 
 /// Between a plot and its labels.
 pub const GAP: f64 = 7.0;
@@ -135,7 +140,7 @@ impl Ruler {
     pub fn down(&self, height: f64, room: f64) -> FittedLabels {
         let font = Font::LABEL;
         if self.is_words() {
-            let lines = if self.marks.len() > 12 { 2 } else { MOST_LINES };
+            let lines = if self.marks.len() > 12 { 2 } else { 5 };
             let marks = self.marks.iter().map(|(place, text)| (*place, font.wrap(text, room, lines)));
             return self.level(marks.collect(), font);
         }

@@ -1,6 +1,6 @@
 //! Naming lines where they are: at their ends, or along them.
 
-use super::{
+use crate::report::chart::ink::{
     canvas::{Anchor, Canvas, Stroke},
     geometry::{Point, Rect, points_between},
     space::{COMPASS, Label, Space},
@@ -30,7 +30,7 @@ pub struct NamedLine<'a> {
 
 /// The lines of text for a line's names, each of which starts one.
 pub fn stacked(names: &[String], font: Font, width: f64) -> Vec<String> {
-    names.iter().flat_map(|name| font.wrap(name, width, 3)).collect()
+    names.iter().flat_map(|name| font.wrap(name, width, 5)).collect()
 }
 
 /// The height that a name at the end of a line takes.

@@ -1,13 +1,13 @@
 //! How loud each mark is: which are highlighted or muted, and so their colour, shape and type.
 
-use super::{
-    canvas::Marker,
-    content::{ChartContent, Panel},
-    space::Label,
-    text::Font,
-    theme::Colour,
+use super::{ChartContent, Panel};
+use crate::{
+    presentation::ChartKind,
+    report::{
+        chart::ink::{canvas::Marker, space::Label, text::Font, theme::Colour},
+        grid::Band,
+    },
 };
-use crate::report::grid::Band;
 
 impl ChartContent<'_> {
     /// Whether something else is highlighted.
@@ -40,9 +40,15 @@ impl ChartContent<'_> {
         }
     }
 
+    /// Which kind a series is of, where they are related; otherwise all are of the first.
+    pub fn kind_of(&self, series: usize) -> usize {
+        self.colours.kin.as_ref().map_or(0, |kin| kin[series][0])
+    }
+
     /// The shape of a series' points. They differ where a few colours are not enough.
     pub fn marker(&self, series: usize) -> Marker {
-        Marker::Series(if self.palette.has_hues() && self.series.len() <= 3 { 0 } else { series })
+        let is_plain = self.series.len() <= 3 || (self.colours.kin.is_some() && self.kind != ChartKind::Scatter);
+        Marker::Series(if self.palette.has_hues() && is_plain { 0 } else { series })
     }
 
     /// Words about one figure, in type that is as loud as its mark.

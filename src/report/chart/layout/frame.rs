@@ -1,19 +1,25 @@
 //! What plots whose figures run upwards share: their axes, and the notes and reference line among their marks.
 
 use super::{
-    canvas::{Canvas, Stroke},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    emphasis::Note,
-    geometry::{Point, Rect, points_between},
     plot::{Cell, Heads, PlotArea, draw_reference_line},
     ruler::{FittedLabels, GAP, Ruler},
-    space::{Label, Space},
-    text::Font,
+};
+use crate::report::chart::{
+    content::{ChartContent, Panel, captions::Captions, emphasis::Note},
+    ink::{
+        canvas::{Canvas, Stroke},
+        geometry::{Point, Rect, points_between},
+        space::{Label, Space},
+        text::Font,
+        theme::Palette,
+    },
 };
 
 /// The widest that the label of a tick may be.
 const TICK_ROOM: f64 = 110.0;
+/// From the end of a reference line to its name.
+const PAST_END: f64 = 6.0;
+const NARROWEST_NOTE: f64 = 64.0;
 /// The radius of the ring around a point that is marked.
 pub const RING: f64 = 5.5;
 
@@ -44,7 +50,8 @@ impl<'a> Frame<'a> {
 
     pub fn heads(&self, captions: &Captions) -> Heads {
         let shift = (self.margins.right - self.margins.left) / 2.0;
-        Heads { side: captions.quantity.clone(), over: String::new(), under: captions.x_label.clone(), shift }
+        let side = if captions.is_titled_by_axes { String::new() } else { captions.quantity.clone() };
+        Heads { side, over: String::new(), under: captions.x_label.clone(), shift }
     }
 
     /// The width of the plot in a body so wide.
@@ -104,8 +111,20 @@ impl<'a> Frame<'a> {
 
     /// Names the reference line in the first panel that has it.
     pub fn name_reference(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, ends: Option<[Point; 2]>) {
-        if let Some((text, ends)) = self.content.reference_label(panel, !self.has_axis).zip(ends) {
+        let Some((text, ends)) = self.content.reference_label(panel, !self.has_axis).zip(ends) else { return };
+        let past_end =
+            |label: &Label| space.put(canvas, label, [label.beside(ends[1], (1.0, 0.0), PAST_END)]).is_some();
+        if !shapes(&text, self.content.palette).iter().any(past_end) {
             name_line(canvas, space, &text, &Vec::from_iter(points_between(ends[1], ends[0], 8.0)));
+        }
+    }
+
+    /// Widens the right margin for the name of the reference line, if that is short.
+    pub fn leave_room_for_reference(&mut self) {
+        let text = self.content.reference_label(&self.content.panels[0], !self.has_axis).unwrap_or_default();
+        let width = Font::SMALL.wrap_whole(&text, NARROWEST_NOTE).map_or(0.0, |lines| Font::SMALL.widest(&lines));
+        if width > 0.0 {
+            self.margins.right = self.margins.right.max(width + PAST_END + 1.0);
         }
     }
 }
@@ -113,7 +132,7 @@ impl<'a> Frame<'a> {
 /// Puts the name of a dashed line beside the first of its points that has room, or on a leader, or else at the foot.
 pub fn name_line(canvas: &mut Canvas, space: &mut Space, text: &str, points: &[Point]) {
     const WAYS: [Point; 6] = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, -1.0), (0.0, 1.0)];
-    let labels = shapes(text, canvas);
+    let labels = shapes(text, canvas.palette);
     let is_beside = labels.iter().any(|label| {
         let places = points.iter().flat_map(|&point| WAYS.map(|way| label.beside(point, way, 4.0)));
         let roomy = places
@@ -128,7 +147,7 @@ pub fn name_line(canvas: &mut Canvas, space: &mut Space, text: &str, points: &[P
 
 /// Puts a note on a leader that starts `gap` from its point, or else at the foot.
 pub fn draw_note(canvas: &mut Canvas, space: &mut Space, note: &Note, point: Option<Point>, gap: f64) {
-    let labels = shapes(&note.text, canvas);
+    let labels = shapes(&note.text, canvas.palette);
     let mut tries = [(70.0, false), (160.0, true)].into_iter();
     let mut put = |point, (longest, may_cross)| space.call_out(canvas, &labels, &[point], [gap, longest], may_cross);
     if point.and_then(|point| tries.find_map(|how| put(point, how))).is_none() {
@@ -143,11 +162,11 @@ pub fn draw_ring(canvas: &mut Canvas, space: &mut Space, point: Point) {
 }
 
 /// A text in each of the shapes that it can take, from the widest.
-fn shapes(text: &str, canvas: &Canvas) -> Vec<Label> {
+fn shapes(text: &str, palette: &Palette) -> Vec<Label> {
     let font = Font::SMALL;
     let mut shapes: Vec<_> =
-        [190.0, 130.0, 90.0, 64.0].into_iter().filter_map(|width| font.wrap_whole(text, width)).collect();
+        [190.0, 130.0, 90.0, NARROWEST_NOTE].into_iter().filter_map(|width| font.wrap_whole(text, width)).collect();
     shapes.dedup();
     shapes.retain(|lines| lines.len() <= 5);
-    shapes.into_iter().map(|lines| Label { lines, font, colour: canvas.palette.ink }).collect()
+    shapes.into_iter().map(|lines| Label { lines, font, colour: palette.ink }).collect()
 }

@@ -110,7 +110,7 @@ impl Palette {
     }
 
     pub fn series(&self, place: usize) -> Colour {
-        hex(self.series[place])
+        hex(self.series[place % MOST_SERIES])
     }
 
     /// The colour of a series that is `share` of the way from the lowest to the highest.

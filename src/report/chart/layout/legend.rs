@@ -1,13 +1,20 @@
 //! The key to a chart's colours, which has its own rows above the data.
 
-use super::{
-    canvas::{Anchor, Canvas, Marker, Stroke},
-    content::ChartContent,
-    geometry::{Point, Rect},
-    text::Font,
-    theme::Colour,
+use crate::{
+    presentation::Dimension,
+    report::{
+        chart::{
+            content::ChartContent,
+            ink::{
+                canvas::{Anchor, Canvas, Marker, Stroke},
+                geometry::{Point, Rect},
+                text::Font,
+                theme::Colour,
+            },
+        },
+        grid,
+    },
 };
-use crate::{presentation::Dimension, report::grid};
 
 const FONT: Font = Font::LABEL;
 /// Between one entry and the next.

@@ -1,15 +1,17 @@
 //! What each kind of chart tells the layout, and the parts that the kinds share.
 
-use super::{
-    canvas::{Canvas, Marker, Stroke},
-    captions::Captions,
-    content::Panel,
-    geometry::{Point, Rect},
-    legend::Legend,
-    scale::Scale,
-    theme::Palette,
+use super::legend::Legend;
+use crate::{
+    derived::{Amount, Beyond},
+    report::chart::{
+        content::{Panel, captions::Captions, scale::Scale},
+        ink::{
+            canvas::{Canvas, Marker, Stroke},
+            geometry::{Point, Rect},
+            theme::Palette,
+        },
+    },
 };
-use crate::derived::{Amount, Beyond};
 
 /// The least width at which a plot is easy to read.
 pub const NARROWEST: f64 = 135.0;

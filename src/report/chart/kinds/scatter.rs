@@ -2,23 +2,29 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    across::Across,
-    canvas::{Canvas, Marker, Stroke},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    frame::{Frame, RING, draw_note, draw_ring, name_line},
-    geometry::{Point, Rect, distance, points_between},
-    legend::Legend,
-    plot::{Cell, Heads, Plot, PlotArea, reference_stroke},
-    ruler::Ruler,
-    space::{COMPASS, Space},
-    theme::mix,
+use crate::report::{
+    chart::{
+        content::{ChartContent, Panel, across::Across, captions::Captions},
+        ink::{
+            canvas::{Canvas, Marker, Stroke},
+            geometry::{Point, Rect, distance, points_between},
+            space::{COMPASS, Space},
+            theme::mix,
+        },
+        layout::{
+            frame::{Frame, RING, draw_note, draw_ring, name_line},
+            legend::Legend,
+            plot::{Cell, Heads, Plot, PlotArea, reference_stroke},
+            ruler::Ruler,
+        },
+    },
+    words,
 };
-use crate::report::words;
 
 /// A plot has no room for more names than this.
 const MOST_NAMED: usize = 150;
+/// Among more points than this, a muted name could be that of any.
+const CROWD: usize = 600;
 
 pub struct Scatter<'a> {
     content: &'a ChartContent<'a>,
@@ -155,7 +161,7 @@ impl<'a> Scatter<'a> {
 fn radius(count: usize) -> f64 {
     match count {
         ..=100 => 3.75,
-        101..=600 => 2.75,
+        101..=CROWD => 2.75,
         _ => 1.75,
     }
 }
@@ -210,6 +216,9 @@ impl Plot for Scatter<'_> {
             name_line(canvas, space, name, &diagonal);
         }
         self.frame.name_reference(canvas, space, panel, reference);
+        if stressed > 0 && dots.len() > CROWD {
+            return Some(());
+        }
         // Names on a few of the loneliest points say more than one in every gap.
         let room_for_each = if stressed > 0 || dots.len() > MOST_NAMED { 6000.0 } else { 3500.0 };
         let most = (plot.width() * plot.height() / room_for_each) as usize;

@@ -1,14 +1,12 @@
 //! The figures along the foot of a scatter.
 
-use super::{
-    scale::{Scale, extent},
-    text::raised,
-};
+use super::scale::{Scale, extent};
 use crate::{
     derived::Amount,
     diagnostic::{Diagnostic, Result},
     presentation::{self, Against, AgainstSource, Dimension},
     report::{
+        chart::ink::text::raised,
         grid::{Grid, Purpose},
         notation::{Medium, Notation},
     },

@@ -1,25 +1,32 @@
 //! A row for each case, with a dot and an interval for each series.
 
-use super::{
-    canvas::{Anchor, Canvas, Marker, Stroke},
-    captions::Captions,
-    content::{ChartContent, Panel},
-    geometry::Point,
-    legend::Legend,
-    plot::{Cell, Heads, Plot, PlotArea, Room},
-    rows::Rows,
-    space::Label,
-    text::Font,
-    theme::mix,
+use crate::report::chart::{
+    content::{ChartContent, Panel, captions::Captions},
+    ink::{
+        canvas::{Anchor, Canvas, Marker, Stroke},
+        geometry::Point,
+        space::Label,
+        text::Font,
+        theme::mix,
+    },
+    layout::{
+        legend::Legend,
+        plot::{Cell, Heads, Plot, PlotArea, Room},
+        rows::Rows,
+    },
 };
 
 const RADIUS: f64 = 4.0;
+/// From one line of dots to the next, within a row.
+const LANE: f64 = 14.0;
 /// From the middle of a dot to its figure.
 const LABEL_GAP: f64 = RADIUS + 4.5;
 
 pub struct Dots<'a> {
     content: &'a ChartContent<'a>,
     rows: Rows<'a>,
+    /// The series on each line of a row: all on one, or those of each kind if they are related.
+    lanes: Vec<Vec<usize>>,
     has_figures: bool,
 }
 
@@ -33,17 +40,20 @@ struct Dot {
 
 impl<'a> Dots<'a> {
     pub fn new(content: &'a ChartContent<'a>, room: Room) -> Self {
-        let (count, series) = (content.x.len(), content.series.len());
+        let all = Vec::from_iter(0..content.series.len());
+        let lanes = Vec::from_iter(all.chunk_by(|&a, &b| content.kind_of(a) == content.kind_of(b)).map(Vec::from));
+        let (count, series) = (content.x.len(), lanes.iter().map(Vec::len).max().unwrap_or(0));
+        let (thickness, is_deep) = (LANE * lanes.len() as f64 - 1.0, series > 2 || lanes.len() > 1);
         let has_figures = content.look.value_labels.unwrap_or(series <= 2);
         let label = LABEL_GAP + if has_figures { content.widest_label(true) } else { 0.0 };
         let gap =
-            [2.0, (330.0 / count as f64 - 13.0).clamp(2.0, 15.0)].map(|gap| gap + if series > 2 { 6.0 } else { 0.0 });
+            [2.0, (330.0 / count as f64 - 13.0).clamp(2.0, 15.0)].map(|gap| gap + if is_deep { 6.0 } else { 0.0 });
         let margins = [if series > 1 { label } else { LABEL_GAP }, label];
-        Self { content, rows: Rows::new(content, room, [[13.0; 2], gap], true, margins), has_figures }
+        Self { content, rows: Rows::new(content, room, [[thickness; 2], gap], true, margins), lanes, has_figures }
     }
 
-    /// A row's dots from left to right. One that would hide another is moved off the row's line.
-    fn dots(&self, panel: &Panel, field: PlotArea, x: usize, along: f64) -> Vec<Dot> {
+    /// A lane's dots from left to right. One that would hide another is moved off its line.
+    fn dots(&self, panel: &Panel, field: PlotArea, lane: &[usize], x: usize, along: f64) -> Vec<Dot> {
         let dot = |series: usize| {
             let at = [series, x];
             if let Some((side, bound)) = self.content.outside(panel, at) {
@@ -54,7 +64,7 @@ impl<'a> Dots<'a> {
             let reach = value.bounds().map(|end| field.point(along, end).0);
             Some(Dot { at, centre: field.point(along, value.value), reach, marker: self.content.marker(series) })
         };
-        let mut dots: Vec<_> = (0..self.content.series.len()).filter_map(dot).collect();
+        let mut dots: Vec<_> = lane.iter().copied().filter_map(dot).collect();
         dots.sort_by(|a, b| a.centre.0.total_cmp(&b.centre.0));
         for cluster in dots.chunk_by_mut(|a, b| b.centre.0 - a.centre.0 < RADIUS).filter(|it| it.len() > 1) {
             let (last, spread) = ((cluster.len() - 1) as f64, if cluster.len() > 2 { 11.0 } else { 6.0 });
@@ -66,7 +76,7 @@ impl<'a> Dots<'a> {
         dots
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, x: usize, along: f64) {
+    fn draw_lane(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, lane: &[usize], x: usize, along: f64) {
         let (content, palette, y) = (self.content, canvas.palette, field.plot.top + along);
         let figure = |canvas: &mut Canvas, at: [usize; 2], place: f64, anchor: Anchor| {
             let Label { lines, font, mut colour } = content.styled(content.label(panel, at, true), panel, at);
@@ -75,7 +85,7 @@ impl<'a> Dots<'a> {
             }
             canvas.text(&lines[0], (place, y), anchor, font, colour);
         };
-        let dots = self.dots(panel, field, x, along);
+        let dots = self.dots(panel, field, lane, x, along);
         let (Some(first), Some(last)) = (dots.first(), dots.last()) else {
             return canvas.text("–", (field.plot.left, y), Anchor::Start, Font::SMALL, palette.soft);
         };
@@ -123,7 +133,12 @@ impl Plot for Dots<'_> {
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell) -> Option<()> {
         let (field, middles, _) = self.rows.draw(canvas, panel, cell, &panel.scale);
-        middles.into_iter().enumerate().for_each(|(x, along)| self.draw_row(canvas, panel, field, x, along));
+        for (x, middle) in middles.into_iter().enumerate() {
+            for (place, lane) in self.lanes.iter().enumerate() {
+                let along = middle + LANE * (place as f64 - (self.lanes.len() - 1) as f64 / 2.0);
+                self.draw_lane(canvas, panel, field, lane, x, along);
+            }
+        }
         Some(())
     }
 }

@@ -1,12 +1,16 @@
 //! Laying out a chart's panels, each under its heading.
 
 use super::{
-    canvas::{Anchor, Canvas},
-    content::ChartContent,
-    geometry::{Point, Rect},
     plot::{Cell, Heads, Plot},
     ruler::GAP,
-    text::Font,
+};
+use crate::report::chart::{
+    content::ChartContent,
+    ink::{
+        canvas::{Anchor, Canvas},
+        geometry::{Point, Rect},
+        text::Font,
+    },
 };
 
 const COLUMN_GAP: f64 = 20.0;
@@ -39,7 +43,11 @@ impl<'a> Panels<'a> {
             5..=9 => &[3, 2],
             _ => &[4, 3, 2],
         };
-        let columns = choices.iter().copied().find(|&columns| body_width(columns) >= plot.narrowest()).unwrap_or(1);
+        let holds_headings = |width: f64| {
+            content.panels.iter().all(|it| Font::HEADING.wrap_whole(&it.title, width).is_some_and(|it| it.len() <= 3))
+        };
+        let suits = |&columns: &usize| body_width(columns) >= plot.narrowest() && holds_headings(body_width(columns));
+        let columns = choices.iter().copied().find(suits).unwrap_or(1);
         let body_width = body_width(columns);
         let body_heights = plot.heights(body_width)?;
         let room = if columns == 1 { width } else { body_width };

@@ -1,9 +1,10 @@
 //! Settling what a chart leaves open: its kind, the part that each dimension plays, and what it has no room for.
 
-use super::{emphasis::Chosen, theme::MOST_SERIES};
+use super::emphasis::Chosen;
 use crate::{
     presentation::{AgainstSource, ChartKind, ChartPlan, Dimension, Show},
     report::{
+        chart::ink::theme::MOST_SERIES,
         grid::{Band, Grid},
         number,
     },
@@ -19,6 +20,8 @@ const MOST_FITTING_LINES: usize = 8;
 const MOST_UNRANKED: usize = 40;
 
 const MOST_PANELS: usize = 16;
+/// Lines that are named where they are need no colour of their own.
+const MOST_NAMED_LINES: usize = 24;
 /// Categories that each need a label.
 const MOST_LABELLED: usize = 120;
 const MOST_DOTTED: usize = 300;
@@ -84,9 +87,20 @@ pub fn arrange(plan: &ChartPlan, grid: &Grid) -> (ChartKind, [Vec<Dimension>; 3]
 
 /// Drops the entries that a chart has no room for. Gives the ranks of those left, if they are part of a ranking, and says what it did.
 pub fn thin(kind: ChartKind, [x, series, panels]: [&mut Band; 3], stressed: &[&Chosen]) -> (Vec<usize>, Vec<String>) {
-    let mut notes = Vec::from_iter(panels.limit(MOST_PANELS));
+    let named = |band: &Band| {
+        let is_named =
+            |&place: &usize| stressed.iter().any(|it| it.has_entry(band, &band.entries[place]) == Some(true));
+        Vec::from_iter((0..band.len()).filter(is_named))
+    };
+    let limit = |band: &mut Band, most| band.limit(most, &named(band));
+    let mut notes = Vec::from_iter(limit(panels, MOST_PANELS));
     let rows = |most: usize| (most / panels.len().div_ceil(3)).max(40);
-    notes.extend(series.limit(if kind == ChartKind::Heatmap { rows(MOST_LABELLED) } else { MOST_SERIES }));
+    let most_series = match kind {
+        ChartKind::Heatmap => rows(MOST_LABELLED),
+        ChartKind::Line if panels.len() == 1 => MOST_NAMED_LINES,
+        _ => MOST_SERIES,
+    };
+    notes.extend(limit(series, most_series));
     let affordable = (MOST_MARKS / (series.len() * panels.len())).max(40);
     let most = match (kind, x.numbers()) {
         (ChartKind::Scatter, _) => affordable,
@@ -99,14 +113,14 @@ pub fn thin(kind: ChartKind, [x, series, panels]: [&mut Band; 3], stressed: &[&C
     };
     let count = x.len();
     if kind != ChartKind::Ranked || count <= most {
-        notes.extend(x.limit(most));
+        notes.extend(limit(x, most));
         return (Vec::new(), notes);
     }
     // Both ends of a long ranking, enough of the middle to show its shape, and whatever the keys name.
     let (end, stride) = (most.min(80) / 4, number::round_step(count as f64 / (most.min(80) / 2) as f64) as usize);
-    let is_named = |&rank: &usize| stressed.iter().any(|it| it.has_entry(x, &x.entries[rank - 1]) == Some(true));
     let sample = (1..=count).filter(|rank| *rank <= end || *rank > count - end || rank % stride == 0);
-    let ranks = std::collections::BTreeSet::from_iter(sample.chain((1..=count).filter(is_named).take(most / 2)));
+    let ranks =
+        std::collections::BTreeSet::from_iter(sample.chain(named(x).into_iter().map(|place| place + 1).take(most / 2)));
     x.entries = ranks.iter().map(|rank| x.entries[rank - 1].clone()).collect();
     let [count, stride] = [count, stride].map(number::grouped);
     notes.push(format!(

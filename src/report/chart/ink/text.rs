@@ -141,8 +141,11 @@ impl Font {
         }
         let chars: Vec<_> = text.chars().collect();
         let keeping = |count: usize| {
-            let (start, end) = (&chars[..count - count / 3], &chars[chars.len() - count / 3..]);
-            format!("{}…{}", String::from_iter(start).trim_end(), String::from_iter(end).trim_start())
+            let (mut end, mut start) = (count - count / 3, chars.len() - count / 3);
+            // Whole words are kept, where there are any.
+            end = chars[..=end].iter().rposition(|&c| c == ' ').unwrap_or(end);
+            start += chars[start - 1..].iter().position(|&c| c == ' ').unwrap_or(0);
+            format!("{}…{}", String::from_iter(&chars[..end]).trim_end(), String::from_iter(&chars[start..]))
         };
         let counts: Vec<_> = (0..chars.len()).collect();
         keeping(counts.partition_point(|&count| self.width(&keeping(count)) <= width).saturating_sub(1))
@@ -191,6 +194,11 @@ pub fn with_minus_signs(label: &str) -> String {
             && label[..place].chars().next_back().is_none_or(|before| " (".contains(before))
     };
     label.char_indices().map(|(place, c)| if c == '-' && is_sign(place) { '−' } else { c }).collect()
+}
+
+/// Whether `label` is in plain small letters, as a name from a table is, and no roll or formula.
+pub fn is_plain_word(label: &str) -> bool {
+    label.chars().nth(1).is_some() && label.chars().all(|c| c.is_lowercase() || " ,'’-".contains(c))
 }
 
 /// `text` with a capital.

@@ -8,6 +8,7 @@ use crate::{
 /// Sizes outside these are treated as the nearest, so that no sum or step overflows.
 const SMALLEST: f64 = 1e-290;
 const LARGEST: f64 = 1e290;
+const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
@@ -105,12 +106,13 @@ impl Scale {
 
 /// Ticks with labels that are written alike: in thousands and millions if any is long, and with the same decimals if `is_even`.
 fn labelled(ticks: Vec<f64>, notation: &Notation, is_even: bool) -> Vec<(f64, String)> {
-    const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let figures: Vec<_> = ticks.iter().map(|tick| number::trusted(tick * notation.factor())).collect();
     let largest = figures.iter().fold(0.0, |largest: f64, figure| largest.max(figure.abs()));
+    // Ticks that lie close together would be no shorter as `1.000002M`.
+    let is_spread = figures.windows(2).all(|pair| !is_even || pair[1] - pair[0] > largest / 1000.0);
     let split = |&figure: &f64| {
         let size = if is_even && figure != 0.0 { largest } else { figure.abs() };
-        let unit = UNITS.into_iter().find(|(unit, _)| size >= *unit && (1e6..1e15).contains(&largest));
+        let unit = UNITS.into_iter().find(|(unit, _)| is_spread && size >= *unit && (1e6..1e15).contains(&largest));
         unit.map_or_else(|| (round_number(figure), ""), |(unit, letter)| (round_number(figure / unit), letter))
     };
     let texts: Vec<_> = figures.iter().map(split).collect();
@@ -124,6 +126,13 @@ fn labelled(ticks: Vec<f64>, notation: &Notation, is_even: bool) -> Vec<(f64, St
         (tick, with_unit(tick, text + letter, notation))
     };
     ticks.into_iter().zip(texts).map(label).collect()
+}
+
+/// A figure of a million or more, to three digits.
+pub fn in_millions(figure: f64, notation: &Notation) -> String {
+    let rounded: f64 = format!("{figure:.2e}").parse().unwrap_or(figure);
+    let (unit, letter) = UNITS.into_iter().find(|(unit, _)| rounded.abs() >= *unit).unwrap_or((1.0, ""));
+    with_unit(figure, round_number(rounded / unit) + letter, notation)
 }
 
 /// A round figure, written short.

@@ -1,0 +1,8 @@
+//! What the kinds of chart share: panels, axes, rows and keys.
+
+pub mod frame;
+pub mod legend;
+pub mod panels;
+pub mod plot;
+pub mod rows;
+pub mod ruler;
