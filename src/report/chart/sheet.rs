@@ -100,13 +100,13 @@ impl Sheet {
         let mut canvas = Canvas::new(palette, self.zoom());
         let passage = |gap, text: &str, font: Font, colour| Passage {
             gap,
-            lines: if font == Font::SMALL { font.wrap(text, inner, 24) } else { font.wrap_evenly(text, inner, 8) },
+            lines: font.wrap_evenly(text, inner, if font == Font::SMALL { 24 } else { 8 }),
             font,
             colour,
         };
 
         let head = [
-            passage(0.0, &captions.title, Font::TITLE, palette.ink),
+            passage(0.0, &captions.title, if self.is_narrow { Font::NARROW_TITLE } else { Font::TITLE }, palette.ink),
             passage(3.0, &captions.subtitle, Font::SUBTITLE, palette.soft),
         ];
         let mut top = Passage::draw_all(&head, &mut canvas, MARGIN - 3.0) + 9.0;

@@ -136,7 +136,7 @@ impl Pivot<'_> {
         notes.extend(words::interpolated(&self.grid, &format!(" ({ABOUT})")));
         notes.extend(words::unfinished(&self.grid));
         notes.extend(words::outside(&self.grid));
-        notes.extend(words::doubts(&self.grid));
+        notes.extend(words::doubts(&self.grid, |_| true));
         notes.extend(words::empties(&self.grid).map(|cause| format!("A dash means that {cause}")));
         notes
     }

@@ -81,8 +81,8 @@ pub fn outside_by_name(grid: &Grid) -> Option<String> {
     (!each.is_empty()).then(|| format!("Outside the axis, if anywhere: {each}."))
 }
 
-/// Says which break-evens are not all that they seem, and why.
-pub fn doubts(grid: &Grid) -> Vec<String> {
+/// Says which break-evens are not all that they seem, and why, for the doubts that are wanted.
+pub fn doubts(grid: &Grid, is_wanted: impl Fn(&Doubt) -> bool) -> Vec<String> {
     const MOST_NAMED: usize = 4;
     let has_any = grid.subjects().any(|subject| subject.break_even().is_some());
     let mut named: BTreeMap<Doubt, Vec<String>> = BTreeMap::new();
@@ -100,7 +100,7 @@ pub fn doubts(grid: &Grid) -> Vec<String> {
         };
         format!("{fact}{}: {upshot}.", around(" for ", &some_listed(names, MOST_NAMED), ""))
     };
-    named.into_iter().map(sentence).collect()
+    named.into_iter().filter(|(doubt, _)| is_wanted(doubt)).map(sentence).collect()
 }
 
 /// An end of the axis of the break-even at `index`.

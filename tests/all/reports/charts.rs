@@ -37,7 +37,7 @@ fn check_in_every_theme(folder: &str, flags: &[&str]) -> usize {
 fn check_all(project: &Project, folder: &str) -> usize {
     let mut charts = project.files(folder);
     charts.retain(|path, _| path.ends_with(".svg"));
-    charts.par_iter().for_each(|(path, svg)| assert_fit_to_print(path, str::from_utf8(svg).unwrap()));
+    charts.par_iter().for_each(|(path, svg)| drop(assert_fit_to_print(path, str::from_utf8(svg).unwrap())));
     assert_eq!(2 * charts.keys().filter(|path| path.ends_with(".narrow.svg")).count(), charts.len());
     charts.len()
 }
@@ -118,6 +118,23 @@ fn estimates_get_their_intervals_and_say_so() {
         assert!(rough.matches(shape).count() > exact.matches(shape).count(), "{kind}");
         assert!(rough.contains("Estimated from 200 simulated trials") && exact.contains("Exact figures"));
     }
+}
+
+#[test]
+fn a_whisker_shows_on_its_bar_and_is_left_out_if_it_is_tiny() {
+    let whiskers = |trials: u32| {
+        let analysis =
+            format!("engine = 'simulate'\ntrials = {trials}\nvary.n = [8, 12]\nmeasure.hit = 'chance(d20 > n)'");
+        let project = Project::new().with("a.toml", analysis);
+        project.oddsmith(&["run", "a.toml"]).succeeded();
+        let shapes = Ink::of(&project.read("output/a/hit.svg")).shapes.into_iter();
+        shapes
+            .filter(|it| !it.is_filled && it.bounds.width() == 0.0)
+            .map(|it| it.colour == [255; 3])
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(whiskers(100), [true, false, true, false]);
+    assert!(whiskers(100_000).is_empty());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::{
     ROLLS, chart_of,
     ink::{Shape, middle},
+    layouts_of,
 };
 use crate::support::Project;
 
@@ -20,7 +21,7 @@ fn a_highlight_leaves_only_its_own_marks_in_colour() {
 
     let ink = chart_of("highlight = 'd10'", LEVELS);
     let [muted, stressed] = ink.lines()[..] else { panic!("{:?}", ink.lines()) };
-    assert!(is_grey(muted) && !is_grey(stressed) && stressed.bounds.top() < muted.bounds.top());
+    assert!(is_grey(muted) && stressed.colour == [0, 114, 178] && stressed.bounds.top() < muted.bounds.top());
 
     let ink = chart_of("highlight = '10..12'", "measure.total = 'distribution(2d6)'");
     assert_eq!(Vec::from_iter(ink.blocks().map(is_grey)), Vec::from_iter((2..=12).map(|total| total < 10)));
@@ -51,6 +52,33 @@ fn a_note_is_never_lost_on_any_kind_of_chart() {
         );
         let ink = chart_of(&format!("{kind}\n{notes}"), LEVELS);
         assert!(ink.says("Look") && ink.says(&long), "{kind}: {:?}", ink.words());
+    }
+}
+
+#[test]
+fn a_note_follows_its_bar_or_points_up_at_its_part_of_a_stack() {
+    let keys = "measure = 'hit'\nx = 'needs'\nhorizontal = true\nnote = [{ at = { needs = 16, roll = 'One die' }, text = 'Look' }]";
+    let ink = chart_of(keys, ROLLS);
+    let [figure, note] = ["25%", "← Look"].map(|words| ink.text(words).bounds);
+    assert!((0.0..20.0).contains(&(note.left() - figure.right())) && (middle(note).1 - middle(figure).1).abs() < 2.0);
+
+    let keys = "kind = 'stacked'\nnote = [{ at = { bonus = 0, outcome = 1 }, text = 'Only one throw in ten' }]";
+    let ink = chart_of(keys, "vary.bonus = [0, 4]\nmeasure.hits = 'distribution((d10 + bonus) // 10)'");
+    assert!((ink.text("Only one throw in ten ↑").bounds.right() - middle(ink.text("10%").bounds).0).abs() < 10.0);
+}
+
+#[test]
+fn single_points_that_are_highlighted_leave_their_line_in_full_colour() {
+    let colours = |keys| Vec::from_iter(chart_of(keys, LEVELS).lines().iter().map(|line| line.colour));
+    assert_eq!(colours("highlight = { level = [2, 7] }"), colours(""));
+}
+
+#[test]
+fn grey_lines_that_end_together_are_not_named_at_their_ends() {
+    let analysis = "vary.level = '1..9'\nvary.die = ['d4', 'd6', 'd20']\nmeasure.hit = 'chance(die <= level)'";
+    for ink in layouts_of("highlight = 'd20'", analysis) {
+        let end = ink.lines().iter().map(|line| line.bounds.right()).fold(0.0, f32::max);
+        assert!(["d4", "d6"].iter().all(|name| ink.text(name).bounds.left() < end));
     }
 }
 
@@ -105,6 +133,31 @@ fn related_series_share_a_hue() {
         assert_eq!(Vec::from_iter(key.iter().map(|it| it.0)), [[2, 0], [2, 0], [0, 2], [0, 2], [1, 0]]);
         assert!(key[0].1 > key[1].1 && key[2].1 > key[3].1);
     }
+    let reversed = key("colours = { blue = ['B', 'A'] }", ["A", "B", "C", "D", "E"]);
+    assert!(reversed[1].1 > reversed[0].1);
+}
+
+#[test]
+fn related_series_stand_together() {
+    let analysis = "vary.ac = [11, 16]\nvary.die = ['d20', '3d6']\nvary.sword = { words = ['plain', 'magic'] }\n\
+                    measure.hit = \"chance(die + (sword == 'magic') >= ac)\"";
+    let keys = "x = 'ac'\nseries = ['die', 'sword']";
+    let ink = chart_of(keys, analysis);
+    let bars: Vec<_> = ink.blocks().skip(4).map(|bar| bar.bounds).collect();
+    let gap = |place: usize| bars[place + 1].left() - bars[place].right();
+    assert!(gap(0) < 2.0 && gap(1) > 6.0 && gap(2) < 2.0 && gap(3) > gap(1));
+
+    let ink = chart_of(&format!("kind = 'dots'\n{keys}"), analysis);
+    let y = |words| middle(ink.text(words).bounds).1;
+    // Against 16: 5 and 6 in 20, and 10 and 20 in 216.
+    assert!(y("25%") == y("30%") && y("5%") == y("9%") && y("5%") > y("25%") + 12.0);
+}
+
+#[test]
+fn series_that_are_numbers_are_shades_of_one_hue() {
+    let ink = chart_of("measure = 'hit'\nx = 'roll'", ROLLS);
+    let key = Vec::from_iter(ink.blocks().take(3).map(|it| (hue_and_paleness(it).0, it.colour[2])));
+    assert!(key.iter().all(|it| it.0 == [2, 0]) && key[0].1 > key[1].1 && key[1].1 > key[2].1, "{key:?}");
 }
 
 #[test]
@@ -115,7 +168,7 @@ fn the_dead_are_red_wherever_they_come() {
         );
         for keys in ["", "kind = 'bar'\nx = 'bonus'"] {
             let ink = chart_of(keys, &fate);
-            let name = ink.text("dead").bounds;
+            let name = ink.text("Dead").bounds;
             let swatch = ink.blocks().take(3).filter(|it| it.bounds.right() < name.left()).last().unwrap();
             assert!(swatch.colour[0] > 170 && swatch.colour[1] < 100, "{keys}: {swatch:?}");
         }

@@ -159,12 +159,13 @@ pub fn assert_legible(name: &str, svg: &str) -> Ink {
 
 /// Asserts that too, and that no text is under 12 pixels at 600 wide or, in a narrow layout, under 11 at 360.
 #[track_caller]
-pub fn assert_fit_to_print(name: &str, svg: &str) {
+pub fn assert_fit_to_print(name: &str, svg: &str) -> Ink {
     let ink = assert_legible(name, svg);
     let (width, least) = if name.ends_with(".narrow.svg") { (360.0, 11.0) } else { (600.0, 12.0) };
     for Text { words, size, .. } in &ink.texts {
         assert!(size * width / ink.size.0 >= least, "{name}: {words:?} has {} pixels", size * width / ink.size.0);
     }
+    ink
 }
 
 fn crosses(a: Point, b: Point, rect: Rect) -> bool {

@@ -3,6 +3,7 @@
 use super::{
     ROLLS, chart_of,
     ink::{Ink, middle},
+    layouts_of,
 };
 
 #[test]
@@ -37,6 +38,35 @@ fn steps_are_drawn_as_steps_and_slopes_as_slopes() {
             && !is_stepped("d4 + 4 <= level", "")
             && !is_stepped("d20 <= level // 4", "steps = false")
     );
+}
+
+#[test]
+fn steps_that_rise_together_do_not_hide_each_other() {
+    let ink = chart_of("", "vary.level = '1..9'\nvary.k = [3, 4]\nmeasure.m = 'mean(k * (1 + level // 4))'");
+    let riser = |line: usize| ink.lines()[line].corners.windows(2).find(|it| it[0].1 != it[1].1).unwrap()[0].0;
+    assert!((riser(0) - riser(1)).abs() > ink.lines()[0].thickness);
+}
+
+#[test]
+fn a_reference_line_lies_over_bars_and_clear_of_their_figures() {
+    let analysis = "vary.n = [49, 80]\nmeasure.hit = 'chance(d100 <= n)'";
+    for keys in ["horizontal = true", "horizontal = false"] {
+        for ink in layouts_of(&format!("{keys}\nreference = '50%'\nreference_label = 'Even'"), analysis) {
+            let (bar, figure) = (ink.blocks().next().unwrap(), ink.text("49%"));
+            assert!(bar.bounds.intersect(&figure.bounds).is_some() && figure.colour == [255; 3], "{keys}");
+            assert!(ink.says("Even (50%)") && !ink.shapes.last().unwrap().is_filled, "{keys}");
+        }
+    }
+}
+
+#[test]
+fn a_heat_map_turns_round_on_a_phone_to_keep_its_figures() {
+    let analysis = "vary.level = '1..12'\nvary.k = [100, 101]\nmeasure.m = 'mean(level * k)'";
+    let [wide, narrow] = layouts_of("kind = 'heatmap'\nx = 'level'", analysis);
+    let place = |ink: &Ink, words| middle(ink.text(words).bounds);
+    assert!(wide.says("Level →") && (place(&wide, "707").1 - place(&wide, "808").1).abs() < 2.0);
+    assert!(narrow.says("Level ↓") && (place(&narrow, "707").0 - place(&narrow, "808").0).abs() < 2.0);
+    assert!((place(&narrow, "707").1 - place(&narrow, "7").1).abs() < 2.0);
 }
 
 #[test]
@@ -127,7 +157,7 @@ fn a_break_even_outside_its_axis_is_drawn_at_that_end() {
     for keys in ["kind = 'ranked'", "kind = 'bar'\nsort = 'descending'"] {
         let ink = chart_of(&format!("measure = 'even'\n{keys}"), analysis);
         let [above, below] = [">4", "<1"].map(|mark| middle(ink.text(mark).bounds));
-        assert!(ink.says("strong fair weak") && above.0 > below.0 + 200.0 && above.1 < below.1, "{keys}");
+        assert!(ink.says("Strong Fair Weak") && above.0 > below.0 + 200.0 && above.1 < below.1, "{keys}");
     }
 }
 
@@ -166,5 +196,5 @@ fn a_scatter_puts_each_case_at_its_two_figures_and_names_it() {
 #[test]
 fn a_highlighted_point_is_named_in_any_crowd() {
     let crowd = "vary.n = '1..2000'\nmeasure.up = 'mean(n * 37 % 101)'\nmeasure.along = 'mean(n * 53 % 97)'";
-    chart_of("against = 'along'\nhighlight = { n = 1000 }", crowd).text("N 1000");
+    chart_of("against = 'along'\nhighlight = { n = 1000 }", crowd).text("N 1,000");
 }

@@ -1,6 +1,7 @@
 //! Tables, charts, answers and pages.
 
 mod answers;
+mod awkward;
 mod best_cases;
 mod break_evens;
 mod charts;
@@ -60,8 +61,14 @@ fn saved(analysis: &str, file: &str) -> String {
 /// The wide layout of a chart with these keys, from exact figures.
 #[track_caller]
 fn chart_of(keys: &str, analysis: &str) -> ink::Ink {
+    let [wide, _] = layouts_of(keys, analysis);
+    wide
+}
+
+/// That layout and the narrow one.
+#[track_caller]
+fn layouts_of(keys: &str, analysis: &str) -> [ink::Ink; 2] {
     let project = Project::new().with("a.toml", format!("{analysis}\n[[chart]]\nname = 'c'\n{keys}"));
     project.oddsmith(&["run", "a.toml", "--engine", "exact"]).succeeded();
-    ink::assert_fit_to_print("c.narrow.svg", &project.read("output/a/c.narrow.svg"));
-    ink::assert_legible("c.svg", &project.read("output/a/c.svg"))
+    ["c.svg", "c.narrow.svg"].map(|name| ink::assert_fit_to_print(name, &project.read(&format!("output/a/{name}"))))
 }

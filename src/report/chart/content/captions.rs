@@ -2,7 +2,7 @@
 
 use super::ChartContent;
 use crate::{
-    derived::Amount,
+    derived::{Amount, Doubt},
     presentation::{ChartKind, Compare, Dimension, Wording, mid_sentence},
     report::{
         About, around,
@@ -118,6 +118,7 @@ fn foot(content: &ChartContent, source: Option<String>) -> String {
     let lead = if content.is_mixed { "Some figures are exact, and the rest estimated" } else { "Estimated" };
     let method = words::estimates(grid, &content.notations, lead).or(is_exact.then(|| "Exact figures.".into()));
     let other = across
+        .filter(|(_, grid)| grid.values.iter().flatten().any(|value| value.margin() > 0.0))
         .filter(|(it, grid)| words::estimates(grid, &[it.notation], lead) != method)
         .and_then(|(it, grid)| words::estimates(grid, &[it.notation], &format!("{}: estimated", it.title)));
     let method = method.into_iter().chain(other);
@@ -141,7 +142,8 @@ fn notes(content: &ChartContent) -> Vec<String> {
         ChartKind::Scatter | ChartKind::Line => (!grid.outside.is_empty()).then(arrows),
         _ => words::outside_by_name(grid),
     };
-    let doubts = Some(words::doubts(grid).join(" ")).filter(|doubts| !doubts.is_empty());
+    // That an interval is wide is advice for the author; the reader is given the margin.
+    let doubts = Some(words::doubts(grid, |doubt| *doubt != Doubt::Wide).join(" ")).filter(|doubts| !doubts.is_empty());
     let own =
         [rings(content), words::interpolated(grid, ""), words::unfinished(grid), outside, doubts, unplaced(content)];
     own.into_iter().flatten().chain(content.notes.clone()).collect()

@@ -64,7 +64,6 @@ impl Colours {
             return Err(fault.fix("name their axis in `series`, or write `highlight` to make them stand out"));
         }
         let kin = if asked.is_empty() && kind != ChartKind::Stacked { gather_kin(series) } else { None };
-        let is_crowd = kind == ChartKind::Line && series.len() > SAFE_HUES;
         let versions = kin.iter().flatten().map(|[_, version]| version + 1).max().unwrap_or(0);
         let mut of_series = match &kin {
             _ if kind == ChartKind::Heatmap => Vec::new(),
@@ -75,7 +74,8 @@ impl Colours {
             None if !asked.is_empty() && !is_by_case => as_asked(&asked, series, palette, None),
             None => unrelated(series, kind, palette),
         };
-        if let Some(highlight) = highlight.filter(|_| is_crowd && kin.is_none() && asked.is_empty()) {
+        let has_meaning = kin.is_some() || !asked.is_empty() || matches!(kind, ChartKind::Stacked | ChartKind::Heatmap);
+        if let Some(highlight) = highlight.filter(|_| !has_meaning && palette.has_hues()) {
             brighten(&mut of_series, series, highlight, palette);
         }
         if let Some(highlight) = highlight.filter(|_| !matches!(kind, ChartKind::Line | ChartKind::Heatmap)) {
@@ -102,19 +102,19 @@ fn depth(place: usize, count: usize) -> f64 {
 
 /// Entries that `colours` names get shades of their hue, and others the hues left over. Cases get no shades, and others are `rest`.
 fn as_asked(asked: &[(Hue, Chosen)], band: &Band, palette: &Palette, rest: Option<Colour>) -> Vec<Colour> {
-    let hue = |entry| {
-        asked.iter().find(|(_, chosen)| chosen.has_entry(band, entry) != Some(false)).map(|(hue, _)| palette.hue(*hue))
+    let hue = |(place, entry)| {
+        let (hue, chosen) = asked.iter().find(|(_, chosen)| chosen.has_entry(band, entry) != Some(false))?;
+        Some((palette.hue(*hue), (chosen.turn_of(band, entry), place)))
     };
-    let hues: Vec<_> = band.entries.iter().map(hue).collect();
-    let mut spare = (0..MOST_SERIES).map(|place| palette.series(place)).filter(|it| !hues.contains(&Some(*it)));
-    let colour = |(place, own): (usize, &Option<Colour>)| {
-        let count = |hues: &[Option<Colour>]| hues.iter().filter(|&hue| hue == own).count();
-        match (*own, rest) {
-            (Some(hue), None) => shade(hue, depth(count(&hues[..place]), count(&hues)), palette),
-            _ => own.or(rest).or_else(|| spare.next()).unwrap_or(palette.muted),
-        }
+    let hues: Vec<_> = band.entries.iter().enumerate().map(hue).collect();
+    let turns = |hue: Colour| hues.iter().flatten().filter(move |it| it.0 == hue).map(|it| it.1);
+    let mut spare = (0..MOST_SERIES).map(|place| palette.series(place)).filter(|&hue| turns(hue).next().is_none());
+    let colour = |&own: &Option<(Colour, (usize, usize))>| match own {
+        Some((hue, _)) if rest.is_some() => hue,
+        Some((hue, turn)) => shade(hue, depth(turns(hue).filter(|&it| it < turn).count(), turns(hue).count()), palette),
+        None => rest.or_else(|| spare.next()).unwrap_or(palette.muted),
     };
-    hues.iter().enumerate().map(colour).collect()
+    hues.iter().map(colour).collect()
 }
 
 /// If the series are a few kinds, each in a few of the same versions, orders them so and gives each one's kind and version.
@@ -216,12 +216,18 @@ fn unrelated(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
     (0..count).map(|place| fixed[place].unwrap_or_else(|| palette.series(hue(place)))).collect()
 }
 
-/// Among many series, gives a few that are highlighted the clearest hues.
+/// Gives the first and clearest hues to a few series that are highlighted.
 fn brighten(colours: &mut [Colour], series: &Band, highlight: &Chosen, palette: &Palette) {
     let places = (0..series.len()).filter(|&it| highlight.has_entry(series, &series.entries[it]) == Some(true));
     let places: Vec<_> = places.collect();
-    if palette.has_hues() && places.len() <= SAFE_HUES {
-        places.into_iter().enumerate().for_each(|(hue, place)| colours[place] = palette.series(hue));
+    if places.len() > SAFE_HUES || places.iter().any(|&place| has_word(&series.entries[place], &DIRE)) {
+        return;
+    }
+    for (hue, place) in (0..).map(|hue| palette.series(hue)).zip(places) {
+        match colours.iter().position(|&colour| colour == hue) {
+            Some(holder) => colours.swap(holder, place),
+            None => colours[place] = hue,
+        }
     }
 }
 

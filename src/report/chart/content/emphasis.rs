@@ -14,8 +14,8 @@ use crate::{
 pub struct Chosen {
     /// What it is called, such as "Level 4, Cleave".
     pub name: String,
-    /// For each dimension that it names: the stride in the grid, and whether each case is chosen.
-    masks: Vec<(Dimension, usize, Vec<bool>)>,
+    /// For each dimension that it names: the stride in the grid, and how early each case is named, if it is.
+    masks: Vec<(Dimension, usize, Vec<Option<usize>>)>,
 }
 
 /// Words on one of a panel's figures.
@@ -50,8 +50,8 @@ impl Chosen {
         let (mut names, mut masks) = (Vec::new(), Vec::new());
         for (dimension, places) in by_dimension {
             let facet = grid.facet(dimension);
-            let mut mask = vec![false; facet.labels.len()];
-            places.iter().for_each(|&place| mask[place] = true);
+            let mut mask = vec![None; facet.labels.len()];
+            places.iter().enumerate().for_each(|(turn, &place)| mask[place] = Some(turn));
             names.push(words::some_listed(places.iter().map(|place| facet.named(place * facet.stride)).collect(), 3));
             masks.push((dimension, facet.stride, mask));
         }
@@ -60,13 +60,22 @@ impl Chosen {
 
     /// Whether it has the figure at a place in the grid.
     pub fn has(&self, index: usize) -> bool {
-        self.masks.iter().all(|(_, stride, mask)| mask[index / stride % mask.len()])
+        self.masks.iter().all(|(_, stride, mask)| mask[index / stride % mask.len()].is_some())
     }
 
     /// Whether it has an entry of a band; `None` if it names none of the band's dimensions.
     pub fn has_entry(&self, band: &Band, entry: &BandEntry) -> Option<bool> {
+        self.turns(band, entry).map(|turn| turn.is_some()).reduce(|a, b| a && b)
+    }
+
+    /// How early it names an entry that it has.
+    pub fn turn_of(&self, band: &Band, entry: &BandEntry) -> usize {
+        self.turns(band, entry).flatten().sum()
+    }
+
+    fn turns(&self, band: &Band, entry: &BandEntry) -> impl Iterator<Item = Option<usize>> {
         let masks = self.masks.iter().filter(|(dimension, ..)| band.dimensions.contains(dimension));
-        masks.map(|(_, stride, mask)| mask[entry.offset / stride % mask.len()]).reduce(|a, b| a && b)
+        masks.map(|(_, stride, mask)| mask[entry.offset / stride % mask.len()])
     }
 }
 

@@ -1,4 +1,4 @@
-//! How loud each mark is: which are highlighted or muted, and so their colour, shape and type.
+//! How each mark looks: whether it is highlighted or muted, its place in its group, and its colour, shape and type.
 
 use super::{ChartContent, Panel};
 use crate::{
@@ -43,6 +43,20 @@ impl ChartContent<'_> {
     /// Which kind a series is of, where they are related; otherwise all are of the first.
     pub fn kind_of(&self, series: usize) -> usize {
         self.colours.kin.as_ref().map_or(0, |kin| kin[series][0])
+    }
+
+    /// How many bars or lines of dots a series stands from the first in its group. Related series stand apart by kind.
+    pub fn place_in_group(&self, series: usize) -> f64 {
+        match self.kind {
+            ChartKind::Stacked => 0.0,
+            ChartKind::Bar => series as f64 + 0.25 * self.kind_of(series) as f64,
+            _ => self.kind_of(series) as f64,
+        }
+    }
+
+    /// The breadth of a group, in the same units.
+    pub fn abreast(&self) -> f64 {
+        self.place_in_group(self.series.len() - 1) + 1.0
     }
 
     /// The shape of a series' points. They differ where a few colours are not enough.

@@ -50,6 +50,7 @@ pub struct Font {
 
 impl Font {
     pub const TITLE: Self = Self::bold(20.0);
+    pub const NARROW_TITLE: Self = Self::bold(18.5);
     pub const SUBTITLE: Self = Self::regular(14.5);
     pub const HEADING: Self = Self::bold(13.0);
     pub const LABEL: Self = Self::regular(13.0);

@@ -149,7 +149,7 @@ impl Palette {
 
     /// A colour faded so that it gives way to others.
     pub fn faded(&self, colour: Colour) -> Colour {
-        mix(colour, self.page, 0.68)
+        mix(colour, self.page, 0.6)
     }
 
     /// The nearest to a series' colour in which small text can be read on the page.

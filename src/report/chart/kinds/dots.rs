@@ -134,8 +134,9 @@ impl Plot for Dots<'_> {
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell) -> Option<()> {
         let (field, middles, _) = self.rows.draw(canvas, panel, cell, &panel.scale);
         for (x, middle) in middles.into_iter().enumerate() {
-            for (place, lane) in self.lanes.iter().enumerate() {
-                let along = middle + LANE * (place as f64 - (self.lanes.len() - 1) as f64 / 2.0);
+            for lane in &self.lanes {
+                let along =
+                    middle + LANE * (self.content.place_in_group(lane[0]) - (self.content.abreast() - 1.0) / 2.0);
                 self.draw_lane(canvas, panel, field, lane, x, along);
             }
         }

@@ -133,8 +133,11 @@ impl<'a> Frame<'a> {
 pub fn name_line(canvas: &mut Canvas, space: &mut Space, text: &str, points: &[Point]) {
     const WAYS: [Point; 6] = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, -1.0), (0.0, 1.0)];
     let labels = shapes(text, canvas.palette);
+    // Under a slope, which runs from the top right, a name is clear of the points that stand out above it.
+    let slope = if points.first().zip(points.last()).is_some_and(|(a, b)| a.1 != b.1) { points } else { &[] };
     let is_beside = labels.iter().any(|label| {
-        let places = points.iter().flat_map(|&point| WAYS.map(|way| label.beside(point, way, 4.0)));
+        let under = slope.iter().map(|&point| label.beside(point, (1.0, 1.0), 4.0));
+        let places = under.chain(points.iter().flat_map(|&point| WAYS.map(|way| label.beside(point, way, 4.0))));
         let roomy = places
             .into_iter()
             .find(|&rect| space.is_free(rect) && space.is_free(rect.grown(4.0, 0.0).slid_into(space.area)));

@@ -4,5 +4,6 @@ pub mod frame;
 pub mod legend;
 pub mod panels;
 pub mod plot;
+mod row_notes;
 pub mod rows;
 pub mod ruler;

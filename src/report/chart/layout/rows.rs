@@ -2,6 +2,7 @@
 
 use super::{
     plot::{Cell, Heads, PlotArea, Room, draw_reference_line},
+    row_notes::RowNotes,
     ruler::{GAP, Ruler},
 };
 use crate::{
@@ -31,7 +32,7 @@ pub struct Rows<'a> {
     /// The least and the best thickness of a row's marks, and of the gap between rows.
     marks: [f64; 2],
     gap: [f64; 2],
-    pub has_axis: bool,
+    has_axis: bool,
     /// The room for labels before and after the plot.
     margins: [f64; 2],
 }
@@ -39,7 +40,8 @@ pub struct Rows<'a> {
 /// What one row has besides its marks.
 struct Texts {
     above: Vec<String>,
-    notes: Vec<String>,
+    /// The height of the notes under it.
+    notes: f64,
     /// The height of its name at the side.
     beside: f64,
 }
@@ -111,43 +113,39 @@ impl<'a> Rows<'a> {
     }
 
     fn texts(&self, width: f64) -> Vec<Texts> {
-        let texts = |x: usize| {
-            let notes = self.content.panels.iter().map(|panel| self.notes(panel, x, width));
-            Texts {
-                above: if self.beside.is_none() {
-                    self.font(x).wrap(&self.content.row_name(x), width, 3)
-                } else {
-                    Vec::new()
-                },
-                notes: notes.max_by_key(Vec::len).unwrap_or_default(),
-                beside: self.beside.as_ref().map_or(0.0, |names| self.font.height(&names[x])),
-            }
+        let notes: Vec<_> = self.content.panels.iter().map(|panel| self.notes(panel, width)).collect();
+        let texts = |x: usize| Texts {
+            above: if self.beside.is_none() {
+                self.font(x).wrap(&self.content.row_name(x), width, 3)
+            } else {
+                Vec::new()
+            },
+            notes: notes.iter().map(|it| it.height_under(x)).fold(0.0, f64::max),
+            beside: self.beside.as_ref().map_or(0.0, |names| self.font.height(&names[x])),
         };
         (0..self.content.x.len()).map(texts).collect()
     }
 
-    /// The lines of the notes under a row.
-    fn notes(&self, panel: &Panel, x: usize, width: f64) -> Vec<String> {
-        let series = &self.content.series;
-        let lines = panel.notes.iter().filter(|note| note.at[1] == x).flat_map(|note| {
-            let whose = if series.len() > 1 && note.is_of_one {
-                series.named(&series.entries[note.at[0]]) + ": "
-            } else {
-                String::new()
-            };
-            Font::SMALL.wrap(&format!("↑ {whose}{}", note.text), width, 12)
-        });
-        lines.collect()
+    /// The scale of a panel's plot.
+    pub fn scale(&self, panel: &Panel) -> Scale {
+        if self.has_axis { panel.scale.clone() } else { panel.scale.bare() }
+    }
+
+    fn notes<'p>(&'p self, panel: &'p Panel, width: f64) -> RowNotes<'p> {
+        let span = [self.margins[0], width - self.margins[1]];
+        RowNotes { content: self.content, panel, scale: self.scale(panel), span, width, is_thick: self.is_thick() }
+    }
+
+    /// Whether each bar or line of dots has the height of a line of text.
+    fn is_thick(&self) -> bool {
+        self.marks[0] >= Font::SMALL.size * self.content.abreast()
     }
 
     /// The height of a row whose marks and gap have these.
     fn height(&self, texts: &Texts, marks: f64, gap: f64) -> f64 {
         let spare = if texts.beside > self.font.leading() { 4.0 } else { 0.0 };
         let above = if texts.above.is_empty() { 0.0 } else { self.font.height(&texts.above) + 2.0 };
-        above
-            + (marks + gap).max(texts.beside + spare)
-            + Font::SMALL.height(&texts.notes)
-            + 3.0 * texts.notes.len().min(1) as f64
+        above + (marks + gap).max(texts.beside + spare) + texts.notes
     }
 
     /// The least and best height of the rows; and the room above and below them.
@@ -191,10 +189,12 @@ impl<'a> Rows<'a> {
         let [marks, gap] = [self.marks, self.gap].map(|[least, best]| least + growth * (best - least));
         let heights: Vec<_> = texts.iter().map(|it| self.height(it, marks, gap)).collect();
         let spare = (plot.height() - heights.iter().sum::<f64>()) / heights.len() as f64;
+        let share = if self.content.is_pointed() { 0.0 } else { self.content.series.len().min(2) as f64 / 4.0 };
+        let (thickness, notes) = (marks + spare.clamp(0.0, marks) * share, self.notes(panel, body.width()));
         let (mut top, mut middles) = (plot.top, Vec::new());
         for (x, (texts, height)) in texts.iter().zip(heights).enumerate() {
             let (font, bottom) = (self.font(x), top + height + spare);
-            let notes_top = bottom - Font::SMALL.height(&texts.notes) - 3.0 * texts.notes.len().min(1) as f64;
+            let notes_top = bottom - texts.notes;
             let middle =
                 (top + self.font.height(&texts.above) + notes_top + 2.0 * texts.above.len().min(1) as f64) / 2.0;
             let colour = if self.content.is_passed_over(&self.content.x, x) { palette.soft } else { palette.ink };
@@ -203,20 +203,8 @@ impl<'a> Rows<'a> {
             if let Some(names) = self.beside.as_ref().filter(|_| cell.has_gutter) {
                 canvas.paragraph(&names[x], (body.left - GAP, middle - texts.beside / 2.0), Anchor::End, font, colour);
             }
-            let notes = self.notes(panel, x, body.width());
-            if let Some(note) = panel.notes.iter().find(|note| note.at[1] == x) {
-                let end = panel.values[note.at[0]][x]
-                    .filter(|_| self.content.is_pointed())
-                    .map(|it| field.point(0.0, it.value).0 - 5.0);
-                let left = end.unwrap_or(plot.left + 2.0).min(body.right - Font::SMALL.widest(&notes)).max(body.left);
-                canvas.paragraph(
-                    &notes,
-                    (left, (middle + marks / 2.0 + 1.0).max(notes_top - 2.0)),
-                    Anchor::Start,
-                    Font::SMALL,
-                    palette.ink,
-                );
-            }
+            let under = (middle + marks / 2.0 + 1.0).max(notes_top - 2.0);
+            notes.draw(canvas, x, Rect::around((body.centre().0, middle), body.width(), thickness), under);
             middles.push(middle - plot.top);
             top = bottom;
         }
@@ -229,7 +217,7 @@ impl<'a> Rows<'a> {
             field.draw_rules(canvas);
         }
         self.draw_reference(canvas, panel, field, body);
-        (field, middles, marks + spare.clamp(0.0, marks) * self.content.series.len().min(2) as f64 / 4.0)
+        (field, middles, thickness)
     }
 
     fn draw_reference(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, body: Rect) {

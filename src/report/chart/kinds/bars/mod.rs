@@ -111,7 +111,7 @@ impl<'a> Bars<'a> {
 
     fn horizontal(content: &'a ChartContent<'a>, room: Room, figures: Labelling) -> Self {
         let is_stacked = content.kind == ChartKind::Stacked;
-        let abreast = abreast(content);
+        let abreast = content.abreast();
         let count = abreast * (content.x.len() * content.panels.len().div_ceil(2)) as f64;
         let thickness = match figures {
             Labelling::Some if abreast > 1.0 => [2.0, (1500.0 / count).clamp(3.0, 12.0)],
@@ -133,26 +133,22 @@ impl<'a> Bars<'a> {
         Self { content, lie: Lie::Horizontal(rows), figures, is_stacked, is_last_resort: false }
     }
 
-    fn abreast(&self) -> f64 {
-        abreast(self.content)
-    }
-
     /// The breadth of each upright bar, when a group has `slot`.
     fn breadth(&self, slot: f64) -> f64 {
         let is_histogram = self.content.is_histogram();
-        let fill = match self.abreast() as usize {
+        let fill = match self.content.abreast() as usize {
             _ if slot < 5.0 => 1.0,
             1 if is_histogram => 0.9,
             1 => 0.74,
             abreast => (abreast as f64 / (abreast as f64 + 0.55)).max(0.8),
         };
-        (slot * fill / self.abreast()).min(if is_histogram { 110.0 } else { 64.0 })
+        (slot * fill / self.content.abreast()).min(if is_histogram { 110.0 } else { 64.0 })
     }
 
     /// The width of an upright plot in which every figure has room.
     fn width_for_figures(&self) -> f64 {
         let each = self.content.widest_label(self.figures == Labelling::Every) + CLEARANCE;
-        let share = if self.abreast() == 1.0 && !self.is_stacked { 1.0 } else { self.breadth(10.0) / 10.0 };
+        let share = if self.content.abreast() == 1.0 && !self.is_stacked { 1.0 } else { self.breadth(10.0) / 10.0 };
         if self.figures == Labelling::Some { 0.0 } else { self.content.x.len() as f64 * each / share }
     }
 
@@ -163,7 +159,7 @@ impl<'a> Bars<'a> {
             for (series, row) in panel.values.iter().enumerate() {
                 let size = row[x].map_or(0.0, |value| value.value);
                 let end = &mut ends[usize::from(size < 0.0)];
-                let place = place_in_group(self.content, series) - (self.abreast() - 1.0) / 2.0;
+                let place = self.content.place_in_group(series) - (self.content.abreast() - 1.0) / 2.0;
                 let past =
                     self.content.outside(panel, [series, x]).filter(|it| it.0 == Beyond::Above && !self.is_stacked);
                 let span = [*end, past.map_or(*end + size, |(_, bound)| bound.max(0.0))];
@@ -176,7 +172,7 @@ impl<'a> Bars<'a> {
 
     /// Draws the bars and their intervals. Gives the point at which each one's figure may start.
     fn draw_bars(&self, canvas: &mut Canvas, panel: &Panel, field: PlotArea, bars: &[Bar], breadth: f64) -> Vec<Point> {
-        let seam = if self.abreast() > 1.0 && breadth > 6.0 { 1.0 } else { 0.0 };
+        let seam = if self.content.abreast() > 1.0 && breadth > 6.0 { 1.0 } else { 0.0 };
         for bar in bars.iter().filter(|bar| bar.span[0] != bar.span[1]) {
             let (mut rect, colour) = (bar.shape(field, breadth - seam), self.content.colour(panel, bar.at));
             if bar.value.is_none() {
@@ -225,9 +221,9 @@ impl<'a> Bars<'a> {
     }
 
     fn draw_horizontal(&self, canvas: &mut Canvas, panel: &Panel, cell: Cell, rows: &Rows) {
-        let scale = if rows.has_axis { panel.scale.clone() } else { panel.scale.bare() };
+        let scale = rows.scale(panel);
         let (field, middles, thickness) = rows.draw(canvas, panel, cell, &scale);
-        let breadth = thickness / self.abreast();
+        let breadth = thickness / self.content.abreast();
         let bars = self.bars(panel, &middles, breadth);
         let tips = self.draw_bars(canvas, panel, field, &bars, breadth);
         if self.is_stacked {
@@ -272,16 +268,6 @@ impl<'a> Bars<'a> {
         }
         frame.name_reference(canvas, &mut space, panel, reference);
     }
-}
-
-/// How many bars' breadths a series stands from the first in its group. Related series stand apart by kind.
-fn place_in_group(content: &ChartContent, series: usize) -> f64 {
-    if content.kind == ChartKind::Stacked { 0.0 } else { series as f64 + 0.25 * content.kind_of(series) as f64 }
-}
-
-/// The breadth of a group, in bars.
-fn abreast(content: &ChartContent) -> f64 {
-    place_in_group(content, content.series.len() - 1) + 1.0
 }
 
 /// Whether the figures alone would not show what a chart's keys ask for.

@@ -57,13 +57,12 @@ pub fn ways<'a>(content: &'a ChartContent<'a>, room: Room) -> Vec<Lines<'a>> {
             .all(|it| Font::LABEL.wrap_whole(&series.named(it), width).is_some_and(|lines| lines.len() <= 2))
     };
     let [snug, loose] = if room.is_narrow { [0.2, 0.3] } else { [0.24, 0.27] }.map(|share| share * room.width);
-    let (near, far) = (
-        Ends { gap: 15.0, width: snug, slack: 21.0 },
-        Ends { gap: if room.is_narrow { 19.0 } else { 24.0 }, width: loose, slack: f64::INFINITY },
-    );
+    let near = Ends { gap: 15.0, width: snug, slack: 21.0 };
+    let (gap, slack) = if room.is_narrow { (19.0, 45.0) } else { (24.0, 120.0) };
+    let far = Ends { gap, width: loose, slack };
     let mut namings = match panels {
         _ if series.dimensions.is_empty() => vec![],
-        1 if series.len() > 8 => vec![Naming::AtEnds(far)],
+        1 if series.len() > 8 => vec![Naming::AtEnds(Ends { slack: f64::INFINITY, ..far })],
         1 if is_short(snug) => vec![Naming::AtEnds(near), Naming::Along, Naming::AlongTaller, Naming::AtEnds(far)],
         2..=4 if series.len() > 6 => vec![],
         1..=4 => vec![Naming::Along, Naming::AlongTaller, Naming::AtEnds(far)],
@@ -114,7 +113,11 @@ impl<'a> Lines<'a> {
             Some(place) => Stroke { colour: palette.ink, width, dashes: Some([2.0 + 5.0 * place as f64, 2.5]) },
             None if is_muted && is_keyed => Stroke { colour: palette.faded(colour), width: 1.75, dashes },
             None if is_muted => Stroke { colour: palette.muted, width: 1.75, dashes: None },
-            None => Stroke { colour, width: width + if self.content.highlight.is_some() { 0.75 } else { 0.0 }, dashes },
+            None => Stroke {
+                colour,
+                width: width + if self.content.is_stressed(&self.content.series, members[0]) { 0.75 } else { 0.0 },
+                dashes,
+            },
         }
     }
 
@@ -141,8 +144,11 @@ impl<'a> Lines<'a> {
 
     fn draw_run(&self, canvas: &mut Canvas, space: &mut Space, panel: &Panel, strand: &Strand, run: &Run) {
         let (series, stroke) = (strand.members[0], self.stroke(&strand.members, strand.is_muted));
-        let is_dim = |x: usize| !strand.is_muted && self.content.is_muted(panel, [series, x]);
-        let dim = mix(stroke.colour, canvas.palette.page, 0.55);
+        let is_muted = |x: usize| self.content.is_muted(panel, [series, x]);
+        // A line gives way only to a stretch of itself; for single points, it would all be pale.
+        let has_stretch = run.points.windows(2).any(|pair| !is_muted(pair[0].0) && !is_muted(pair[1].0));
+        let is_dim = |x: usize| has_stretch && is_muted(x);
+        let dim = mix(stroke.colour, canvas.palette.page, 0.4);
         if run.points.iter().any(|&(x, ..)| is_dim(x)) {
             canvas.line(&run.path(), Stroke { colour: dim, width: 1.75, ..stroke });
         }
@@ -150,7 +156,8 @@ impl<'a> Lines<'a> {
             canvas.line(&run.through(part.iter().map(|&(.., point)| point)), stroke);
         }
         space.take_path(&run.path());
-        let markers = self.markers(series).filter(|_| !strand.is_muted || self.naming == Naming::InKey);
+        let is_bare = strand.is_muted || strand.is_stepped();
+        let markers = self.markers(series).filter(|_| !is_bare || self.naming == Naming::InKey);
         for (place, &(x, _, point)) in run.points.iter().enumerate() {
             let is_due = markers.is_some_and(|(_, spacing)| place % spacing == series * spacing / panel.values.len());
             if is_due || run.points.len() == 1 || self.content.is_singled_out(panel, [series, x]) {

@@ -2,7 +2,7 @@
 
 use crate::report::chart::ink::{
     canvas::{Anchor, Canvas, Stroke},
-    geometry::{Point, Rect, points_between},
+    geometry::{Point, Rect, distance, points_between},
     space::{COMPASS, Label, Space},
     text::Font,
     theme::Colour,
@@ -39,7 +39,7 @@ pub fn height(lines: &[String]) -> f64 {
 }
 
 /// Puts names to the right of a plot, each as near to its line's end as the others let it be.
-/// `None` if any would be too far from it.
+/// `None` if any would be too far from it or, unless any distance will do, if two of one colour end together.
 pub fn at_ends(
     canvas: &mut Canvas,
     space: &mut Space,
@@ -55,12 +55,14 @@ pub fn at_ends(
         Vec::from_iter(line.paths.iter().flatten().rev().map(|point| (point.1 / 1.5).round() as i32))
     };
     names.sort_by_cached_key(|(line, ..)| heights(line));
+    let is_unclear = names.windows(2).any(|it| it[0].0.colour == it[1].0.colour && distance(it[0].1, it[1].1) < 3.0);
+    (!is_unclear || slack.is_infinite()).then_some(())?;
     let wishes: Vec<_> = names.iter().map(|(_, end, text)| (end.1, height(text))).collect();
     for ((line, end, text), middle) in names.iter().zip(spread(&wishes, [plot.top - 9.0, plot.bottom + 7.0])) {
         let (key, reach) = ((plot.right + gap - 3.0, middle), Font::LABEL.height(text) / 2.0);
-        let distance = ((end.1 - middle).abs() - reach + 8.0).max(plot.right - end.0);
-        (distance <= slack).then_some(())?;
-        if distance > 5.0 {
+        let away = ((end.1 - middle).abs() - reach + 8.0).max(plot.right - end.0);
+        (away <= slack).then_some(())?;
+        if away > 5.0 {
             let leader = [(end.0 + 4.0, end.1), (plot.right + 4.0, end.1), key];
             let dashes = (plot.right - end.0 > 5.0).then_some([1.0, 3.0]);
             canvas.line(&leader, Stroke { colour: line.colour, width: 0.85, dashes });

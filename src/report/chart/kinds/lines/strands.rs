@@ -62,6 +62,10 @@ impl Strand {
         strands
     }
 
+    pub fn is_stepped(&self) -> bool {
+        self.lead.is_some()
+    }
+
     /// `places` has each `x` from left to right, with its share of the plot's width.
     pub fn runs(&self, panel: &Panel, field: PlotArea, places: &[(usize, f64)]) -> Vec<Run> {
         let point = |&(x, place): &(usize, f64)| {
