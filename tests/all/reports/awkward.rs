@@ -37,7 +37,7 @@ fn long_names_are_given_in_full() {
          [vary.sword]\n'{}'.define.plus = 5\n'{}'.define.plus = 1",
         names[0], names[1]
     );
-    for keys in ["", "only = { level = 3 }", "kind = 'heatmap'", "panels = 'sword'"] {
+    for keys in ["", "only = { level = 3 }", "kind = 'stacked'\nx = 'level'", "kind = 'heatmap'", "panels = 'sword'"] {
         for ink in layouts_of(keys, &analysis) {
             assert!(names.iter().all(|name| ink.says(name)), "{keys}: {:?}", ink.words());
         }
@@ -83,6 +83,15 @@ fn words_get_capitals_and_numbers_commas_but_dice_are_left_alone() {
     assert!(says("{ words = ['кожа', 'δέρμα'] }", "Кожа Δέρμα"));
     assert!(says("['d20', 'max(d6, d8)']", "d20 max(d6, d8)"));
     assert!(says("[500, 1000, 20000]", "500 1,000 20,000"));
+}
+
+#[test]
+fn a_highlighted_outcome_that_the_trials_missed_is_mentioned_and_not_refused() {
+    let analysis = "engine = 'simulate'\ntrials = 100\nmeasure.m = \"distribution(if d1000000 == 1 then 'rare' else 'usual')\"\n\
+                    [[chart]]\nhighlight = 'rare'";
+    let project = Project::new().with("a.toml", analysis);
+    project.oddsmith(&["run", "a.toml"]).succeeded();
+    assert!(Ink::of(&project.read("output/a/m.svg")).says("“rare” came up in too few trials"));
 }
 
 #[test]

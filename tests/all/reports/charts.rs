@@ -16,22 +16,41 @@ fn drawn(keys: &str) -> (String, Vec<u8>) {
     (project.read("output/a/hit.svg"), project.files("output/a").remove("hit.png").unwrap())
 }
 
+/// An analysis with each of its charts in every theme, so that its figures are worked out only once.
+fn in_every_theme(analysis: &str) -> String {
+    let (mut rest, mut charts, mut is_in_chart) = (String::new(), Vec::<String>::new(), false);
+    for line in analysis.lines() {
+        if line.starts_with('[') {
+            is_in_chart = line.trim_start_matches('[').starts_with("chart");
+        }
+        match charts.last_mut() {
+            _ if line.starts_with("[[chart]]") => charts.push(String::new()),
+            Some(_) if is_in_chart && (line.starts_with("name =") || line.starts_with("theme =")) => {}
+            Some(chart) if is_in_chart => *chart += &format!("{line}\n"),
+            _ => rest += &format!("{line}\n"),
+        }
+    }
+    for (place, keys) in charts.iter().enumerate() {
+        for theme in ["light", "dark", "print"] {
+            rest += &format!("[[chart]]\nname = 'chart-{}-{theme}'\ntheme = '{theme}'\n{keys}", place + 1);
+        }
+    }
+    rest
+}
+
 /// Draws the analyses of a folder in each theme, and checks both layouts of every chart. Gives how many files that is.
 fn check_in_every_theme(folder: &str, flags: &[&str]) -> usize {
-    let count = |theme: &str| {
-        let project = Project::new();
-        for (path, bytes) in project.files(repository(folder).to_str().unwrap()) {
-            project.write(&format!("analyses/{path}"), bytes);
-        }
-        for path in toml_files(&project.path("analyses")) {
-            fs::write(&path, format!("theme = '{theme}'\n{}", fs::read_to_string(&path).unwrap())).unwrap();
-        }
-        // So few trials may break an expectation.
-        let outcome = project.oddsmith(&[&["run", "--trials", "300"], flags].concat());
-        assert!(matches!(outcome.status, Some(0 | 1)), "{}", outcome.stderr);
-        check_all(&project, "output")
-    };
-    ["light", "dark", "print"].map(count).iter().sum()
+    let project = Project::new();
+    for (path, bytes) in project.files(repository(folder).to_str().unwrap()) {
+        project.write(&format!("analyses/{path}"), bytes);
+    }
+    for path in toml_files(&project.path("analyses")) {
+        fs::write(&path, in_every_theme(&fs::read_to_string(&path).unwrap())).unwrap();
+    }
+    // So few trials may break an expectation.
+    let outcome = project.oddsmith(&[&["run"], flags].concat());
+    assert!(matches!(outcome.status, Some(0 | 1)), "{}", outcome.stderr);
+    check_all(&project, "output")
 }
 
 fn check_all(project: &Project, folder: &str) -> usize {
@@ -44,12 +63,12 @@ fn check_all(project: &Project, folder: &str) -> usize {
 
 #[test]
 fn straining_charts_are_fit_to_print_in_every_theme_and_layout() {
-    assert!(check_in_every_theme("tests/charts", &[]) > 6 * 60);
+    assert!(check_in_every_theme("tests/charts", &["--trials", "300"]) > 6 * 60);
 }
 
 #[test]
 fn the_gallery_is_fit_to_print_in_every_theme_and_layout() {
-    assert!(check_in_every_theme("analyses", &["--engine", "simulate"]) > 6 * 30);
+    assert!(check_in_every_theme("analyses", &["--engine", "simulate", "--trials", "40"]) > 6 * 50);
 }
 
 #[test]

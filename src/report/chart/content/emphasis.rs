@@ -14,6 +14,8 @@ use crate::{
 pub struct Chosen {
     /// What it is called, such as "Level 4, Cleave".
     pub name: String,
+    /// The outcomes that it names and that the trials may only have missed.
+    pub unseen: Vec<String>,
     /// For each dimension that it names: the stride in the grid, and how early each case is named, if it is.
     masks: Vec<(Dimension, usize, Vec<Option<usize>>)>,
 }
@@ -44,8 +46,16 @@ impl Note {
 impl Chosen {
     pub fn new(grid: &Grid, selection: &Selection) -> Result<Self> {
         let mut by_dimension = selection.places.clone();
+        let mut unseen = Vec::new();
         if !selection.outcomes.is_empty() {
-            by_dimension.push((Dimension::Outcome, outcomes(grid.facet(Dimension::Outcome), selection)?));
+            let facet = grid.facet(Dimension::Outcome);
+            let each: Vec<_> = selection.outcomes.iter().map(|label| (label, outcomes(facet, label))).collect();
+            unseen.extend(each.iter().filter(|(_, places)| places.is_empty()).map(|&(label, _)| label.clone()));
+            if let Some(label) = unseen.first().filter(|_| grid.values.iter().flatten().all(|it| it.is_exact())) {
+                let known: Vec<_> = facet.labels.iter().map(String::as_str).collect();
+                return Err(unknown(&selection.span, "case or outcome on the chart", label, &known));
+            }
+            by_dimension.push((Dimension::Outcome, each.into_iter().flat_map(|(_, places)| places).collect()));
         }
         let (mut names, mut masks) = (Vec::new(), Vec::new());
         for (dimension, places) in by_dimension {
@@ -55,7 +65,7 @@ impl Chosen {
             names.push(words::some_listed(places.iter().map(|place| facet.named(place * facet.stride)).collect(), 3));
             masks.push((dimension, facet.stride, mask));
         }
-        Ok(Self { name: names.join(", "), masks })
+        Ok(Self { name: names.join(", "), unseen, masks })
     }
 
     /// Whether it has the figure at a place in the grid.
@@ -79,8 +89,8 @@ impl Chosen {
     }
 }
 
-/// The places of the outcomes that a selection names. A range of outcomes is chosen by its middle.
-fn outcomes(facet: &Facet, selection: &Selection) -> Result<Vec<usize>> {
+/// The places of the outcomes that a label names. A range of outcomes is chosen by its middle.
+fn outcomes(facet: &Facet, label: &str) -> Vec<usize> {
     let number = |place: usize| {
         facet.numbers.as_ref().map(|numbers| numbers[place]).or_else(|| label_number(&facet.labels[place]))
     };
@@ -89,27 +99,17 @@ fn outcomes(facet: &Facet, selection: &Selection) -> Result<Vec<usize>> {
             facet.labels[place].split_once(" to ").and_then(|(low, high)| label_number(low).zip(label_number(high)));
         ends.is_some_and(|(low, high)| (low..=high).contains(&wanted))
     };
-    let (all, mut places) = (0..facet.labels.len(), Vec::new());
-    for label in &selection.outcomes {
-        let before = places.len();
-        match (find(label, &facet.labels), range_of(label)) {
-            (Some(place), _) => places.push(place),
-            (None, Some(range)) => {
-                let [first, last] = range.ends();
-                let is_between = |number: f64| (first.min(last)..=first.max(last)).contains(&number);
-                let is_covered = |place: usize, number: f64| {
-                    if holds(place, number) { is_between(number) } else { range.covers(number) }
-                };
-                places.extend(all.clone().filter(|&place| number(place).is_some_and(|it| is_covered(place, it))));
-            }
-            (None, None) => {
-                places.extend(label_number(label).and_then(|wanted| all.clone().find(|&place| holds(place, wanted))))
-            }
+    let mut all = 0..facet.labels.len();
+    match (find(label, &facet.labels), range_of(label)) {
+        (Some(place), _) => vec![place],
+        (None, Some(range)) => {
+            let [first, last] = range.ends();
+            let is_between = |number: f64| (first.min(last)..=first.max(last)).contains(&number);
+            let is_covered = |place: usize, number: f64| {
+                if holds(place, number) { is_between(number) } else { range.covers(number) }
+            };
+            all.filter(|&place| number(place).is_some_and(|it| is_covered(place, it))).collect()
         }
-        if places.len() == before {
-            let known: Vec<_> = facet.labels.iter().map(String::as_str).collect();
-            return Err(unknown(&selection.span, "case or outcome on the chart", label, &known));
-        }
+        (None, None) => Vec::from_iter(label_number(label).and_then(|wanted| all.find(|&place| holds(place, wanted)))),
     }
-    Ok(places)
 }

@@ -108,7 +108,9 @@ impl<'a> ChartContent<'a> {
         let highlight = plan.emphasis.highlight.as_ref().map(|it| Chosen::new(&grid, it)).transpose()?;
         let noted: Vec<_> = plan.emphasis.notes.iter().map(|(it, _)| Chosen::new(&grid, it)).collect::<Result<_>>()?;
         let stressed: Vec<_> = noted.iter().chain(&highlight).collect();
-        let (ranks, omissions) = thin(kind, [&mut x, &mut series, &mut panel_band], &stressed);
+        let (ranks, mut omissions) = thin(kind, [&mut x, &mut series, &mut panel_band], &stressed);
+        let unseen = stressed.iter().flat_map(|it| &it.unseen);
+        omissions.extend(unseen.map(|label| format!("“{label}” came up in too few trials to draw, if in any.")));
         let has = |is_estimate| grid.values.iter().flatten().any(|value| value.is_exact() != is_estimate);
         let mut content = Self {
             kind,

@@ -28,17 +28,22 @@ struct LegendEntry {
     /// Its left edge, and its row.
     place: (f64, usize),
     swatch: Swatch,
-    text: String,
+    lines: Vec<String>,
 }
 
 impl LegendEntry {
     fn new(swatch: Swatch, text: &str, width: f64) -> Self {
-        Self { place: (0.0, 0), text: FONT.wrap(text, width - swatch.room(), 1).concat(), swatch }
+        Self { place: (0.0, 0), lines: FONT.wrap(text, width - swatch.room(), 3), swatch }
     }
 
     /// Its width, and the gap after it.
     fn room(&self) -> f64 {
-        self.swatch.room() + FONT.width(&self.text) + SPACING
+        self.swatch.room() + FONT.widest(&self.lines) + SPACING
+    }
+
+    /// The first row under it.
+    fn next_row(&self) -> usize {
+        self.place.1 + self.lines.len().max(1)
     }
 }
 
@@ -110,8 +115,9 @@ impl Legend {
             };
             let placed = each()
                 .map(|(entry, at)| LegendEntry { place: ((0..at[across]).map(room).sum(), at[down]), ..entry.clone() });
-            Some(Self(placed.collect()))
-                .filter(|legend| legend.0.iter().all(|it| it.place.0 + it.room() <= width + SPACING))
+            Some(Self(placed.collect())).filter(|legend| {
+                legend.0.iter().all(|it| it.lines.len() < 2 && it.place.0 + it.room() <= width + SPACING)
+            })
         })
     }
 
@@ -121,11 +127,11 @@ impl Legend {
         let (length, mut legend) = ((width - labels).clamp(10.0, 140.0), Self::default());
         let after_title = if title.is_empty() { 0.0 } else { FONT.width(title) + SPACING };
         let is_under = after_title > 0.0 && after_title + labels + length > width;
-        let mut place = if is_under { (0.0, 1) } else { (after_title, 0) };
         legend.add(Swatch::Absent, title, width);
+        let mut place = if is_under { (0.0, legend.rows()) } else { (after_title, 0) };
         let ramps = parts.into_iter().map(|(colours, share, label)| (Swatch::Ramp(colours, share * length), label));
         for (swatch, text) in [(Swatch::Absent, first.to_owned())].into_iter().chain(ramps) {
-            let entry = LegendEntry { place, swatch, text };
+            let entry = LegendEntry { place, swatch, lines: vec![text] };
             place.0 += entry.room() - SPACING + 6.0;
             if place.0 > width + 7.0 {
                 break;
@@ -143,16 +149,21 @@ impl Legend {
     /// Every entry takes at least the room of a `column`.
     fn place(&mut self, entry: LegendEntry, column: f64, width: f64) {
         let (left, row) = self.0.last().map_or((0.0, 0), |last| (last.place.0 + last.room().max(column), last.place.1));
-        let is_over = left > 0.0 && left + entry.room().max(column) > width + SPACING;
-        self.0.push(LegendEntry { place: if is_over { (0.0, row + 1) } else { (left, row) }, ..entry });
+        let is_tall = entry.lines.len() > 1 || self.rows() > row + 1;
+        let is_over = left > 0.0 && (is_tall || left + entry.room().max(column) > width + SPACING);
+        self.0.push(LegendEntry { place: if is_over { (0.0, self.rows()) } else { (left, row) }, ..entry });
     }
 
     pub fn height(&self) -> f64 {
-        self.0.iter().map(|entry| entry.place.1 + 1).max().unwrap_or(0) as f64 * Self::ROW
+        self.rows() as f64 * Self::ROW
+    }
+
+    fn rows(&self) -> usize {
+        self.0.iter().map(LegendEntry::next_row).max().unwrap_or(0)
     }
 
     pub fn draw(&self, canvas: &mut Canvas, (left, top): Point) {
-        for LegendEntry { place, swatch, text } in &self.0 {
+        for LegendEntry { place, swatch, lines } in &self.0 {
             let (x, y) = (left + place.0, top + (place.1 as f64 + 0.5) * Self::ROW);
             let block = |from: f64, to: f64| Rect::between((x + from, y - 6.0), (x + to, y + 6.0));
             match swatch {
@@ -172,7 +183,7 @@ impl Legend {
             }
             let is_soft = matches!(swatch, Swatch::Absent | Swatch::Ramp(..));
             let colour = if is_soft { canvas.palette.soft } else { canvas.palette.ink };
-            canvas.text(text, (x + swatch.room(), y), Anchor::Start, FONT, colour);
+            canvas.paragraph(lines, (x + swatch.room(), y - FONT.leading() / 2.0), Anchor::Start, FONT, colour);
         }
     }
 }

@@ -101,10 +101,13 @@ impl<'a> Rows<'a> {
 
     pub fn heads(&self, captions: &Captions) -> Heads {
         let Captions { quantity, x_label, .. } = captions;
-        let is_both = !quantity.is_empty() && !x_label.is_empty();
-        let side =
-            if is_both { format!("{quantity}, by {}", mid_sentence(x_label)) } else { format!("{quantity}{x_label}") };
-        Heads { side: if captions.is_titled_by_axes { String::new() } else { side }, ..Heads::default() }
+        let side = match captions.is_titled_by_axes {
+            true if self.content.x.needs_title() => x_label.clone(),
+            true => String::new(),
+            false if quantity.is_empty() || x_label.is_empty() => format!("{quantity}{x_label}"),
+            false => format!("{quantity}, by {}", mid_sentence(x_label)),
+        };
+        Heads { side, ..Heads::default() }
     }
 
     /// The width of a body whose plot has `width`.

@@ -140,6 +140,7 @@ impl<'a> Bars<'a> {
             _ if slot < 5.0 => 1.0,
             1 if is_histogram => 0.9,
             1 => 0.74,
+            _ if self.content.colours.kin.is_some() => 0.84,
             abreast => (abreast as f64 / (abreast as f64 + 0.55)).max(0.8),
         };
         (slot * fill / self.content.abreast()).min(if is_histogram { 110.0 } else { 64.0 })

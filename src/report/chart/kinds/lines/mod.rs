@@ -27,6 +27,8 @@ use crate::report::chart::{
 
 /// Past this many points a line has no markers, and past this many in a chart, no figures unless they are asked for.
 const MOST_MARKED: usize = 15;
+/// How far towards the page a line fades that gives way, but must keep its hue.
+const DIM: f64 = 0.4;
 
 pub struct Lines<'a> {
     content: &'a ChartContent<'a>,
@@ -68,6 +70,8 @@ pub fn ways<'a>(content: &'a ChartContent<'a>, room: Room) -> Vec<Lines<'a>> {
         1..=4 => vec![Naming::Along, Naming::AlongTaller, Naming::AtEnds(far)],
         _ => vec![],
     };
+    let is_long = series.entries.iter().any(|it| names::stacked(&[series.named(it)], Font::LABEL, loose).len() > 3);
+    namings.retain(|&naming| !is_long || naming != Naming::AtEnds(far));
     namings.push(Naming::InKey);
     namings.into_iter().map(|naming| Lines::new(content, naming)).collect()
 }
@@ -111,7 +115,7 @@ impl<'a> Lines<'a> {
         match self.merged().get_index_of(members).filter(|_| is_keyed) {
             // The key would give the colour of its first series another meaning.
             Some(place) => Stroke { colour: palette.ink, width, dashes: Some([2.0 + 5.0 * place as f64, 2.5]) },
-            None if is_muted && is_keyed => Stroke { colour: palette.faded(colour), width: 1.75, dashes },
+            None if is_muted && is_keyed => Stroke { colour: mix(colour, palette.page, DIM), width: 1.5, dashes },
             None if is_muted => Stroke { colour: palette.muted, width: 1.75, dashes: None },
             None => Stroke {
                 colour,
@@ -148,7 +152,7 @@ impl<'a> Lines<'a> {
         // A line gives way only to a stretch of itself; for single points, it would all be pale.
         let has_stretch = run.points.windows(2).any(|pair| !is_muted(pair[0].0) && !is_muted(pair[1].0));
         let is_dim = |x: usize| has_stretch && is_muted(x);
-        let dim = mix(stroke.colour, canvas.palette.page, 0.4);
+        let dim = mix(stroke.colour, canvas.palette.page, DIM);
         if run.points.iter().any(|&(x, ..)| is_dim(x)) {
             canvas.line(&run.path(), Stroke { colour: dim, width: 1.75, ..stroke });
         }
@@ -160,7 +164,9 @@ impl<'a> Lines<'a> {
         let markers = self.markers(series).filter(|_| !is_bare || self.naming == Naming::InKey);
         for (place, &(x, _, point)) in run.points.iter().enumerate() {
             let is_due = markers.is_some_and(|(_, spacing)| place % spacing == series * spacing / panel.values.len());
-            if is_due || run.points.len() == 1 || self.content.is_singled_out(panel, [series, x]) {
+            // A last step has no tread to show its height.
+            let is_last_step = strand.is_stepped() && place + 1 == run.points.len() && !strand.is_muted;
+            if is_due || is_last_step || run.points.len() == 1 || self.content.is_singled_out(panel, [series, x]) {
                 let marker = markers.map_or(Marker::Series(0), |(marker, _)| marker);
                 canvas.mark(marker, point, 3.0, if is_dim(x) { dim } else { stroke.colour });
                 space.take(Rect::around(point, 5.0, 5.0));
