@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{
     ROLLS, chart_of,
     ink::{Ink, assert_fit_to_print, assert_legible},
+    layouts_of,
 };
 use crate::support::{Project, repository, toml_files};
 
@@ -39,16 +40,19 @@ fn in_every_theme(analysis: &str) -> String {
 }
 
 /// Draws the analyses of a folder in each theme, and checks both layouts of every chart. Gives how many files that is.
-fn check_in_every_theme(folder: &str, flags: &[&str]) -> usize {
+/// `engine` is a key for those that choose none.
+fn check_in_every_theme(folder: &str, engine: &str, trials: &str) -> usize {
     let project = Project::new();
     for (path, bytes) in project.files(repository(folder).to_str().unwrap()) {
         project.write(&format!("analyses/{path}"), bytes);
     }
     for path in toml_files(&project.path("analyses")) {
-        fs::write(&path, in_every_theme(&fs::read_to_string(&path).unwrap())).unwrap();
+        let analysis = fs::read_to_string(&path).unwrap();
+        let engine = if analysis.contains("\nengine =") { "" } else { engine };
+        fs::write(&path, format!("{engine}\n{}", in_every_theme(&analysis))).unwrap();
     }
     // So few trials may break an expectation.
-    let outcome = project.oddsmith(&[&["run"], flags].concat());
+    let outcome = project.oddsmith(&["run", "--trials", trials]);
     assert!(matches!(outcome.status, Some(0 | 1)), "{}", outcome.stderr);
     check_all(&project, "output")
 }
@@ -63,12 +67,12 @@ fn check_all(project: &Project, folder: &str) -> usize {
 
 #[test]
 fn straining_charts_are_fit_to_print_in_every_theme_and_layout() {
-    assert!(check_in_every_theme("tests/charts", &["--trials", "300"]) > 6 * 60);
+    assert!(check_in_every_theme("tests/charts", "", "300") > 6 * 60);
 }
 
 #[test]
 fn the_gallery_is_fit_to_print_in_every_theme_and_layout() {
-    assert!(check_in_every_theme("analyses", &["--engine", "simulate", "--trials", "40"]) > 6 * 50);
+    assert!(check_in_every_theme("analyses", "engine = 'simulate'", "40") > 6 * 50);
 }
 
 #[test]
@@ -104,6 +108,25 @@ fn bars_are_as_long_as_their_figures_and_need_no_axis() {
         percentages(&chart_of("measure = 'hit'\nonly = 'One die'\nvalue_labels = false", ROLLS)),
         "80% 60% 40% 20% 0%"
     );
+}
+
+#[test]
+fn the_figures_of_neighbouring_bars_keep_their_distance() {
+    for count in 4..=8 {
+        let analysis = format!("vary._n = '1..{count}'\nvary._k = [1, 2, 3]\nmeasure.hit = 'chance(d100 <= 58)'");
+        for ink in layouts_of("kind = 'bar'\nx = '_n'", &analysis) {
+            let figures = Vec::from_iter(ink.texts.iter().filter(|it| it.words.starts_with("58")).map(|it| it.bounds));
+            assert_eq!(figures.len(), 3 * count);
+            assert!(figures.windows(2).all(|it| it[1].left() > it[0].right() + 7.0 || it[1].top() > it[0].bottom()));
+        }
+    }
+}
+
+#[test]
+fn in_print_every_bar_has_the_grey_of_its_key() {
+    let ink = chart_of("measure = 'hit'\nx = 'needs'\ntheme = 'print'\nhighlight = { needs = 11 }", ROLLS);
+    let greys = Vec::from_iter(ink.blocks().map(|it| it.colour));
+    assert_eq!(greys, greys[..2].repeat(4));
 }
 
 #[test]

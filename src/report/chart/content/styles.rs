@@ -35,8 +35,9 @@ impl ChartContent<'_> {
         let own = self.colours.of_cases.as_ref().map_or(self.colours.of_series[at[0]], |colours| colours[at[1]]);
         match self.is_muted(panel, at) && !self.is_passed_over(&self.series, at[0]) {
             true if self.series.len() == 1 => self.palette.muted,
-            true => self.palette.faded(own),
-            false => own,
+            // A faded grey would be another series' grey; bold type is left to mark the highlight.
+            true if self.palette.has_hues() => self.palette.faded(own),
+            _ => own,
         }
     }
 

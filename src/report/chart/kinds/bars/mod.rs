@@ -29,7 +29,7 @@ const FONT: Font = Font::SMALL;
 /// Between a bar's end and its figure.
 const LABEL_GAP: f64 = 4.0;
 /// Between the figures of neighbouring bars.
-const CLEARANCE: f64 = 5.0;
+const CLEARANCE: f64 = 8.0;
 /// The most horizontal bars, one under another, that are thick enough for their figures.
 const MOST_LABELLED: usize = 130;
 
@@ -194,7 +194,7 @@ impl<'a> Bars<'a> {
         match &self.lie {
             _ if self.is_stacked => {}
             Lie::Horizontal(rows) if rows.has_names_above() => {
-                for group in bars.chunks(self.content.series.len()) {
+                for group in bars.chunks(self.content.series.len()).filter(|group| group.len() > 1) {
                     let ends = [group[0].along - breadth / 2.0, group[group.len() - 1].along + breadth / 2.0];
                     canvas.guide(ends.map(|along| field.point(along, 0.0)), zero);
                 }

@@ -111,17 +111,19 @@ impl<'a> Lines<'a> {
         let (palette, is_keyed) = (self.content.palette, self.naming == Naming::InKey && self.content.series.len() > 1);
         let (colour, width) =
             (self.content.colours.of_series[members[0]], if self.content.series.len() > 6 { 1.75 } else { 2.25 });
-        let dashes = if palette.has_hues() { None } else { DASHES[members[0] / 2 % DASHES.len()] };
+        // Without hues, the highlighted lines take the boldest strokes.
+        let is_stressed = |series: &usize| self.content.is_stressed(&self.content.series, *series);
+        let turn = if is_stressed(&members[0]) { (0..members[0]).filter(is_stressed).count() } else { members[0] };
+        let (colour, dashes) = match palette.has_hues() {
+            true => (colour, None),
+            false => (self.content.colours.of_series[turn], DASHES[turn / 2 % DASHES.len()]),
+        };
         match self.merged().get_index_of(members).filter(|_| is_keyed) {
             // The key would give the colour of its first series another meaning.
             Some(place) => Stroke { colour: palette.ink, width, dashes: Some([2.0 + 5.0 * place as f64, 2.5]) },
             None if is_muted && is_keyed => Stroke { colour: mix(colour, palette.page, DIM), width: 1.5, dashes },
             None if is_muted => Stroke { colour: palette.muted, width: 1.75, dashes: None },
-            None => Stroke {
-                colour,
-                width: width + if self.content.is_stressed(&self.content.series, members[0]) { 0.75 } else { 0.0 },
-                dashes,
-            },
+            None => Stroke { colour, width: width + if is_stressed(&members[0]) { 0.75 } else { 0.0 }, dashes },
         }
     }
 
@@ -160,7 +162,8 @@ impl<'a> Lines<'a> {
             canvas.line(&run.through(part.iter().map(|&(.., point)| point)), stroke);
         }
         space.take_path(&run.path());
-        let is_bare = strand.is_muted || strand.is_stepped();
+        let is_level = run.points.iter().all(|it| it.2.1 == run.points[0].2.1);
+        let is_bare = strand.is_muted || strand.is_stepped() || is_level;
         let markers = self.markers(series).filter(|_| !is_bare || self.naming == Naming::InKey);
         for (place, &(x, _, point)) in run.points.iter().enumerate() {
             let is_due = markers.is_some_and(|(_, spacing)| place % spacing == series * spacing / panel.values.len());
@@ -255,7 +258,7 @@ impl Plot for Lines<'_> {
         let runs: Vec<_> = strands.iter().map(|strand| strand.runs(panel, field, &self.places)).collect();
         let each = || strands.iter().zip(&runs).flat_map(|(strand, runs)| runs.iter().map(move |run| (strand, run)));
         self.draw_washes(canvas, plot);
-        if panel.scale.has_negatives() {
+        if panel.scale.ticks.iter().any(|&(tick, _)| tick == 0.0) {
             space.take_path(&field.level(0.0));
         }
         each().for_each(|(strand, run)| self.draw_band(canvas, field, strand, run));
