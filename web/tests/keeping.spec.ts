@@ -19,6 +19,8 @@ import {
 import { d20, linkTo } from "./links.ts";
 
 async function shelf(page: Page): Promise<string[]> {
+  // A tab in the background draws only once a second.
+  await page.bringToFront();
   await link(page, "My work").click();
   await page.getByRole("heading", { name: "My work" }).waitFor();
   return (await page.locator(".shelf a").allInnerTexts()).sort();
@@ -65,6 +67,7 @@ test("two tabs that change one analysis each keep their own", async (t) => {
   }
   await see(second, "Second");
   assert.deepEqual(await shelf(first), ["First", "Second"]);
+  await see(first, "one of 2 versions");
 
   for (const title of ["First", "Second"]) {
     await button(first, `Delete ${title}`).click();

@@ -37,6 +37,8 @@ test("a link of version 1 opens, with its files and its controls", async (t) => 
 
   await page.getByLabel("Bonus to hit", { exact: true }).fill("4");
   await seeFigure(page, "60%");
+  const [table] = await Promise.all([page.waitForEvent("download"), button(page, "Download hit.csv").click()]);
+  assert.equal(table.suggestedFilename(), "hit (changed).csv");
   await page.waitForURL((address) => address.hash !== `#${VERSION_1}`);
   await page.reload();
   await seeFigure(page, "60%");
@@ -77,6 +79,10 @@ test("a link and a saved page carry the analysis to a browser that has never see
   await seeFigure(reader, "75%");
   await reader.getByRole("checkbox").check();
   await seeFigure(reader, "80%");
+  await link(reader, "Examples").click();
+  await see(reader, "Start from a question");
+  await link(reader, "oddsmith").click();
+  await seeFigure(reader, "75%");
 
   const withoutScripts = await newTab(t, { javaScriptEnabled: false });
   await withoutScripts.goto(pathToFileURL(saved).href);

@@ -42,7 +42,9 @@ export function Findings({ report, original }: Props) {
         </Some>
         {report.play.length > 0 && <Preformatted text={report.play.join("\n")} />}
         <Some items={report.tables} step={8}>
-          {(table) => <TableView key={table.name} table={table} canTake={original !== undefined} />}
+          {(table) => (
+            <TableView key={table.name} table={table} controls={report.controls} canTake={original !== undefined} />
+          )}
         </Some>
         <div class="notes">
           <Some items={report.notes} step={20}>

@@ -1,12 +1,13 @@
 import { useId } from "preact/hooks";
 import { download } from "../browser/download.ts";
-import type { Table } from "../engine/protocol.ts";
+import type { Control, Table } from "../engine/protocol.ts";
 import { clip } from "../widgets/bounded.tsx";
 import { Action, Copy } from "../widgets/buttons.tsx";
+import { csvName } from "./csv-name.ts";
 
 const MOST_IN_AN_ENTRY = 200;
 
-export function TableView({ table, canTake }: { table: Table; canTake: boolean }) {
+export function TableView({ table, canTake, controls }: { table: Table; canTake: boolean; controls?: Control[] }) {
   const { name, title, header, rows, labelColumns, notes, isComparison } = table;
   const heading = useId();
   const entries = (row: string[], scope: "col" | "row") =>
@@ -55,7 +56,11 @@ export function TableView({ table, canTake }: { table: Table; canTake: boolean }
           </span>
           <span>
             Download
-            <Action class="quiet" label={`Download ${name}.csv`} run={() => download(`${name}.csv`, table.csv)}>
+            <Action
+              class="quiet"
+              label={`Download ${name}.csv`}
+              run={() => download(csvName(name, controls), table.csv)}
+            >
               CSV
             </Action>
           </span>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { addressOf, goTo, routeOf } from "../page/route.ts";
 import { ENDINGS } from "../project/project.ts";
-import { allWork, isUnsaved, removeWork, type Work } from "../project/shelf.ts";
+import { allWork, isUnsaved, relatives, removeWork, type Work } from "../project/shelf.ts";
 import { downloadSources } from "../sharing/downloads.tsx";
 import { Action, PickFiles } from "../widgets/buttons.tsx";
 import { Confirm } from "../widgets/dialog.tsx";
@@ -76,13 +76,15 @@ export function MyWork({ onFiles }: { onFiles: (files: File[]) => unknown }) {
 }
 
 function Entry({ work: { id, title, changed, project }, onDelete }: { work: Work; onDelete: () => void }) {
+  const versions = 1 + relatives(id).length;
   const when = new Date(changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return (
     <li>
       <div>
         <a href={addressOf({ screen: "work", id })}>{title}</a>
         <p class="small">
-          {project.name} · {when} {isUnsaved(id) && <strong>· not saved</strong>}
+          {project.name} · {when} {versions > 1 && `· one of ${versions} versions from different tabs `}
+          {isUnsaved(id) && <strong>· not saved</strong>}
         </p>
       </div>
       <Action class="quiet" label={`Download ${title}`} run={() => downloadSources(project)}>

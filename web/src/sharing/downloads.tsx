@@ -1,8 +1,9 @@
 import { download } from "../browser/download.ts";
 import { toPng } from "../browser/pictures.ts";
-import type { Project } from "../engine/protocol.ts";
+import type { Project, Report } from "../engine/protocol.ts";
 import { engine, orThrow } from "../page/engine.ts";
 import { toZip } from "../project/archive.ts";
+import { csvName } from "../results/csv-name.ts";
 import type { Job } from "../results/job.ts";
 import { Action } from "../widgets/buttons.tsx";
 import { Dialog } from "../widgets/dialog.tsx";
@@ -14,13 +15,13 @@ async function downloadAll(project: Project) {
   download(`${project.name}.zip`, toZip(project, orThrow(await engine.files(project, { rasterise: toPng }))));
 }
 
-async function downloadFigures(project: Project) {
+async function downloadFigures(project: Project, report?: Report) {
   const output = orThrow(await engine.files(project, { rasterise: async () => new Uint8Array() }));
   const results = output.find(({ path }) => path.endsWith("/results.csv"));
-  if (results) download("results.csv", results.bytes);
+  if (results) download(csvName("results", report?.controls), results.bytes);
 }
 
-export function Downloads({ project, job, onClose }: { project: Project; job: Job<unknown>; onClose: () => void }) {
+export function Downloads({ project, job, onClose }: { project: Project; job: Job<Report>; onClose: () => void }) {
   return (
     <Dialog title="Download" onClose={onClose}>
       <Offer title="The whole project" needs={job}>
@@ -31,7 +32,7 @@ export function Downloads({ project, job, onClose }: { project: Project; job: Jo
               <Action class="primary" run={() => downloadAll(project)} disabled={!isReady}>
                 Everything (.zip)
               </Action>
-              <Action run={() => downloadFigures(project)} disabled={!isReady}>
+              <Action run={() => downloadFigures(project, job.value)} disabled={!isReady}>
                 Every figure (results.csv)
               </Action>
             </div>

@@ -15,8 +15,13 @@ export function Dialog({ title, onClose, children }: Props) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // Closing it, rather than only removing it, gives the focus back.
-    return () => element?.close();
+    const close = () => element?.close();
+    addEventListener("hashchange", close);
+    return () => {
+      removeEventListener("hashchange", close);
+      // Closing it, rather than only removing it, gives the focus back.
+      close();
+    };
   }, []);
   return (
     <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>

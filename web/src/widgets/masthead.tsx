@@ -1,3 +1,4 @@
+import { savedLink } from "../page/contents.ts";
 import { MARK } from "../page/html.ts";
 import { addressOf, type Route } from "../page/route.ts";
 
@@ -7,6 +8,9 @@ const SECTIONS = [
   ["my-work", "My work"],
   ["about", "Help"],
 ] as const;
+
+/** A saved page leads back to its own analysis. */
+const HOME: Route = savedLink ? { screen: "link", fragment: savedLink } : { screen: "roll" };
 
 export function Masthead({ screen }: { screen: Route["screen"] }) {
   return (
@@ -25,7 +29,7 @@ export function Masthead({ screen }: { screen: Route["screen"] }) {
 
 export function Wordmark() {
   return (
-    <a class="wordmark" href={addressOf({ screen: "roll" })}>
+    <a class="wordmark" href={addressOf(HOME)}>
       <svg viewBox="0 0 24 24" aria-hidden="true">
         <path d={MARK} />
       </svg>
