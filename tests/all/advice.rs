@@ -323,7 +323,7 @@ fn a_slash_in_a_cell_can_be_written_either_way() {
             results_of(&analysis(rewritten), &["--engine", "exact"]).assert(&["x"], mean);
         }
     }
-    for (cell, mean) in [("5/6", 5.0 / 6.0), ("1d6 + 1/2", 4.0), ("ceil(1d6/2)", 2.0)] {
+    for (cell, mean) in [("3/7", 3.0 / 7.0), ("1d6 + 1/2", 4.0), ("ceil(1d6/2)", 2.0)] {
         results_of(&analysis(cell), &["--engine", "exact"]).assert(&["x"], mean);
     }
 }

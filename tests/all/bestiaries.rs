@@ -519,11 +519,12 @@ fn a_slash_between_two_numbers_divides_only_where_its_column_holds_fractions() {
         (&["3/4", "9"], 0.75),
         (&["3/8", "1/2", "9"], 0.375),
         (&["7/36", "5/6", "1", "-"], 7.0 / 36.0),
+        (&["3/7"], 3.0 / 7.0),
         (&["2 3/7", "9"], 17.0 / 7.0),
     ] {
         results_of(&analysis(cells), EXACT).assert(&["m"], figure);
     }
-    for cells in [&["3/7"][..], &["5/8", "4"], &["18/77", "16"], &["3/4", "6/2"], &["3/8", "1/2", "6/15"]] {
+    for cells in [&["3/7", "9"][..], &["5/8", "4"], &["18/77", "16"], &["3/4", "6/2"], &["3/8", "1/2", "6/15"]] {
         assert!(refusal_of(&analysis(cells), EXACT).contains("fractions = true"), "{cells:?}");
     }
 }

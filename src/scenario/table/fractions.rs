@@ -31,11 +31,7 @@ impl Fractions {
     /// `is_large` tells a number that is too great to be a chance.
     pub fn of_column<'t>(cells: impl Iterator<Item = &'t str> + Clone, is_large: impl Fn(&str) -> bool) -> Self {
         let needs = || cells.clone().filter_map(Self::needed_for);
-        // Dice and decimals give no such chance as `3/7`.
-        let is_chance = |text: &str| match pair(text) {
-            Some((_, below)) => below.is_multiple_of(2) || below.is_multiple_of(5),
-            None => !is_large(text),
-        };
+        let is_chance = |text: &str| pair(text).is_some() || !is_large(text);
         match needs().min().zip(needs().max()) {
             Some((_, Self::All)) => Self::Unit,
             Some((Self::Proper, _)) if !cells.clone().all(is_chance) => Self::Everyday,
