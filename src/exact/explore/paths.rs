@@ -258,8 +258,11 @@ impl<'a> Paths<'a> {
     fn foresee(&mut self, fork: &Fork, option: u32) -> Attempt<(FactorBuilder, f64)> {
         let before = self.trail.len();
         self.values[fork.reg.index()] = option.into();
+        // The path may go round a loop and overwrite nodes, which are not on the trail.
+        let live = Vec::from_iter(self.code.live[fork.stage + 1].iter().map(|&slot| (slot, self.values[slot])));
         self.follow(self.code.entries[fork.stage + 1], None)?;
         self.back_up(before);
+        live.into_iter().for_each(|(slot, value)| self.values[slot] = value);
         Ok((mem::take(&mut self.arrivals.changes), mem::take(&mut self.arrivals.lost)))
     }
 

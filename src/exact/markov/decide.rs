@@ -11,6 +11,7 @@ use std::{cmp::Reverse, ops::Range};
 
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 use super::{
     absorb::{Moments, absorb},
@@ -45,7 +46,7 @@ pub struct Process {
     /// For each state that may choose, all its edges.
     options: IndexVec<State, Range<u32>>,
     rate: f64,
-    /// Gains and losses may cancel, so that a value has lost the digits below a share of this.
+    /// Gains and losses may cancel, so that the component's values have lost the digits below a share of this.
     floor: f64,
     /// Each state's place in the order of elimination.
     places: IndexVec<State, u32>,
@@ -70,17 +71,21 @@ impl Process {
         };
         let has = |is_signed: fn(f64) -> bool| endings.iter().copied().chain([rate]).any(is_signed);
         let is_mixed = has(|gain| gain > 0.0) && has(|gain| gain < 0.0);
-        let floor = if is_mixed { endings.iter().fold(0.0, |most, gain| gain.abs().max(most)) } else { 0.0 };
+        let mut sizes: Option<IndexVec<State, f64>> = is_mixed.then(|| endings.iter().map(|it| it.abs()).collect());
         let (options, (mut states, bounds)) = (graph.states().map(offered).collect(), components(&graph));
         let (places, leaving) = (index_vec![0; graph.len()], FixedBitSet::with_capacity(graph.len()));
         let (mut component, mut gains) = (Component::new(graph.len()), Vec::new());
-        let mut process = Self { graph, values: endings, options, rate, floor, places, leaving };
+        let mut process = Self { graph, values: endings, options, rate, floor: 0.0, places, leaving };
         for bounds in bounds.windows(2) {
             let members = &mut states[bounds[0] as usize..bounds[1] as usize];
             if members.len() > FEW_STATES {
                 meter.charge(price::RANKED_STATE * members.len())?;
                 members.sort_by_cached_key(|&state| Reverse(rank(process.graph.stage(state), state)));
                 (0..).zip(members.iter()).for_each(|(place, &state)| process.places[state] = place);
+            }
+            if let Some(sizes) = sizes.as_mut().filter(|_| !process.graph.targets(members[0]).is_empty()) {
+                process.floor = process.size_beyond(members, sizes);
+                members.iter().for_each(|&state| sizes[state] = process.floor);
             }
             let mut evaluate = |process: &mut Self| process.evaluate(members, &mut component, &mut gains, meter);
             if !evaluate(&mut process)? {
@@ -124,6 +129,14 @@ impl Process {
 
     fn edges(&self, state: State) -> Range<usize> {
         self.options[state].start as usize..self.options[state].end as usize
+    }
+
+    /// About how large the endings are, gains and losses alike, that lie beyond a component.
+    fn size_beyond(&self, members: &[State], sizes: &IndexVec<State, f64>) -> f64 {
+        let edges = members.iter().flat_map(|&state| self.graph.edges(state));
+        let exits = edges.filter(|(target, _)| self.leaving[target.index()]);
+        let (size, chance) = exits.fold((0.0, 0.0), |(size, all), (target, p)| (size + p * sizes[target], all + p));
+        if chance > 0.0 { size / chance } else { 0.0 }
     }
 
     /// Finds the values of a component's states under the present policy. Returns whether all of them leave it.
@@ -196,9 +209,31 @@ impl Process {
         Ok(members.iter().filter(|&&state| !self.options[state].is_empty()).any(has_changed))
     }
 
+    /// Passes over the equal options that can only come back to the same choice, whatever is chosen elsewhere.
+    fn skip_idle_options(&mut self, state: State, meter: &Meter) -> Result<(), Declined> {
+        for edge in Vec::from_iter(self.best_edges(state, TIE)) {
+            let (mut waiting, mut seen) = (vec![self.graph.target(edge)], FxHashSet::from_iter([state]));
+            let is_idle = loop {
+                meter.charge(price::LOOKUP)?;
+                match waiting.pop() {
+                    None => break true,
+                    Some(next) if !seen.insert(next) => {}
+                    Some(next) if self.leaving[next.index()] || !self.options[next].is_empty() => break false,
+                    Some(next) => waiting.extend(self.graph.targets(next)),
+                }
+            };
+            if !is_idle {
+                self.graph.narrow(state, edge);
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Where the first of equals would go round for ever, takes the first that leads out. A state that only leads into
     /// such a circle keeps its edge if it can.
     fn break_circles(&mut self, members: &[State], meter: &Meter) -> Result<(), Declined> {
+        members.iter().try_for_each(|&state| self.skip_idle_options(state, meter))?;
         let mut stuck = members.to_vec();
         loop {
             let before = stuck.len();

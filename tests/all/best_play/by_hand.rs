@@ -202,3 +202,53 @@ fn a_choice_takes_the_place_of_a_definition_and_the_other_way_round() {
     results.assert(&["Shrewd", "Open", "result"], 4.25);
     results.assert(&["Shrewd", "Strict", "result"], 3.5 + 2.5 / 6.0);
 }
+
+#[test]
+fn a_choice_in_a_loop_keeps_the_values_of_its_own_pass() {
+    // Each of five takes the square of its place.
+    let members = r#"
+        attributes.gold = 0
+        combatants = { hero = {}, orc = {} }
+        define = { "out(c)" = "false", "attacks(c)" = 0, prize = "self.place * self.place" }
+        choices.take.options = [false, true]
+        effects.loot = { on = "round_start", each = "combatant", when = "self.side == party", set.self.gold = "prize * take" }
+        fight = { party = { hero = 5 }, foes = { orc = 1 }, limit = 1 }
+        best.highest = "loot"
+        measure.loot = "mean(total(party, self.gold))""#;
+    assert_exact(members, &[("loot", 55.0)]);
+    // Offers of 9, 4 and 1, each with as much again or 2.
+    let events = r#"
+        state.gold = 0
+        events.offer = ["n"]
+        define.prize = "n * n"
+        choices.take.options = [false, true]
+        effects.first = { on = "step", do = "offer(3)" }
+        effects.next = { on = "offer", when = "n > 0", set.gold = "gold + prize + (if take then prize else 2)", do = "offer(n - 1)" }
+        repeat.limit = 1
+        best.highest = "loot"
+        measure.loot = "mean(gold)""#;
+    assert_exact(events, &[("loot", 18.0 + 8.0 + 3.0)]);
+}
+
+#[test]
+fn a_rare_jackpot_does_not_hide_a_small_gain() {
+    let lottery = r#"
+        define.prize = "if one_in(1000000000) then 1000000000 else if d2 == 1 then -1 else 1"
+        choices.tip.options = [0, 1]
+        best.highest = "gain"
+        measure.gain = "mean(prize + tip / 2000)""#;
+    results_of(lottery, &["--engine", "exact"]).assert(&["gain"], 1.0005);
+}
+
+#[test]
+fn of_equal_stakes_the_first_that_moves_is_taken() {
+    // A fair walk from 3 to 0 or 10 takes 3 × 7 steps.
+    let ruin = r#"
+        state.purse = 3
+        choices.stake.options = "0..5"
+        effects.bet = { on = "step", set.purse = "purse + min(stake, purse) * d{-1,1}" }
+        repeat.until = "purse == 0 or purse >= 10"
+        best.highest = "rich"
+        measure = { rich = "chance(purse >= 10)", bets = "mean(steps)" }"#;
+    assert_exact(ruin, &[("rich", 0.3), ("bets", 21.0)]);
+}
