@@ -33,6 +33,8 @@ pub struct SiteLegend {
     pub choice: usize,
     /// The choices that are made before it in its event.
     pub after: Vec<usize>,
+    /// What it knows of rolls, in words.
+    pub seen: Vec<String>,
     pub(super) known: Vec<Label>,
 }
 

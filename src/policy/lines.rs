@@ -10,6 +10,7 @@ use super::{
 };
 use crate::results::PolicyLine;
 
+/// Unless more are needed to give each option one.
 const MOST_LINES: usize = 4;
 const MOST_TESTS: usize = 3;
 /// The most situations that are learnt from, and the most options that get a line.
@@ -43,6 +44,12 @@ impl Lines {
         self.option_from(0, table, row) as u32
     }
 
+    /// What their mistakes cost on the paths of best play.
+    pub fn loss(&self, table: &Table) -> f64 {
+        let met = (0..table.len()).filter(|&row| table.visits[row] > 0.0);
+        met.map(|row| table.visits[row] * table.regret(row, self.option_from(0, table, row))).sum()
+    }
+
     fn option_from(&self, first: usize, table: &Table, row: usize) -> usize {
         self.lines[first..].iter().find(|line| line.holds(table, row)).map_or(self.otherwise, |line| line.option)
     }
@@ -50,15 +57,16 @@ impl Lines {
     /// The last has no conditions.
     pub fn worded(&self, table: &Table, options: &[String]) -> Vec<PolicyLine> {
         let worded = |Line { tests, option }: &Line| PolicyLine {
-            conditions: tests.iter().map(|test| test.worded(table)).collect(),
+            conditions: Test::joined(tests).map(|test| test.worded(table)).collect(),
             option: options[*option].clone(),
         };
         self.lines.iter().chain([&Line { tests: Vec::new(), option: self.otherwise }]).map(worded).collect()
     }
 }
 
-pub fn shorten(table: &Table) -> Lines {
-    let learner = Learner::new(table);
+/// Each row counts for its weight.
+pub fn shorten(table: &Table, weights: &[f64]) -> Lines {
+    let learner = Learner::new(table, weights);
     let fixed = |&otherwise: &usize| Lines { lines: Vec::new(), otherwise };
     let mut starts = Vec::from_iter(learner.options.iter().map(fixed));
     starts.sort_by(|one, other| learner.loss(one).total_cmp(&learner.loss(other)));
@@ -78,12 +86,12 @@ struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    fn new(table: &'a Table) -> Self {
-        let mut rows = Vec::from_iter((0..table.len()).filter(|&row| table.visits[row] > 0.0 && table.matters(row)));
-        rows.sort_by(|&one, &other| table.visits[other].total_cmp(&table.visits[one]));
+    fn new(table: &'a Table, weights: &[f64]) -> Self {
+        let mut rows = Vec::from_iter((0..table.len()).filter(|&row| weights[row] > 0.0 && table.matters(row)));
+        rows.sort_by(|&one, &other| weights[other].total_cmp(&weights[one]));
         rows.truncate(MOST_ROWS);
         let mut uses = vec![0.0; table.options];
-        rows.iter().for_each(|&row| uses[table.taken[row] as usize] += table.visits[row]);
+        rows.iter().for_each(|&row| uses[table.taken[row] as usize] += weights[row]);
         let mut options = Vec::from_iter((0..table.options).filter(|&option| uses[option] > 0.0));
         options.sort_by(|&one, &other| uses[other].total_cmp(&uses[one]));
         options.truncate(MOST_OPTIONS);
@@ -91,7 +99,7 @@ impl<'a> Learner<'a> {
         let endless = 100.0 * regrets.filter(|regret| regret.is_finite()).fold(f64::MIN_POSITIVE, f64::max);
         let losses = |option: usize| {
             let rows = rows.iter().filter(|_| options.contains(&option));
-            rows.map(|&row| table.visits[row] * table.regret(row, option).min(endless)).collect()
+            rows.map(|&row| weights[row] * table.regret(row, option).min(endless)).collect()
         };
         let (losses, tests) = ((0..table.options).map(losses).collect(), Tests::new(table, &rows));
         Self { table, rows, options, losses, tests }
@@ -114,7 +122,7 @@ impl<'a> Learner<'a> {
     }
 
     fn grow(&self, mut lines: Lines, price: f64) -> Lines {
-        while lines.lines.len() < MOST_LINES && self.loss(&lines) > 0.0 {
+        while lines.lines.len() < MOST_LINES.max(self.options.len() - 1) && self.loss(&lines) > 0.0 {
             let mut best = (self.cost(&lines, price), None);
             for (&option, share) in self.options.iter().flat_map(|option| [(option, 1.0), (option, FORGIVING)]) {
                 let mut longer = lines.clone();

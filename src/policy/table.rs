@@ -55,6 +55,29 @@ impl Column {
         }
     }
 
+    /// If this names a combatant, as `defender` does: a column such as `defender.hp` for each that all of them have.
+    fn attributes(&self, columns: &[Self]) -> Vec<Self> {
+        let Some(first) = self.words.first().filter(|_| self.varies()) else { return Vec::new() };
+        let named = |name: String| columns.iter().find(|column| column.label.name == name);
+        let attribute = |sample: &Self| {
+            let attribute = sample.label.name.strip_prefix(first.as_str())?.strip_prefix('.')?;
+            let sources: Vec<_> =
+                self.words.iter().map(|who| named(format!("{who}.{attribute}"))).collect::<Option<_>>()?;
+            let mut words = IndexSet::new();
+            let value = |(row, &who): (usize, &i64)| {
+                let Some(source) = usize::try_from(who).ok().map(|who| sources[who]) else { return BLANK };
+                match source.values[row] {
+                    value if value == BLANK || source.words.is_empty() => value,
+                    value => words.insert_full(source.text(value)).0 as i64,
+                }
+            };
+            let values = self.values.iter().enumerate().map(value).collect();
+            let (name, prominence) = (format!("{}.{attribute}", self.label.name), Prominence::Minor);
+            Some(Self { label: Label { name, prominence, ..sample.label.clone() }, values, words })
+        };
+        columns.iter().filter_map(attribute).collect()
+    }
+
     fn varies(&self) -> bool {
         let mut values = self.values.iter().filter(|&&value| value != BLANK);
         values.next().is_some_and(|first| values.any(|value| value != first))
@@ -104,7 +127,10 @@ impl Table {
             table.worths.extend(&decisions.worths);
             table.visits.extend(&best.visits[site]);
         }
-        Self { columns: columns.into_values().filter(Column::varies).collect(), ..table }
+        let mut columns = Vec::from_iter(columns.into_values());
+        columns.extend(Vec::from_iter(columns.iter().flat_map(|role| role.attributes(&columns))));
+        columns.retain(Column::varies);
+        Self { columns, ..table }
     }
 
     pub fn len(&self) -> usize {
@@ -121,6 +147,8 @@ impl Table {
         match self.sign * (best - worth) {
             _ if worth.is_nan() && !best.is_nan() => f64::INFINITY,
             loss if loss > TIE * best.abs().max(worth.abs()) => loss,
+            // An earlier option that is as good is passed over only where it would go round for ever.
+            _ if option < self.taken[row] as usize => f64::INFINITY,
             _ => 0.0,
         }
     }

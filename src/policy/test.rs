@@ -53,6 +53,16 @@ impl Test {
         }
     }
 
+    /// The same tests, with `x <= 3` and `x >= 3` as one.
+    pub fn joined(tests: &[Self]) -> impl Iterator<Item = Self> {
+        let has = |test: Self, relation| tests.contains(&Self { relation, ..test });
+        tests.iter().filter_map(move |&test| match test.relation {
+            Relation::AtMost if has(test, Relation::AtLeast) => Some(Self { relation: Relation::Is, ..test }),
+            Relation::AtLeast if has(test, Relation::AtMost) => None,
+            _ => Some(test),
+        })
+    }
+
     /// What it costs a reader, where a test of one column costs 1.
     pub fn weight(self) -> f64 {
         match self.term {

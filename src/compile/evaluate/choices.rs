@@ -141,9 +141,14 @@ impl Evaluator<'_> {
         choice.knowing.iter().try_for_each(|expr| self.learn(cx, expr))?;
         // Knowing a roll is no use of it.
         self.slips.trace.forget(from);
-        let EventChoices { opened, known, made, .. } = &mut self.memo.choices;
+        let EventChoices { opened, known, made, seen, .. } = &mut self.memo.choices;
         let (operands, labels) = known.iter().cloned().unzip();
-        let site = self.choosing.sites.push(SiteLegend { choice: place, after: made.clone(), known: labels });
+        let site = self.choosing.sites.push(SiteLegend {
+            choice: place,
+            after: made.clone(),
+            seen: seen.clone(),
+            known: labels,
+        });
         let (event, options) = (opened.as_ref().map_or(Const(0), |(start, _)| *start), choice.options.len() as u32);
         made.push(place);
         let taken = self.emit.code.choose(model::Choice { site, options, event, known: operands });

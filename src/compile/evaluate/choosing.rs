@@ -25,6 +25,8 @@ pub struct Choosing {
     pub situation: Vec<(String, Value)>,
     /// Whether combatants have initiatives of their own, so that it matters who is `waiting`.
     pub is_queued: bool,
+    /// Whether raised events that hold rolls are waiting for the one that is being written. They count as stored.
+    pub sees_waiting_rolls: bool,
     /// For each choice, and whether in turns or in events about someone: the side that it was first reached for, and where.
     pub(super) sides: FxHashMap<(usize, bool), (usize, Span)>,
     /// How many events have had each mention as their first.
@@ -49,4 +51,6 @@ pub struct EventChoices {
     pub making: Option<usize>,
     /// What the choices so far knew and chose.
     pub known: Vec<(Operand, Label)>,
+    /// What they knew of rolls, as a summary would say it.
+    pub seen: Vec<String>,
 }

@@ -28,6 +28,9 @@ impl Evaluator<'_> {
         for (name, value) in subject.into_iter().chain(self.memo.choices.roles.clone()).chain(course) {
             self.learn_value(&name, value)?;
         }
+        if self.choosing.sees_waiting_rolls {
+            self.memo.choices.seen.push("the rolls in events that are waiting".into());
+        }
         let names = self.store.holder_names(Tier::Member);
         for group in self.store.roster.all_groups().into_iter().filter(|_| self.choosing.is_queued).collect::<Vec<_>>()
         {
@@ -44,11 +47,16 @@ impl Evaluator<'_> {
         let subject = self.memo.choices.subject.clone();
         let cx = Context { subject: subject.as_ref(), dice: DiceRule::NotInKnowing, ..cx };
         let (value, dependence) = self.tracking(|this| this.value(cx, expr))?;
+        let (text, is_name) = (expr.on_one_line(), matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..)));
         // A stored value is known already, and a count that grows without end would be harder to handle as a clue.
-        if !dependence.rolls && matches!(expr.kind, ExprKind::Name(_) | ExprKind::Attribute(..)) {
+        if !dependence.rolls && is_name {
+            self.memo.choices.seen.push(format!("{text} as the event began"));
             return Ok(());
         }
-        self.learn_value(&expr.on_one_line(), value)
+        // A policy's lines put it after `not`, or compare it.
+        let name = if is_name || matches!(expr.kind, ExprKind::Call(..)) { text.clone() } else { format!("({text})") };
+        self.memo.choices.seen.push(text);
+        self.learn_value(&name, value)
     }
 
     /// Adds the option that was `taken`, for the event's later choices.

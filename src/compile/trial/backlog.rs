@@ -187,6 +187,13 @@ impl Backlog {
         Top { index, code: clear(ev, Property::Deferred, index) }
     }
 
+    /// Whether an event with a rolled role may be left waiting while another runs.
+    pub fn may_keep_rolls(&self, ev: &mut Evaluator) -> bool {
+        let mut roles = self.kinds.iter().flat_map(|(&event, (roles, _))| (0..*roles).map(move |at| (event, at)));
+        let facts = &mut ev.store.facts;
+        facts.backlog_room > 1 && roles.any(|(event, role)| facts.about(Property::Role(event, role)).is_rolled)
+    }
+
     /// The `kind`th event that may be waiting, and whether the top is one.
     pub fn is_kind(&self, ev: &mut Evaluator, top: Top, kind: usize) -> Option<(Operand, Raisable)> {
         let (&event, _) = self.kinds.get_index(kind)?;

@@ -123,16 +123,26 @@ impl<'c> Cause<'c> {
         };
         let (in_place, deferred) = raised.split_at(raised.iter().position(is_deferred).unwrap_or(raised.len()));
         self.backlog.defer(ev, deferred)?;
-        for raised in in_place {
+        for (place, next) in in_place.iter().enumerate() {
             let before = self.backlog.additions;
             self.in_place += 1;
-            ev.when(raised.condition, |ev| self.perform(ev, raised))?;
+            let is_ahead_of_rolls = raised[place + 1..].iter().flat_map(|later| &later.arguments).any(|it| it.1);
+            ev.when(next.condition, |ev| self.perform_ahead(ev, next, is_ahead_of_rolls))?;
             // What was raised after it would run ahead of what it deferred, so the next pass defers it too.
             if self.backlog.additions > before {
-                ev.store.facts.learn_deferred(raised.event);
+                ev.store.facts.learn_deferred(next.event);
             }
         }
         Ok(rolls_of_lines)
+    }
+
+    /// Performs an event ahead of others, which may hold rolls that a choice then knows.
+    fn perform_ahead(&mut self, ev: &mut Evaluator, raised: &Raised, of_rolls: bool) -> Result<()> {
+        let outer = ev.choosing.sees_waiting_rolls;
+        ev.choosing.sees_waiting_rolls |= of_rolls;
+        self.perform(ev, raised)?;
+        ev.choosing.sees_waiting_rolls = outer;
+        Ok(())
     }
 
     fn perform(&mut self, ev: &mut Evaluator, Raised { event, arguments, span, .. }: &Raised) -> Result<()> {
@@ -181,7 +191,8 @@ impl<'c> Cause<'c> {
             while let Some((condition, event)) = self.backlog.is_kind(ev, top, kind) {
                 ev.when(condition, |ev| {
                     let raised = self.backlog.take(ev, top, event);
-                    self.perform(ev, &raised)
+                    let of_rolls = self.backlog.may_keep_rolls(ev);
+                    self.perform_ahead(ev, &raised, of_rolls)
                 })?;
                 kind += 1;
             }

@@ -28,13 +28,15 @@ const ENDLESS: f64 = 1e200;
 /// Any worth past this has a chance of such a stalemate in it.
 const TAINTED: f64 = 1e100;
 
+/// How often a trial comes to each situation, on average.
+type Visits = IndexVec<Site, Vec<f64>>;
+
 /// The best policy, and the means to try others.
 pub struct BestPlay {
     pub policy: Policy,
     /// What the measure comes to.
     pub value: f64,
-    /// How often a trial that follows it comes to each situation, on average.
-    pub visits: IndexVec<Site, Vec<f64>>,
+    pub visits: Visits,
     trial: Trial,
 }
 
@@ -58,28 +60,44 @@ pub fn best_play(model: &Model, goal: Goal, span: &Span, cancel: &Cancel) -> Res
     let found = meter.conclude(found)?;
     cancel.check()?;
     found.map_err(|reason| {
-        Diagnostic::new(Kind::Limit, format!("finding the best play is past the limit of the exact engine: {reason}"))
-            .at(span)
-            .fix("cap any count that grows without end, as in `min(points, 100)`, or add it to `until`")
-            .fix("or play by a rule such as `self.hp <= threshold`, sweep `threshold` under [vary], and take the best case")
+        let cause = format!("finding the best play is past the limit of the exact engine: {reason}");
+        let error = Diagnostic::new(Kind::Limit, cause).at(span);
+        let error = match model.chain.as_ref().map(|chain| chain.limit) {
+            None => error
+                .fix("give the choice fewer options, or let it know less, such as a pool's sum in place of its dice"),
+            Some(None) => error,
+            Some(Some(_)) => {
+                error.fix("lower the `limit` or take it out, since play is found afresh for every step up to it")
+            }
+        };
+        let rule = if model.chain.is_some() { "self.hp <= threshold" } else { "first <= threshold" };
+        error
+            .fix(
+                "cap any count that grows without end where it is set, as in `set.points = \"min(points + die, 100)\"`",
+            )
+            .fix(format!("or play by a rule such as `{rule}`, sweep `threshold` under [vary], and take the best case"))
     })
 }
 
 impl BestPlay {
-    /// What the measure would come to with the option that is `taken` in each situation; `None` if a trial might then
-    /// never end.
-    pub fn value_with(&mut self, taken: impl Fn(Site, usize) -> u32, cancel: &Cancel) -> Option<f64> {
+    /// What the measure and the visits would come to with the option that is `taken` in each situation; `None` if a
+    /// trial might then never end.
+    pub fn play_with(&mut self, taken: impl Fn(Site, usize) -> u32, cancel: &Cancel) -> Option<(f64, Visits)> {
         for (site, states) in self.trial.states.iter_enumerated() {
             for (situation, &state) in states.iter().enumerate() {
                 self.trial.process.take(state, taken(site, situation) as usize);
             }
         }
         let visits = self.trial.process.visits(&Meter::new(Budget::ALONE, 0, cancel.clone())).ok()??;
-        Some(self.trial.value(&visits))
+        Some((self.trial.value(&visits), self.trial.visits(&visits)))
     }
 }
 
 impl Trial {
+    fn visits(&self, visits: &IndexVec<State, Moments>) -> Visits {
+        self.states.iter().map(|states| states.iter().map(|&state| visits[state][0]).collect()).collect()
+    }
+
     fn value(&self, visits: &IndexVec<State, Moments>) -> f64 {
         let [mut gains, mut losses] = [Sum::default(); 2];
         for &(state, score) in &self.endings {
@@ -165,9 +183,7 @@ impl Search<'_> {
         if visits[State::LOST][0] * reach > NEGLIGIBLE * value.abs().max(NEGLIGIBLE) {
             return Err(Declined::Tail.into());
         }
-        let visits =
-            trial.states.iter().map(|states: &Vec<State>| states.iter().map(|&it| visits[it][0]).collect()).collect();
-        Ok(BestPlay { policy, value, visits, trial })
+        Ok(BestPlay { policy, value, visits: trial.visits(&visits), trial })
     }
 
     fn stakes(&self, endings: &[(State, f64)], states: usize) -> Stakes {

@@ -95,3 +95,73 @@ fn play_at_the_start_of_a_search_says_where_it_is() {
     "#;
     Project::new().with("game.toml", analysis).oddsmith(RUN).succeeded().says("Where sides = 1:");
 }
+
+fn summary_of(analysis: &str) -> crate::support::Outcome {
+    Project::new().with("game.toml", analysis).oddsmith(RUN).succeeded()
+}
+
+#[test]
+fn a_condition_that_is_known_keeps_its_brackets() {
+    let reroll = r#"
+        define.natural = "d20"
+        choices.again = { options = [false, true], knowing = "natural >= 15 or natural <= 2" }
+        best.highest = "result"
+        measure.result = "mean(if again then d20 else natural)""#;
+    summary_of(reroll).says("if not (natural >= 15 or natural <= 2): true");
+}
+
+#[test]
+fn a_summary_tells_of_stored_values_and_waiting_rolls() {
+    let guess = |raised: &str, checked: &str| {
+        summary_of(&format!(
+            r#"state = {{ said = 0, right = false }}
+            events = {{ ask = [], tell = ["n"] }}
+            choices.guess = {{ options = "1..6", knowing = "said" }}
+            effects.start = {{ on = "step", do = ["ask()", "tell({raised})"] }}
+            effects.ask = {{ on = "ask", set.said = "guess" }}
+            effects.tell = {{ on = "tell", set.right = "said == {checked}" }}
+            repeat.limit = 1
+            best.highest = "win"
+            measure.win = "chance(right)""#
+        ))
+    };
+    guess("d6", "n").says("knowing the rolls in events that are waiting and said as the event began:");
+    guess("6", "d(n)").says("knowing said as the event began:").says("16.667%");
+}
+
+#[test]
+fn an_option_that_never_ends_is_not_advised() {
+    let dawdle = r#"
+        state.home = false
+        choices.go.options = [false, true]
+        effects.walk = { on = "step", set.home = "go" }
+        repeat.until = "home"
+        best.highest = "arrives"
+        measure.arrives = "chance(home)""#;
+    summary_of(dawdle).says("  always true\nThat is best play");
+}
+
+#[test]
+fn the_lines_speak_of_whoever_is_involved_and_beat_any_fixed_option() {
+    let power_attack = |heroes: u32, orcs: u32, orc_hp: u32, attacks: u32, damage: &str| {
+        summary_of(&format!(
+            r#"attributes.hp = 3
+            combatants = {{ hero = {{}}, orc = {{ hp = {orc_hp} }} }}
+            choices.power.options = [false, true]
+            effects.wound = {{ on = "attack", set.defender.hp = "defender.hp - ({damage})" }}
+            fight = {{ party = {{ hero = {heroes} }}, foes = {{ orc = {orcs} }} }}
+            best.highest = "win"
+            measure.win = "chance(party.wins)"
+            [define]
+            "out(c)" = "c.hp <= 0"
+            "side_initiative(s)" = "s == party"
+            "attacks(c)" = "if c.side == party then {attacks} else 1"
+            mighty = "attacker.side == party and power""#
+        ))
+    };
+    power_attack(2, 2, 4, 1, "if mighty then 3 * (d20 >= 14) else d20 >= 9").says("if defender.hp");
+    let said = power_attack(1, 1, 7, 3, "if mighty then 1 else 3 * (d20 >= 11)").stdout;
+    let gives: f64 = said.split("gives ").nth(1).unwrap().split('%').next().unwrap().parse().unwrap();
+    // Never using it wins 46.4%, and best play 59.167%.
+    assert!((46.4..59.17).contains(&gives), "{said}");
+}
