@@ -6,7 +6,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Analysis, Error, Findings, Method, further::FurtherCells, notes::provenance};
+use super::{Analysis, Error, Findings, Method, error::unless_cancelled, further::FurtherCells, notes::provenance};
 use crate::{
     cancel::Cancel,
     derived::{self, Spot},
@@ -94,12 +94,13 @@ impl<'a> Split<'a> {
         self.analysis.run_by(self.method.clone(), &|_| ())
     }
 
-    /// Figures to show meanwhile, from so many `trials` and only as much exact work as those would take.
-    pub fn sketch(&self, trials: u64) -> Result<Findings, Error> {
+    /// Figures to show meanwhile, from so many `trials` and only as much exact work as those would take. `cancel` also
+    /// stops their report.
+    pub fn sketch(&self, trials: u64, cancel: &Cancel, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
         let engine = if self.method.engine == Engines::Exact { Engines::Both } else { self.method.engine };
-        let (effort, whole) = (Effort::Trials(trials), self.method.clone());
+        let (effort, whole) = (Effort::Trials(trials), Method { cancel: cancel.clone(), ..self.method.clone() });
         let method = Method { engine, effort, cross_check: false, is_brief: true, ledger: None, ..whole };
-        let results = self.analysis.results(&method, &|_| ())?;
+        let results = unless_cancelled(cancel, self.analysis.results(&method, progress))?;
         Ok(Findings { notes: vec![provenance(&results)], results, method })
     }
 
@@ -110,10 +111,12 @@ impl<'a> Split<'a> {
         stem: &str,
         attachments: &[Attachment],
         theme: Theme,
+        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Parts, Error> {
         let mut plan = self.analysis.plan.clone();
         let themes = plan.charts.iter_mut().map(|chart| &mut chart.look.theme);
         themes.filter(|own| **own == Theme::Light).for_each(|own| *own = theme);
-        self.analysis.report_parts(plan, findings, stem, attachments, Charts::Draw, &|_| ())
+        let parts = self.analysis.report_parts(plan, findings, stem, attachments, Charts::Draw, progress);
+        unless_cancelled(&findings.method.cancel, parts)
     }
 }

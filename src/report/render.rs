@@ -46,6 +46,8 @@ pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report
 pub struct Parts {
     pub report: Report,
     pub page: Page,
+    /// The words for each axis.
+    pub axis_titles: Vec<String>,
 }
 
 pub fn render_parts(figures: &Figures, about: &About, charts: Charts) -> Result<Parts> {
@@ -79,7 +81,7 @@ pub fn render_parts(figures: &Figures, about: &About, charts: Charts) -> Result<
         .chain(page.files());
     chances.extend(plan.subjects.iter().filter(|subject| subject.is_chance()).map(|subject| subject.name.clone()));
     let report = Report { files: files.collect(), terminal: blocks.join("\n"), failures: broken.concat(), chances };
-    Ok(Parts { report, page })
+    Ok(Parts { report, page, axis_titles: plan.axis_titles.clone() })
 }
 
 /// Makes things in parallel. The fault reported is the first in order, whichever thread meets one first.

@@ -90,7 +90,7 @@ fn cells_blocks_and_break_evens_come_to_the_same_figures() {
         last.learn(&finished);
         let split = last.finish().unwrap();
         assert_eq!(split.results, whole.results);
-        let report = last.report(&split, "a", &[], Theme::Light).unwrap().report;
+        let report = last.report(&split, "a", &[], Theme::Light, &|_| ()).unwrap().report;
         assert_eq!(figures(report.files), figures(analysis.report(&whole, "a").unwrap().files));
     }
 }

@@ -9,6 +9,7 @@ import { type TestContext, test } from "node:test";
 import { Library } from "../src/engine/library.ts";
 import type { Fault, Outcome, Project } from "../src/engine/protocol.ts";
 import { TUTORIAL } from "../src/page/examples.ts";
+import { launch } from "../tools/chromium.ts";
 import { gatherExamples } from "../tools/examples.ts";
 import { inRepository, readText } from "../tools/repository.ts";
 import { bareEngine, wasm } from "./bare-engine.ts";
@@ -58,6 +59,7 @@ async function compareWithCommand(test: TestContext, cores: number, projects: Te
   const { status, stderr, output } = command(test, projects, "run", ".", "--out", "../output");
   assert.equal(status, 0, stderr);
   const isCompared = (path: string) => !/\.(png|oddsmith)$/.test(path);
+  const differing: string[] = [];
   for (const project of projects) {
     const found = await engine.evaluate(async (engine, project) => {
       const outcome = await engine.files(project, { rasterise: async () => new Uint8Array() });
@@ -66,21 +68,17 @@ async function compareWithCommand(test: TestContext, cores: number, projects: Te
         btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))));
       return Promise.all(outcome.value.map(async ({ path, bytes }) => [path, await digest(bytes)] as const));
     }, project);
-    const own = found.filter(([path]) => path.startsWith(`${project.name}/`));
-    const saved = readdirSync(join(output, project.name)).map((name) => {
-      const path = `${project.name}/${name}`;
-      return [
-        path,
-        createHash("sha256")
-          .update(readFileSync(join(output, path)))
-          .digest("base64"),
-      ] as const;
-    });
-    const listed = (files: typeof own) =>
-      Object.fromEntries(files.map(([path, sum]) => [path, isCompared(path) && sum]));
-    assert(listed(saved)[`${project.name}/results.csv`]);
-    assert.deepEqual(listed(own), listed(saved));
+    const own = new Map(found.filter(([path]) => path.startsWith(`${project.name}/`)));
+    const saved = readdirSync(join(output, project.name)).map((name) => `${project.name}/${name}`);
+    const digest = (path: string) =>
+      createHash("sha256")
+        .update(readFileSync(join(output, path)))
+        .digest("base64");
+    assert(own.has(`${project.name}/results.csv`));
+    differing.push(...saved.filter((path) => !own.has(path) || (isCompared(path) && own.get(path) !== digest(path))));
+    differing.push(...[...own.keys()].filter((path) => !saved.includes(path)));
   }
+  assert.deepEqual(differing, []);
 }
 
 test("records.ts declares the types that the Rust has", () => {
@@ -104,6 +102,17 @@ test("so has one long cell or search, which several workers share", async (test)
   const search = `engine = "simulate"\nprecision = 0.0003\nmeasure.hit = "chance(20d6 >= goal)"
     break_even.even = { along = "goal", between = [20, 120], reaches = "30%" }`;
   await compareWithCommand(test, 3, [analysis(cell), { name: "search", files: { "search.toml": search } }]);
+});
+
+test("so have the benchmarks, which between them use every loop that is tuned for browsers", async (test) => {
+  const sums = `[measure]\na = "mean(d999 - 500)"\nb = "mean(d9999 * d9999 - 50000000)"\nc = "mean(d(many) given d4 > 1)"
+    d = "mean((d1000000 - 500000) * d1000000000)"\ne = "distribution(d(few))"\n[define]\nmany = "d2000"\nfew = "d100"`;
+  const texts = readdirSync(inRepository("benches/analyses")).map((file) => readText(`benches/analyses/${file}`));
+  const projects = [sums, ...texts].map((text, place) => {
+    const rest = text.replace(/^(trials|engine) =.*$/gm, "");
+    return { name: `a${place}`, files: { [`a${place}.toml`]: `engine = "simulate"\ntrials = 5000\n${rest}` } };
+  });
+  await compareWithCommand(test, 2, projects);
 });
 
 test("numbers past 32 bits and the deepest expressions come out as the command has them", async (test) => {
@@ -172,4 +181,23 @@ test("a worker that fails in the middle of a run costs only that run", async (te
   );
   assert.equal(fault(outcome).cause, "the browser stopped the work");
   await stillWorks();
+});
+
+test("running out of memory or stack is a message, and the next job is answered", async (test) => {
+  // A browser with only 64 MB for each worker.
+  const browser = await launch("--js-flags=--wasm-max-mem-pages=1024");
+  test.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(bareEngine(scratchFolder(test)));
+  const engine = await page.evaluateHandle(() => engineOn(1));
+  const run = (text: string) =>
+    engine.evaluate((engine, project) => engine.run(project), analysis(`trials = 100\n${text}`));
+  const wide = "vary.n = '1..9'\nmeasure.m = 'distribution(d150000 + n)'";
+  assert.equal(fault(await run(wide)).cause, "this needs more memory than the page has");
+  // Both the calls and the nesting within each are inside the command's limits.
+  const nested = (call: string) => `${"abs(".repeat(150)}${call}${")".repeat(150)}`;
+  const calls = Array.from({ length: 190 }, (_, place) => `"f${place}(x)" = "${nested(`f${place + 1}(x)`)}"`);
+  const deep = `measure.m = "mean(f0(d6))"\n[define]\n${calls.join("\n")}\n"f190(x)" = "x"`;
+  assert.equal(fault(await run(deep)).cause, "this is nested too deeply for the browser");
+  assert.deepEqual(value(await run("measure.m = 'mean(2d6)'")).tables[0]?.rows, [["7"]]);
 });

@@ -20,7 +20,7 @@ export interface Replies {
   work: Worked;
   /** Whether the blocks were run without a fault. */
   help: boolean;
-  sketch: Report;
+  sketch: Report | null;
   report: Report;
   /** The paths of the attached files. */
   files: string[];

@@ -11,6 +11,8 @@ import { Schedule, type Task } from "./schedule.ts";
 const [FIRST_WORKERS, BRIEF] = [2, 80];
 /** The trials of the first rough figures, and how many times as many the next have. */
 const [FIRST_TRIALS, GROWTH] = [1000, 16];
+/** Rough figures that would take more milliseconds than this, as those of many searches can, wait for a very long run. */
+const AT_ONCE = 2500;
 /** The results of a run within the limits are smaller. Past this, the last worker goes on alone and meets the limit. */
 const MOST_BYTES = 400e6;
 
@@ -116,10 +118,12 @@ class Sketcher {
     if (!trials || !isWorthIt) return;
     this.#trials = undefined;
     try {
-      const report = (await hand.ask({ sketch: { trials, theme } }, [], signal)).value;
-      onRough?.(report);
-      if (!report.isExact && 4 * GROWTH * trials <= Math.min(this.#most, 2 ** 32)) this.#trials = GROWTH * trials;
+      const patience = this.#lastTook === 0 ? AT_ONCE : null;
+      const report = (await hand.ask({ sketch: { trials, patience, theme } }, [], signal)).value;
       this.#lastTook = Math.max(performance.now() - start, 1);
+      if (report) onRough?.(report);
+      if (!report) this.#trials = trials;
+      else if (!report.isExact && 4 * GROWTH * trials <= Math.min(this.#most, 2 ** 32)) this.#trials = GROWTH * trials;
     } catch (error) {
       // Few trials can fail where all would not, as when a chart names an outcome that they did not meet.
       if (!(error instanceof Refusal && error.fault.kind === "input")) throw error;

@@ -22,7 +22,7 @@ pub fn send_json(value: &impl Serialize) {
     send(&serde_json::to_vec(value).expect("it is plain data"));
 }
 
-/// In milliseconds. It decides only who does a piece of work.
+/// In milliseconds.
 pub fn now() -> f64 {
     imported::now()
 }

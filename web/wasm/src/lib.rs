@@ -7,6 +7,7 @@ mod declarations;
 mod fault;
 mod host;
 mod output;
+mod pace;
 mod project;
 mod records;
 mod request;
@@ -108,7 +109,9 @@ impl Worker {
                 let entries = self.session().help(part, blocks, &given.concat())?;
                 reply(entries.is_some(), entries.as_slice());
             }
-            Request::Sketch { trials, theme } => reply(self.session().sketch(trials.into(), theme)?, &[]),
+            Request::Sketch { trials, patience, theme } => {
+                reply(self.session().sketch(trials.into(), patience, theme)?, &[])
+            }
             Request::Report { theme } => reply(self.session().report(theme)?, &[]),
             Request::Files => reply_with_files(self.session().files()?),
             Request::List { name, paths } => reply_with_files(output::lists(&name, paths.iter().zip(&given))),

@@ -8,7 +8,7 @@ use oddsmith::internals::{
 };
 
 /// The analysis's own files and the gallery, with their paths.
-pub fn files(name: &str, Parts { report, page }: Parts) -> Vec<(String, Vec<u8>)> {
+pub fn files(name: &str, Parts { report, page, .. }: Parts) -> Vec<(String, Vec<u8>)> {
     let own = report.files.into_iter().map(|file| (format!("{name}/{}", file.name), file.bytes));
     let gallery = gallery([(name.into(), &SavedPage::Data(page))].into_iter());
     own.chain([(gallery.name, gallery.bytes)]).collect()

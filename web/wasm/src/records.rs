@@ -92,6 +92,8 @@ pub struct Table {
 #[derive(Serialize, TS)]
 pub struct Axis {
     pub name: String,
+    /// The words for a reader.
+    pub title: String,
     pub labels: Vec<String>,
 }
 

@@ -56,8 +56,10 @@ pub enum Request {
         part: usize,
         blocks: Range<u64>,
     },
+    /// A rough report, unless it looks like taking more than `patience` milliseconds.
     Sketch {
         trials: u32,
+        patience: Option<f64>,
         theme: Theme,
     },
     Report {

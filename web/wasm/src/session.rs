@@ -4,11 +4,11 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
     path::PathBuf,
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
 use oddsmith::{
-    Analysis, Diagnostic, Findings, Scenario, Settings,
+    Analysis, Cancel, Diagnostic, Findings, Scenario, Settings,
     internals::{
         analysis::{self, Split, Turn},
         diagnostic::Kind,
@@ -20,6 +20,7 @@ use self_cell::self_cell;
 use crate::{
     host::now,
     output,
+    pace::{self, Pace},
     project::Project,
     records::{Control, Fault, Report, Story, Theme},
     request::{HandedOn, Worked, Workload},
@@ -95,19 +96,16 @@ impl Session {
     /// It gives the finished parts, and the working of one that is handed on.
     pub fn work(&mut self, parts: Range<usize>, patience: f64, mut working: &[u8]) -> Result<(Worked, [Vec<u8>; 2])> {
         self.split(|split| {
-            let (start, pace) = (now(), Arc::new(Mutex::new(Pace::default())));
-            let forecast = {
-                let pace = pace.clone();
-                move |done, left| pace.lock().expect("there is one thread").forecast(done, left)
-            };
-            let duty = Duty::Lead(Arc::new(move |done, left| forecast(done, left) > patience && left > 1));
+            let (start, pace) = (now(), Arc::new(Pace::default()));
+            let timer = pace.clone();
+            let duty = Duty::Lead(Arc::new(move |done, left| timer.forecast(done, left) > patience && left > 1));
             let (mut worked, mut finished) =
                 (Worked { next: parts.start, has_failed: false, handed_on: None }, Vec::new());
             while worked.next < parts.end && (worked.next == parts.start || now() - start < TURN) {
                 match split.work(worked.next, std::mem::take(&mut working), duty.clone()) {
                     Turn::Finished(entries) => finished.extend(entries),
                     Turn::HandedOn(working, blocks) => {
-                        let milliseconds = pace.lock().expect("there is one thread").left;
+                        let milliseconds = pace.last_forecast();
                         return (
                             Worked { handed_on: Some(HandedOn { blocks, milliseconds }), ..worked },
                             [finished, working],
@@ -131,21 +129,27 @@ impl Session {
         })
     }
 
-    pub fn sketch(&mut self, trials: u64, theme: Theme) -> Result<Report> {
-        let findings = self.split(|split| split.sketch(trials))??;
-        // Too few trials may break an expectation that all of them meet.
-        Ok(Report { is_rough: true, failures: Vec::new(), ..self.shown(&findings, theme)? })
+    pub fn sketch(&mut self, trials: u64, patience: Option<f64>, theme: Theme) -> Result<Option<Report>> {
+        let cancel = Cancel::default();
+        let limit = || pace::limit(patience.unwrap_or(f64::INFINITY), cancel.clone());
+        let findings = self.split(|split| split.sketch(trials, &cancel, &limit()))?.map_err(Diagnostic::from);
+        match findings.and_then(|findings| self.shown(&findings, theme, &limit())) {
+            Err(_) if cancel.is_cancelled() => Ok(None),
+            // Too few trials may break an expectation that all of them meet.
+            report => Ok(Some(Report { is_rough: true, failures: Vec::new(), ..report? })),
+        }
     }
 
     pub fn report(&mut self, theme: Theme) -> Result<Report> {
-        self.with_findings(|session, findings| session.shown(findings, theme))
+        self.with_findings(|session, findings| session.shown(findings, theme, &|_| ()))
     }
 
     pub fn files(&mut self) -> Result<Vec<(String, Vec<u8>)>> {
         self.with_findings(|session, findings| {
             let name = session.project.name.clone();
             let attachments = session.project.attachments(session.loaded.borrow_owner(), &session.inputs);
-            let parts = session.split(|split| split.report(findings, &name, &attachments, Theme::Light.into()))??;
+            let parts =
+                session.split(|split| split.report(findings, &name, &attachments, Theme::Light.into(), &|_| ()))??;
             Ok(output::files(&name, parts))
         })
     }
@@ -160,30 +164,9 @@ impl Session {
         outcome
     }
 
-    fn shown(&mut self, findings: &Findings, theme: Theme) -> Result<Report> {
+    fn shown(&mut self, findings: &Findings, theme: Theme, progress: &(dyn Fn(f64) + Sync)) -> Result<Report> {
         let name = self.project.name.clone();
-        let parts = self.split(|split| split.report(findings, &name, &[], theme.into()))??;
+        let parts = self.split(|split| split.report(findings, &name, &[], theme.into(), progress))??;
         Ok(shown::report(parts, findings, self.controls()))
-    }
-}
-
-/// How fast a cell's blocks of trials go.
-#[derive(Default)]
-struct Pace {
-    start: f64,
-    /// The milliseconds that the rest would take.
-    left: f64,
-}
-
-impl Pace {
-    fn forecast(&mut self, done: u64, left: u64) -> f64 {
-        /// A browser's clock is too coarse to time less.
-        const LEAST: f64 = 4.0;
-        if done == 0 {
-            self.start = now();
-        }
-        let spent = now() - self.start;
-        self.left = if done == 0 || spent < LEAST { 0.0 } else { spent / done as f64 * left as f64 };
-        self.left
     }
 }

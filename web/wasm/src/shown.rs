@@ -10,7 +10,7 @@ use oddsmith::{
 
 use crate::records::{Axis, Chart, Control, ControlKind, Picture, Report, RollReport, RollSection, Show, Table, Theme};
 
-pub fn report(Parts { report, page }: Parts, findings: &Findings, controls: Vec<Control>) -> Report {
+pub fn report(Parts { report, page, axis_titles }: Parts, findings: &Findings, controls: Vec<Control>) -> Report {
     let saved = |name: &str, ending: &str| {
         let file = report.files.iter().find(|file| file.name == format!("{name}.{ending}"))?;
         Some(text(&file.bytes))
@@ -19,7 +19,7 @@ pub fn report(Parts { report, page }: Parts, findings: &Findings, controls: Vec<
         is_comparison: shown.is_comparison,
         ..table(&shown.table, &|ending| saved(&shown.table.name, ending))
     });
-    let axes = findings.results.outline.axes.iter();
+    let axes = findings.results.outline.axes.iter().zip(&axis_titles);
     Report {
         title: plain(&page.title),
         paragraphs: all_plain(&page.paragraphs),
@@ -31,7 +31,9 @@ pub fn report(Parts { report, page }: Parts, findings: &Findings, controls: Vec<
         charts: page.charts.into_iter().map(chart).collect(),
         play: page.play,
         notes: all_plain(&findings.notes),
-        axes: axes.map(|axis| Axis { name: axis.name.clone(), labels: axis.labels.clone() }).collect(),
+        axes: axes
+            .map(|(axis, title)| Axis { name: axis.name.clone(), title: plain(title), labels: axis.labels.clone() })
+            .collect(),
         controls,
     }
 }
