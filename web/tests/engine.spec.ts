@@ -53,11 +53,20 @@ function command(test: TestContext, projects: Texts[], ...args: string[]) {
   return { ...ran, output: join(folder, "output") };
 }
 
-/** Every file must be the command's, but for the PNGs, which a canvas draws, and the lists that have their checksums. */
-async function compareWithCommand(test: TestContext, cores: number, projects: Texts[]) {
-  const { engine } = await started(test, cores);
+function outputOf(test: TestContext, projects: Texts[]): string {
   const { status, stderr, output } = command(test, projects, "run", ".", "--out", "../output");
   assert.equal(status, 0, stderr);
+  return output;
+}
+
+/** Every file must be the command's, but for the PNGs, which a canvas draws, and the lists that have their checksums. */
+async function compareWithCommand(
+  test: TestContext,
+  cores: number,
+  projects: Texts[],
+  output = outputOf(test, projects),
+) {
+  const { engine } = await started(test, cores);
   const isCompared = (path: string) => !/\.(png|oddsmith)$/.test(path);
   const differing: string[] = [];
   for (const project of projects) {
@@ -94,6 +103,7 @@ test("the whole gallery has the command's figures, tables, charts and pages", as
     test,
     2,
     gallery.map(({ name, files }) => ({ name, files })),
+    process.env.ODDSMITH_OUTPUT,
   );
 });
 

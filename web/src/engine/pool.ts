@@ -53,6 +53,10 @@ export class Hand {
     clearTimeout(timer);
   }
 
+  get isBusy(): boolean {
+    return this.#waiting !== undefined;
+  }
+
   get isEnded(): boolean {
     return this.#isEnded;
   }
@@ -98,7 +102,8 @@ export class Pool {
   }
 
   async #takeBack(hand: Hand): Promise<void> {
-    await hand.settle();
+    // One that is free must be back before the job's next step looks for it.
+    if (hand.isBusy) await hand.settle();
     if (!hand.isEnded) this.#idle.push(hand);
     const bytes = () => this.#idle.reduce((sum, { bytes }) => sum + bytes, 0);
     // An edit starts its run before the last one's workers are back, so there are two sets.

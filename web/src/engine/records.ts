@@ -63,7 +63,11 @@ rows: Array<Array<string>>, notes: Array<string>,
  */
 isComparison: boolean, markdown: string, html: string, bbcode: string, csv: string, };
 
-export type Axis = { name: string, labels: Array<string>, };
+export type Axis = { name: string,
+/**
+ * The words for a reader.
+ */
+title: string, labels: Array<string>, };
 
 export type Control = { name: string, label: string,
 /**
@@ -139,7 +143,7 @@ export type Completions = {
  */
 from: number, options: Array<Completion>, };
 
-export type Request = "declarations" | { "decode": { path: string, } } | { "rules": { name: string, } } | { "roll": { expressions: Array<string>, show: Show | null, theme: Theme, } } | { "complete": { project: Listing, path: string, offset: number, } } | { "inputs": { project: Listing, } } | { "open": { project: Listing, } } | { "story": { cell: { [key in string]: string }, seed: string | null, } } | "compile" | "learn" | { "work": { parts: { start: number, end: number, }, patience: number, } } | { "help": { part: number, blocks: { start: number, end: number, }, } } | { "sketch": { trials: number, theme: Theme, } } | { "report": { theme: Theme, } } | "files" | { "list": { name: string, paths: Array<string>, } };
+export type Request = "declarations" | { "decode": { path: string, } } | { "rules": { name: string, } } | { "roll": { expressions: Array<string>, show: Show | null, theme: Theme, } } | { "complete": { project: Listing, path: string, offset: number, } } | { "inputs": { project: Listing, } } | { "open": { project: Listing, } } | { "story": { cell: { [key in string]: string }, seed: string | null, } } | "compile" | "learn" | { "work": { parts: { start: number, end: number, }, patience: number, } } | { "help": { part: number, blocks: { start: number, end: number, }, } } | { "sketch": { trials: number, patience: number | null, theme: Theme, } } | { "report": { theme: Theme, } } | "files" | { "list": { name: string, paths: Array<string>, } };
 
 /**
  * A project. The contents of its `paths` are attached.
