@@ -111,7 +111,10 @@ fn nothing_is_offered_that_does_not_fit() {
 
 #[test]
 fn the_rules_in_use_are_found_through_cases_and_past_faults() {
-    assert_eq!(option("rules = [\"luck\", \n[combatants.x]\n|", "luck").detail, "= 3 # rerolls a day");
+    assert_eq!(option("rules = [\"luck\", \n[combatants.x]\n|", "luck").detail, "rerolls a day (= 3)");
+    let attribute = |name| option(&format!("{ODND}[combatants.x]\n|"), name).detail;
+    assert_eq!(attribute("alignment"), "one of unaligned, lawful, neutral, chaotic");
+    assert_eq!(attribute("ac"), "worked out, unless you give it");
     option("[combatants.x]\n|\noops = [\nmore = \"\n[vary.system]\nA = { rules = [\"bx\"] }", "strength");
     assert_eq!(option("rules = \"|", "bx").detail, "B/X (1981)");
     assert_eq!(option("[repeat]\n|", "limit").detail, "Stop after this many steps.");

@@ -153,15 +153,30 @@ impl Declared<'_> {
         }
     }
 
-    /// Its value and any remark after that, as written.
+    /// The remark after it, and its value; or in plain words, what an attribute may hold.
     pub fn about(&self) -> String {
         let Some(value) = self.line.trim_start_matches([' ', '\t']).strip_prefix('=') else { return String::new() };
-        let first = value.trim_start().trim_start_matches("\"\"\"").trim_start().lines().next().unwrap_or_default();
-        let words = first.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
-        let mut about = String::from_iter(['='].into_iter().chain(words).take(SHOWN + 1));
-        if about.chars().count() > SHOWN {
-            about.pop();
-            about.push('…');
+        let value = value.trim_start();
+        let (line, is_long) = value.strip_prefix("\"\"\"").map_or((value, false), |text| (text.trim_start(), true));
+        let line = String::from_iter(line.chars().take_while(|&c| c != '\n').take(4 * SHOWN));
+        let entry = format!("_={line}");
+        let parts = if is_long { Vec::new() } else { pieces(&entry) };
+        let under = |key: &str| {
+            let values = parts.iter().filter(|it| it.role == Role::Value && it.path == ["_", key]);
+            Vec::from_iter(values.map(|it| it.text.as_str()))
+        };
+        let remark = parts.last().filter(|last| last.role == Role::Remark);
+        let held = match (under("one_of"), under("follows")) {
+            (words, _) if !words.is_empty() => format!("one of {}", words.join(", ")),
+            (_, rule) if !rule.is_empty() => "worked out, unless you give it".into(),
+            _ => format!("= {}", entry[2..remark.map_or(entry.len(), |it| it.bytes.start)].trim()),
+        };
+        let mut about = match remark {
+            Some(remark) => format!("{} ({held})", remark.text.trim_start_matches('#').trim()),
+            None => held,
+        };
+        if let Some((end, _)) = about.char_indices().nth(SHOWN) {
+            about.replace_range(end.., "…");
         }
         about
     }
