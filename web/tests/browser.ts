@@ -13,7 +13,7 @@ import { inRepository } from "../tools/repository.ts";
 export const PAGE = pathToFileURL(process.env.ODDSMITH_PAGE ?? inRepository("target/web/oddsmith.html")).href;
 
 /** Only a guard against hangs. */
-const TIMEOUT_MS = Number(process.env.ODDSMITH_TIMEOUT_MS ?? 90_000);
+const TIMEOUT_MS = 90_000;
 
 let shared: Promise<Browser> | undefined;
 after(async () => (await shared)?.close());

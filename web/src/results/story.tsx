@@ -31,10 +31,10 @@ export function StoryView({ project, axes }: { project: Project; axes: Axis[] })
     <div class="story">
       <fieldset class="controls" aria-label="Which trial">
         <Some items={axes} step={12}>
-          {({ name, labels }) => (
+          {({ name, title, labels }) => (
             <Choice
               key={name}
-              label={name}
+              label={title}
               options={labels}
               value={cases.get(name) ?? labels[0] ?? ""}
               onChange={(label) => setChosen({ ...chosen, [name]: label })}
