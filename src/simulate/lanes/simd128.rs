@@ -3,15 +3,16 @@
 use std::arch::wasm32::*;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
+use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Lane, STREAMS, places::PLACES};
 
-/// There is no instruction for the high half of a product. For `sides` below 256, two low halves make it most quickly.
+/// The face, counted from 0, times -1. No instruction gives the high half of a product, but for `sides` below 128 the draw's
+/// high byte comes so near to it that the `low` half settles the rest.
 #[inline(always)]
-fn small_face(draws: v128, sides: v128) -> v128 {
-    let [high, low] = [u16x8_shr(draws, 8), v128_and(draws, u16x8_splat(0xff))].map(|bytes| i16x8_mul(bytes, sides));
-    u16x8_shr(i16x8_add(high, u16x8_shr(low, 8)), 8)
+fn negated_face(draws: v128, sides: v128, low: v128) -> v128 {
+    i16x8_shr(i16x8_sub(u16x8_shr(low, 8), i16x8_mul(u16x8_shr(draws, 8), sides)), 8)
 }
 
 #[inline(always)]
@@ -20,13 +21,13 @@ fn face(draws: v128, sides: v128) -> v128 {
     u16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(products[0], products[1])
 }
 
-/// Writes the faces of sixteen draws. `T` is of one or two bytes.
+/// Writes the faces of sixteen draws, whose products with `sides` have these `low` halves. `T` is of one or two bytes.
 #[inline(always)]
-fn write_faces<T: Lane>(draws: [v128; 2], sides: [v128; 2], out: &mut [T]) {
+fn write_faces<T: Lane>(draws: [v128; 2], sides: [v128; 2], low: [v128; 2], out: &mut [T]) {
     let out = cast_slice_mut::<T, [u8; 16]>(out);
     if size_of::<T>() == 1 {
-        let faces = u8x16_narrow_i16x8(small_face(draws[0], sides[0]), small_face(draws[1], sides[1]));
-        out[0] = cast(u8x16_add(faces, u8x16_splat(1)));
+        let [first, second] = [0, 1].map(|half| negated_face(draws[half], sides[half], low[half]));
+        out[0] = cast(i8x16_sub(i8x16_splat(1), i8x16_narrow_i16x8(first, second)));
     } else {
         out[0] = cast(u16x8_add(face(draws[0], sides[0]), u16x8_splat(1)));
         out[1] = cast(u16x8_add(face(draws[1], sides[1]), u16x8_splat(1)));
@@ -65,7 +66,7 @@ pub fn faces<T: Lane>(draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
     for (out, draws) in out.as_chunks_mut::<64>().0.iter_mut().zip(draws.as_chunks::<64>().0) {
         for (out, &draws) in out.as_chunks_mut::<16>().0.iter_mut().zip(draws.as_chunks::<16>().0) {
             let draws = cast::<_, [v128; 2]>(draws).map(|draws| u16x8_mul(draws, u16x8_splat(taken)));
-            write_faces(draws, [u16x8_splat(sides); 2], out);
+            write_faces(draws, [u16x8_splat(sides); 2], draws.map(|draws| u16x8_mul(draws, u16x8_splat(sides))), out);
         }
     }
 }
@@ -81,8 +82,9 @@ pub fn varied_faces<T: Lane>(draws: &[u16], sides: &[T], mask: &[i8], out: &mut 
             1 => [u16x8_extend_low_u8x16(cast(sides[0])), u16x8_extend_high_u8x16(cast(sides[0]))],
             _ => [cast(sides[0]), cast(sides[1])],
         };
-        write_faces(draws, sides, out);
-        let [first, second] = [0, 1].map(|half| u16x8_sub_sat(sides[half], u16x8_mul(draws[half], sides[half])));
+        let low = [0, 1].map(|half| u16x8_mul(draws[half], sides[half]));
+        write_faces(draws, sides, low, out);
+        let [first, second] = [0, 1].map(|half| u16x8_sub_sat(sides[half], low[half]));
         doubtful = v128_or(doubtful, v128_and(i8x16_narrow_i16x8(first, second), i8x16_neg(mask)));
     }
     v128_any_true(doubtful)
@@ -182,32 +184,47 @@ pub fn list(mask: &[i8], list: &mut [i16]) -> usize {
     found
 }
 
-/// The four words of each generator's state, with two generators to a vector.
-pub struct Streams([[v128; 4]; STREAMS / 2]);
+/// Each half has six generators in vectors, and two that keep the processor's other units busy.
+pub struct Streams([([[v128; 4]; 3], [Xoshiro256PlusPlus; 2]); 2]);
 
 impl Streams {
     pub fn new(streams: [Xoshiro256PlusPlus; STREAMS]) -> Self {
-        let states: [[[u64; 4]; 2]; STREAMS / 2] = cast(streams.map(|stream| stream.state()));
-        Self(states.map(|[first, second]| [0, 1, 2, 3].map(|word| u64x2(first[word], second[word]))))
+        let paired = |first: usize| {
+            let [one, other]: [[u64; 4]; 2] = [first, first + 1].map(|stream| cast(streams[stream].state()));
+            [0, 1, 2, 3].map(|word| u64x2(one[word], other[word]))
+        };
+        Self(
+            [0, 8].map(|half| ([0, 2, 4].map(|pair| paired(half + pair)), [6, 7].map(|it| streams[half + it].clone()))),
+        )
     }
 
-    /// The steps of Xoshiro256++.
     #[inline(always)]
     pub fn fill<const ROWS: usize>(&mut self, words: &mut [[u64; STREAMS]; ROWS]) {
-        // With `or`, the compiler would see a rotation, and do it one word at a time.
-        let rotated = |word, by| u32x4_add(u64x2_shl(word, by), u64x2_shr(word, 64 - by));
-        for (place, pairs) in self.0.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-            let mut local = *pairs;
+        for (half, states) in self.0.iter_mut().enumerate() {
+            let (mut pairs, mut singles) = states.clone();
             // A browser is slower at this loop once it is unrolled.
             for row in std::hint::black_box(&mut words[..]) {
-                row.as_chunks_mut::<4>().0[place] = cast(local.each_mut().map(|state| {
-                    let [a, b, c, d] = *state;
-                    let (ca, db) = (v128_xor(c, a), v128_xor(d, b));
-                    *state = [v128_xor(a, db), v128_xor(b, ca), v128_xor(ca, u64x2_shl(b, 17)), rotated(db, 45)];
-                    u64x2_add(rotated(u64x2_add(a, d), 23), a)
-                }));
+                let (paired, single) = row.as_chunks_mut::<8>().0[half].split_at_mut(6);
+                paired
+                    .as_chunks_mut::<2>()
+                    .0
+                    .iter_mut()
+                    .zip(&mut pairs)
+                    .for_each(|(out, pair)| *out = cast(step(pair)));
+                single.iter_mut().zip(&mut singles).for_each(|(out, stream)| *out = stream.next_u64());
             }
-            *pairs = local;
+            *states = (pairs, singles);
         }
     }
+}
+
+/// A step of Xoshiro256++, for two generators.
+#[inline(always)]
+fn step(state: &mut [v128; 4]) -> v128 {
+    // With `or`, the compiler would see a rotation, and do it one word at a time.
+    let rotated = |word, by| u32x4_add(u64x2_shl(word, by), u64x2_shr(word, 64 - by));
+    let [a, b, c, d] = *state;
+    let (ca, db) = (v128_xor(c, a), v128_xor(d, b));
+    *state = [v128_xor(a, db), v128_xor(b, ca), v128_xor(ca, u64x2_shl(b, 17)), rotated(db, 45)];
+    u64x2_add(rotated(u64x2_add(a, d), 23), a)
 }
