@@ -53,9 +53,7 @@ impl Analysis<'_> {
         if one.iter().chain(other).all(|answer| answer.engine == Engine::Exact) {
             return one.iter().zip(other).all(|(one, other)| same_figures(one, other));
         }
-        // Not from a stencil, which is one program for numbers that differ.
-        let own_model = |index| make(&self.scenario.cell(index)?);
-        let [Ok((one, _)), Ok((other, _))] = cells.map(own_model) else { return false };
+        let [Ok(one), Ok(other)] = cells.map(|index| self.compile(index)) else { return false };
         same_cell(&one, &other)
     }
 }

@@ -32,8 +32,7 @@ impl Presentation {
             (table.title, table.published) = (None, None);
         }
         for chart in self.keys.chart.iter_mut().flatten().map(|chart| &mut chart.value) {
-            (chart.wording.title, chart.wording.subtitle, chart.wording.alt) = (None, None, None);
-            (chart.note, chart.highlight) = (None, None);
+            (chart.wording, chart.note, chart.highlight, chart.reference) = Default::default();
         }
     }
 

@@ -45,6 +45,9 @@ title = "One blow in two"
 title = "Exactly even"
 subtitle = "With a +3 sword"
 alt = "A bar at one half"
+caption = "As a coin would"
+reference = "50%"
+reference_label = "Where it stands"
 
 [[expect]]
 equals = "50%"
@@ -134,7 +137,9 @@ fn changed_output_says_so_and_drops_what_was_written_for_the_defaults() {
         let text = project.read(&format!("output/a/{file}"));
         assert!(text.contains("plus: 5.") && text.contains("Blessed?"), "{text}");
         assert!(
-            ["toss-up", "One blow", "Exactly even", "+3 sword", "one half"].iter().all(|it| !text.contains(it)),
+            ["toss-up", "One blow", "Exactly even", "+3 sword", "one half", "a coin", "it stands"]
+                .iter()
+                .all(|it| !text.contains(it)),
             "{text}"
         );
     }

@@ -85,14 +85,14 @@ fn adding_a_case_changes_no_other_cells_dice() {
 }
 
 #[test]
-fn only_an_axis_that_changes_nothing_is_said_to() {
+fn an_axis_of_numbers_that_share_a_stencil_is_not_called_idle() {
     let analysis = format!(
         "engine = 'simulate'\ntrials = 10\n{SEARCH}
-         vary = {{ level = [2, 3], spare = [2, 3], n = [1] }}
-         measure.m = 'chance(d20 + level + n > 15 + (spare > 5))'"
+         vary = {{ level = [2, 3], n = [1] }}
+         measure.m = 'chance(d20 + level + n > 15)'"
     );
     let project = Project::new().with("a.toml", analysis);
-    project.oddsmith(&["run", "a.toml", "--no-charts"]).succeeded().says("Axes that change no figure: spare.");
+    project.oddsmith(&["run", "a.toml", "--no-charts"]).succeeded().never_says("change no figure");
 }
 
 #[test]

@@ -225,8 +225,9 @@ fn each_alignment_gift_has_its_stated_size() {
 #[test]
 fn every_headline_meets_the_expectations_that_pin_it() {
     let project = Project::new();
-    let analyses = repository("analyses");
-    project.oddsmith(&["run", analyses.to_str().unwrap(), "--trials", "5000", "--no-charts"]).succeeded();
+    for analysis in toml_files(&repository("analyses")) {
+        project.oddsmith(&["run", analysis.to_str().unwrap(), "--trials", "5000", "--no-charts"]).succeeded();
+    }
 }
 
 #[test]
