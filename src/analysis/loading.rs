@@ -5,6 +5,8 @@
 
 use std::{convert::Infallible, path::Path};
 
+use rustc_hash::FxHashMap;
+
 use super::{Error, Method, outline, parallel};
 use crate::{
     cancel::Cancel,
@@ -48,9 +50,12 @@ impl Scenario {
             };
             let first_fault = |row: usize| cells[row].iter().find_map(|&cell| Some((cell, play(cell).err()?)));
             let Ok(faults) = parallel::try_map(rows, |row| Ok::<_, Infallible>(first_fault(row)));
-            // What fails for every row is not the fault of any.
+            // What fails for every row is not the fault of any, though some may have faults of their own as well.
             if let Some(mut faults) = faults.iter().cloned().collect::<Option<Vec<_>>>() {
-                let (cell, fault) = faults.swap_remove(0);
+                let mut counts = FxHashMap::<&str, usize>::default();
+                faults.iter().for_each(|(_, fault)| *counts.entry(fault.cause()).or_default() += 1);
+                let commonest = (0..rows).rev().max_by_key(|&row| counts[faults[row].1.cause()]);
+                let (cell, fault) = faults.swap_remove(commonest.unwrap_or(0));
                 return Err(Error::in_cell(&outline(&self), cell, fault).into());
             }
             self.leave_out(axis, faults.iter().map(|it| it.as_ref().map(|(_, fault)| reason(fault))).collect());

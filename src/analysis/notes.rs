@@ -77,8 +77,10 @@ fn unbounded(results: &Results) -> impl Iterator<Item = String> {
     })
 }
 
-fn unused(table: &str, Leftovers { columns, abilities }: &Leftovers) -> impl Iterator<Item = String> {
+fn unused(table: &str, leftovers: &Leftovers) -> impl Iterator<Item = String> {
+    const MOST_ROWS: usize = 10;
     const MOST_ABILITIES: usize = 20;
+    let Leftovers { columns, abilities, empty_cells, absent } = leftovers;
     let columns =
         (!columns.is_empty()).then(|| format!("Columns of `{table}` that `from` did not use: {}.", columns.join(", ")));
     let counts: Vec<_> = abilities.iter().take(MOST_ABILITIES).map(|(name, rows)| format!("{name} ({rows})")).collect();
@@ -90,7 +92,15 @@ fn unused(table: &str, Leftovers { columns, abilities }: &Leftovers) -> impl Ite
             others.unwrap_or_default()
         )
     });
-    columns.into_iter().chain(abilities)
+    let empty = empty_cells.iter().map(|(heading, rows)| {
+        let named = Vec::from_iter(rows.iter().take(MOST_ROWS).map(String::as_str)).join(", ");
+        let others =
+            if rows.len() > MOST_ROWS { format!(" and {} more", rows.len() - MOST_ROWS) } else { String::new() };
+        format!("Rows of `{table}` with nothing under `{heading}`, which keep the default: {named}{others}.")
+    });
+    let absent =
+        absent.iter().map(|[attribute, fix]| format!("Every row of `{table}` keeps the default `{attribute}`: {fix}."));
+    Vec::from_iter(columns.into_iter().chain(abilities).chain(empty).chain(absent)).into_iter()
 }
 
 /// A slip in `copies` changes every figure, and shows nowhere else.

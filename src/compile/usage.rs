@@ -26,6 +26,8 @@ pub struct Usage {
     pub decks: BTreeMap<String, i64>,
     /// The rows that `from` may pick, by the name of their table.
     pub rows: BTreeMap<String, BTreeSet<usize>>,
+    /// Each table and attribute for which a row may leave the default to be read.
+    pub defaults: BTreeSet<[String; 2]>,
 }
 
 impl Usage {

@@ -83,6 +83,12 @@ impl Scenario {
         else {
             return fault;
         };
+        // A fault of a whole column is in its heading, or names the row that is to blame.
+        let is_in_heading =
+            (0..rows.table.headers().len()).any(|column| Some(rows.table.header_span(column)) == fault.span());
+        if is_in_heading || fault.fixes().iter().any(|fix| fix.contains("leave_out = ")) {
+            return fault;
+        }
         let (key, name) = (&axis.labels[case], &axis.name);
         let for_all = if rows.skips_faulty { "" } else { "; for all such rows, `skip_faulty = true`" };
         fault.fix(format!("to leave this row out, add `leave_out = [{key:?}]` to the axis `{name}`{for_all}"))

@@ -38,7 +38,7 @@ pub(super) struct Rows {
     pub column: usize,
     only: Vec<Test>,
     unless: Vec<Test>,
-    leave_out: Vec<(Word, Span)>,
+    pub leave_out: Vec<(Word, Span)>,
     pub skips_faulty: bool,
 }
 

@@ -324,7 +324,7 @@ fn an_axis_filters_by_columns_attributes_and_abilities() {
 }
 
 fn looking_up(cell: &str, columns: &str, measure: &str) -> String {
-    format!("tables.t = \"name;Col\\na;{cell}\\nb;1\"\n[columns]\n{columns}\n[measure]\nm = \"{measure}(t['a'].col)\"")
+    format!("tables.t = \"name;Col\\na;{cell}\\nb;9\"\n[columns]\n{columns}\n[measure]\nm = \"{measure}(t['a'].col)\"")
 }
 
 #[test]
@@ -586,4 +586,141 @@ fn a_critical_doubles_only_the_dice_of_a_printed_damage() {
         );
         results_of(&analysis, EXACT).assert(&["m"], critical);
     }
+}
+
+/// The table is refused for a cause that has `said`, and with each of `lines` that the message offers, A has this figure.
+#[track_caller]
+fn assert_mended(rules: &str, table: &str, said: &str, lines: &[&str], (measure, figure): (&str, f64)) {
+    lines.iter().fold(run(&project(table, rules, "")).refused().says(said), |outcome, line| outcome.says(line));
+    let mended = project(table, rules, &format!("[columns]\n{}", lines.join("\n")));
+    mended.results_of("a.toml", EXACT).assert(&["A", measure], figure);
+}
+
+const BX: &str = "['bx']";
+const ASCENDING: &str = "['ascending-ac']";
+
+#[test]
+fn no_multiattack_is_one_attack() {
+    let cells = ["No", "None", "-", "0", "FALSE", ""];
+    let rows = String::from_iter(cells.iter().enumerate().map(|(row, cell)| format!("r{row},1,{cell},5\n")));
+    let table = format!("Name,HD,Multiattack,Damage\n{rows}knight,1,Two melee attacks,5");
+    let results = project(&table, BX, "").results_of("a.toml", EXACT);
+    (0..cells.len()).for_each(|row| results.assert(&[&format!("r{row}"), "damage"], 5.0));
+    results.assert(&["knight", "damage"], 10.0);
+}
+
+#[test]
+fn a_count_is_read_in_words_or_after_its_name_and_a_vague_one_is_refused() {
+    let read = [
+        ("two claws", "1d4", 2.0, 5.0),
+        ("Three", "1d6", 3.0, 10.5),
+        ("two claws and a bite", "1d3/1d6", 3.0, 7.5),
+        ("two-handed sword", "1d10", 1.0, 5.5),
+        ("two handed sword", "1d10", 1.0, 5.5),
+        ("stone fist", "1d10", 1.0, 5.5),
+        ("2 per round", "1d4", 2.0, 5.0),
+        ("2 claws + bite", "1d4/1d4/1d10", 3.0, 10.5),
+        ("2 claws + bite", "1d4/1d10", 3.0, 10.5),
+        ("claws (2), bite", "1d4/2d4", 3.0, 10.0),
+    ];
+    let rows = read.iter().enumerate().map(|(row, (attacks, damage, ..))| format!("r{row};1;{attacks};{damage}\n"));
+    let table = format!("Name;HD;Attacks;Damage\n{}", String::from_iter(rows));
+    let results = project(&table, BX, "").results_of("a.toml", EXACT);
+    for (row, (_, _, attacks, damage)) in read.into_iter().enumerate() {
+        results.assert(&[&format!("r{row}"), "attacks"], attacks);
+        results.assert(&[&format!("r{row}"), "damage"], damage);
+    }
+    for cell in ["1 per head", "one bite per head", "Varies", "Multiattack: greatsword"] {
+        let table = format!("Name,HD,Atk,Dam\nA,1,{cell},2");
+        run(&project(&table, BX, "")).refused().says("cannot be read").says("Atk = { forms").says("number");
+        let mended = project(&table, BX, &format!("[columns]\nAtk = {{ forms = {{ {cell:?} = '5' }} }}"));
+        mended.results_of("a.toml", EXACT).assert(&["A", "damage"], 10.0);
+    }
+}
+
+#[test]
+fn an_empty_cell_is_refused_in_a_books_table_and_named_in_one_written_for_the_rules() {
+    for (row, heading, measure) in [(",d6", "AC", "ac"), ("-,d6", "AC", "ac"), ("5,", "Damage", "damage")] {
+        let table = format!("Name,HD,AC,Damage\nA,2,{row}");
+        run(&project(&table, BX, "")).refused().says(&format!("{heading} = {{ empty = "));
+        let mended = project(&table, BX, &format!("[columns]\n{heading}.empty = 4"));
+        mended.results_of("a.toml", EXACT).assert(&["A", measure], 4.0);
+    }
+    let made_up_for = project("Name,HD,AC,Armour,Atk,Dam\nA,2,,chain,0,", BX, "");
+    assert_rows(&made_up_for.results_of("a.toml", EXACT), &[("A", [2.0, 9.0, 5.0, 0.0, 0.0])]);
+    let own = project("name,class,level,ac,damage\nA,monster,2,,\nB,monster,2,,d4", BX, "");
+    assert_rows(&own.results_of("a.toml", EXACT), &[("A", [2.0, 9.0, 9.0, 1.0, 3.5])]);
+    run(&own).succeeded().says("`ac`, which keep the default: A, B.").says("`damage`, which keep the default: A.");
+}
+
+#[test]
+fn a_table_without_hit_dice_does_not_quietly_fight_as_first_level_men() {
+    run(&project("Name,AC,HP,THAC0\nA,5,19,15", BX, "")).refused().says("no column of hit dice").says("THAC0 = false");
+    run(&project("Name,AC,HP,Dam\nA,5,19,d6", BX, "")).refused().says("add a column `HD`");
+    assert_mended(BX, "Name,Level,Dam\nA,4,d6", "leave `class`", &["Level = \"hit dice\""], ("hp", 18.0));
+    // Headings that are all attributes keep the defaults.
+    let bare = project("Name,AC,HP,Damage\nA,5,19,d6", BX, "");
+    run(&bare).succeeded().says("keeps the default `level`: add a column `HD`");
+    bare.write("a.toml", bare.read("a.toml").replace("dummy = { hp", "foe.level = 4\ndummy = { hp"));
+    run(&bare).succeeded().never_says("keeps the default");
+    run(&project("Name,Level,Damage\nA,4,d6", BX, "")).succeeded().says("Level = \"hit dice\"");
+}
+
+#[test]
+fn under_a_system_that_counts_up_the_user_says_what_a_low_column_is() {
+    for table in ["Name,AC,HP,To Hit\nA,8,22,+3", "Name,AC,HP\nA,8,22\nB,10,4"] {
+        assert_mended(ASCENDING, table, "no figure above 10", &["AC = \"ascending_ac\""], ("ac", 11.0));
+    }
+    assert_mended(ASCENDING, "Name,HD,HP,AC\nA,1,4,8", "no figure above 10", &["AC = \"ac\""], ("ac", 8.0));
+    for table in ["name,hp,ac\nA,4,8", "Name,HD,HP,AC\nA,1,4,8 [11]", "Name,HD,HP,DAC\nA,1,4,8"] {
+        project(table, ASCENDING, "").results_of("a.toml", EXACT).assert(&["A", "ac"], 8.0);
+    }
+    let table = "Name,AC,HP,Attack,Damage\nA,12,11,3,d6\nB,10,4,2,d4";
+    assert_mended(ASCENDING, table, "may be `base_attack`", &["Attack = \"base_attack\""], ("attacks", 1.0));
+}
+
+#[test]
+fn ordinary_headings_are_read_or_asked_about() {
+    for heading in ["Def", "Prot"] {
+        let (table, line) = (format!("Name,HD,{heading}\nA,1,5"), format!("{heading} = \"ac\""));
+        assert_mended(BX, &table, "leave `ac`", &[&line], ("ac", 5.0));
+    }
+    let table = "Name,HD,HD Bonus,No. Att,Mor,Special Attack\nA,4,1,3,7,Hit bonus (2)";
+    let results = project(table, BX, "more = 'mean(10 * foe.morale + foe.hit_bonus())'").results_of("a.toml", EXACT);
+    assert_rows(&results, &[("A", [4.0, 19.0, 9.0, 3.0, 10.5])]);
+    results.assert(&["A", "more"], 72.0);
+    let results = project("Name,HP,Atk Mod\nA,1,+6", ASCENDING, "bonus = 'mean(foe.base_attack())'");
+    results.results_of("a.toml", EXACT).assert(&["A", "bonus"], 6.0);
+    let lines = ["Damage = \"damage\"", "\"Damage 2\" = \"damage\"", "\"Damage 3\" = \"damage\""];
+    assert_mended(BX, "Name,HD,Damage,Damage 2,Damage 3\nA,1,d4,d6,d8", "both give", &lines, ("damage", 10.5));
+    let alike = "Name,HD,Damage 1,Damage 2,Damage 3\nA,1,d4,d4,d4";
+    for told in ["", "[columns]\n'Damage 1' = 'damage'\n'Damage 3' = 'damage'"] {
+        run(&project(alike, BX, told)).refused().says(lines[1]);
+    }
+}
+
+#[test]
+fn rows_that_describe_nobody_or_are_left_out_do_not_spoil_the_others() {
+    let table = "Name,HD,AC\nUNDEAD,,\nA,2,6\nB,3,7\nSubtotal,5,13\nC,4,5\nAverage,3,6";
+    run(&project(table, BX, "")).refused().says("seems to be a heading").never_says("empty = ");
+    run(&project(table, BX, SKIPPING)).succeeded().says("3 cells").says("Left out: UNDEAD, Subtotal and Average.");
+    let tiers = project("Name,HD\nWeak,1\nAverage,2\nStrong,3", BX, "");
+    tiers.results_of("a.toml", EXACT).assert(&["Average", "level"], 2.0);
+    let slip = "Name,HD,AC,ML\nA,1,6,7\nA2,1,6,7\nB,1,55,77";
+    run(&project(slip, BX, SKIPPING)).refused().says("leave_out = [\"B\"]").never_says("leave_out = [\"A\"]");
+    let without = project(slip, BX, "[vary]\nmonster = { rows = 'bestiary', leave_out = 'B' }");
+    without.results_of("a.toml", EXACT).assert(&["A", "ac"], 6.0);
+    let repeated = "Name,HD,AC\nA,1,6\nA,1,6\nB,1,5\nC,1,15";
+    run(&project(repeated, BX, SKIPPING)).refused().says("has a figure above 10");
+}
+
+#[test]
+fn hit_points_among_hit_dice_and_a_single_save_are_refused_with_advice_that_works() {
+    let (table, form) = ("Name,HD\nA,80 hit points", "{ level = 9, hp = 80, class = \"monster\" }");
+    run(&project(table, BX, "")).refused().says(form);
+    let mended = project(table, BX, &format!("[columns]\nHD = {{ forms = {{ '80 hit points' = {form} }} }}"));
+    assert_rows(&mended.results_of("a.toml", EXACT), &[("A", [9.0, 80.0, 9.0, 1.0, 3.5])]);
+    let saving = |more: &str| project("Name,HD,Save\nA,4,13", BX, &format!("save = 'mean(foe.save_level)'\n{more}"));
+    run(&saving("")).refused().says("save by their hit dice").says("Save = false");
+    saving("[columns]\nSave = false").results_of("a.toml", EXACT).assert(&["A", "save"], 4.0);
 }

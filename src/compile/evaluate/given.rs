@@ -119,6 +119,7 @@ impl<'a> Evaluator<'a> {
         let mut first = 0;
         while let Some(Giver::Column(filled)) = self.first_giver(cx, attribute, who, first)? {
             let Filled { source, row, number, table, column } = filled;
+            self.usage.defaults.insert([row.table.text.clone(), attribute.name.text.clone()]);
             let (is_missing, table) = (self.has_entry(filled, |entry| entry.refusal.is_some()), table.clone());
             self.emit.trap(is_missing, &row.span, &[number], move |span, values| {
                 let refusal = table.entry(values[0] as usize, column).refusal.as_deref();

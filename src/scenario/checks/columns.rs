@@ -62,6 +62,11 @@ pub(super) fn table_uses(scenario: &Scenario, spare: &FxHashSet<String>) -> FxHa
         };
         uses.get_mut(&lookup.row.table.text).into_iter().for_each(|used| used.looked_up.push(column.into()));
     }
+    for rows in scenario.controls_and_axes().filter_map(|axis| axis.rows.as_ref()) {
+        if let Some(used) = uses.get_mut(&rows.name.text) {
+            used.left_out.extend(rows.leave_out.iter().map(|(key, _)| (rows.column, key.clone())));
+        }
+    }
     for used in uses.values_mut() {
         used.keys.sort_unstable();
         used.keys.dedup();

@@ -12,7 +12,10 @@ use super::{
     rule::{ColumnRule, Holds},
     text::{has_digit, is_nothing},
 };
-use crate::scenario::{Attribute, Content, Named, Table, table::Filling};
+use crate::{
+    scenario::{Attribute, Content, Named, Table, table::Filling},
+    syntax::Word,
+};
 
 /// How the expressions of all cells use the table of one name.
 #[derive(Debug, Default)]
@@ -21,6 +24,8 @@ pub struct TableUse {
     pub keys: Vec<Result<usize, String>>,
     /// The columns that look-ups name.
     pub looked_up: Vec<String>,
+    /// The keys that an axis names under `leave_out`, each after its column.
+    pub left_out: Vec<(usize, Word)>,
 }
 
 /// A table as look-ups see it, and as `from` does.
@@ -64,8 +69,9 @@ impl ReadTables {
             let named = |name: &String| table.column_named(name).ok();
             let places = keys.iter().filter_map(|key| key.as_ref().map_or_else(named, |&place| Some(place)));
             let places: Vec<_> = places.filter(|&place| place < table.headers().len()).collect();
-            let fills =
-                (!keys.is_empty()).then(|| fills(&rules, &places, &Vec::from_iter(looked_up.iter().filter_map(named))));
+            let left_out = used.map_or(&[][..], |used| &used.left_out);
+            let fills = (!keys.is_empty())
+                .then(|| fills(&rules, &places, &Vec::from_iter(looked_up.iter().filter_map(named)), left_out));
             (for_look_ups(&rules).map_or_else(|| table.clone(), Arc::new), fills.map(Arc::new))
         };
         self.readings.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(read).clone()

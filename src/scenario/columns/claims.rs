@@ -1,5 +1,7 @@
 //! What the columns of a table give each attribute in each row, and which of them prevails.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -8,6 +10,7 @@ use super::{
     plan::{Rank, Rules},
 };
 use crate::{
+    diagnostic::Diagnostic,
     scenario::{Content, Table, table::Filling},
     syntax::{BuiltinName, Word},
 };
@@ -77,6 +80,27 @@ impl<'a> Claims<'a> {
         self.strongest.get(attribute).into_iter().flatten().flatten().any(|claim| claim.rank > Rank::Incidental)
     }
 
+    /// Whether this row has a value or a fault for the attribute.
+    pub fn settles(&self, attribute: &str, row: usize) -> bool {
+        self.claim(attribute, row).is_some_and(|claim| !matches!(claim.filling, Filling::Empty))
+    }
+
+    pub fn is_zero(&self, attribute: &str, row: usize) -> bool {
+        self.claim(attribute, row).and_then(|it| it.value(self.rules.table, row)).is_some_and(|it| it.as_str() == "0")
+    }
+
+    /// The fault that every row has for this attribute, or at least the first and the last.
+    pub fn refusal_of_column(&self, attribute: &str) -> Option<&Diagnostic> {
+        match [0, self.rules.table.row_count() - 1].map(|row| self.claim(attribute, row).map(|it| &it.filling)) {
+            [Some(Filling::Refused(first)), Some(Filling::Refused(last))] if Arc::ptr_eq(first, last) => Some(first),
+            _ => None,
+        }
+    }
+
+    fn claim(&self, attribute: &str, row: usize) -> Option<&Claim> {
+        self.strongest.get(attribute)?[row].as_ref()
+    }
+
     /// The column of an earlier claim of the same rank that gives another value.
     pub fn rival(&self, attribute: &str, row: usize, claim: &Claim) -> Option<usize> {
         let earlier = self.strongest.get(attribute)?[row].as_ref().filter(|earlier| earlier.rank == claim.rank)?;
@@ -102,14 +126,13 @@ impl<'a> Claims<'a> {
         (0..self.rules.table.row_count()).for_each(|row| self.add(attribute, row, claim.clone()));
     }
 
-    /// The same rows, with a column for each attribute.
-    pub fn table(&self) -> Table {
+    /// The same rows, with a column for each attribute. A row that has a fault among `asides` gives only that.
+    pub fn table(&self, asides: &[Option<Arc<Diagnostic>>]) -> Table {
         let table = self.rules.table;
-        let total = table.total_row().map(|row| (row, Faults { table }.total(row)));
         let column = |claims: &Vec<Option<Claim>>| {
             let heading = claims.iter().flatten().max_by_key(|claim| claim.rank).map_or(0, |claim| claim.column);
-            let entries = claims.iter().enumerate().map(|(row, claim)| match (claim, &total) {
-                (_, Some((total, refusal))) if *total == row => (heading, Filling::Refused(refusal.clone())),
+            let entries = claims.iter().enumerate().map(|(row, claim)| match (claim, &asides[row]) {
+                (_, Some(refusal)) => (heading, Filling::Refused(refusal.clone())),
                 (Some(claim), _) => (claim.column, claim.filling.clone()),
                 (None, _) => (heading, Filling::Empty),
             });

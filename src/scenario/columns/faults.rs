@@ -2,6 +2,7 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
+use indexmap::IndexSet;
 use num_rational::Rational64;
 
 use super::{
@@ -37,8 +38,10 @@ impl Faults<'_> {
     /// `told` is what the column has already been said to fill, and `other` the column that it is paired with.
     pub fn unread(&self, row: usize, [column, other]: [usize; 2], told: Option<&str>, why: &Unread) -> Arc<Diagnostic> {
         let (text, heading) = (self.table.text(row, column), self.heading(column));
-        let fills = told.map(|told| format!("fills = \"{told}\", ")).unwrap_or_default();
+        let fills = fills_key(told);
         let with = |keys: &str| self.line(column, &format!("{{ {fills}{keys} }}"));
+        let unreadable = || self.at(row, column, format!("`{text}` under `{heading}` cannot be read"));
+        let translate = || format!("to say what it stands for, {}", with(&format!("forms = {{ {text:?} = \"...\" }}")));
         Arc::new(match why {
             Unread::Either { first, last, takes_any_figure } => {
                 let taking = [(first, "first"), (last, "last")].into_iter().filter_map(|(figure, end)| {
@@ -81,15 +84,28 @@ impl Faults<'_> {
                 .fix(format!("to give the figures another way, {}", self.line(column, "false"))),
             Unread::Unknown => self
                 .table
-                .explain_date(self.at(row, column, format!("`{text}` under `{heading}` cannot be read")), text)
-                .fix(format!("to say what it stands for, {}", with(&format!("forms = {{ {text:?} = \"...\" }}"))))
+                .explain_date(unreadable(), text)
+                .fix(translate())
                 .fix(format!("if the column is something else, {}, or name what it fills", self.line(column, "false"))),
+            Unread::Advised(advice) => unreadable()
+                .fix(translate())
+                .fix(advice.clone())
+                .fix(format!("to ignore the column, {}", self.line(column, "false"))),
         })
     }
 
-    pub fn empty(&self, row: usize, column: usize, attribute: &str) -> Arc<Diagnostic> {
+    /// `told` is as for [`Self::unread`], and `example` what the cell might stand for.
+    pub fn empty(
+        &self,
+        row: usize,
+        column: usize,
+        attribute: &str,
+        told: Option<&str>,
+        example: &str,
+    ) -> Arc<Diagnostic> {
+        let keys = format!("{{ {}empty = {example} }}", fills_key(told));
         let cause = format!("this row has nothing under `{}`, so its `{attribute}` is not known", self.heading(column));
-        let fix = format!("fill the cell in, or to say what it stands for, {}", self.line(column, "{ empty = 1 }"));
+        let fix = format!("fill the cell in, or to say what it stands for, {}", self.line(column, &keys));
         Arc::new(self.at(row, column, cause).fix(fix))
     }
 
@@ -100,13 +116,13 @@ impl Faults<'_> {
         self.ignoring_either(fault, [one, other])
     }
 
-    /// For two columns that both hold attacks, or both damage.
-    pub fn two_routines(&self, row: usize, [one, other]: [usize; 2], holds: Holds) -> Arc<Diagnostic> {
+    /// For two columns that both hold attacks, or both damage, among `all` that do.
+    pub fn two_routines(&self, row: usize, [one, other]: [usize; 2], all: &[usize], holds: Holds) -> Arc<Diagnostic> {
         let (first, second) = (self.heading(one), self.heading(other));
         let what = if holds == Holds::Damage { "damage" } else { "attacks" };
         let fault = self.at(row, other, format!("two columns, `{first}` and `{second}`, both give the {what}"));
-        let lines = [first, second].map(|heading| format!("`{} = \"damage\"`", column_key(heading)));
-        let lines = if first == second { lines[0].clone() } else { lines.join(" and ") };
+        let lines = all.iter().map(|&column| format!("`{} = \"damage\"`", column_key(self.heading(column))));
+        let lines = Vec::from_iter(IndexSet::<_>::from_iter(lines)).join(" and ");
         let can_join = holds == Holds::Damage || has_roll(&plain(self.table.text(row, other)));
         let join = can_join.then(|| format!("if it makes one attack after the other, write {lines} under [columns]"));
         self.ignoring_either(join.into_iter().fold(fault, Diagnostic::fix), [one, other])
@@ -130,6 +146,39 @@ impl Faults<'_> {
         Arc::new(fault)
     }
 
+    /// For a table that has no column of a `kind`, whose usual heading is `usual`. This `column` shows that it matters.
+    pub fn no_column(&self, column: usize, attribute: &str, kind: &str, usual: &str) -> Diagnostic {
+        let cause = format!("this table has no column of {kind}, so `from` would leave `{attribute}` at its default");
+        Diagnostic::trial(self.table.header_span(column), cause)
+            .fix(format!("add a column `{usual}`, or give the combatant its own `{attribute}`"))
+    }
+
+    /// The same, where nothing reads that column.
+    pub fn sign(&self, column: usize, attribute: &str, kind: &str, usual: &str) -> Diagnostic {
+        let ignore = format!("`{}` is not read: to ignore it, {}", self.heading(column), self.line(column, "false"));
+        self.no_column(column, attribute, kind, usual).fix(ignore)
+    }
+
+    /// For a column that gives its `own` attribute, and as one of this `kind` would give the `other` too.
+    pub fn only_part(&self, column: usize, [own, other]: [&str; 2], kind: &str) -> Diagnostic {
+        let cause =
+            format!("`{}` gives only `{own}`, so `from` would leave `{other}` at its default", self.heading(column));
+        Diagnostic::trial(self.table.header_span(column), cause)
+            .fix(format!("if it is a monster's {kind}, {}", self.line(column, &format!("\"{kind}\""))))
+            .fix(format!("if not, {}", self.line(column, &format!("\"{own}\""))))
+    }
+
+    /// For a column whose figures would suit either of `attributes`.
+    pub fn either(&self, column: usize, most: Rational64, [own, other]: [&str; 2]) -> Arc<Diagnostic> {
+        let cause = format!("`{}` has no figure above {most}, so it may be `{own}` or `{other}`", self.heading(column));
+        let fix = |name: &str| format!("if it is `{name}`, {}", self.line(column, &format!("\"{name}\"")));
+        Arc::new(Diagnostic::trial(self.table.header_span(column), cause).fix(fix(other)).fix(fix(own)))
+    }
+
+    fn slip(&self, row: usize) -> String {
+        format!("if only this row is wrong, mend it, or add `leave_out = [{:?}]` to the axis", self.table.text(row, 0))
+    }
+
     /// For a column whose heading suggests the first of `attributes`, and whose figure in this row the other.
     pub fn above(&self, row: usize, column: usize, least: Rational64, attributes: [&str; 2]) -> Arc<Diagnostic> {
         let (heading, [own, other]) = (self.heading(column), attributes);
@@ -137,7 +186,7 @@ impl Faults<'_> {
             .at(row, column, format!("`{heading}` has a figure above {least}, so it may be `{other}` and not `{own}`"))
             .fix(format!("if the whole column is, {}", self.line(column, &format!("\"{other}\""))))
             .fix(format!("if not, {}", self.line(column, &format!("\"{own}\""))));
-        Arc::new(fault)
+        Arc::new(fault.fix(self.slip(row)))
     }
 
     pub fn off_scale(
@@ -158,7 +207,7 @@ impl Faults<'_> {
             .fix(format!("to ignore the column, {}", self.line(column, "false")))
             .fix(format!("to translate it, {forms}, with a form for each of its figures"))
             .fix(format!("to use its numbers as they are, {}", self.line(column, &format!("\"{attribute}\""))));
-        Arc::new(fault)
+        Arc::new(fault.fix(self.slip(row)))
     }
 
     pub fn range_key(&self, row: usize, column: usize, attribute: &str) -> Arc<Diagnostic> {
@@ -175,6 +224,14 @@ impl Faults<'_> {
     }
 
     pub fn total(&self, row: usize) -> Arc<Diagnostic> {
-        Arc::new(self.at(row, 0, "this row seems to add up the others".into()))
+        Arc::new(self.at(row, 0, "this row seems to add up or average the others".into()))
     }
+
+    pub fn section(&self, row: usize, column: usize) -> Arc<Diagnostic> {
+        Arc::new(self.at(row, column, "this row has only a name, so it seems to be a heading".into()))
+    }
+}
+
+fn fills_key(told: Option<&str>) -> String {
+    told.map(|told| format!("fills = \"{told}\", ")).unwrap_or_default()
 }

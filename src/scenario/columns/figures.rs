@@ -29,7 +29,7 @@ pub(super) fn claim_figure(rules: &Rules, source: &Source, row: usize, is_key: b
         }
         _ if is_ready(rules, source, row) => Filling::Kept,
         None => match attribute.filter(|_| reader.setting(|keys| keys.needed) == Some(true)) {
-            Some(name) => Filling::Missing(faults.empty(row, *column, name)),
+            Some(name) => Filling::Missing(faults.empty(row, *column, name, source.told(), "1")),
             None => Filling::Empty,
         },
         Some(text) => match (series(source, &text), reader.read(&text)) {

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::{
     abilities::Abilities,
+    asides::asides,
     claims::{Claim, Claims},
     figures::claim_figure,
+    gaps::{absent_columns, empty_cells},
     likely::forbid_defaults,
     plan::Rules,
     routines::Routines,
@@ -36,6 +38,10 @@ pub struct Fills {
     pub unused_columns: Vec<String>,
     /// For each row.
     pub unused_abilities: Vec<Vec<Word>>,
+    /// For each row, the heading and the row's name wherever an empty cell leaves a main figure to its default.
+    pub empty_cells: Vec<Vec<[String; 2]>>,
+    /// Each attribute that is left to its default for want of a column, with what to do if that is not meant.
+    pub absent: Vec<[String; 2]>,
 }
 
 impl Fills {
@@ -49,17 +55,23 @@ impl Fills {
     }
 }
 
-/// `keys` are the columns that pick a row, and `looked_up` those that an expression reads.
-pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize]) -> Fills {
+/// `keys` are the columns that pick a row, and `looked_up` those that an expression reads. An axis leaves out the
+/// rows that have any of `left_out` in its column.
+pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize], left_out: &[(usize, Word)]) -> Fills {
     let (table, said, mut claims) = (rules.table, rules.said(), Claims::new(rules));
     let mut sources = rules.sources(&said);
-    check_scales(rules, &mut sources, &mut claims);
+    let (key, is_from_a_book) = (keys.first().copied().unwrap_or(0), rules.is_from_a_book(&sources));
+    let asides = asides(table, key, is_from_a_book);
+    let rows = Vec::from_iter((0..table.row_count()).filter(|&row| asides[row].is_none()));
+    let is_left_out =
+        |row| left_out.iter().any(|(column, key)| *column < said.len() && table.word(row, *column) == Some(key));
+    check_scales(rules, &mut sources, &rows, is_left_out, &mut claims);
     let holding = |holds: &[Holds]| Vec::from_iter(sources.iter().filter(|it| holds.contains(&it.reader.holds())));
     let (figures, lists) = (holding(&[Holds::Figure, Holds::Series]), holding(&[Holds::List]));
     let routines = Routines::new(rules, holding(&[Holds::Attacks]), holding(&[Holds::Damage]), looked_up);
     let of_riders = lists.first().map(|list| list.reader.clone()).or_else(|| rules.reader_of(Holds::List));
 
-    let mut unused_abilities = Vec::new();
+    let (mut unused_abilities, mut empty) = (Vec::new(), Vec::new());
     for row in 0..table.row_count() {
         let mut abilities = Abilities { rules, row, unused: Vec::new() };
         figures.iter().for_each(|it| claim_figure(rules, it, row, keys.contains(&it.column), &mut claims));
@@ -70,6 +82,8 @@ pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize]) -> Fills
             claims.add(UNUSED_ABILITIES, row, Claim::incidental(0, Filling::Value(unused.len().to_string())));
         }
         unused_abilities.push(unused);
+        let headings = empty_cells(rules, &sources, row, is_from_a_book, &mut claims);
+        empty.push(Vec::from_iter(headings.into_iter().map(|heading| [heading, table.text(row, key).into()])));
     }
 
     let mut is_used: Vec<_> = said.iter().map(|said| said.first().is_some_and(|entry| entry.is_off)).collect();
@@ -77,17 +91,20 @@ pub(super) fn fills(rules: &Rules, keys: &[usize], looked_up: &[usize]) -> Fills
     read.map(|source| source.column).chain(keys.iter().copied()).for_each(|column| is_used[column] = true);
     let unused = || (0..is_used.len()).filter(|&column| !is_used[column]);
     forbid_defaults(rules, &Vec::from_iter(unused().filter(|column| !looked_up.contains(column))), &mut claims);
+    let absent = absent_columns(rules, &sources, is_from_a_book, &mut claims);
 
     let attributes: FxHashMap<_, _> = claims.attributes().map(String::from).zip(0..).collect();
     let mut read_as = vec![None; table.headers().len()];
     sources.iter().for_each(|it| read_as[it.column] = it.attribute.and_then(|name| attributes.get(name).copied()));
     let unused_columns = unused().map(|column| table.headers()[column].to_string()).filter(|it| !it.is_empty());
     Fills {
-        table: claims.table().into(),
+        table: claims.table(&asides).into(),
         attributes,
         part: routines.as_ref().and_then(Routines::part).map(|names| names.map(String::from)),
         read_as,
         unused_columns: unused_columns.collect(),
         unused_abilities,
+        empty_cells: empty,
+        absent,
     }
 }

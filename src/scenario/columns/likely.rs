@@ -17,9 +17,18 @@ pub(super) fn forbid_defaults(rules: &Rules, idle: &[usize], claims: &mut Claims
             kind.keys.needed == Some(true) && !kind.attributes_of_forms().any(|it| claims.has_column_for(&it.text));
         if let Some(attribute) = rules.attribute_of(kind).filter(|attribute| !claims.has_column_for(attribute))
             && !kind.keys.then_fills.as_ref().is_some_and(|other| claims.has_column_for(other.text()))
-            && let Some(column) = likely_column(rules, kind, idle, lacks_all)
         {
-            let fault = Faults { table: rules.table }.likely(column, attribute, &kind.name.text.replace('_', " "));
+            let (faults, name) = (Faults { table: rules.table }, kind.spoken_name());
+            let is_sign = |column: &usize| {
+                let heading = plain(rules.table.headers()[*column].as_str());
+                kind.keys.signs.iter().flat_map(|all| &all.0).any(|sign| has_hint(&heading, &plain(sign)))
+            };
+            let (signs, idle): (Vec<usize>, Vec<usize>) = idle.iter().copied().partition(is_sign);
+            let (column, fault) = match (likely_column(rules, kind, &idle, lacks_all), signs.first()) {
+                (Some(column), _) => (column, faults.likely(column, attribute, &name)),
+                (None, Some(&column)) => (column, faults.sign(column, attribute, &name, kind.usual_heading()).into()),
+                (None, None) => continue,
+            };
             claims.add_to_every_row(attribute, &Claim { rank: Rank::Usual, column, filling: Filling::Missing(fault) });
         }
     }

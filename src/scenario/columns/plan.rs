@@ -3,6 +3,7 @@
 use super::{
     reader::Reader,
     rule::{ColumnKeys, ColumnRule, Holds, loose},
+    text::has_digit,
 };
 use crate::scenario::{Attribute, Named, Table};
 
@@ -70,6 +71,22 @@ impl<'a> Rules<'a> {
         Some(self.reader(0, &[], Some(self.kind_holding(holds)?)))
     }
 
+    /// For what any kind that `holds` this says of its cells.
+    pub fn reader_of_all(&self, holds: Holds) -> Reader<'a> {
+        let kinds = self.kinds().filter(|kind| kind.keys.holds == Some(holds));
+        Reader::new(kinds.flat_map(|kind| self.reader(0, &[], Some(kind)).keys).collect(), self.table.style(0))
+    }
+
+    /// Whether a main figure stands under a book's heading, and not under the name of its attribute.
+    ///
+    /// A table that was written for the rules may lean on their defaults, but a book's knows nothing of them.
+    pub fn is_from_a_book(&self, sources: &[Source]) -> bool {
+        sources.iter().any(|Source { column, reader, .. }| {
+            (reader.holds() == Holds::Attacks || reader.setting(|keys| keys.needed_unless.as_ref()).is_some())
+                && self.attribute(self.table.headers()[*column].as_str()).is_none()
+        })
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&'a str> {
         let is_alike = |attribute: &&'a str| loose(attribute) == loose(name);
         self.attributes
@@ -135,7 +152,8 @@ impl<'a> Rules<'a> {
                 _ if own.is_none() && (kind.keys.fills.is_some() || kind.keys.forms.is_empty()) => false,
                 _ if told.is_some() => true,
                 _ if kind.keys.holds == Some(Holds::List) && self.has_only_numbers(column) => false,
-                [] => !is_spelt_out(kind),
+                // `Damage 2` goes on from `Damage`.
+                [] => !is_spelt_out(kind) || has_digit(self.table.headers()[column].as_str()),
                 ref named => own.is_some_and(|own| named.contains(&own)),
             };
             let kind = kind.filter(applies);

@@ -22,6 +22,8 @@ pub(super) struct Reader<'a> {
 #[derive(Clone)]
 pub(super) enum Unread {
     Unknown,
+    /// The rules know its shape, and have this to say.
+    Advised(String),
     /// The first and the last thing that it could mean, each unless that cannot be read either.
     Either {
         first: Option<String>,
@@ -103,6 +105,13 @@ impl<'a> Reader<'a> {
         self.by_form(text, Attached::All)?.pop().filter(|(name, _)| name.is_none()).map(|(_, value)| value)
     }
 
+    /// Why plain `text` is refused, if the rules say.
+    pub fn advice(&self, text: &str) -> Option<Unread> {
+        let mut forms = self.keys.iter().flat_map(|keys| &keys.advice).filter(|_| text.len() <= LONGEST);
+        let mut meaning = forms.find_map(|form| form.meaning(text, Attached::All, &|text| self.figure(text)))?;
+        Some(Unread::Advised(meaning.pop()?.1))
+    }
+
     /// The number, dice or range that is all of plain `text`, as a plain cell would hold it.
     pub fn figure(&self, text: &str) -> Option<String> {
         let units = self.keys.iter().flat_map(|keys| &keys.units);
@@ -137,7 +146,7 @@ impl<'a> Reader<'a> {
     pub fn read(&self, text: &str) -> Result<Meaning<'a>, Unread> {
         let readings = if text.len() <= LONGEST { self.readings(text) } else { Vec::new() };
         if readings.iter().all(|(_, meaning)| meaning.is_none()) {
-            return Err(Unread::Unknown);
+            return Err(self.advice(text).unwrap_or(Unread::Unknown));
         }
         let are_known = [readings.first(), readings.last()].map(|it| it.is_some_and(|(_, meaning)| meaning.is_some()));
         let mut picked = pick(readings, self.take());

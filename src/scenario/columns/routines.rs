@@ -7,13 +7,14 @@ use num_rational::Rational64;
 use super::{
     abilities::Abilities,
     claims::{Claim, Claims, by_attack},
+    counts::with_counts,
     faults::Faults,
     form::Attached,
     plan::{Rank, Rules, Source},
     reader::{Reader, Unread},
     routine::{Printed, Routine, RoutineReader},
     rule::Holds,
-    text::{bracketed, has_roll, is_nothing, leading_number, plain, split},
+    text::{bracketed, has_digit, has_roll, is_nothing, leading_number, plain, split},
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -34,6 +35,8 @@ pub(super) struct Routines<'a> {
     /// Each column that has as good a claim as one of those, after that one.
     rivals: Vec<[&'a Source<'a>; 2]>,
     dice: Reader<'a>,
+    /// The words that the rules know for attacks.
+    wording: Reader<'a>,
     attacks_have_damage: bool,
 }
 
@@ -47,7 +50,11 @@ impl<'a> Routines<'a> {
         let mut rivals = Vec::new();
         for (all, can_join) in [(&mut counts, false), (&mut damage, true)] {
             let best = all.iter().map(|source| source.rank).max();
+            // Naming some of `Damage 1` to `Damage 3` does not dispose of the rest.
+            let unnamed = all.iter().copied().filter(|it| can_join && Some(it.rank) != best && is_numbered(rules, it));
+            let unnamed = Vec::from_iter(unnamed.filter(|it| !looked_up.contains(&it.column)));
             all.retain(|source| Some(source.rank) == best);
+            rivals.extend(unnamed.into_iter().map(|other| [all[0], other]));
             if all.len() > 1 && !(can_join && best == Some(Rank::Told)) {
                 let others = all.split_off(1).into_iter().filter(|other| !looked_up.contains(&other.column));
                 rivals.extend(others.map(|other| [all[0], other]));
@@ -62,7 +69,8 @@ impl<'a> Routines<'a> {
         };
         let attacks_have_damage = counts.is_some_and(|it| rules.table.words(it.column).iter().any(has_damage));
         let dice = of_kind.unwrap_or_else(|| firsts[1].reader.clone());
-        Some(Self { rules, counts, damage, firsts, rivals, dice, attacks_have_damage })
+        let wording = rules.reader_of_all(Holds::Attacks);
+        Some(Self { rules, counts, damage, firsts, rivals, dice, wording, attacks_have_damage })
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &&'a Source<'a>> {
@@ -108,10 +116,12 @@ impl<'a> Routines<'a> {
         let (table, faults, [first, last]) = (self.rules.table, Faults { table: self.rules.table }, self.firsts);
         let differs = |[one, other]: &&[&Source; 2]| {
             let text = table.text(row, other.column);
-            !is_nothing(text) && text != table.text(row, one.column)
+            !is_nothing(text) && (text != table.text(row, one.column) || is_numbered(self.rules, other))
         };
         if let Some([one, other]) = self.rivals.iter().find(differs) {
-            return Err(faults.two_routines(row, [one.column, other.column], one.reader.holds()));
+            let rest = self.rivals.iter().filter(|[it, _]| it.column == one.column).map(|[_, it]| it.column);
+            let all = Vec::from_iter([one.column].into_iter().chain(rest));
+            return Err(faults.two_routines(row, [one.column, other.column], &all, one.reader.holds()));
         }
         let join = |all: Printed, more: Printed| match more.figure.as_deref() {
             Some("0") => all,
@@ -119,6 +129,10 @@ impl<'a> Routines<'a> {
         };
         let mut counts = self.counts.and_then(|source| self.cell(source, row));
         let mut damage = self.damage.iter().filter_map(|source| self.cell(source, row)).reduce(join);
+        if let Some(why) = counts.as_ref().filter(|it| it.figure.is_none()).and_then(|it| self.wording.advice(&it.text))
+        {
+            return Err(faults.unread(row, [first.column; 2], first.told(), &why));
+        }
         // Dice alone, in the only column, are damage if its other cells give that.
         if let Some(cell) = counts.as_ref().filter(|_| self.damage.is_empty()) {
             let is_dice = cell.figure.is_some() && has_die(&cell.text);
@@ -139,7 +153,11 @@ impl<'a> Routines<'a> {
 
     fn cell(&self, Source { column, reader, .. }: &Source, row: usize) -> Option<Printed> {
         let (table, written) = (self.rules.table, self.rules.table.text(row, *column));
-        let text = reader.text_of(written)?;
+        let mut text = reader.text_of(written)?;
+        if reader.holds() == Holds::Attacks {
+            let has_damage = self.damage.iter().any(|it| has_roll(&plain(table.text(row, it.column))));
+            text = with_counts(&self.wording, text, has_damage);
+        }
         let figure = match table.entry(row, *column).content {
             Content::Dice(_) if text == plain(written) => Some(written.to_owned()),
             _ => reader.value_by_form(&text).or_else(|| reader.figure(&text)),
@@ -148,6 +166,11 @@ impl<'a> Routines<'a> {
         let figure = figure.filter(|figure| !text.contains('/') || figure.parse::<Rational64>().is_err());
         Some(Printed { text, figure, take: reader.take() })
     }
+}
+
+/// Whether its heading is like `Damage 2`, so that it is a further attack even where it repeats the first.
+fn is_numbered(rules: &Rules, source: &Source) -> bool {
+    has_digit(rules.table.headers()[source.column].as_str())
 }
 
 /// Whether `text` is like `5 (1d6 + 2)`, whose number is the mean of its dice. Up to 3 is likelier so many attacks.

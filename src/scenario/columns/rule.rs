@@ -41,12 +41,24 @@ keys! {
         remarks: Option<Texts<Pattern>> = ["{n} hp"],
         /// A row must have something in this column.
         needed: Option<bool>,
+        /// A row should have something in this column, unless it gives one of these attributes.
+        needed_unless: Option<Texts<String>> = ["armour"],
+        /// Parts of other headings that cannot fill the attribute, but show that its default is wrong.
+        signs: Option<Texts<String>> = ["thac0"],
+        /// Shapes of cell that are refused, each with what to tell the user.
+        advice: ByName<Form>,
+        /// For attacks: the number that each word stands for.
+        counts: ByName<Unit> = 2,
+        /// For attacks: words that name an attack of its own, as in 2 claws + bite.
+        names: Option<Texts<String>> = ["bite"],
         /// In a table where the column has a number above this, it fills then_fills instead.
         if_any_above: Option<Number> = 10,
         /// See if_any_above.
         then_fills: Option<At<Excerpt>> = "ascending_ac",
         /// With if_any_above: stop and have the user say which it is.
         asks: Option<bool>,
+        /// With if_any_above: also have the user say which it is where no number is above it.
+        asks_otherwise: Option<bool>,
         /// The least and the most that it may hold. Any other number shows that the column is on another scale.
         scale: Option<Scale> = [2, 12],
         /// For damage: an attribute that is also given the 2 of 1d6 + 2.
@@ -120,6 +132,14 @@ impl Read for ColumnRule {
 impl ColumnRule {
     pub fn is_kind(&self) -> bool {
         self.keys.headings.is_some()
+    }
+
+    pub fn spoken_name(&self) -> String {
+        self.name.text.replace('_', " ")
+    }
+
+    pub fn usual_heading(&self) -> &str {
+        self.keys.headings.iter().flat_map(|all| &all.0).next().unwrap_or(&self.name.text)
     }
 
     pub fn is_called(&self, name: &str) -> bool {

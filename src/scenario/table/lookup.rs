@@ -112,12 +112,6 @@ impl Table {
         &self.broken_rows
     }
 
-    /// The last row, if it is called `Total` or the like.
-    pub fn total_row(&self) -> Option<usize> {
-        let last = self.row_count - 1;
-        (last > 0 && sheet::is_total(self.text(last, 0))).then_some(last)
-    }
-
     /// How an entry is spelt, unless it is empty.
     pub fn word(&self, row: usize, column: usize) -> Option<&Word> {
         let entry = self.entry(row, column);

@@ -19,4 +19,4 @@ pub use keys::Key;
 pub use lookup::{Miss, Table};
 pub(super) use numbers::NumberStyle;
 pub(super) use refill::Filling;
-pub(super) use sheet::read_printed;
+pub(super) use sheet::{is_total, read_printed};

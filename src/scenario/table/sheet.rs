@@ -99,7 +99,7 @@ fn ends_with_total(rows: &[Record]) -> bool {
     rows.len() > 1 && keys.next().is_some_and(|key| is_total(key)) && keys.all(|key| !key.contains(char::is_alphabetic))
 }
 
-pub(super) fn is_total(key: &str) -> bool {
+pub fn is_total(key: &str) -> bool {
     ["total", "totals", "sum", "grand total"].contains(&key.trim_end_matches(':').to_lowercase().as_str())
 }
 
