@@ -11,11 +11,15 @@ use super::{
 };
 use crate::exact::{markov::Stage, program::Slot};
 
+/// The answers below this, from 0, are found without hashing.
+const SMALL: i64 = 32;
+
 /// Each stage's root has the same number as the stage.
 #[derive(Clone)]
 enum Node {
     Unknown,
-    Ask(Slot),
+    /// With the decision that follows each small answer; 0, which is a root, where there is none yet.
+    Ask(Slot, Vec<u32>),
     /// Some of the `moves`.
     Moves(Range<usize>),
 }
@@ -42,8 +46,8 @@ pub struct Cache {
     pub changes: Vec<(Slot, i64)>,
     pub patches: Vec<Patch>,
     decisions: Vec<Node>,
-    /// The decision that follows each answer to each question.
-    branches: FxHashMap<(usize, i64), usize>,
+    /// The decision that follows each other answer to each question.
+    branches: FxHashMap<(usize, i64), u32>,
 }
 
 impl Cache {
@@ -56,7 +60,12 @@ impl Cache {
         loop {
             match self.decisions[decision] {
                 Node::Unknown => return None,
-                Node::Ask(slot) => decision = *self.branches.get(&(decision, values[slot]))?,
+                Node::Ask(slot, ref small) => {
+                    decision = match values[slot] {
+                        value @ 0..SMALL => *small.get(value as usize).filter(|&&next| next > 0)?,
+                        value => *self.branches.get(&(decision, value))?,
+                    } as usize;
+                }
                 Node::Moves(ref moves) => return Some(moves.clone()),
             }
         }
@@ -66,11 +75,22 @@ impl Cache {
     pub fn insert(&mut self, stage: Stage, read: &[Slot], values: &[i64], moves: Range<usize>) {
         let mut decision = stage.index();
         for &slot in read {
-            self.decisions[decision] = Node::Ask(slot);
-            decision = *self.branches.entry((decision, values[slot])).or_insert_with(|| {
-                self.decisions.push(Node::Unknown);
-                self.decisions.len() - 1
-            });
+            let (new, node) = (self.decisions.len(), &mut self.decisions[decision]);
+            if let Node::Unknown = node {
+                *node = Node::Ask(slot, Vec::new());
+            }
+            let next = match (node, values[slot]) {
+                (Node::Ask(_, small), value @ 0..SMALL) => {
+                    small.resize(small.len().max(value as usize + 1), 0);
+                    &mut small[value as usize]
+                }
+                (_, value) => self.branches.entry((decision, value)).or_default(),
+            };
+            if *next == 0 {
+                *next = new as u32;
+            }
+            decision = *next as usize;
+            self.decisions.extend((decision == new).then_some(Node::Unknown));
         }
         self.decisions[decision] = Node::Moves(moves);
     }
@@ -103,7 +123,7 @@ impl Cache {
 
     /// Its memory, counted in values.
     pub fn size(&self) -> usize {
-        6 * self.decisions.len() + 8 * self.moves.len() + 2 * (self.changes.len() + self.patches.len())
+        8 * self.decisions.len() + 8 * self.moves.len() + 2 * (self.changes.len() + self.patches.len())
     }
 }
 

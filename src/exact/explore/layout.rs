@@ -129,7 +129,12 @@ impl KeyLayout {
     fn each_value(&self, key: &[i64], mut visit: impl FnMut(&KeySlot, i64)) {
         let (first, rest) = self.halves();
         let mut elsewhere = 1 + rest.len().div_ceil(8);
+        let all_fit = key.len() == elsewhere;
         let mut unpack = |word: i64, slots: &[KeySlot]| {
+            if all_fit {
+                let bytes = &word.to_be_bytes()[8 - slots.len()..];
+                return slots.iter().zip(bytes).for_each(|(part, &byte)| visit(part, (byte as i8).into()));
+            }
             for (part, place) in slots.iter().zip((0..slots.len()).rev()) {
                 let byte = (word >> (8 * place)) as i8;
                 visit(part, if byte == ELSEWHERE { key[elsewhere] } else { byte.into() });
