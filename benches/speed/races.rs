@@ -5,7 +5,7 @@ use std::process::Command;
 use oddsmith::Results;
 
 use crate::{
-    by_hand::{duels, parties, pools, rolls},
+    by_hand::{adventures, armies, decks, duels, parties, pools, repeats, rolls},
     harness::{Bench, Job, best_times, file_text},
     scaling,
 };
@@ -30,10 +30,27 @@ pub fn against_loops(bench: &Bench) {
         ("treasure", file_text!("benches/analyses/treasure.toml"), 10_000_000, rolls::treasure),
         ("32-bit", file_text!("benches/analyses/32-bit.toml"), 20_000_000, rolls::wide_32),
         ("64-bit", file_text!("benches/analyses/64-bit.toml"), 20_000_000, rolls::wide_64),
+        ("wild-die", file_text!("benches/analyses/wild-die.toml"), 10_000_000, rolls::wild_die),
+        ("critical", file_text!("benches/analyses/critical.toml"), 5_000_000, rolls::critical),
+        ("encounter", file_text!("benches/analyses/encounter.toml"), 5_000_000, rolls::encounter),
+        ("quantile", file_text!("benches/analyses/quantile.toml"), 5_000_000, rolls::quantile),
+        ("deviation", file_text!("benches/analyses/deviation.toml"), 10_000_000, rolls::deviation),
+        ("fraction", file_text!("benches/analyses/fraction.toml"), 10_000_000, rolls::fraction),
         ("blades", file_text!("benches/analyses/blades.toml"), 20_000_000, pools::blades),
         ("sets", file_text!("benches/analyses/sets.toml"), 10_000_000, pools::sets),
         ("risk-round", file_text!("benches/analyses/risk-round.toml"), 20_000_000, pools::risk_round),
-        ("long-repeat", file_text!("benches/analyses/long-repeat.toml"), 200_000, rolls::long_repeat),
+        ("straight", file_text!("benches/analyses/straight.toml"), 10_000_000, pools::straight),
+        ("six-scores", file_text!("benches/analyses/six-scores.toml"), 3_000_000, pools::six_scores),
+        ("botches", file_text!("benches/analyses/botches.toml"), 5_000_000, pools::botches),
+        ("volley", file_text!("benches/analyses/volley.toml"), 1_000_000, pools::volley),
+        ("opening-hand", file_text!("benches/analyses/opening-hand.toml"), 10_000_000, decks::opening_hand),
+        ("poker", file_text!("benches/analyses/poker.toml"), 10_000_000, decks::poker),
+        ("modifier-deck", file_text!("benches/analyses/modifier-deck.toml"), 20_000_000, decks::modifier_deck),
+        ("symbols", file_text!("benches/analyses/symbols.toml"), 10_000_000, decks::symbols),
+        ("long-repeat", file_text!("benches/analyses/long-repeat.toml"), 200_000, repeats::long_repeat),
+        ("ruin", file_text!("benches/analyses/ruin.toml"), 500_000, repeats::ruin),
+        ("death-saves", file_text!("benches/analyses/death-saves.toml"), 5_000_000, repeats::death_saves),
+        ("ladders", file_text!("benches/analyses/ladders.toml"), 1_000_000, repeats::ladders),
         ("plain-duel", PLAIN_DUEL, 1_000_000, duels::plain),
         ("duel", file_text!("tests/cases/speed/duel.toml"), 400_000, duels::house),
         ("troll-duel", file_text!("benches/analyses/troll.toml"), 1_000_000, duels::troll),
@@ -41,6 +58,11 @@ pub fn against_loops(bench: &Bench) {
         ("melee", file_text!("benches/analyses/melee.toml"), 200_000, parties::individuals::<false>),
         ("skirmish", file_text!("benches/analyses/skirmish.toml"), 200_000, parties::individuals::<true>),
         ("house-rules", file_text!("benches/analyses/house-rules.toml"), 100_000, parties::house_rules),
+        ("casters", file_text!("benches/analyses/casters.toml"), 100_000, adventures::casters),
+        ("cleave", file_text!("benches/analyses/cleave.toml"), 100_000, adventures::cleave),
+        ("dungeon-day", file_text!("benches/analyses/dungeon-day.toml"), 100_000, adventures::dungeon_day),
+        ("ranks", file_text!("benches/analyses/ranks.toml"), 50_000, armies::ranks),
+        ("weakest", file_text!("benches/analyses/weakest.toml"), 50_000, armies::weakest),
         ("battle", file_text!("tests/cases/speed/battle.toml"), 20_000, parties::sides::<100, 170>),
     ];
     for (name, text, trials, by_hand) in races {
@@ -78,9 +100,9 @@ fn ratio(rival: &str, times: [f64; 2], trials: u64) -> String {
     format!("{:5.2}x   {ours:8.2} ns a trial, {rival} {theirs:.2}", theirs / ours)
 }
 
-/// Two estimates from as many trials differ by less than five standard errors of their difference.
+/// Two estimates from as many trials differ by no more than five standard errors of their difference.
 fn assert_agrees(results: &Results, theirs: f64) {
     let ours = results.cells[0][0].figures.last().and_then(|figure| figure.estimate).expect("it was simulated");
     let error = (ours.high - ours.low) / (2.0 * 1.96) * 2f64.sqrt();
-    assert!((ours.value - theirs).abs() < 5.0 * error, "oddsmith found {}, and its rival {theirs}", ours.value);
+    assert!((ours.value - theirs).abs() <= 5.0 * error, "oddsmith found {}, and its rival {theirs}", ours.value);
 }

@@ -1,9 +1,13 @@
 //! The workloads as a Rust programmer would hard-code them: fair dice from the same generator, every rule folded in, no
 //! allocation in a trial, and no branch where a spare die is cheaper. Each returns its measure.
 
+pub mod adventures;
+pub mod armies;
+pub mod decks;
 pub mod duels;
 pub mod parties;
 pub mod pools;
+pub mod repeats;
 pub mod rolls;
 
 use rand::{Rng, SeedableRng};
@@ -29,13 +33,18 @@ impl Dice {
     }
 
     #[inline(always)]
+    fn below(&mut self, among: usize) -> usize {
+        self.d(among as i32) as usize - 1
+    }
+
+    #[inline(always)]
     fn sum(&mut self, count: i32, sides: i32) -> i32 {
         (0..count).map(|_| self.d(sides)).sum()
     }
 }
 
 #[inline(always)]
-fn mean<T: Into<i128>>(trials: u64, mut trial: impl FnMut(&mut Dice) -> T) -> f64 {
+fn mean<T: Into<i64>>(trials: u64, mut trial: impl FnMut(&mut Dice) -> T) -> f64 {
     let mut dice = Dice::new();
-    (0..trials).map(|_| trial(&mut dice).into()).sum::<i128>() as f64 / trials as f64
+    (0..trials).map(|_| trial(&mut dice).into()).sum::<i64>() as f64 / trials as f64
 }

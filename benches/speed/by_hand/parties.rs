@@ -5,15 +5,10 @@ use std::cmp::Ordering;
 use super::{Dice, mean};
 
 #[inline(always)]
-fn pick(dice: &mut Dice, among: usize) -> usize {
-    dice.d(among as i32) as usize - 1
-}
-
-#[inline(always)]
 fn strike(dice: &mut Dice, attackers: usize, needs: i32, enemies: &mut Vec<i32>) {
     for _ in 0..attackers {
         if !enemies.is_empty() && dice.d(20) >= needs {
-            let target = pick(dice, enemies.len());
+            let target = dice.below(enemies.len());
             enemies[target] -= dice.d(6);
             if enemies[target] <= 0 {
                 enemies.swap_remove(target);
@@ -56,7 +51,7 @@ pub fn individuals<const WEAKEST_FIRST: bool>(trials: u64) -> f64 {
         let mut standing = HEROES | ORCS;
         while standing & HEROES != 0 && standing & ORCS != 0 {
             let mut acting = [0; 6];
-            members(standing).for_each(|member| acting[pick(dice, 6)] |= 1 << member);
+            members(standing).for_each(|member| acting[dice.below(6)] |= 1 << member);
             for acting in acting {
                 for attacker in members(acting & standing) {
                     let (needs, mut targets) =
@@ -69,7 +64,7 @@ pub fn individuals<const WEAKEST_FIRST: bool>(trials: u64) -> f64 {
                         targets = members(targets)
                             .fold(0, |set, member| set | u32::from(Some(hp[member]) == least) << member);
                     }
-                    let target = members(targets).nth(pick(dice, targets.count_ones() as usize)).unwrap_or(0);
+                    let target = members(targets).nth(dice.below(targets.count_ones() as usize)).unwrap_or(0);
                     hp[target] -= dice.d(6);
                     standing &= !(u32::from(hp[target] <= 0) << target);
                 }
@@ -108,7 +103,7 @@ fn house_volley(
             fumbled = true;
             attacker.broken |= dice.d(if attacker.magic { 20 } else { 8 }) == 1;
         } else if natural + attacker.strength >= needs {
-            let target = pick(dice, *left);
+            let target = dice.below(*left);
             let defender = &mut enemies[target];
             if defender.shield && natural + attacker.strength == needs {
                 continue;

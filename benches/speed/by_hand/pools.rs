@@ -1,6 +1,6 @@
 //! Rolls that are asked about their dice.
 
-use super::mean;
+use super::{mean, rolls::ability_score};
 
 pub fn blades(trials: u64) -> f64 {
     mean(trials, |dice| {
@@ -27,5 +27,37 @@ pub fn risk_round(trials: u64) -> f64 {
         let [a, b, c, x, y] = [dice.d(6), dice.d(6), dice.d(6), dice.d(6), dice.d(6)];
         let (best, second) = (a.max(b).max(c), a.min(b).max(a.max(b).min(c)));
         i32::from(best > x.max(y)) + i32::from(second > x.min(y))
+    })
+}
+
+pub fn straight(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let seen = (0..5).fold(0_u32, |seen, _| seen | 1 << dice.d(6));
+        seen & seen >> 1 & seen >> 2 & seen >> 3 != 0
+    })
+}
+
+pub fn six_scores(trials: u64) -> f64 {
+    mean(trials, |dice| (0..6).fold(0, |best, _| best.max(ability_score(dice))))
+}
+
+pub fn botches(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (mut successes, mut left) = (0, 8);
+        while left > 0 {
+            let face = dice.d(10);
+            successes += i32::from(face >= 7) - i32::from(face == 1);
+            left -= i32::from(face < 10);
+        }
+        successes.max(0)
+    })
+}
+
+pub fn volley(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let mut passing = |count, needs| (0..count).map(|_| i32::from(dice.d(6) >= needs)).sum::<i32>();
+        let hits = passing(40, 3);
+        let wounds = passing(hits, 4);
+        passing(wounds, 3)
     })
 }

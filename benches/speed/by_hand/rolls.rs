@@ -1,4 +1,4 @@
-//! Rolls and repeats.
+//! Rolls and tables.
 
 use super::{Dice, mean};
 
@@ -6,12 +6,17 @@ pub fn advantage(trials: u64) -> f64 {
     mean(trials, |dice| dice.d(20).max(dice.d(20)) >= 12)
 }
 
+#[inline(always)]
+pub fn ability_score(dice: &mut Dice) -> i32 {
+    let faces = [dice.d(6), dice.d(6), dice.d(6), dice.d(6)];
+    faces.iter().sum::<i32>() - faces.into_iter().fold(6, i32::min)
+}
+
 /// The share of 18s, from the whole distribution.
 pub fn ability(trials: u64) -> f64 {
     let (mut dice, mut counts) = (Dice::new(), [0u64; 32]);
     for _ in 0..trials {
-        let faces = [dice.d(6), dice.d(6), dice.d(6), dice.d(6)];
-        counts[(faces.iter().sum::<i32>() - faces.into_iter().fold(6, i32::min)) as usize % 32] += 1;
+        counts[ability_score(&mut dice) as usize % 32] += 1;
     }
     std::hint::black_box(counts)[18] as f64 / trials as f64
 }
@@ -112,12 +117,79 @@ pub fn wide_64(trials: u64) -> f64 {
     })
 }
 
-pub fn long_repeat(trials: u64) -> f64 {
-    mean(trials, |dice| {
-        let mut swings = 1;
-        while !(dice.d(20) == 1 && dice.d(20) == 1) {
-            swings += 1;
+pub fn wild_die(trials: u64) -> f64 {
+    #[inline(always)]
+    fn exploding(dice: &mut Dice, sides: i32) -> i32 {
+        let mut total = 0;
+        loop {
+            let face = dice.d(sides);
+            total += face;
+            if face < sides {
+                return total;
+            }
         }
-        swings
+    }
+
+    mean(trials, |dice| exploding(dice, 8).max(exploding(dice, 6)) >> 2)
+}
+
+pub fn critical(trials: u64) -> f64 {
+    #[inline(always)]
+    fn rerolled(dice: &mut Dice) -> i32 {
+        let (first, second) = (dice.d(6), dice.d(6));
+        if first <= 2 { second } else { first }
+    }
+
+    mean(trials, |dice| {
+        let mut damage = 0;
+        for _ in 0..3 {
+            let face = dice.d(20);
+            damage += i32::from(face >= 9) * (rerolled(dice) + rerolled(dice) + 4);
+            if face == 20 {
+                damage += rerolled(dice) + rerolled(dice);
+            }
+        }
+        damage
     })
+}
+
+pub fn encounter(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let hit_dice = match dice.d(100) {
+            ..=30 => dice.sum(2, 4),
+            31..=55 => dice.d(6) * 2,
+            56..=75 => dice.d(4) * 3,
+            76..=90 => dice.sum(3, 6),
+            91..=98 => dice.d(2) * 6,
+            _ => 10,
+        };
+        dice.sum(hit_dice, 8)
+    })
+}
+
+pub fn quantile(trials: u64) -> f64 {
+    let (mut dice, mut counts, mut so_far) = (Dice::new(), [0u64; 1024], 0);
+    for _ in 0..trials {
+        counts[dice.sum(10, 100) as usize % 1024] += 1;
+    }
+    let is_short = |count: &&u64| {
+        so_far += **count;
+        so_far * 10 < trials * 9
+    };
+    counts.iter().take_while(is_short).count() as f64
+}
+
+pub fn deviation(trials: u64) -> f64 {
+    let (mut dice, mut sum, mut squares) = (Dice::new(), 0, 0);
+    for _ in 0..trials {
+        let value = i64::from(dice.sum(3, 6) * dice.d(100));
+        (sum, squares) = (sum + value, squares + value * value);
+    }
+    (squares as f64 / trials as f64 - (sum as f64 / trials as f64).powi(2)).sqrt()
+}
+
+pub fn fraction(trials: u64) -> f64 {
+    let mut dice = Dice::new();
+    let shares = (0..trials).map(|_| f64::from(dice.sum(3, 6) * 100) / f64::from(dice.sum(2, 4) + dice.d(20)));
+    shares.sum::<f64>() / trials as f64
 }
