@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use oddsmith::internals::{
-    compile::{Compiled, Options, compile},
+    compile::{Options, compile},
     diagnostic::Result,
     exact::{Budget, Solved, best_play, solve},
     model::Measured,
@@ -18,10 +18,11 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 fn solution(analysis: &str) -> Result<Solved> {
     let scenario = Scenario::from_text("timed.toml", analysis)?;
-    let Compiled { model, legend, .. } = compile(&scenario.cell(0)?, Options::Optimised)?;
-    Ok(match legend {
-        Some(legend) => Ok(Measured::Single(best_play(&model, legend.goal, &legend.span, &Default::default())?.value)),
-        None => solve(&model, Budget::ALONE, &Default::default())?.figures.remove(0),
+    let compiled = compile(&scenario.cell(0)?, Options::Optimised)?;
+    let model = compiled.to_solve();
+    Ok(match &compiled.legend {
+        Some(legend) => Ok(Measured::Single(best_play(model, legend.goal, &legend.span, &Default::default())?.value)),
+        None => solve(model, Budget::ALONE, &Default::default())?.figures.remove(0),
     })
 }
 

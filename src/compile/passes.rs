@@ -41,7 +41,7 @@ pub enum Options<'a> {
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub model: Model,
-    /// The same, with its pools as counts of faces, if it has any.
+    /// The same, with its pools as counts of faces and its like combatants ready to be counted, if it has either.
     counted: Option<Model>,
     /// How to read each measure's values.
     pub readings: Vec<Reading>,
@@ -82,8 +82,10 @@ impl Compiled {
 pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
     let (mut compiled, facts) = compile_with(cell, options, Facts::default())?;
     let is_solved = options == Options::Optimised || (options == Options::Narrated && compiled.legend.is_some());
-    if is_solved && facts.pools.has_dice() {
-        let counting = Facts::with_pools(Pools { are_counted: true, ..facts.pools });
+    let counts_members = compiled.legend.is_none() && has_like_members(&compiled.model);
+    if is_solved && (facts.pools.has_dice() || counts_members) {
+        let mut counting = Facts::with_pools(Pools { are_counted: true, ..facts.pools });
+        counting.counts_members = counts_members;
         // The other model serves if this one is too large, or comes to list a measure's words differently.
         let counted =
             compile_with(cell, options, counting).ok().filter(|(other, _)| other.readings == compiled.readings);
@@ -94,6 +96,12 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
         }
     }
     Ok(compiled)
+}
+
+/// Whether some group has several members, and the groups are few enough for counting those to be of any use.
+fn has_like_members(model: &Model) -> bool {
+    const MOST_GROUPS: usize = 16;
+    model.families.len() <= MOST_GROUPS && model.families.iter().any(|family| family.members.len() > 1)
 }
 
 fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Compiled, Facts)> {

@@ -38,7 +38,7 @@ pub enum Lifetime {
     Phase,
 }
 
-/// What a variable with one element for each member says of that member.
+/// What a variable says of the members. All but the last kind have one element for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Membership {
     /// 1 while it takes part. It may leave and return, and a new member may take its index. At most one variable.
@@ -46,6 +46,10 @@ pub enum Membership {
     /// One of its own values. They seldom matter while it is absent, but may still be read and changed. A new member's
     /// are best stored after its presence, since an engine may take a second try to learn that they matter sooner.
     Field,
+    /// Scratch about it, such as whether it is yet to act.
+    Note,
+    /// For each family that is not full, how many of its indices are in use, from the first. At most one variable.
+    Headcount,
 }
 
 /// Members that follow the same rules, and whose fields start from the same distribution.
@@ -53,6 +57,16 @@ pub enum Membership {
 pub struct Family {
     /// Their indices in the presence and the fields.
     pub members: ops::Range<u32>,
-    /// Their order is known to bear on no measure, so it matters only how many of them have each set of values.
-    pub is_exchangeable: bool,
+    /// Their indices, in any model without a [`Statement::Sort`](super::Statement::Sort), show in only these ways:
+    ///
+    /// - as indices of variables that have a [`Membership`], in tests of which family has one or whether it is in
+    ///   use, and in tests of whether two are equal;
+    /// - through picks, in which all who qualify are as likely;
+    /// - as constants, in sums that have the same term for each member in use;
+    /// - as the counters of loops.
+    ///
+    /// So they are exchangeable if the order of each such loop's passes does not matter.
+    pub are_anonymous: bool,
+    /// All its indices are known to be in use.
+    pub is_full: bool,
 }

@@ -45,7 +45,8 @@ fn memberships(model: &Model) -> Result<(), Flaw> {
     let (members, mut has_presence) = (model.families.iter().map(|family| family.members.len()).sum(), false);
     for (id, variable) in model.variables.iter_enumerated().filter(|(_, variable)| variable.membership.is_some()) {
         let is_second = variable.membership == Some(Membership::Presence) && std::mem::replace(&mut has_presence, true);
-        if is_second || variable.len as usize != usize::max(members, 1) {
+        let len = if variable.membership == Some(Membership::Headcount) { model.families.len() } else { members };
+        if is_second || variable.len as usize != usize::max(len, 1) {
             return Err(Flaw::Misdeclared(id));
         }
     }

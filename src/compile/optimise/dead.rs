@@ -3,12 +3,12 @@
 //! A backward sweep marks what is needed. Loops and steps carry needs backwards only through variables,
 //! so sweeps repeat until no further variable is found to be needed.
 
-use crate::model::{Block, Model, Operand, Statement};
+use crate::model::{Block, Membership, Model, Operand, Statement};
 
 pub fn remove_unused(model: &mut Model) {
     let mut needs = Needs {
         registers: vec![false; model.registers.len()],
-        variables: vec![false; model.variables.len()],
+        variables: model.variables.iter().map(|it| it.membership == Some(Membership::Headcount)).collect(),
         found_variable: false,
         removing: false,
     };

@@ -100,6 +100,10 @@ pub struct Facts {
     pub waiting_is_read: bool,
     /// For each side, whether a turn depends on whose it is.
     pub turns_differ: [bool; 2],
+    /// Not learnt, but asked for: a fight is written so that the exact engine can count like members.
+    pub counts_members: bool,
+    /// In that case, the groups in which a turn depends on whose it is.
+    pub turns_differ_in: FxHashSet<usize>,
     /// Whether a turn can come to anything with no enemy left.
     pub acts_unopposed: bool,
     /// The events that wait in the backlog, rather than being written out where they are raised.
@@ -255,6 +259,10 @@ impl Facts {
         self.revised |= !std::mem::replace(&mut self.turns_differ[side], true);
     }
 
+    pub fn learn_turns_differ_in(&mut self, group: usize) {
+        self.revised |= self.turns_differ_in.insert(group);
+    }
+
     pub fn learn_acts_unopposed(&mut self) {
         self.revised |= !std::mem::replace(&mut self.acts_unopposed, true);
     }
@@ -299,7 +307,7 @@ impl Facts {
 
     /// Forgets everything about stored values, and makes the room that the groups need.
     pub fn start_again(&mut self, room: Vec<u32>) {
-        *self = Self { room, ..Self::with_pools(std::mem::take(&mut self.pools)) };
+        *self = Self { room, counts_members: self.counts_members, ..Self::with_pools(std::mem::take(&mut self.pools)) };
     }
 
     /// Ends a pass, and says whether its model stands.

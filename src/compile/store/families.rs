@@ -2,29 +2,33 @@
 
 use super::{facts::Property, storage::Store};
 use crate::{
-    compile::value::Tier,
-    model::{Family, Membership, VariableId},
-    scenario::{Each, Event},
-    syntax::FightFunction,
+    compile::value::{Tier, Value},
+    model::{Family, Membership, Operand, VariableId},
 };
 
 impl Store<'_> {
-    /// One for each group. Their order can show through `place`, and through whatever is done member by member.
+    /// One for each group.
+    ///
+    /// No rule can name one of a group, or learn where it is in the list, but through `place`. The compiler's own code
+    /// tells them apart in the [`Family::are_anonymous`] ways, if it was written for counting them.
     pub fn families(&self) -> Vec<Family> {
-        let Self { cell, roster, facts, .. } = self;
-        let is_ordered = facts.place_is_read
-            || cell.definitions.contains_key(FightFunction::Initiative.name())
-            || cell.actions.iter().any(|action| action.targets.is_some_and(|targets| targets.are_many))
-            || cell.effects.iter().any(|effect| effect.event() == Event::Out || effect.each == Each::Combatant);
-        let turns_are_alike = |side| roster.groups_on(side).len() == 1 && !facts.turns_differ[side];
-        let families = roster.groups.iter().map(|group| Family {
+        let are_anonymous = self.facts.counts_members && !self.facts.place_is_read;
+        let families = self.roster.groups.iter().enumerate().map(|(place, group)| Family {
             members: group.members.clone(),
-            is_exchangeable: group.members.len() < 2 || (turns_are_alike(group.side) && !is_ordered),
+            are_anonymous,
+            is_full: self.is_full(place),
         });
         families.collect()
     }
 
-    /// The variables that have an element for each combatant.
+    /// Whether a group's headcount is known to take all its room.
+    pub fn is_full(&self, group: usize) -> bool {
+        let room = Operand::Const(self.roster.groups[group].members.len() as i64);
+        let headcount = self.starts.get(&(Property::Headcount, group)).and_then(|start| start.fixed.as_ref());
+        matches!(headcount, Some(Value::Number(count)) if count.numerator == room)
+    }
+
+    /// The variables that have an element for each combatant, and that of the headcounts.
     pub fn memberships(&self) -> impl Iterator<Item = (VariableId, Membership)> {
         let membership =
             |property| if property == Property::Standing { Membership::Presence } else { Membership::Field };
@@ -33,6 +37,8 @@ impl Store<'_> {
         let originals =
             self.originals.iter().map(|(&property, &(variable, _))| (property, variable, Membership::Field));
         let of_members = current.chain(originals).filter(|(property, ..)| property.tier() == Tier::Member);
-        of_members.map(|(_, variable, membership)| (variable, membership))
+        let headcounts = self.variables.get(&Property::Headcount).filter(|_| self.facts.counts_members);
+        let headcounts = headcounts.map(|&variable| (variable, Membership::Headcount));
+        of_members.map(|(_, variable, membership)| (variable, membership)).chain(headcounts)
     }
 }

@@ -41,22 +41,6 @@ fn a_fight_declares_its_members() {
 }
 
 #[test]
-fn members_are_exchangeable_only_if_their_order_cannot_show() {
-    let first_drinks = "[state]\npotions = 1\n[effects.drink]\non = \"round_end\"\neach = \"combatant\"\n\
-                        set.self.hp = \"self.hp + potions\"\nset.potions = \"0\"";
-    for (damage, more, expected) in [
-        ("d4", "", true),
-        ("d4", "'priority(a, b)' = '-b.hp'", true),
-        ("d4", "'priority(a, b)' = '-b.place'", false),
-        ("d4", first_drinks, false),
-        ("d4 - max(0, attacker.hp)", "", false),
-    ] {
-        let families = compiled(&fight(damage, more), "chance(party.wins)").families;
-        assert!(families.iter().all(|family| family.is_exchangeable == expected), "{damage}, {more}: {families:?}");
-    }
-}
-
-#[test]
 fn an_accumulator_is_only_added_to() {
     for (change, expected) in [
         ("gold + d6", true),
@@ -92,7 +76,7 @@ fn a_member_that_returns_has_its_fields() {
         let variable = Variable::new(3, Range::new(0, most), Lifetime::Trial);
         model.variables.push(Variable { membership: Some(membership), ..variable })
     });
-    model.families = vec![Family { members: 0..3, is_exchangeable: false }];
+    model.families = vec![Family { members: 0..3, are_anonymous: false, is_full: true }];
     let [rolled, present, held, shown] = [4, 1, 4, 4].map(|most| model.registers.push(Range::new(0, most)));
     let [zero, one, four] = [0, 1, 4].map(Operand::Const);
     let store = |variable, value| Statement::Store { variable, index: zero, value };

@@ -6,8 +6,8 @@ use index_vec::IndexVec;
 
 use super::open_block::{BlockKind, OpenBlock};
 use crate::model::{
-    Binary, Block, Faces, Fold, Lifetime, Op, Operand, Pool, Range, Reduction, Reg, Statement, Variable, VariableId,
-    walk,
+    Binary, Block, Faces, Fold, Lifetime, Membership, Op, Operand, Pool, Range, Reduction, Reg, Statement, Variable,
+    VariableId, walk,
 };
 
 pub const FALSE: Operand = Operand::Const(0);
@@ -105,6 +105,10 @@ impl Builder {
 
     pub fn variable(&mut self, len: u32, range: Range, lifetime: Lifetime) -> VariableId {
         self.variables.push(Variable::new(len.max(1), range, lifetime))
+    }
+
+    pub fn declare(&mut self, variable: VariableId, membership: Membership) {
+        self.variables[variable].membership = Some(membership);
     }
 
     pub fn stack(&mut self, len: u32, range: Range) -> VariableId {

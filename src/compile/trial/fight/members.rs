@@ -7,7 +7,7 @@ use crate::{
         value::{Fraction, Holder, Tier},
     },
     diagnostic::Result,
-    model::{Lifetime, Operand, Operand::Const, Range, Statement, VariableId, walk},
+    model::{Lifetime, Membership, Operand, Operand::Const, Range, Statement, VariableId, walk},
 };
 
 /// How many groups get a loop each, in which their fixed attributes fold away. More than that share one loop.
@@ -71,6 +71,9 @@ pub fn for_candidates(
 ) -> Result<()> {
     const FEW: usize = 8;
     let (groups, members) = (ev.store.roster.groups_on(side), ev.store.roster.sides[side].members.clone());
+    if ev.store.facts.counts_members {
+        return for_members(ev, &groups, Specialise::Always, write);
+    }
     if members.len() > FEW {
         return ev.for_each(members, |ev, index| write(ev, &Holder::member(index, groups)));
     }
@@ -84,7 +87,11 @@ pub fn for_candidates(
 
 /// A variable with an element for each combatant, which lasts only for a round.
 pub fn scratch_for_members(ev: &mut Evaluator, range: Range) -> VariableId {
-    ev.emit.code.variable(ev.store.roster.len(Tier::Member), range, Lifetime::Phase)
+    let variable = ev.emit.code.variable(ev.store.roster.len(Tier::Member), range, Lifetime::Phase);
+    if ev.store.facts.counts_members {
+        ev.emit.code.declare(variable, Membership::Note);
+    }
+    variable
 }
 
 /// What a question comes to for an unknown member of some groups. Its operands tell only their ranges.

@@ -11,6 +11,7 @@ mod ratings;
 mod referee;
 mod round;
 mod standing;
+mod tallies;
 mod targets;
 mod turn;
 

@@ -106,6 +106,17 @@ impl Referee<'_> {
         let tied = ev.emit.compare_numbers(Binary::Equal, values[large], values[small], self.span);
         let wins_toss = ev.and_then(tied, |ev| Ok(ev.emit.code.toss()))?;
         let leads = ev.emit.code.or(ahead, wins_toss);
+        let begin = |ev: &mut Evaluator, side| {
+            if !ev.store.facts.waiting_is_read {
+                return Ok(());
+            }
+            let rank = self.rank(ev, values, side);
+            self.note_initiative(ev, None, rank)
+        };
+        if ev.store.facts.counts_members {
+            self.turns_by_tally(ev, (small, leads, tied), begin)?;
+            return self.note_initiative(ev, None, AFTER_BOTH);
+        }
         let (follows, untied) = (ev.emit.code.not(leads), ev.emit.code.not(tied));
         // Those who act on a tie are those who were standing before either side did.
         let flags = scratch_for_members(ev, Range::TRUTH);
@@ -122,10 +133,7 @@ impl Referee<'_> {
             ev.when(acts, |ev| {
                 let count = ev.guarded(afresh, |ev| self.note_who_is_ready(ev, flags, side))?;
                 let count = ev.emit.code.select(afresh, count.unwrap_or(counts[side]), counts[side]);
-                if ev.store.facts.waiting_is_read {
-                    let rank = self.rank(ev, values, side);
-                    self.note_initiative(ev, None, rank)?;
-                }
+                begin(ev, side)?;
                 let known = |ev: &mut Evaluator| {
                     let first_leads = ev.emit.code.known(if small == 0 { leads } else { follows });
                     order_of_play(ev, first_leads, tied)

@@ -48,6 +48,11 @@ impl<'a> Referee<'a> {
             ev.among_starts(cx, rules.listed == Some(side), |ev, cx| {
                 let size = ev.headcount_of(cx, ev.store.roster.sides[side].groups.clone())?;
                 ev.emit.counted(size, limits::SIDE_MEMBERS, "combatants on a side", span);
+                for group in ev.store.roster.groups_on(side) {
+                    if ev.store.facts.counts_members && !ev.store.is_full(group) {
+                        ev.variable_for(cx, Property::Headcount.of(&Holder::fixed(Tier::Group, group), span))?;
+                    }
+                }
                 // The exact engine forgets the values of the absent, so newcomers stand before they are given any.
                 let newcomers = Holder::member(Const(0), ev.store.roster.groups_on(side));
                 if rules.listed == Some(side) {

@@ -25,7 +25,8 @@ pub struct StandingList {
 impl StandingList {
     pub fn new(ev: &mut Evaluator, side: usize, span: &Span) -> Result<Option<Self>> {
         let everyone = ev.store.roster.sides[side].members.clone();
-        let Some(indices) = Range::of_indices(&everyone).filter(|_| everyone.len() > SMALL_SIDE) else {
+        let is_listed = !ev.store.facts.counts_members;
+        let Some(indices) = Range::of_indices(&everyone).filter(|_| everyone.len() > SMALL_SIDE && is_listed) else {
             return Ok(None);
         };
         let len = everyone.len() as u32;

@@ -119,7 +119,8 @@ impl Referee<'_> {
     ) -> Result<()> {
         let (target, has_target) = (ev.emit.code.scratch(enemies), ev.emit.code.scratch_from(0, Range::TRUTH));
         let asks_again = !pick.takes_anyone(ev)?;
-        if asks_again {
+        // The exact engine would otherwise keep the last turn's target in its states.
+        if asks_again || ev.store.facts.counts_members {
             ev.emit.code.set(target, Const(enemies.low));
         }
         let kept = |ev: &mut Evaluator| Holder::member(ev.emit.code.get(target), ev.store.roster.groups_on(pick.side));
