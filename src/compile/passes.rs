@@ -1,5 +1,7 @@
 //! Compiling a cell again and again, until what the code supposed about its stored values holds.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use num_rational::Rational64;
 use rustc_hash::FxHashMap;
@@ -19,7 +21,7 @@ use super::{
 use crate::{
     diagnostic::{Result, Span},
     limits,
-    model::{Model, Op, Range, Reg, Statement, declare_accumulators, verify},
+    model::{Model, Op, Range, Reg, Statement, declare_accumulators, verify, walk},
     scenario::{Cell, Trial},
 };
 
@@ -67,7 +69,19 @@ impl Compiled {
     pub fn size(&self) -> usize {
         /// What a model takes besides its operations.
         const OVERHEAD: usize = 16;
-        self.model.registers.len().max(self.to_solve().registers.len()) + OVERHEAD
+        /// The entries of a look-up that take the room of one operation.
+        const ENTRIES: usize = 16;
+        let mut own_entries = 0;
+        let chain = self.model.chain.iter().flat_map(|chain| [&chain.start, &chain.stop, &chain.step]);
+        for block in chain.chain([&self.model.finish]) {
+            walk(block, &mut |statement| {
+                if let Statement::Let(_, Op::Lookup(entries, _) | Op::Bucket(entries, _)) = statement {
+                    // One that only a table's memo shares will soon be this model's alone.
+                    own_entries += if Arc::strong_count(entries) > 2 { 0 } else { entries.len() };
+                }
+            });
+        }
+        self.model.registers.len().max(self.to_solve().registers.len()) + own_entries / ENTRIES + OVERHEAD
     }
 
     /// A copy with these numbers in its blanks.

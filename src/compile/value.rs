@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::{
     diagnostic::{Result, Span},
     model::Operand,
-    scenario::{Content, Entry, Owner, Table},
+    scenario::{Content, Entry, Memo, Owner, Table},
     syntax::{Word, Words},
 };
 
@@ -211,14 +211,26 @@ impl Holder {
 pub struct EntryChoice {
     pub table: Arc<Table>,
     pub index: Operand,
-    /// The entry for each value of `index`; `None` where the look-up fails.
-    pub positions: Vec<Option<Position>>,
+    pub reach: Arc<Reach>,
     /// The entry as a number, with its dice rolled; 0 for a word.
     pub number: Fraction,
     /// Its dice, if any of the entries is only dice.
     pub roll: Option<Rc<Roll>>,
     /// The look-up.
     pub span: Span,
+}
+
+/// The entries that a look-up may reach. Look-ups of the same ones share this, whichever cell they are in.
+pub struct Reach {
+    /// The entry for each value of an index; `None` where the look-up fails.
+    pub positions: Vec<Option<Position>>,
+    memo: Memo,
+}
+
+impl Reach {
+    pub fn new(positions: impl Iterator<Item = Option<Position>>) -> Arc<Self> {
+        Arc::new(Self { positions: positions.collect(), memo: Memo::default() })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -232,14 +244,23 @@ impl EntryChoice {
         self.table.entry(place.row, place.column)
     }
 
-    /// What each of `positions` holds.
+    pub fn positions(&self) -> &[Option<Position>] {
+        &self.reach.positions
+    }
+
+    /// The answer to a `question` whose `work` reads nothing but these entries.
+    pub fn recall<A: Clone + Send + Sync + 'static>(&self, question: &'static str, work: impl FnOnce() -> A) -> A {
+        self.reach.memo.recall(self.positions().len(), question, work)
+    }
+
+    /// What each of [`Self::positions`] holds.
     pub fn contents(&self) -> impl Iterator<Item = &Content> + '_ {
-        self.positions.iter().map(|position| position.map_or(&Content::Empty, |place| &self.entry(place).content))
+        self.positions().iter().map(|position| position.map_or(&Content::Empty, |place| &self.entry(place).content))
     }
 
     /// What the entries are when nothing says how they are used; `None` if none can be reached.
     pub fn kind(&self) -> Option<Storable> {
-        kind_of(self.contents())
+        self.recall("kind", || kind_of(self.contents()))
     }
 }
 

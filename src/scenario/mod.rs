@@ -77,4 +77,4 @@ pub use resolver::{Meaning, Names, Noun, Owner, Referent, out_of_place};
 pub(crate) use rows::Reason;
 pub use selection::{Selection, Shape};
 pub use settings::{About, Engines, Settings};
-pub use table::{Content, Entry, Key, Miss, Table};
+pub use table::{Content, DiceEntry, Entry, Key, Memo, Miss, PlainDice, Table};

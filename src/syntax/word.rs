@@ -15,6 +15,10 @@ pub struct Word {
 
 impl Word {
     pub fn new(written: &str) -> Self {
+        if written.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+            let written = Arc::<str>::from(written);
+            return Self { plain: written.clone(), written };
+        }
         let plain = if written.is_ascii() { plain(written.chars()) } else { plain(written.nfc()) };
         let written = Arc::<str>::from(written);
         Self { plain: if *plain == *written { written.clone() } else { plain.into() }, written }

@@ -20,6 +20,7 @@ mod expressions;
 mod fights;
 mod following;
 mod fractions;
+mod growth;
 mod imports;
 mod layers;
 mod library;

@@ -131,7 +131,9 @@ impl Emitter {
         Ok(match kind {
             Storable::Number => Value::Number(self.entry_as_number(choice)),
             Storable::Truth => Value::Truth(self.entry_as_truth(choice)),
-            Storable::Word if !choice.contents().any(is_count) => Value::Word(self.entry_as_word(choice)),
+            Storable::Word if !choice.recall("has counts", || choice.contents().any(is_count)) => {
+                Value::Word(self.entry_as_word(choice))
+            }
             Storable::Word | Storable::Mixed => Value::Mixed(self.entry_as_mixed(choice)?),
         })
     }

@@ -23,14 +23,16 @@ impl Emitter {
     }
 
     pub fn entry_as_mixed(&mut self, choice: &EntryChoice) -> Result<Mixed> {
-        let is_number = self.code.lookup(choice.contents().map(|content| i64::from(is_count(content))), choice.index);
+        let is_number = self.by_content(choice, "is a count", |content| i64::from(is_count(content)));
         let number = self.failing_if(is_number, |this| this.as_mixed(Value::Number(choice.number), &choice.span))?;
+        let text = self.entry_as_word(choice);
         // Dice are rolled, so their spelling is no word that this can be.
-        let (text, mut words) = (self.entry_as_word(choice), Words::default());
-        let entries = choice.positions.iter().flatten().map(|&place| choice.entry(place));
-        let dice = entries.filter(|entry| matches!(entry.content, Content::Dice(_)));
-        let dice: rustc_hash::FxHashSet<_> = dice.map(|entry| Word::new(entry.span.text())).collect();
-        Words::make_mut(&mut words).extend(text.words.iter().filter(|word| !dice.contains(word)).cloned());
+        let words: Words = choice.recall("words but dice", || {
+            let entries = choice.positions().iter().flatten().map(|&place| choice.entry(place));
+            let dice = entries.filter(|entry| matches!(entry.content, Content::Dice(_)));
+            let dice: rustc_hash::FxHashSet<_> = dice.map(|entry| Word::new(entry.span.text())).collect();
+            Words::new(text.words.iter().filter(|word| !dice.contains(word)).cloned().collect())
+        });
         let place = self.place_in(&words, &text);
         let word = self.word_code(place);
         Ok(Mixed { code: self.code.select(is_number, number.code, word), words })

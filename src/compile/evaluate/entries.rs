@@ -3,19 +3,19 @@
 use std::{rc::Rc, sync::Arc};
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{context::Context, evaluator::Evaluator};
 use crate::{
     compile::{
         emit::{Emits, Need, TRUE},
-        value::{EntryChoice, Fraction, Position, Roll, Value},
+        value::{EntryChoice, Fraction, Position, Reach, Roll, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
     model::{Binary, Faces, Operand, Operand::Const, Pool},
-    scenario::{Content, Table},
-    syntax::{self, Arithmetic, Dice, Expr, ExprKind},
+    scenario::{Content, DiceEntry, PlainDice, Table},
+    syntax::Arithmetic,
 };
 
 impl Evaluator<'_> {
@@ -27,27 +27,27 @@ impl Evaluator<'_> {
         columns: &Found,
         span: &Span,
     ) -> Result<Value> {
-        combinations([rows.places.len(), columns.places.len()], span)?;
+        let count = combinations([rows.places.len(), columns.places.len()], span)?;
         let in_row = |row: Option<usize>| {
             columns.places.iter().map(move |&column| Some(Position { row: row?, column: column? }))
         };
-        let positions = rows.places.iter().copied().flat_map(in_row).collect();
-        let index = self.combine(rows.index, columns.index, columns.places.len());
+        let positions = || Reach::new(rows.places.iter().copied().flat_map(in_row));
         let mut choice = EntryChoice {
             table: table.clone(),
-            index,
-            positions,
+            index: self.combine(rows.index, columns.index, columns.places.len()),
+            reach: table.memo.recall(count, [rows.places.clone(), columns.places.clone()], positions),
             number: Fraction::ZERO,
             roll: None,
             span: span.clone(),
         };
-        self.emit.trap_entries(&choice, Need::Anything);
-        for position in &mut choice.positions {
-            position.take_if(|place| !Need::Anything.is_met_by(table.entry(place.row, place.column)));
+        if self.emit.trap_entries(&choice, Need::Anything) {
+            let usable = |place: &Option<Position>| place.filter(|&it| Need::Anything.is_met_by(choice.entry(it)));
+            choice.reach = choice.recall("usable", || Reach::new(choice.positions().iter().map(usable)));
         }
         let written = self.emit.written_numbers(&choice);
-        let is_only_dice = |content: &Content| matches!(content, Content::Dice(expr) if !matches!(expr.kind, ExprKind::Arithmetic(..)));
-        let (has_dice, is_opened) = (choice.contents().any(is_only_dice), self.store.facts.pools.opened.contains(span));
+        let is_only_dice = |content| dice(content).is_some_and(|dice| !dice.is_arithmetic);
+        let has_dice = choice.recall("has bare dice", || choice.contents().any(is_only_dice));
+        let is_opened = self.store.facts.pools.opened.contains(span);
         let value = self.with_dice_entries(cx, &choice, written, is_opened)?;
         choice.number = self.emit.as_number(value.clone(), span)?;
         choice.roll =
@@ -62,25 +62,17 @@ impl Evaluator<'_> {
         mut number: Fraction,
         keeps_dice: bool,
     ) -> Result<Value> {
-        /// With more kinds of plain dice than this, one pool of looked-up size is cheaper than a roll for each.
-        const FEW_KINDS: usize = 2;
-        fn dice(content: &Content) -> Option<&Expr> {
-            if let Content::Dice(expr) = content { Some(expr) } else { None }
-        }
-        let mut kinds: IndexMap<_, _, FxBuildHasher> =
-            choice.contents().filter_map(dice).map(|expr| (expr.span.text(), expr)).collect();
-        if !keeps_dice && kinds.values().filter(|expr| PlainDice::of(expr).is_some()).count() > FEW_KINDS {
-            kinds.retain(|_, expr| PlainDice::of(expr).is_none());
-            let plain: Vec<_> = choice.contents().map(|content| dice(content).and_then(PlainDice::of)).collect();
-            let rolled = self.plain_dice_entries(cx, &plain, choice)?;
+        let question = if keeps_dice { "each kind of dice" } else { "kinds of dice" };
+        let Some(kinds) = choice.recall(question, || DiceKinds::new(choice, keeps_dice)) else {
+            return Ok(Value::Number(number));
+        };
+        if let Some(plain) = &kinds.plain {
+            let rolled = self.plain_dice_entries(cx, plain, choice)?;
             number = self.emit.arithmetic(Arithmetic::Add, number, Fraction::whole(rolled), &choice.span);
         }
-        let kind_of = |content| {
-            dice(content).and_then(|expr| kinds.get_index_of(expr.span.text())).map_or(-1, |kind| kind as i64)
-        };
-        let kind = self.emit.code.lookup(choice.contents().map(kind_of), choice.index);
+        let kind = self.emit.code.shared_lookup(kinds.places.clone(), choice.index);
         let mut value = Value::Number(number);
-        for (place, &expr) in kinds.values().enumerate() {
+        for (place, expr) in kinds.apart.iter().map(|dice| dice.expr()).enumerate() {
             let reached = self.emit.code.equals(kind, place as i64);
             if let Some(mut rolled) = self.guarded(reached, |this| this.value(cx, expr))? {
                 if !keeps_dice {
@@ -92,85 +84,65 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn plain_dice_entries(
-        &mut self,
-        cx: Context,
-        positions: &[Option<PlainDice>],
-        choice: &EntryChoice,
-    ) -> Result<Operand> {
-        let any = positions.iter().flatten().next().copied().unwrap_or_default();
-        let none = PlainDice { count: 0, plus: 0, ..any };
-        let mut column = |part: fn(PlainDice) -> i64| {
-            self.emit.code.lookup(positions.iter().map(|position| part(position.unwrap_or(none))), choice.index)
-        };
-        let (count, sides) = (column(|dice| dice.count), column(|dice| dice.sides));
-        let (times, plus) = (column(|dice| dice.times), column(|dice| dice.plus));
+    fn plain_dice_entries(&mut self, cx: Context, parts: &[Arc<[i64]>; 4], choice: &EntryChoice) -> Result<Operand> {
+        let [count, sides, times, plus] = parts.clone().map(|part| self.emit.code.shared_lookup(part, choice.index));
         let rolled = self.roll(cx, Pool::plain(count, Faces::Numbered(sides)), &choice.span)?;
         let scaled = self.emit.checked(Binary::Multiply, rolled, times, &choice.span);
         Ok(self.emit.checked(Binary::Add, scaled, plus, &choice.span))
     }
 }
 
-/// An entry of the form `3d6 × 10 + 2`.
-#[derive(Clone, Copy, Default)]
-struct PlainDice {
-    count: i64,
-    sides: i64,
-    times: i64,
-    plus: i64,
+fn dice(content: &Content) -> Option<&Arc<DiceEntry>> {
+    if let Content::Dice(dice) = content { Some(dice) } else { None }
 }
 
-impl PlainDice {
-    fn of(expr: &Expr) -> Option<Self> {
-        let literal = |expr: &Expr| match expr.kind {
-            ExprKind::Number(number) if number.is_integer() => Some(number.to_integer()),
-            _ => None,
-        };
-        match &expr.kind {
-            ExprKind::Dice(dice) => match &**dice {
-                Dice {
-                    count,
-                    faces: syntax::Faces::Numbered(sides),
-                    reroll: None,
-                    explode: None,
-                    min: None,
-                    max: None,
-                    keep: None,
-                    trim: None,
-                    successes: None,
-                } => Some(Self {
-                    count: literal(count).filter(|count| (0..=limits::POOL_DICE).contains(count))?,
-                    sides: literal(sides).filter(|sides| (1..=limits::DIE_SIDES).contains(sides))?,
-                    times: 1,
-                    plus: 0,
-                }),
-                _ => None,
-            },
-            ExprKind::Arithmetic(op, dice, number) => {
-                let (number, dice) = (literal(number)?, Self::of(dice)?);
-                Some(match op {
-                    Arithmetic::Add => Self { plus: dice.plus.checked_add(number)?, ..dice },
-                    Arithmetic::Subtract => Self { plus: dice.plus.checked_sub(number)?, ..dice },
-                    Arithmetic::Multiply => {
-                        Self { times: dice.times.checked_mul(number)?, plus: dice.plus.checked_mul(number)?, ..dice }
-                    }
-                    _ => return None,
-                })
-            }
-            _ => None,
-        }
+/// How the dice of some entries are rolled.
+struct DiceKinds {
+    /// The count, sides, multiplier and bonus of each entry, if the plain ones are rolled as one pool.
+    plain: Option<[Arc<[i64]>; 4]>,
+    /// Those that have a roll of their own.
+    apart: Vec<Arc<DiceEntry>>,
+    /// Each entry's place among those, or -1.
+    places: Arc<[i64]>,
+}
+
+impl DiceKinds {
+    /// `None` if there are no dice.
+    fn new(choice: &EntryChoice, keeps_dice: bool) -> Option<Arc<Self>> {
+        /// With more kinds of plain dice than this, one pool of looked-up size is cheaper than a roll for each.
+        const FEW_KINDS: usize = 2;
+        let all = || choice.contents().filter_map(dice);
+        all().next()?;
+        let mut seen = FxHashSet::default();
+        let mut kinds_of_plain = all().filter(|dice| dice.plain.is_some() && seen.insert(dice.text()));
+        let any = all().find_map(|dice| dice.plain).filter(|_| !keeps_dice && kinds_of_plain.nth(FEW_KINDS).is_some());
+        let plain = any.map(|any| {
+            let none = PlainDice { count: 0, plus: 0, ..any };
+            let each = Vec::from_iter(choice.contents().map(|it| dice(it).and_then(|it| it.plain).unwrap_or(none)));
+            let parts: [fn(&PlainDice) -> i64; 4] = [|it| it.count, |it| it.sides, |it| it.times, |it| it.plus];
+            parts.map(|part| each.iter().map(part).collect())
+        });
+        let mut apart = IndexMap::<_, _, FxBuildHasher>::default();
+        let places = choice.contents().map(|content| {
+            let own = dice(content).filter(|dice| plain.is_none() || dice.plain.is_none());
+            own.map_or(-1, |dice| apart.insert_full(dice.text(), dice).0 as i64)
+        });
+        Some(Arc::new(Self { places: places.collect(), plain, apart: apart.into_values().cloned().collect() }))
     }
 }
 
-/// One of several rows, or columns; `None` where the look-up fails.
+/// Rows, or columns; `None` where a look-up fails.
+pub type Places = Arc<Vec<Option<usize>>>;
+
+/// One of several rows, or columns.
 pub struct Found {
     pub index: Operand,
-    pub places: Vec<Option<usize>>,
+    pub places: Places,
 }
 
 impl Found {
     pub fn only(place: usize) -> Self {
-        Self { index: Const(0), places: vec![Some(place)] }
+        Self { index: Const(0), places: vec![Some(place)].into() }
     }
 }
 

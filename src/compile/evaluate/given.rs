@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
         let (Filled { row, number, table, column, .. }, attribute) =
             (filled, &self.store.declarations(who.tier)[place]);
         let rows = self.rows_numbered(table, number);
-        let span = match *rows.places {
+        let span = match rows.places[..] {
             [Some(only)] => &table.entry(only, column).span,
             _ => table.header_span(column),
         };
@@ -111,7 +111,7 @@ impl<'a> Evaluator<'a> {
     fn has_entry(&mut self, Filled { number, table, column, .. }: Filled, test: fn(&Entry) -> bool) -> Operand {
         let Found { index, places } = self.rows_numbered(table, number);
         let passes = |row: Option<usize>| i64::from(row.is_some_and(|row| test(table.entry(row, column))));
-        self.emit.code.lookup(places.into_iter().map(passes), index)
+        self.emit.code.lookup(places.iter().copied().map(passes), index)
     }
 
     /// Fails the trial if one of `who`'s rows should have given the attribute that is left at its default.

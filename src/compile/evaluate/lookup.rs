@@ -1,13 +1,17 @@
 //! Finding a table's row and column.
 //!
 //! The values that a key can take are cut into classes that match the same rows. Every combination of classes is
-//! looked up now, so a trial does only arithmetic on an index, and a fixed key costs nothing.
+//! looked up now, so a trial does only arithmetic on an index, and a fixed key costs nothing. Where there are many, the
+//! table remembers what was found, for other cells.
+
+use std::sync::Arc;
 
 use num_rational::Rational64;
 
 use super::{
+    classes::{Keys, breaks, keys_of, search_all},
     context::Context,
-    entries::{Found, combinations},
+    entries::{Found, Places, combinations},
     evaluator::Evaluator,
     search::{Search, Sought, Target},
 };
@@ -28,7 +32,7 @@ const FEW_VALUES: u64 = 64;
 /// The class that a key falls in, and a key that stands for each class.
 struct Classes {
     index: Operand,
-    keys: Vec<Sought>,
+    keys: Keys,
     /// The key itself, if it is a number.
     number: Option<Operand>,
 }
@@ -68,7 +72,7 @@ impl Evaluator<'_> {
         let columns = match &lookup.column {
             ColumnChoice::Named(name) => Found::only(table.column(&lookup.row.table, name)?),
             ColumnChoice::Keyed(key) => {
-                let classes = self.classes(cx, key, table.column_breaks())?;
+                let classes = self.classes(cx, key, table, None)?;
                 self.find(vec![classes], &Search { target: Target::Column, ..search }, &key.span)?
             }
         };
@@ -88,8 +92,9 @@ impl Evaluator<'_> {
 
     pub(super) fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
         let range = self.emit.code.range(number);
-        let places = (range.low..=range.high).map(|row| Some(row as usize).filter(|&row| row < table.row_count()));
-        Found { index: self.emit.code.add(number, -range.low), places: places.collect() }
+        let rows = (range.low..=range.high).map(|row| Some(row as usize).filter(|&row| row < table.row_count()));
+        let places = table.memo.recall(range.size() as usize, range, || Places::new(rows.collect()));
+        Found { index: self.emit.code.add(number, -range.low), places }
     }
 
     fn find_row(&mut self, cx: Context, row: &RowChoice) -> Result<(Found, Search)> {
@@ -106,7 +111,7 @@ impl Evaluator<'_> {
                 .labelled(table.span(), "its columns")
                 .fix("give fewer keys"));
             }
-            classes.push(self.classes(cx, &key.value, table.row_breaks(column))?);
+            classes.push(self.classes(cx, &key.value, table, Some(column))?);
             columns.push(column);
         }
         let search =
@@ -114,16 +119,16 @@ impl Evaluator<'_> {
         Ok((self.find(classes, &search, &row.span)?, search))
     }
 
-    fn classes(&mut self, cx: Context, key: &Expr, breaks: &[i64]) -> Result<Classes> {
+    fn classes(&mut self, cx: Context, key: &Expr, table: &Table, column: Option<usize>) -> Result<Classes> {
         let value = self.value(cx, key)?;
         if let Value::Entry(choice) = &value
             && let Some(keys) = keys_with_fractions(choice)
         {
-            return Ok(Classes { index: choice.index, keys, number: None });
+            return Ok(Classes { index: choice.index, keys: Keys::Listed(keys), number: None });
         }
         let value = match value {
             Value::Number(Fraction { numerator: Const(above), denominator: Const(below) }) if above % below != 0 => {
-                let keys = vec![Sought::Fraction(Rational64::new(above, below))];
+                let keys = Keys::Listed(vec![Sought::Fraction(Rational64::new(above, below))]);
                 return Ok(Classes { index: Const(0), keys, number: None });
             }
             Value::Entry(choice) if choice.kind() >= Some(Storable::Word) => {
@@ -136,60 +141,63 @@ impl Evaluator<'_> {
             Value::Word(word) => self.word_classes(&word),
             Value::Mixed(mixed) => {
                 let (is_word, word, number) = self.emit.parts(&mixed);
-                let (words, mut all) = (self.word_classes(&word), self.number_classes(number, breaks));
+                let (words, mut all) = (self.word_classes(&word), self.number_classes(number, table, column));
                 let after_numbers = self.emit.code.add(words.index, all.keys.len() as i64);
                 all.index = self.emit.code.select(is_word, after_numbers, all.index);
-                all.keys.extend(words.keys);
+                let each = [&all.keys, &words.keys].map(|keys| (0..keys.len()).map(|class| keys.get(table, class)));
+                all.keys = Keys::Listed(each.into_iter().flatten().collect());
                 all
             }
             value => {
                 let number = self.emit.as_count(value, &key.span)?;
-                self.number_classes(number, breaks)
+                self.number_classes(number, table, column)
             }
         })
     }
 
     fn word_classes(&mut self, word: &WordChoice) -> Classes {
         let range = self.emit.code.range(word.index).clamp(Range::new(0, word.words.len() as i64 - 1));
-        let keys = (range.low..=range.high).map(|place| Sought::Word(word.words[place as usize].clone())).collect();
+        let keys = Keys::Words(word.words.clone(), range.low as usize..range.high as usize + 1);
         Classes { index: self.emit.code.add(word.index, -range.low), keys, number: None }
     }
 
-    fn number_classes(&mut self, number: Operand, breaks: &[i64]) -> Classes {
-        let range = self.emit.code.range(number);
-        let (index, starts): (_, Vec<_>) = if range.size() <= FEW_VALUES {
-            (self.emit.code.binary(Binary::Subtract, number, Const(range.low)), (range.low..=range.high).collect())
+    fn number_classes(&mut self, number: Operand, table: &Table, column: Option<usize>) -> Classes {
+        let (range, breaks) = (self.emit.code.range(number), breaks(table, column));
+        let keys = if range.size() <= FEW_VALUES {
+            Keys::Listed((range.low..=range.high).map(Sought::Number).collect())
         } else {
             let [from, to] = [range.low, range.high].map(|end| breaks.partition_point(|&start| start <= end));
-            let bounds = &breaks[from..to];
-            (
-                self.emit.code.compute(Op::Bucket(bounds.into(), number)),
-                [range.low].iter().chain(bounds).copied().collect(),
-            )
+            Keys::Breaks(range.low, column, from..to)
         };
-        Classes { index, keys: starts.into_iter().map(Sought::Number).collect(), number: Some(number) }
+        let index = match &keys {
+            Keys::Breaks(.., passed) if (keys.len() as u64) < range.size() => {
+                let bounds = table.memo.recall(passed.len(), keys.clone(), || Arc::from(&breaks[passed.clone()]));
+                self.emit.code.compute(Op::Bucket(bounds, number))
+            }
+            _ => self.emit.code.binary(Binary::Subtract, number, Const(range.low)),
+        };
+        Classes { index, keys, number: Some(number) }
     }
 
     /// Searches for every combination of classes, and traps those that have no answer.
     fn find(&mut self, classes: Vec<Classes>, search: &Search, span: &Span) -> Result<Found> {
-        let combinations = combinations(classes.iter().map(|key| key.keys.len()), span)?;
+        combinations(classes.iter().map(|key| key.keys.len()), span)?;
         let index = classes.iter().fold(Const(0), |so_far, key| self.combine(so_far, key.index, key.keys.len()));
-        let places: Vec<_> =
-            (0..combinations).map(|combination| search.find(&keys_of(&classes, combination)).ok()).collect();
-        if places.contains(&None) {
-            let missed = self.emit.code.lookup(places.iter().map(|place| i64::from(place.is_none())), index);
-            let values: Vec<_> = classes.iter().map(|key| key.number.unwrap_or(index)).chain([index]).collect();
+        let (keys, numbers): (Vec<_>, Vec<_>) = classes.into_iter().map(|key| (key.keys, key.number)).unzip();
+        let (places, missed) = search_all(search, &keys);
+        if let Some(missed) = missed {
+            let missed = self.emit.code.shared_lookup(missed, index);
+            let values: Vec<_> = numbers.iter().map(|number| number.unwrap_or(index)).chain([index]).collect();
             let search = search.clone();
             self.emit.trap(missed, span, &values, move |span, values| {
                 // A class of numbers has one that stands for it, but the message gives the number itself.
-                let standing_for = keys_of(&classes, values[classes.len()] as usize);
-                let sought: Vec<_> = (standing_for.into_iter().zip(values).zip(&classes))
-                    .map(|((key, &value), class)| match (key, class.number) {
+                let standing_for = keys_of(&search.table, &keys, values[keys.len()] as usize);
+                let sought: Vec<_> = (standing_for.into_iter().zip(values).zip(&numbers))
+                    .map(|((key, &value), number)| match (key, number) {
                         (Sought::Number(_), Some(_)) => Sought::Number(value),
-                        _ => key.clone(),
+                        (key, _) => key,
                     })
                     .collect();
-                let sought: Vec<_> = sought.iter().collect();
                 search.failure(&sought, span)
             });
         }
@@ -213,15 +221,6 @@ fn keys_with_fractions(choice: &EntryChoice) -> Option<Vec<Sought>> {
         (_, Some(place)) => choice.table.word(place.row, place.column).cloned().map(Sought::Word),
         (_, None) => Some(Sought::Word(Word::new(""))),
     };
-    choice.contents().any(is_fraction).then(|| choice.positions.iter().zip(choice.contents()).map(key).collect())?
-}
-
-fn keys_of(classes: &[Classes], mut combination: usize) -> Vec<&Sought> {
-    let mut keys = Vec::with_capacity(classes.len());
-    for key in classes.iter().rev() {
-        keys.push(&key.keys[combination % key.keys.len()]);
-        combination /= key.keys.len();
-    }
-    keys.reverse();
-    keys
+    let has_fraction = choice.recall("has fractions", || choice.contents().any(is_fraction));
+    has_fraction.then(|| choice.positions().iter().zip(choice.contents()).map(key).collect())?
 }

@@ -5,6 +5,7 @@ mod audit;
 mod calls;
 mod choices;
 mod choosing;
+mod classes;
 mod clues;
 mod compare;
 mod context;

@@ -10,7 +10,7 @@ use crate::{
     syntax::{Ident, Word},
 };
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Sought {
     Number(i64),
     Fraction(Rational64),
@@ -34,7 +34,7 @@ pub enum Target {
 }
 
 impl Search {
-    pub fn find(&self, sought: &[&Sought]) -> Result<usize, Miss> {
+    pub fn find(&self, sought: &[Sought]) -> Result<usize, Miss> {
         let keys = sought.iter().map(|sought| match sought {
             Sought::Number(number) => Key::Number(*number),
             Sought::Fraction(number) => Key::Fraction(*number),
@@ -48,7 +48,7 @@ impl Search {
     }
 
     /// Why [`Self::find`] fails for these keys.
-    pub fn failure(&self, sought: &[&Sought], span: &Span) -> Diagnostic {
+    pub fn failure(&self, sought: &[Sought], span: &Span) -> Diagnostic {
         let shown = sought.iter().map(|key| match key {
             Sought::Number(number) => number.to_string(),
             Sought::Fraction(number) => number.to_string(),

@@ -64,8 +64,7 @@ impl ReadTables {
         let key = (name.to_owned(), addresses.chain([Arc::as_ptr(table).addr()]).collect());
         let read = || {
             let entries = entries.iter().rev().copied().collect();
-            let rules =
-                Rules { name, table, entries, attributes: attributes().map(|(&name, it)| (name, it)).collect() };
+            let rules = Rules::new(name, table, entries, attributes().map(|(&name, it)| (name, it)).collect());
             let named = |name: &String| table.column_named(name).ok();
             let places = keys.iter().filter_map(|key| key.as_ref().map_or_else(named, |&place| Some(place)));
             let places: Vec<_> = places.filter(|&place| place < table.headers().len()).collect();

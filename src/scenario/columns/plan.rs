@@ -1,5 +1,7 @@
 //! Which of a table's columns is what, under one set of rules.
 
+use rustc_hash::FxHashMap;
+
 use super::{
     reader::Reader,
     rule::{ColumnKeys, ColumnRule, Holds, loose},
@@ -43,15 +45,28 @@ pub(super) struct Rules<'a> {
     pub entries: Vec<&'a ColumnRule>,
     /// Of combatants and of sides.
     pub attributes: Named<'a, &'a Attribute<'a>>,
+    kinds: Vec<&'a ColumnRule>,
+    /// The first that has each loose spelling.
+    loose_attributes: FxHashMap<String, &'a str>,
 }
 
 impl<'a> Rules<'a> {
+    pub fn new(
+        name: &'a str,
+        table: &'a Table,
+        entries: Vec<&'a ColumnRule>,
+        attributes: Named<'a, &'a Attribute<'a>>,
+    ) -> Self {
+        let all = || entries.iter().copied().filter(|entry| entry.is_kind());
+        let latest = |kind: &ColumnRule| all().find(|it| it.is_called(&kind.name.text));
+        let kinds = all().filter(|&kind| latest(kind).is_some_and(|it| std::ptr::eq(it, kind))).collect();
+        let loose_attributes = attributes.keys().rev().map(|&name| (loose(name), name)).collect();
+        Self { name, table, entries, attributes, kinds, loose_attributes }
+    }
+
     /// The latest declaration of each kind of column.
     pub fn kinds(&self) -> impl Iterator<Item = &'a ColumnRule> {
-        let all = || self.entries.iter().copied().filter(|entry| entry.is_kind());
-        all().filter(move |&kind| {
-            all().find(|it| it.is_called(&kind.name.text)).is_some_and(|it| std::ptr::eq(it, kind))
-        })
+        self.kinds.iter().copied()
     }
 
     pub fn attribute_of(&self, kind: &'a ColumnRule) -> Option<&'a str> {
@@ -88,11 +103,8 @@ impl<'a> Rules<'a> {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'a str> {
-        let is_alike = |attribute: &&'a str| loose(attribute) == loose(name);
-        self.attributes
-            .get_key_value(name)
-            .map(|(&name, _)| name)
-            .or_else(|| self.attributes.keys().copied().find(is_alike))
+        let exact = self.attributes.get_key_value(name).map(|(&name, _)| name);
+        exact.or_else(|| self.loose_attributes.get(&loose(name)).copied())
     }
 
     /// The reader of a column of some `kind`, with whatever is `said` of it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_rational::Rational64;
 
-use super::numbers::NumberStyle;
+use super::{dice::DiceEntry, numbers::NumberStyle};
 use crate::{
     diagnostic::{Diagnostic, Excerpt, Span},
     syntax::{BuiltinFunction, Expr, ExprKind, parse_expression},
@@ -16,7 +16,7 @@ pub enum Content {
     Number(Rational64),
     Truth(bool),
     /// An expression of dice, numbers and built-in functions only. Entries of a column that are spelt alike share one.
-    Dice(Arc<Expr>),
+    Dice(Arc<DiceEntry>),
     /// Any other text. Its spelling is in the column's words.
     Word,
 }
@@ -69,5 +69,5 @@ fn dice(text: &str, span: &Span) -> Option<Content> {
         return None;
     }
     let is_dice = expr.parts().all(stands_alone) && expr.parts().any(|part| matches!(part.kind, ExprKind::Dice(_)));
-    is_dice.then(|| Content::Dice(expr.into()))
+    is_dice.then(|| Content::Dice(DiceEntry::new(expr, text).into()))
 }

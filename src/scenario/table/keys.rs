@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use num_rational::Rational64;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     entry::truth,
@@ -11,6 +12,8 @@ use super::{
 use crate::syntax::{Word, Words, is_minus};
 
 type Run = RangeInclusive<i64>;
+/// Most keys are one run.
+type Runs = SmallVec<[Run; 1]>;
 
 /// A value to find among keys.
 #[derive(Clone, Copy, Debug)]
@@ -26,9 +29,9 @@ pub enum Key<'a> {
 pub(super) struct KeyIndex {
     words: Words,
     /// For each distinct text, the ascending rows or columns that have it.
-    holders: Vec<Vec<usize>>,
+    holders: Vec<SmallVec<[usize; 1]>>,
     /// For each distinct text, the whole numbers that it covers; `None` for a word.
-    numbers: Vec<Option<Vec<Run>>>,
+    numbers: Vec<Option<Runs>>,
     /// Every run, by ascending start.
     runs: Vec<IndexedRun>,
     breaks: Vec<i64>,
@@ -49,11 +52,11 @@ struct IndexedRun {
 impl KeyIndex {
     /// `entries` gives each filled row or column in ascending order, with the place of its text in `words`.
     pub fn new(words: Words, entries: impl Iterator<Item = (usize, usize)>, style: NumberStyle) -> Self {
-        let mut holders = vec![Vec::new(); words.len()];
+        let mut holders = vec![SmallVec::new(); words.len()];
         entries.for_each(|(holder, text)| holders[text].push(holder));
         let truths: Option<Vec<_>> = words.iter().map(|word| truth(word.as_str()).map(i64::from)).collect();
         let numbers: Vec<_> = match truths {
-            Some(truths) => truths.into_iter().map(|truth| Some(vec![truth..=truth])).collect(),
+            Some(truths) => truths.into_iter().map(|truth| Some(smallvec![truth..=truth])).collect(),
             None => words.iter().map(|word| covered(word.as_str(), style)).collect(),
         };
         let mut runs: Vec<_> = (numbers.iter().enumerate())
@@ -101,7 +104,7 @@ impl KeyIndex {
     }
 
     /// The holders of each text that answers to `key`. Among words, a number matches only its own spelling.
-    pub fn answering(&self, key: Key, among_words: bool) -> Vec<&[usize]> {
+    pub fn answering(&self, key: Key, among_words: bool) -> SmallVec<[&[usize]; 1]> {
         let number = match key {
             Key::Word(word) => {
                 return self.words.get_index_of(word).map(|text| self.holders(text)).into_iter().collect();
@@ -121,9 +124,9 @@ impl KeyIndex {
 }
 
 /// The whole numbers that a key such as `3-5`, `9+` or `11,12` covers; `None` if it is a word.
-pub(super) fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
+pub(super) fn covered(text: &str, style: NumberStyle) -> Option<Runs> {
     let list = || {
-        let runs: Vec<_> = text.split([',', ';']).map(|item| run(item.trim(), style)).collect::<Option<_>>()?;
+        let runs: Runs = text.split([',', ';']).map(|item| run(item.trim(), style)).collect::<Option<_>>()?;
         let ascends = runs.windows(2).all(|pair| pair[0].end() < pair[1].start());
         // `11,12` is a list, and so are `0,1` and `5, 2`; but `0,5` and `5,2` are decimals.
         let is_list = (ascends && !text.starts_with("0,")) || text == "0,1" || text.contains(", ");
@@ -134,8 +137,8 @@ pub(super) fn covered(text: &str, style: NumberStyle) -> Option<Vec<Run>> {
         text.split_once(',').and_then(|(a, b)| Some(a.parse::<u16>().ok()?.checked_add(1)? == b.parse::<u16>().ok()?));
     let single = run(text, style).filter(|_| neighbours != Some(true) || text.contains(",0"));
     let is_doubtful = || NumberStyle::readings(text).len() > 1 && neighbours != Some(true);
-    let fraction = || style.number(text).map(|_| Vec::new());
-    single.map(|run| vec![run]).or_else(|| list().filter(|_| !is_doubtful())).or_else(fraction)
+    let fraction = || style.number(text).map(|_| Runs::new());
+    single.map(|run| smallvec![run]).or_else(|| list().filter(|_| !is_doubtful())).or_else(fraction)
 }
 
 fn run(text: &str, style: NumberStyle) -> Option<Run> {

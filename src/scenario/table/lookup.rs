@@ -8,10 +8,12 @@ use std::{
 use indexmap::IndexSet;
 use num_rational::Rational64;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::{
     entry::{Content, Entry, content},
     keys::{self, Key, KeyIndex},
+    memo::Memo,
     numbers::NumberStyle,
     records::Field,
     sheet::{self, Sheet},
@@ -34,6 +36,8 @@ pub struct Table {
     columns: Vec<Column>,
     row_count: usize,
     broken_rows: Vec<BrokenRow>,
+    /// What look-ups have worked out.
+    pub memo: Memo,
 }
 
 /// A row that has more cells than the header, and the fault that says so.
@@ -86,7 +90,17 @@ impl Table {
         let named = columns.iter().enumerate().filter_map(|(place, column)| Some((place, column.header?)));
         let style = columns.first().map_or(NumberStyle::PLAIN, |column| column.style);
         let header_keys = KeyIndex::new(distinct.into(), named, style);
-        Self { span, headers, header_spans, header_keys, loose_headers, columns, row_count, broken_rows }
+        Self {
+            span,
+            headers,
+            header_spans,
+            header_keys,
+            loose_headers,
+            columns,
+            row_count,
+            broken_rows,
+            memo: Memo::default(),
+        }
     }
 
     /// The header row.
@@ -225,7 +239,7 @@ impl Table {
     /// all agree, which takes a few binary searches in a table that is sorted by its keys.
     pub fn row(&self, keys: &[(usize, Key)]) -> Result<usize, Miss> {
         let answering = |&(column, key)| self.keys(column).answering(key, self.keys(column).worded() > 0);
-        let rows_of_keys: Vec<_> = keys.iter().map(answering).collect();
+        let rows_of_keys: SmallVec<[_; 2]> = keys.iter().map(answering).collect();
         let first_from = |mut candidate: usize| loop {
             let before = candidate;
             for lists in &rows_of_keys {
@@ -277,22 +291,22 @@ impl Column {
 
     fn read(excerpt: &Excerpt, rows: &[Vec<Field>], column: usize, style: NumberStyle) -> Self {
         let mut words = IndexSet::<Word, FxBuildHasher>::default();
-        // Most columns repeat a few texts, and each is read only once.
-        let mut seen = FxHashMap::<&str, (Content, usize, bool)>::default();
-        let mut entries = Vec::with_capacity(rows.len());
+        // Most columns repeat a few texts, and each is read only once, in the first row that has it.
+        let mut first_rows = FxHashMap::<&str, usize>::default();
+        let mut entries = Vec::<Entry>::with_capacity(rows.len());
         for row in rows {
             let span = excerpt
                 .span_of(row.get(column).map_or_else(|| sheet::blank_after(row).bytes, |field| field.bytes.clone()));
-            let (content, word, is_ambiguous) = match row.get(column).map_or("", |field| field.text.as_str()) {
+            let (content, word, is_ambiguous) = match row.get(column).map_or("", |field| &field.text) {
                 "" => (Content::Empty, 0, false),
-                text => {
-                    let first = || {
+                text => match entries.get(*first_rows.entry(text).or_insert(entries.len())) {
+                    Some(first) => (first.content.clone(), first.word, first.is_ambiguous),
+                    None => {
                         let (content, word) = (content(text, &span, style), words.insert_full(Word::new(text)).0);
                         let is_ambiguous = !matches!(content, Content::Word) && slashes::is_ambiguous(text, style);
                         (if is_ambiguous { Content::Word } else { content }, word, is_ambiguous)
-                    };
-                    seen.entry(text).or_insert_with(first).clone()
-                }
+                    }
+                },
             };
             entries.push(Entry { content, word, is_ambiguous, refusal: None, span });
         }

@@ -5,6 +5,7 @@
 
 use num_rational::Rational64;
 use num_traits::Signed;
+use smallvec::SmallVec;
 
 use super::{fractions::Fractions, records::Field};
 use crate::syntax::{decimal, is_minus};
@@ -56,7 +57,7 @@ impl NumberStyle {
                 MarksSeen { comma: true, point: false } if allows_comma => Some(Mark::Comma),
                 _ => None,
             };
-            let cells = rows.iter().filter_map(|row| Some(row.get(column)?.text.as_str()));
+            let cells = rows.iter().filter_map(|row| Some(row.get(column)?.text.as_ref()));
             let style = Self { mark, allows_comma, ..Self::PLAIN };
             let is_large = |text: &str| style.number(text).is_some_and(|number| number.abs() > 1.into());
             Self { fractions: Fractions::of_column(cells, is_large), ..style }
@@ -70,6 +71,9 @@ impl NumberStyle {
 
     /// The value of `+1`, `1,000`, `12.0`, `25%`, `1/2` or `1½`.
     pub fn number(self, text: &str) -> Option<Rational64> {
+        if is_digits(text) {
+            return decimal(text);
+        }
         if let Some(plain) = self.plain(text) {
             return decimal(&plain);
         }
@@ -126,7 +130,7 @@ fn plain(text: &str, mark: Mark) -> Option<String> {
     }
     let (text, exponent) = text.split_at(text.find("E+").or_else(|| text.find("E-")).unwrap_or(text.len()));
     let (whole, fraction) = text.split_once(point).map_or((text, None), |(whole, fraction)| (whole, Some(fraction)));
-    let groups: Vec<_> = whole.split([grouping, ' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’']).collect();
+    let groups: SmallVec<[_; 4]> = whole.split([grouping, ' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’']).collect();
     let well_grouped = match groups[..] {
         [] => false,
         [only] => is_digits(only) || only.is_empty(),

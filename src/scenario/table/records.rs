@@ -1,6 +1,6 @@
 //! Delimited text to rows of entries, whichever separator it was saved with.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use csv_core::ReadFieldResult;
 
@@ -12,16 +12,16 @@ use crate::{
 
 /// One entry's text, trimmed and out of its quotes.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
-    pub text: String,
+pub(super) struct Field<'t> {
+    pub text: Cow<'t, str>,
     /// Where it was written.
     pub bytes: Range<usize>,
 }
 
 /// A row with at least one filled entry. Empty entries at its end are left out.
 #[derive(Debug)]
-pub(super) struct Record {
-    pub fields: Vec<Field>,
+pub(super) struct Record<'t> {
+    pub fields: Vec<Field<'t>>,
     /// How many entries were written, empty ones included.
     pub width: usize,
     /// Whether an empty row came directly before it.
@@ -30,8 +30,8 @@ pub(super) struct Record {
     unclosed: Option<usize>,
 }
 
-impl Record {
-    pub fn filled(&self) -> impl Iterator<Item = (usize, &Field)> {
+impl<'t> Record<'t> {
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &Field<'t>)> {
         self.fields.iter().enumerate().filter(|(_, field)| !field.text.is_empty())
     }
 
@@ -47,7 +47,7 @@ impl Record {
 }
 
 /// The filled rows of a table, and the separator between its entries.
-pub(super) fn read(excerpt: &Excerpt) -> Result<(Vec<Record>, u8)> {
+pub(super) fn read(excerpt: &Excerpt) -> Result<(Vec<Record<'_>>, u8)> {
     let text = excerpt.text();
     let (separator, start) = declared_separator(text).unwrap_or_else(|| (likeliest_separator(text), 0));
     let (mut records, mut entries) = (Vec::new(), 0);
@@ -99,11 +99,16 @@ struct Records<'a> {
     at: usize,
     separator: u8,
     reader: csv_core::Reader,
+    /// The latest entry, out of its quotes.
+    contents: Vec<u8>,
+    /// How many entries the latest row had.
+    width: usize,
 }
 
 impl<'a> Records<'a> {
     fn new(text: &'a str, at: usize, separator: u8) -> Self {
-        Self { text, at, separator, reader: csv_core::ReaderBuilder::new().delimiter(separator).build() }
+        let reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
+        Self { text, at, separator, reader, contents: Vec::new(), width: 0 }
     }
 
     fn skip_padding(&mut self) {
@@ -128,13 +133,14 @@ impl<'a> Records<'a> {
     }
 
     /// The next entry, and whether it ends its row.
-    fn field(&mut self) -> (Field, bool) {
+    fn field(&mut self) -> (Field<'a>, bool) {
         self.skip_padding();
-        let (start, mut contents, mut buffer) = (self.at, Vec::new(), [0; 256]);
+        let (start, mut buffer) = (self.at, [0; 64]);
+        self.contents.clear();
         let ends_record = loop {
             let (result, read, written) = self.reader.read_field(&self.text.as_bytes()[self.at..], &mut buffer);
             self.at += read;
-            contents.extend_from_slice(&buffer[..written]);
+            self.contents.extend_from_slice(&buffer[..written]);
             match result {
                 ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
                 ReadFieldResult::Field { record_end } => break record_end,
@@ -143,22 +149,25 @@ impl<'a> Records<'a> {
         };
         let written = &self.text[start..self.at];
         let written = written.strip_suffix(char::from(self.separator)).filter(|_| !ends_record).unwrap_or(written);
-        let text = unguarded(String::from_utf8_lossy(&contents).trim_matches(is_blank)).into();
+        let text = match written.get(..self.contents.len()).filter(|bare| bare.as_bytes() == self.contents) {
+            Some(bare) => Cow::Borrowed(unguarded(bare.trim_matches(is_blank))),
+            None => Cow::Owned(unguarded(String::from_utf8_lossy(&self.contents).trim_matches(is_blank)).into()),
+        };
         (Field { text, bytes: start..start + written.trim_end_matches(is_blank).len() }, ends_record)
     }
 }
 
-impl Iterator for Records<'_> {
-    type Item = Record;
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
 
-    fn next(&mut self) -> Option<Record> {
+    fn next(&mut self) -> Option<Record<'a>> {
         let mut after_gap = false;
         loop {
             after_gap |= self.skip_lines();
             if self.at == self.text.len() {
                 return None;
             }
-            let (mut fields, mut unclosed, mut ended) = (Vec::new(), None, false);
+            let (mut fields, mut unclosed, mut ended) = (Vec::with_capacity(self.width), None, false);
             while !ended {
                 let field;
                 (field, ended) = self.field();
@@ -169,6 +178,7 @@ impl Iterator for Records<'_> {
                 fields.push(field);
             }
             let width = fields.len();
+            self.width = width;
             if let Some(last) = fields.iter().rposition(|field| !field.text.is_empty()) {
                 fields.truncate(last + 1);
                 return Some(Record { fields, width, after_gap, unclosed });

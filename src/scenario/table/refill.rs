@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
+    dice::DiceEntry,
     entry::{Content, content},
     lookup::{Column, Table},
     numbers::NumberStyle,
@@ -79,7 +80,8 @@ impl Table {
         let excerpt = Excerpt::whole(format!("a cell of {}", self.span().source().name()), text);
         match text.parse() {
             Ok(number) => Content::Number(number),
-            _ if is_expression => parse_expression(&excerpt).map_or(Content::Word, |expr| Content::Dice(expr.into())),
+            _ if is_expression => parse_expression(&excerpt)
+                .map_or(Content::Word, |expr| Content::Dice(DiceEntry::new(expr, text).into())),
             _ => content(text, excerpt.span(), NumberStyle::PLAIN),
         }
     }

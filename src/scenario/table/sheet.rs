@@ -10,17 +10,17 @@ use crate::{
 };
 
 /// A header and the rows under it. No row is empty or longer than the header.
-pub(super) struct Sheet {
-    pub header: Vec<Field>,
-    pub rows: Vec<Vec<Field>>,
+pub(super) struct Sheet<'t> {
+    pub header: Vec<Field<'t>>,
+    pub rows: Vec<Vec<Field<'t>>>,
     /// How each column writes its numbers.
     pub styles: Vec<NumberStyle>,
     /// The rows that were longer, and have been cut short.
     pub broken: Vec<(usize, Diagnostic)>,
 }
 
-impl Sheet {
-    pub fn read(excerpt: &Excerpt) -> Result<Self> {
+impl<'t> Sheet<'t> {
+    pub fn read(excerpt: &'t Excerpt) -> Result<Self> {
         let (mut records, separator) = records::read(excerpt)?;
         let (usual, _) = commonest(records.iter().map(|record| record.filled().count()).filter(|&count| count > 1));
         records.drain(..title_rows(&records, usual));
@@ -32,7 +32,7 @@ impl Sheet {
         let Some(header) = records.next() else {
             return Err(Diagnostic::syntax(excerpt.span(), "this table is empty").fix("give it a header and some rows"));
         };
-        let texts = |record: &Record| record.fields.iter().map(|field| field.text.clone()).collect::<Vec<_>>();
+        let texts = |record: &Record<'t>| record.fields.iter().map(|field| field.text.clone()).collect::<Vec<_>>();
         let (header_texts, first) = (texts(&header), &header.fields[0].text);
         let mut rows: Vec<_> =
             records.filter(|row| row.fields[0].text != *first || texts(row) != header_texts).collect();
@@ -57,11 +57,11 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn without_empty_columns(mut header: Record, rows: Vec<Record>, separator: u8) -> Self {
+    fn without_empty_columns(mut header: Record<'t>, rows: Vec<Record<'t>>, separator: u8) -> Self {
         let mut used = vec![false; header.width];
         rows.iter().chain([&header]).flat_map(Record::filled).for_each(|(column, _)| used[column] = true);
         header.fields.resize(header.width, blank_after(&header.fields));
-        let trimmed = |record: Record| -> Vec<_> {
+        let trimmed = |record: Record<'t>| -> Vec<_> {
             record.fields.into_iter().zip(&used).filter_map(|(field, &used)| used.then_some(field)).collect()
         };
         let (header, rows): (_, Vec<_>) = (trimmed(header), rows.into_iter().map(trimmed).collect());
@@ -88,8 +88,8 @@ fn title_rows(records: &[Record], usual: usize) -> usize {
 }
 
 fn is_footnote(record: &Record, usual: usize) -> bool {
-    let mut filled = record.filled().map(|(_, field)| &field.text);
-    let is_prose = |text: &String| text.contains([':', '*', '©']) || text.split_whitespace().count() > 3;
+    let mut filled = record.filled().map(|(_, field)| &*field.text);
+    let is_prose = |text: &str| text.contains([':', '*', '©']) || text.split_whitespace().count() > 3;
     usual > 1 && filled.next().is_some_and(is_prose) && filled.next().is_none()
 }
 
@@ -104,16 +104,16 @@ pub fn is_total(key: &str) -> bool {
 }
 
 /// An empty entry at the end of a row.
-pub(super) fn blank_after(row: &[Field]) -> Field {
+pub(super) fn blank_after(row: &[Field]) -> Field<'static> {
     let end = row.last().map_or(0, |field| field.bytes.end);
-    Field { text: String::new(), bytes: end..end }
+    Field { text: "".into(), bytes: end..end }
 }
 
 /// Reads a published table, whose figures keep the digits that they were printed with.
 pub fn read_printed(excerpt: &Excerpt) -> Result<Printed> {
     let Sheet { header, rows, styles, broken } = Sheet::read(excerpt)?;
     broken.into_iter().next().map_or(Ok(()), |(_, fault)| Err(fault))?;
-    let mut printed = vec![header.iter().map(|field| field.text.clone()).collect()];
+    let mut printed = vec![header.iter().map(|field| field.text.to_string()).collect()];
     for mut row in rows {
         row.resize(header.len(), blank_after(&row));
         printed.push(row.iter().zip(&styles).map(|(field, style)| style.with_point(&field.text)).collect());

@@ -17,6 +17,9 @@ use crate::{
 /// Between two numbers alone, the column decides. Otherwise a slash does divide in a fraction below 1 in lowest terms,
 /// in `//`, and within a call such as `ceil(d6/2)`.
 pub(super) fn is_ambiguous(text: &str, style: NumberStyle) -> bool {
+    if !text.contains('/') {
+        return false;
+    }
     if let Some(needed) = Fractions::needed_for(text) {
         return needed > style.fractions;
     }

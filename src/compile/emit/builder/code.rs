@@ -202,6 +202,11 @@ impl Builder {
         }
     }
 
+    /// Like [`Self::lookup`], with entries that other models may share.
+    pub fn shared_lookup(&mut self, entries: Arc<[i64]>, index: Operand) -> Operand {
+        self.compute(Op::Lookup(entries, index))
+    }
+
     /// Writes an operation that depends only on its operands, or on the number of steps.
     pub fn compute(&mut self, op: Op) -> Operand {
         let op = self.with_known_truths(op);

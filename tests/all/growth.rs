@@ -1,0 +1,53 @@
+//! Large jobs that are within the limits give right answers.
+
+use crate::support::Project;
+
+const ROWS: i64 = 3_000;
+
+fn value(row: i64) -> i64 {
+    row * row % 101
+}
+
+/// Row `n` answers to `n` under `roll`, and to the three numbers from `3 × n` under `wide`.
+fn long_table() -> String {
+    let row = |n: i64| {
+        let (wide, dice) = (format!("{}-{}", 3 * n, 3 * n + 2), format!("{}d4+{}", n % 3 + 1, value(n)));
+        let patchy = if n == ROWS { String::new() } else { value(n).to_string() };
+        format!("{n},{wide},Item {n},{},{dice},{patchy},1/2\n", value(n))
+    };
+    "roll,wide,name,value,dice,patchy,half\n".to_owned() + &(1..=ROWS).map(row).collect::<String>()
+}
+
+#[test]
+fn cells_that_reach_different_parts_of_a_long_table() {
+    let analysis = "
+        tables.t = 't.csv'
+        vary = { size = [300, 1000], skip = [0, 1, 1999] }
+        define.row = 'skip + d(size)'
+        [measure]
+        plain = 'mean(t[row].value)'
+        wide = 'mean(t[wide: 3 * skip + 2 + d(3 * size)].value)'
+        named = 'mean(t[name: t[row].name].value)'
+        dice = 'mean(t[row].dice)'
+        patchy = 'mean(t[row].patchy)'
+        half = 'mean(t[row].half)'
+    ";
+    let project = Project::new().with("a.toml", analysis).with("t.csv", long_table());
+    let results = project.results_of("a.toml", &["--trials", "5000"]);
+    for (size, skip) in [300, 1000].into_iter().flat_map(|size| [0, 1, 1999].map(|skip| (size, skip))) {
+        let mean = |of: fn(i64) -> f64| (skip + 1..=skip + size).map(of).sum::<f64>() / size as f64;
+        let check = |measure, expected| results.assert(&[&size.to_string(), &skip.to_string(), measure], expected);
+        ["plain", "wide", "named", "patchy"].into_iter().for_each(|it| check(it, mean(|n| value(n) as f64)));
+        check("dice", mean(|n| 2.5 * (n % 3 + 1) as f64 + value(n) as f64));
+        check("half", 0.5);
+    }
+}
+
+#[test]
+fn a_gap_in_a_long_table_stops_only_the_cell_that_reaches_it() {
+    for (column, last, message) in [("value", 2001, "no row for 3001"), ("patchy", 2000, "an empty cell")] {
+        let analysis = format!("tables.t = 't.csv'\nvary.n = [0, {last}]\nmeasure.m = 'mean(t[n + d1000].{column})'");
+        let project = Project::new().with("a.toml", analysis).with("t.csv", long_table());
+        project.oddsmith(&["run", "a.toml"]).refused().says(message).says(&format!("n = {last}"));
+    }
+}
