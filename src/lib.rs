@@ -55,6 +55,7 @@ mod limits;
 mod model;
 mod policy;
 mod presentation;
+mod progress;
 mod project;
 mod report;
 mod results;
@@ -79,7 +80,7 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(analysis, compile, derived, diagnostic, document, exact, explain, limits, model, presentation);
-    expose!(project, report, results, scenario, simulate, statistics, syntax);
+    expose!(progress, project, report, results, scenario, simulate, statistics, syntax);
 
     #[cfg(feature = "cli")]
     pub use crate::cli::main;

@@ -41,7 +41,7 @@ impl Further for FurtherCells<'_> {
         };
         // What another worker has run is never compiled here.
         let (cases, along, made) = (cases.to_vec(), along.clone(), OnceCell::new());
-        Ok(Box::new(move |trials| {
+        Ok(Box::new(move |trials, progress| {
             let along = match &along {
                 Along::Axis(axis) => Ok(*axis),
                 Along::Name { name, .. } => Err(name.as_str()),
@@ -49,20 +49,27 @@ impl Further for FurtherCells<'_> {
             recall(self.method.ledger.as_deref(), Topic::Further { cases: &cases, along, number, trials }, || {
                 let made = made.get_or_init(|| stencils.compile(&scenario.further_selection(&cases, &further)));
                 let (compiled, limit) = made.as_ref().map_err(|fault| blame(fault.clone()))?;
-                self.run(compiled, *limit, &labels, trials).map_err(&blame)
+                self.run(compiled, *limit, &labels, trials, progress).map_err(&blame)
             })
         }))
     }
 }
 
 impl FurtherCells<'_> {
-    fn run(&self, compiled: &Compiled, limit: Option<Limit>, labels: &[String], trials: Option<u64>) -> Result<Run> {
+    fn run(
+        &self,
+        compiled: &Compiled,
+        limit: Option<Limit>,
+        labels: &[String],
+        trials: Option<u64>,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Run> {
         let effort = trials.map_or(self.method.effort, Effort::Trials);
         let method = Method { effort, cross_check: false, is_brief: trials.is_some(), ..self.method.clone() };
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
         let labels: Vec<_> = labels.iter().chain(&own_dice).map(String::as_str).collect();
-        let evidence = method.gather(compiled, &labels, self.analysis.kept.len(), &|_| ())?;
+        let evidence = method.gather(compiled, &labels, self.analysis.kept.len(), progress)?;
         let answers = self.analysis.reported(evidence.measured(&compiled.readings), compiled, &evidence);
         Ok(Run { answers, cut: Unfinished::new(limit, &evidence).cut() })
     }

@@ -105,7 +105,7 @@ impl<'a> Requests<'a> {
     }
 
     /// The requests that make no difference, given each cell's [`Self::uses`], in no more trials than `method` has.
-    pub fn idle(&self, uses: &[Vec<(usize, Use)>], method: &Method) -> Vec<Idle> {
+    pub fn idle(&self, uses: &[Vec<(usize, Use)>], method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Vec<Idle> {
         let mut sightings: Vec<_> = self.all.iter().map(|_| Sightings::default()).collect();
         for (index, uses) in uses.iter().enumerate() {
             for &(id, used) in uses {
@@ -116,6 +116,7 @@ impl<'a> Requests<'a> {
         let mut looks =
             LOOKS.map(|most| most.min(method.trials()).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
         looks.dedup();
+        let share = 1.0 / (looks.len() * uses.len()) as f64;
         for trials in looks {
             sightings.iter_mut().for_each(|seen| seen.trials = None);
             for (index, uses) in uses.iter().enumerate() {
@@ -126,6 +127,7 @@ impl<'a> Requests<'a> {
                 let mattered = self.watch(index, &open, trials, method).unwrap_or_else(|_| open.clone());
                 open.iter().filter(|id| !mattered.contains(id)).for_each(|&id| sightings[id].trials = Some(trials));
                 mattered.into_iter().for_each(|id| sightings[id].matters.extend(self.places(id, index)));
+                progress(share);
             }
         }
         let verdicts = self.all.iter().zip(&sightings);

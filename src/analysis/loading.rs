@@ -12,6 +12,7 @@ use crate::{
     cancel::Cancel,
     compile::{self, Options},
     diagnostic::{Diagnostic, Result},
+    progress::{Listener, Stage, UNHEARD, begin},
     scenario::{Files, Reason, Scenario, Settings},
     simulate::Effort,
 };
@@ -29,24 +30,36 @@ impl Scenario {
     /// Where any then differs from its default, the report says so. It also leaves out what was written for the
     /// defaults: expectations, published tables, and the titles and notes of tables and charts.
     pub fn load_with(path: &Path, files: &dyn Files, set: &[(String, String)]) -> Result<Self> {
-        Self::read_file(path, files)?.with_set(set)?.without_faulty_rows()
+        Self::load_heard(path, files, set, UNHEARD)
+    }
+
+    pub(crate) fn load_heard(
+        path: &Path,
+        files: &dyn Files,
+        set: &[(String, String)],
+        listener: Listener,
+    ) -> Result<Self> {
+        Self::read_file(path, files)?.with_set(set)?.without_faulty_rows(listener)
     }
 
     /// Reads an analysis that names no files other than the built-in rules. Messages call it `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::read_text(name, text)?.without_faulty_rows()
+        Self::read_text(name, text)?.without_faulty_rows(UNHEARD)
     }
 
-    fn without_faulty_rows(mut self) -> Result<Self> {
+    fn without_faulty_rows(mut self, listener: Listener) -> Result<Self> {
         let method = Method::new(Settings::default(), Settings::default(), &Cancel::default());
         for axis in self.axes_that_skip() {
+            let (progress, share) = (begin(listener, Stage::Screening), 1.0 / self.cell_count() as f64);
             let rows = self.axes[axis].labels.len();
             let mut cells = vec![Vec::new(); rows];
             (0..self.cell_count()).for_each(|cell| cells[self.cases_of(cell)[axis]].push(cell));
             let play = |index| {
                 let cell = self.cell(index)?;
                 let model = compile::compile(&cell, Options::Optimised)?.model;
-                method.simulate(&model, &cell.labels, Effort::Trials(SCREENING_TRIALS), &|_| ()).map(drop)
+                method
+                    .simulate(&model, &cell.labels, Effort::Trials(SCREENING_TRIALS), &|done| progress(share * done))
+                    .map(drop)
             };
             let first_fault = |row: usize| cells[row].iter().find_map(|&cell| Some((cell, play(cell).err()?)));
             let Ok(faults) = parallel::try_map(rows, |row| Ok::<_, Infallible>(first_fault(row)));

@@ -48,6 +48,7 @@ use crate::{
     model::Goal,
     policy,
     presentation::Plan,
+    progress::{Listener, Stage, UNHEARD, begin, only},
     results::{self, Answer, Limit, Outline, Play, Plays, Results, Statistic},
     scenario::{Measure, Scenario, Settings},
 };
@@ -109,10 +110,15 @@ impl<'a> Analysis<'a> {
 
     /// Like [`Self::new`], but this and every later call fails with [`Error::Cancelled`] once `cancel` is used.
     pub fn cancellable(scenario: &'a Scenario, cancel: &Cancel) -> Result<Self, Error> {
+        Self::heard(scenario, cancel, UNHEARD)
+    }
+
+    pub(crate) fn heard(scenario: &'a Scenario, cancel: &Cancel, listener: Listener) -> Result<Self, Error> {
         if scenario.cell_count().saturating_mul(scenario.reported.len()) > limits::FIGURES {
             return Err(Error::TooManyFigures);
         }
-        let outline = outline(scenario);
+        let (outline, progress) = (outline(scenario), begin(listener, Stage::Compiling));
+        let share = 1.0 / scenario.cell_count() as f64;
         let (spent, requests, stencils) = (AtomicUsize::new(0), Requests::new(scenario), Stencils::new(scenario));
         let cells = parallel::try_map(scenario.cell_count(), |index| {
             unless_cancelled(cancel, Ok(()))?;
@@ -126,6 +132,7 @@ impl<'a> Analysis<'a> {
             comparisons.retain(|comparison| scenario.owns(&comparison.span));
             let size = compiled.size();
             let kept = (spent.fetch_add(size, Relaxed) + size <= KEPT_OPERATIONS).then(|| Box::new(compiled));
+            progress(share);
             Ok::<_, Error>((
                 kept,
                 limit,
@@ -168,12 +175,16 @@ impl<'a> Analysis<'a> {
     /// # Errors
     /// The fault in the earliest cell whose trials reach one.
     pub fn run(&self, overrides: Settings, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
-        self.run_by(Method::new(self.scenario.settings(), overrides, &self.cancel), progress)
+        self.run_heard(overrides, &only(Stage::Running, progress))
     }
 
-    fn run_by(&self, method: Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Findings, Error> {
-        let results = unless_cancelled(&self.cancel, self.results(&method, progress))?;
-        let notes = self.notes(&results, &method);
+    pub(crate) fn run_heard(&self, overrides: Settings, listener: Listener) -> Result<Findings, Error> {
+        self.run_by(Method::new(self.scenario.settings(), overrides, &self.cancel), listener)
+    }
+
+    fn run_by(&self, method: Method, listener: Listener) -> Result<Findings, Error> {
+        let results = unless_cancelled(&self.cancel, self.results(&method, &begin(listener, Stage::Running)))?;
+        let notes = self.notes(&results, &method, &begin(listener, Stage::Auditing));
         unless_cancelled(&self.cancel, Ok(Findings { results, notes, method }))
     }
 

@@ -13,7 +13,7 @@ use crate::{
 
 impl Analysis<'_> {
     /// Where the figures came from, and what in the analysis had no bearing on them.
-    pub(super) fn notes(&self, results: &Results, method: &Method) -> Vec<String> {
+    pub(super) fn notes(&self, results: &Results, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Vec<String> {
         let mut notes = vec![provenance(results)];
         let has_search = self.plan.subjects.iter().filter_map(|it| it.break_even()).any(|it| it.search.is_some());
         notes.extend(
@@ -22,7 +22,7 @@ impl Analysis<'_> {
         notes.extend(unbounded(results));
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
-        let unused_here = idle(&self.requests.idle(&self.uses, method), is_roll, self.scenario.has_fight());
+        let unused_here = idle(&self.requests.idle(&self.uses, method, progress), is_roll, self.scenario.has_fight());
         // A search runs cells of its own, in which any of these may matter.
         let scope = if has_search { "Searches aside: " } else { "" };
         let unused_here = unused_here.into_iter().chain(unreached(self.scenario.own_choices(), results));

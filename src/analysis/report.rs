@@ -4,6 +4,7 @@ use super::{Analysis, Error, Findings, error::unless_cancelled, further::Further
 use crate::{
     derived::Figures,
     presentation::Plan,
+    progress::{Listener, Stage, UNHEARD, begin},
     report::{self, About, Charts, Parts, Report, attachments::Attachment},
 };
 
@@ -13,19 +14,18 @@ impl Analysis<'_> {
     /// # Errors
     /// If a table, chart or expectation names an outcome that the results do not have, or a search meets a fault.
     pub fn report(&self, findings: &Findings, name: &str) -> Result<Report, Error> {
-        self.report_with(findings, name, &[Attachment::analysis(name, self.scenario.text())], Charts::Draw, &|_| ())
+        self.report_with(findings, name, &[Attachment::analysis(name, self.scenario.text())], Charts::Draw, UNHEARD)
     }
 
-    /// `progress` hears each further share of the break-evens that is found.
     pub(crate) fn report_with(
         &self,
         findings: &Findings,
         stem: &str,
         attachments: &[Attachment],
         charts: Charts,
-        progress: &(dyn Fn(f64) + Sync),
+        listener: Listener,
     ) -> Result<Report, Error> {
-        Ok(self.report_parts(self.plan.clone(), findings, stem, attachments, charts, progress)?.report)
+        Ok(self.report_parts(self.plan.clone(), findings, stem, attachments, charts, listener)?.report)
     }
 
     pub(super) fn report_parts(
@@ -35,9 +35,10 @@ impl Analysis<'_> {
         stem: &str,
         attachments: &[Attachment],
         charts: Charts,
-        progress: &(dyn Fn(f64) + Sync),
+        listener: Listener,
     ) -> Result<Parts, Error> {
         let plan = plan.with_unfinished(&results.outline);
+        let progress = &begin(listener, Stage::Searching);
         let figures = Figures::new(results, &plan, &FurtherCells { analysis: self, method, progress });
         let figures = unless_cancelled(&self.cancel, figures.map_err(Error::from))?;
         let own = &self.scenario.about;
@@ -45,6 +46,7 @@ impl Analysis<'_> {
         let description = paragraphs.reduce(|notice, description| format!("{notice}\n\n{description}"));
         let [title, description, source] = [&own.title, &description, &own.source].map(Option::as_deref);
         let subject = self.scenario.subject.as_deref();
-        Ok(report::render_parts(&figures, &About { stem, title, subject, description, source, attachments }, charts)?)
+        let about = About { stem, title, subject, description, source, attachments };
+        Ok(report::render_parts(&figures, &about, charts, &begin(listener, Stage::Drawing))?)
     }
 }

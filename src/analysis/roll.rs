@@ -5,6 +5,7 @@ use crate::{
     cancel::Cancel,
     compile::{self, Options, Reading},
     model::{Model, Operand},
+    progress::{Listener, Stage, begin, only},
     results::{FIGURE, Outline, Results, Roll, Unlisted},
     scenario::{Question, Scenario, Settings},
     syntax::Statistic,
@@ -32,25 +33,38 @@ impl Roll {
         cancel: &Cancel,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Vec<Self>, Error> {
+        Self::all_heard(arguments, settings, cancel, &only(Stage::Running, progress))
+    }
+
+    /// Each expression goes through the stages in turn.
+    pub(crate) fn all_heard(
+        arguments: &[&str],
+        settings: Settings,
+        cancel: &Cancel,
+        listener: Listener,
+    ) -> Result<Vec<Self>, Error> {
         let (questions, mut rolls) = (Question::all(arguments)?, Vec::new());
         let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
         for question in &questions {
-            rolls.extend(answer(question, &method, cancel, &|share| progress(share / questions.len() as f64))?);
+            rolls.extend(answer(question, &method, cancel, &|stage, share| {
+                listener(stage, share / questions.len() as f64)
+            })?);
         }
         Ok(rolls)
     }
 }
 
-fn answer(
-    question: &Question,
-    method: &Method,
-    cancel: &Cancel,
-    progress: &(dyn Fn(f64) + Sync),
-) -> Result<Vec<Roll>, Error> {
-    let (scenario, unlisted) =
-        if question.is_figure() { (question.scenario_of_figure()?, Vec::new()) } else { described(question, cancel)? };
-    let analysis = Analysis::cancellable(&scenario, cancel)?.with_short_fractions();
-    let Results { mut outline, mut cells, .. } = unless_cancelled(cancel, analysis.results(method, progress))?;
+fn answer(question: &Question, method: &Method, cancel: &Cancel, listener: Listener) -> Result<Vec<Roll>, Error> {
+    // Every cell is compiled twice.
+    let half = |stage, share| listener(stage, if question.is_figure() { share } else { share / 2.0 });
+    let (scenario, unlisted) = if question.is_figure() {
+        (question.scenario_of_figure()?, Vec::new())
+    } else {
+        described(question, cancel, &half)?
+    };
+    let analysis = Analysis::heard(&scenario, cancel, &half)?.with_short_fractions();
+    let Results { mut outline, mut cells, .. } =
+        unless_cancelled(cancel, analysis.results(method, &begin(listener, Stage::Running)))?;
     if question.is_figure() {
         let helpers = outline.measures.len() - 1;
         cells.iter_mut().for_each(|answers| drop(answers.drain(..helpers)));
@@ -76,15 +90,17 @@ fn answer(
 }
 
 /// An analysis that measures all that is worth knowing of a roll, and the outcomes that each of its cells will not list.
-fn described(question: &Question, cancel: &Cancel) -> Result<(Scenario, Vec<Unlisted>), Error> {
+fn described(question: &Question, cancel: &Cancel, listener: Listener) -> Result<(Scenario, Vec<Unlisted>), Error> {
     // What else can be measured depends on the kind of value, which only compiling shows.
     let mut measures = vec![("outcome", Statistic::Distribution)];
     let bare = question.scenario(&measures)?;
     let (cases, explodes) = (outline(&bare), question.explodes());
+    let progress = begin(listener, Stage::Compiling);
     let cells = parallel::try_map(bare.cell_count(), |index| {
         unless_cancelled(cancel, Ok(()))?;
         let compiled = bare.cell(index).and_then(|cell| compile::compile(&cell, Options::Optimised));
         let mut compiled = compiled.map_err(|fault| Error::in_cell(&cases, index, fault))?;
+        progress(1.0 / bare.cell_count() as f64);
         // Where the condition cannot hold, the value is never looked at.
         let reading = (compiled.model.measures[0].given != Operand::Const(0)).then(|| compiled.readings.remove(0));
         Ok::<_, Error>((reading, if explodes { bounds(&compiled.model) } else { Unlisted::None }))

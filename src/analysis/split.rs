@@ -12,6 +12,7 @@ use crate::{
     derived::{self, Spot},
     ledger::Ledger,
     presentation::Theme,
+    progress::{Stage, UNHEARD, only},
     report::{Charts, Parts, attachments::Attachment},
     results::Results,
     scenario::{Engines, Settings},
@@ -86,12 +87,12 @@ impl<'a> Split<'a> {
             self.results = analysis.results(&self.method, &|_| ()).ok();
         }
         let further = FurtherCells { analysis, method, progress: &|_| () };
-        derived::follow(self.results.as_ref()?, &analysis.plan, &further, &self.spots[spot]).ok().map(drop)
+        derived::follow(self.results.as_ref()?, &analysis.plan, &further, &self.spots[spot], 0.0).ok().map(drop)
     }
 
     /// As [`Analysis::run`], which works out whatever has not been learnt.
     pub fn finish(&self) -> Result<Findings, Error> {
-        self.analysis.run_by(self.method.clone(), &|_| ())
+        self.analysis.run_by(self.method.clone(), UNHEARD)
     }
 
     /// Figures to show meanwhile, from so many `trials` and only as much exact work as those would take. `cancel` also
@@ -116,7 +117,14 @@ impl<'a> Split<'a> {
         let mut plan = self.analysis.plan.clone();
         let themes = plan.charts.iter_mut().map(|chart| &mut chart.look.theme);
         themes.filter(|own| **own == Theme::Light).for_each(|own| *own = theme);
-        let parts = self.analysis.report_parts(plan, findings, stem, attachments, Charts::Draw, progress);
+        let parts = self.analysis.report_parts(
+            plan,
+            findings,
+            stem,
+            attachments,
+            Charts::Draw,
+            &only(Stage::Searching, progress),
+        );
         unless_cancelled(&findings.method.cancel, parts)
     }
 }

@@ -17,13 +17,13 @@ pub struct Story {
 
 impl Story {
     /// That of the cell with the given case of each axis. With no `seed`, the analysis's own serves.
-    pub fn new(scenario: &Scenario, cases: &[usize], seed: Option<u64>) -> Result<Self> {
+    pub fn new(scenario: &Scenario, cases: &[usize], seed: Option<u64>, cancel: &Cancel) -> Result<Self> {
         let outline = outline(scenario);
         let index = outline.cell_index(cases);
         let cell = CellName::new(&outline, index);
-        let seed = Method::new(scenario.settings(), Settings { seed, ..Settings::default() }, &Cancel::default()).seed;
+        let seed = Method::new(scenario.settings(), Settings { seed, ..Settings::default() }, cancel).seed;
         let mut dice = Thrower::new(Seed::new(seed, outline.cell_labels(index)));
-        let explanation = scenario.cell(index).and_then(|cell| explain(&cell, |sides| dice.throw(sides)));
+        let explanation = scenario.cell(index).and_then(|cell| explain(&cell, cancel, |sides| dice.throw(sides)));
         let mut explanation = explanation.map_err(|fault| cell.blame(fault))?;
         explanation.failure = explanation.failure.map(|fault| cell.blame(fault));
         Ok(Self { cell, seed, explanation })

@@ -1,10 +1,11 @@
 //! `oddsmith explain`: the story of one trial of one cell, and the rules in force there.
 
-use super::{Status, arguments::Explain, disk::Disk, sources, terminal};
+use super::{Status, arguments::Explain, disk::Disk, progress::with_progress, sources, terminal};
 use crate::{
     analysis::{self, Story},
     diagnostic::{Diagnostic, Kind, Result},
     presentation::find,
+    progress::Stage,
     report::escape,
     results::{Axis, Outline},
     scenario::Scenario,
@@ -15,13 +16,17 @@ const MOST_LISTED: usize = 12;
 
 pub fn explain(Explain { file, cell: choices, controls, seed, rules }: &Explain) -> Result<Status> {
     sources::exists(file)?;
-    let scenario = Scenario::load_with(file, &Disk, &controls.set)?;
+    let stem = sources::stem(file);
+    let scenario = with_progress(&stem, |listener, _| Scenario::load_heard(file, &Disk, &controls.set, listener))?;
     let outline = analysis::outline(&scenario);
     let chosen = choose(&outline, choices)?;
     let cases: Vec<_> = chosen.iter().map(|case| case.unwrap_or(0)).collect();
-    let Story { cell: name, seed, explanation } = Story::new(&scenario, &cases, *seed)?;
+    let Story { cell: name, seed, explanation } = with_progress(&stem, |listener, cancel| {
+        listener(Stage::Running, 0.0);
+        Story::new(&scenario, &cases, *seed, cancel)
+    })?;
 
-    sources::print_title(&scenario, &sources::stem(file))?;
+    sources::print_title(&scenario, &stem)?;
     if !name.0.is_empty() {
         terminal::print(&escape::plain(&format!("The cell where {name}.")))?;
     }

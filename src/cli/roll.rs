@@ -7,10 +7,11 @@ use super::{
     arguments::Rolls,
     disk::{self, NewFolders},
     output::Staged,
+    progress::with_progress,
     terminal,
 };
 use crate::{
-    Cancel, Roll,
+    Roll,
     diagnostic::{Diagnostic, Kind, Result},
     presentation::{Show, Theme},
     report::{self, escape, number::counted},
@@ -19,9 +20,10 @@ use crate::{
 pub fn roll(Rolls { expressions, summary, csv, chart, show, settings }: &Rolls) -> Result<Status> {
     let chart = chart.as_deref().map(|path| format_for(path).map(|format| (path, format))).transpose()?;
     let arguments: Vec<_> = expressions.iter().map(|text| text.trim()).collect();
-    let work =
-        |progress: &(dyn Fn(f64) + Sync)| Roll::all(&arguments, (*settings).into(), &Cancel::default(), progress);
-    let rolls = terminal::with_progress(arguments[0], work).map_err(|error| for_the_shell(error.into(), &arguments))?;
+    let rolls = with_progress(arguments[0], |listener, cancel| {
+        Roll::all_heard(&arguments, (*settings).into(), cancel, listener)
+    });
+    let rolls = rolls.map_err(|error| for_the_shell(error.into(), &arguments))?;
     let or_by_default = |usual| (!summary).then(|| show.unwrap_or(usual));
     if let Some((path, format)) = chart {
         let picture = report::roll::chart(&rolls, or_by_default(Show::Exactly), Theme::default())?.file(format);

@@ -43,9 +43,8 @@ pub fn run_some(job: &Job, all: &[AnalysisFile], wanted: impl Fn(&AnalysisFile) 
 }
 
 fn run_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<Status> {
-    let analysis = source.compile()?;
-    output.try_folder(source)?;
-    let (scenario, (findings, report)) = (analysis.scenario, source.run(&analysis, job, &source.attachments)?);
+    let prepare = || output.try_folder(source).map(|()| (source.attachments.clone(), ()));
+    let (scenario, findings, report, ()) = source.run(job, prepare)?;
     let saved = output.save(source, &report.files, job.charts())?;
 
     sources::print_title(scenario, &source.stem)?;

@@ -10,11 +10,13 @@ use rayon::prelude::*;
 use super::{
     arguments::Job,
     disk::{self, Disk},
+    progress::with_progress,
     terminal,
 };
 use crate::{
     Analysis, Findings, Report,
     diagnostic::{Diagnostic, Kind, Result},
+    progress::Listener,
     project::{ANALYSES_FOLDER, attachments, names_a_folder},
     report::{attachments::Attachment, changes_notice, escape},
     scenario::{Recorder, Scenario},
@@ -37,8 +39,10 @@ pub fn load(Job { paths, controls, .. }: &Job) -> Vec<AnalysisFile> {
     let mut seen = BTreeSet::new();
     let mut found: Vec<_> = paths.iter().flat_map(|path| find(path)).collect();
     found.retain(|(path, _)| seen.insert((disk::resolved(path), stem(path))));
-    let mut sources: Vec<_> =
-        found.into_par_iter().map(|(path, found)| AnalysisFile::load(path, found, &controls.set)).collect();
+    let load = |(path, found): (PathBuf, _)| {
+        with_progress(&stem(&path), |listener, _| AnalysisFile::load(path, found, &controls.set, listener))
+    };
+    let mut sources: Vec<_> = found.into_par_iter().map(load).collect();
     drop_rules_files(&mut sources);
     refuse_namesakes(&mut sources);
     sources
@@ -94,25 +98,29 @@ pub fn print_title(scenario: &Scenario, stem: &str) -> Result<()> {
 }
 
 impl AnalysisFile {
-    /// Makes every check that needs no dice.
-    pub fn compile(&self) -> Result<Analysis<'_>> {
-        Ok(Analysis::new(self.scenario.as_ref().map_err(Diagnostic::clone)?)?)
+    /// Compiles it, runs it and makes its report. Once it is known to compile, `prepare` gives what its page is to carry,
+    /// beside anything else.
+    pub fn run<T>(
+        &self,
+        job: &Job,
+        prepare: impl FnOnce() -> Result<(Vec<Attachment>, T)>,
+    ) -> Result<(&Scenario, Findings, Report, T)> {
+        let scenario = self.scenario.as_ref().map_err(Diagnostic::clone)?;
+        with_progress(&self.stem, |listener, cancel| {
+            let analysis = Analysis::heard(scenario, cancel, listener)?;
+            let (carried, prepared) = prepare()?;
+            let findings = analysis.run_heard(job.settings.into(), listener)?;
+            let report = analysis.report_with(&findings, &self.stem, &carried, job.charts(), listener)?;
+            Ok((scenario, findings, report, prepared))
+        })
     }
 
-    /// Runs its `analysis`, and makes a report whose page carries `carried`.
-    pub fn run(&self, analysis: &Analysis, job: &Job, carried: &[Attachment]) -> Result<(Findings, Report)> {
-        let findings = terminal::with_progress(&self.stem, |progress| analysis.run(job.settings.into(), progress))?;
-        let report = terminal::with_progress(&format!("{}: report", self.stem), |progress| {
-            analysis.report_with(&findings, &self.stem, carried, job.charts(), progress)
-        })?;
-        Ok((findings, report))
-    }
-
-    fn load(path: PathBuf, found: Result<()>, set: &[(String, String)]) -> Self {
+    fn load(path: PathBuf, found: Result<()>, set: &[(String, String)], listener: Listener) -> Self {
         let stem = stem(&path);
         let files = Recorder::new(&Disk);
-        let scenario =
-            found.and_then(|()| names_a_folder(&stem, &path)).and_then(|()| Scenario::load_with(&path, &files, set));
+        let scenario = found
+            .and_then(|()| names_a_folder(&stem, &path))
+            .and_then(|()| Scenario::load_heard(&path, &files, set, listener));
         let mut inputs = files.into_paths();
         inputs.insert(path.clone());
         let attach = |scenario| attachments(&Disk, &path, &stem, scenario, &inputs);

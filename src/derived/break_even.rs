@@ -8,6 +8,7 @@ use super::{
     amount::{Amount, Trials},
     crossing::{self, Crossing},
     found::{Doubt, Followed},
+    headway::Headway,
     search::{Guess, Searched, Searcher},
     spot::Spot,
 };
@@ -29,8 +30,9 @@ pub trait Further: Sync {
     fn cell(&self, cases: &[usize], along: &Along, number: f64) -> Result<FurtherCell<'_>>;
 }
 
-/// Runs a cell just as if an axis listed it; or, given some trials, takes a brief look with dice of its own.
-pub type FurtherCell<'a> = Box<dyn Fn(Option<u64>) -> Result<Run> + 'a>;
+/// Runs a cell just as if an axis listed it; or, given some trials, takes a brief look with dice of its own. It
+/// tells of its progress.
+pub type FurtherCell<'a> = Box<dyn Fn(Option<u64>, &(dyn Fn(f64) + Sync)) -> Result<Run> + 'a>;
 
 /// What a further cell came to.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -72,17 +74,20 @@ struct Follower<'a> {
     /// By their cases, and the bits of their number.
     cells: FxHashMap<(Vec<usize>, u64), Kept<'a>>,
     looks: Vec<Look>,
+    headway: &'a Headway<'a>,
 }
 
-/// Follows a break-even at a spot; or, if it is a mean, at each case that it is a mean over.
+/// Follows a break-even at a spot; or, if it is a mean, at each case that it is a mean over. That is this `share` of
+/// the progress.
 ///
 /// It fails only if a search meets a fault. Along listed cases, the neighbours of a faulty one serve.
-pub fn follow(results: &Results, plan: &Plan, further: &dyn Further, spot: &Spot) -> Result<Vec<Followed>> {
+pub fn follow(results: &Results, plan: &Plan, further: &dyn Further, spot: &Spot, share: f64) -> Result<Vec<Followed>> {
     let break_even = plan.subjects[spot.subject].break_even().expect("a break-even goes only with break-evens");
     let spots = match &break_even.mean {
         Some(mean) => mean.cases.iter().map(|&case| spot.at(spot.subject, Some((mean.axis, case)))).collect(),
         None => vec![spot.clone()],
     };
+    let progress = |done| further.progress(done * share / spots.len() as f64);
     let mut all: Vec<Followed> = Vec::new();
     for spot in &spots {
         let factor = break_even.times.as_ref().map_or(1.0, |(axis, numbers)| numbers[spot.cases[*axis]]);
@@ -92,7 +97,10 @@ pub fn follow(results: &Results, plan: &Plan, further: &dyn Further, spot: &Spot
             Some(Guess { number: last.crossing(Some(rises)).nearest()?.times(last.factor / factor), rises })
         });
         let (cells, looks) = Default::default();
-        all.push(Follower { results, plan, further, spot, break_even, cells, looks }.follow(guess, factor)?);
+        let headway = Headway::new(&progress);
+        let follower = Follower { results, plan, further, spot, break_even, cells, looks, headway: &headway };
+        all.push(follower.follow(guess, factor)?);
+        headway.finish();
     }
     Ok(all)
 }
@@ -183,15 +191,17 @@ impl Follower<'_> {
 
     /// The further cell at `number`. Where it has an exact figure for the spot, that serves for any trials.
     fn run(&mut self, spot: &Spot, number: f64, brief: Option<u64>) -> Result<&Run> {
+        let (headway, part) = (self.headway, brief.map_or(1.0, |trials| trials as f64 / self.further.trials() as f64));
+        let progress = |share| headway.advance(part, share);
         let kept = match self.cells.entry((spot.cases.clone(), number.to_bits())) {
             Entry::Occupied(kept) => kept.into_mut(),
             Entry::Vacant(place) => {
                 let cell = self.further.cell(&spot.cases, &self.break_even.along, number)?;
-                place.insert(Kept { run: cell(brief)?, brief, cell })
+                place.insert(Kept { run: cell(brief, &progress)?, brief, cell })
             }
         };
         if kept.brief != brief && kept.run.answers[self.plan.subjects[spot.subject].measure].engine != Engine::Exact {
-            (kept.run, kept.brief) = ((kept.cell)(brief)?, brief);
+            (kept.run, kept.brief) = ((kept.cell)(brief, &progress)?, brief);
         }
         Ok(&kept.run)
     }

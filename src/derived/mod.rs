@@ -6,6 +6,7 @@ mod break_even;
 mod crossing;
 mod distribution;
 mod found;
+mod headway;
 mod search;
 mod spot;
 
@@ -73,9 +74,7 @@ impl<'a> Figures<'a> {
     /// Finds each break-even, on the current rayon pool. The fault is that of the first search that meets one.
     pub fn new(results: &'a Results, plan: &'a Plan, further: &dyn Further) -> Result<Self> {
         let spots = spots(plan);
-        let follow = |spot| {
-            break_even::follow(results, plan, further, spot).inspect(|_| further.progress(1.0 / spots.len() as f64))
-        };
+        let follow = |spot| break_even::follow(results, plan, further, spot, 1.0 / spots.len() as f64);
         let followed: Vec<_> = spots.par_iter().with_max_len(1).map(follow).collect();
         let followed = followed.into_iter().collect::<Result<Vec<_>>>()?;
         // A measure that stays at 0% or 100% shows no direction, so it is taken to go the way that it does elsewhere.

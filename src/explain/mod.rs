@@ -26,9 +26,9 @@ pub struct Explanation {
 }
 
 /// Explains a cell, running one trial of the model that the engines run. `throw(n)` gives 1 to `n`.
-pub fn explain(cell: &Cell, throw: impl FnMut(i64) -> i64) -> Result<Explanation> {
+pub fn explain(cell: &Cell, cancel: &Cancel, throw: impl FnMut(i64) -> i64) -> Result<Explanation> {
     let compiled = compile::compile(cell, Options::Narrated)?;
-    let best = |legend: &Legend| best_play(&compiled.model, legend.goal, &legend.span, &Cancel::default());
+    let best = |legend: &Legend| best_play(&compiled.model, legend.goal, &legend.span, cancel);
     let best = compiled.legend.as_ref().map(best).transpose()?;
     let choices = compiled.legend.as_ref().zip(best.as_ref()).map(|(legend, best)| {
         let measure = &cell.measures[legend.goal.measure];

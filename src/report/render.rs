@@ -39,7 +39,7 @@ pub struct Report {
 
 /// Makes every file of an analysis. It fails only where a key names an outcome that the results do not have.
 pub fn render(figures: &Figures, about: &About, charts: Charts) -> Result<Report> {
-    Ok(render_parts(figures, about, charts)?.report)
+    Ok(render_parts(figures, about, charts, &|_| ())?.report)
 }
 
 /// A report, with what a program needs to lay it out for itself.
@@ -50,11 +50,18 @@ pub struct Parts {
     pub axis_titles: Vec<String>,
 }
 
-pub fn render_parts(figures: &Figures, about: &About, charts: Charts) -> Result<Parts> {
+/// `progress` hears each further share of the tables and charts that is made.
+pub fn render_parts(
+    figures: &Figures,
+    about: &About,
+    charts: Charts,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Parts> {
     let plan = figures.plan;
     let charts = if charts == Charts::Draw { &plan.charts[..] } else { &[] };
-    let draw = || each_with_files(charts, |chart| chart_files(figures, chart, about));
-    let tabulate = || each_with_files(&plan.tables, |table| table_files(figures, table));
+    let made = || progress(1.0 / (charts.len() + plan.tables.len()) as f64);
+    let draw = || each_with_files(charts, |chart| chart_files(figures, chart, about).inspect(|_| made()));
+    let tabulate = || each_with_files(&plan.tables, |table| table_files(figures, table).inspect(|_| made()));
     let list = || (write_results(figures.results), write_derived(figures));
     let (drawn, (tabled, (measured, (derived, mut chances)))) = rayon::join(draw, || rayon::join(tabulate, list));
     let ((tables, table_files), (drawings, chart_files)) = (tabled?, drawn?);

@@ -1,5 +1,7 @@
 //! One block of trials, which runs on one thread.
 
+use std::cell::Cell;
+
 use super::{
     assume::Unbounded,
     lanes::Cpu,
@@ -26,6 +28,10 @@ pub struct TrialBlock<'a> {
     pub seed: Seed,
     pub trials: u64,
     pub is_abandoned: &'a dyn Fn() -> bool,
+    /// Hears now and then, in a long block, how many of its trials have ended.
+    pub progress: &'a dyn Fn(u64),
+    /// Those trials, and the work since it last heard.
+    pub headway: Cell<[u64; 2]>,
 }
 
 impl TrialBlock<'_> {
@@ -53,7 +59,7 @@ impl TrialBlock<'_> {
                 lanes = wanted;
                 frame.columns.use_first(lanes, self.program.mask);
             }
-            self.phase(&self.program.finish, frame)?;
+            self.advance(lanes, self.phase(&self.program.finish, frame)?);
             self.check_in(frame)?;
             left -= lanes as u64;
         }
@@ -68,6 +74,18 @@ impl TrialBlock<'_> {
             Err(Halt::TooMuchWork) => Err(Interruption::Failed(self.model.too_much_work())),
             Err(Halt::Outgrown(source)) => Err(Interruption::Outgrown(source)),
         }
+    }
+
+    /// Counts some `work`, with which so many trials have `ended`.
+    pub fn advance(&self, ended: usize, work: u64) {
+        /// Some milliseconds of it.
+        const UNTOLD_WORK: u64 = 1 << 16;
+        let [before, untold] = self.headway.get();
+        let (ended, untold) = (before + ended as u64, untold + work);
+        if untold >= UNTOLD_WORK {
+            (self.progress)(ended);
+        }
+        self.headway.set([ended, untold % UNTOLD_WORK]);
     }
 
     /// Stops if there is no point in going on.

@@ -93,7 +93,9 @@ impl<'a> Lockstep<'a> {
                 }
             }
             self.watch_oldest(work / steps.max(1))?;
+            let going = self.going;
             let spent = self.block.phase(&self.block.program.step, self.frame)? + self.stop()?;
+            self.block.advance(going.saturating_sub(self.going), spent);
             self.wasted += spent * (self.frame.columns.lanes() - self.going) as u64;
             (work, steps, self.oldest) = (work + spent, steps + 1, self.oldest + 1);
             if (self.block.is_abandoned)() {

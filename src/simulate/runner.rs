@@ -4,6 +4,7 @@
 //! which failure is reported.
 
 use std::{
+    cell::Cell,
     collections::BTreeMap,
     sync::{
         Arc, Mutex, MutexGuard,
@@ -55,7 +56,7 @@ impl<'a> Runner<'a> {
         Self { model, cpu, program: Mutex::new(program) }
     }
 
-    /// Adds `trials` more trials to `so_far`. `progress` hears the size of each block that is done.
+    /// Adds `trials` more trials to `so_far`. `progress` hears each further number of them that are done.
     pub fn run(
         &self,
         so_far: Tallied,
@@ -74,14 +75,17 @@ impl<'a> Runner<'a> {
             for number in numbers.take_while(|&number| number < end.load(Relaxed)) {
                 let trials = size.min(trials - number * size);
                 let is_abandoned = || number >= end.load(Relaxed) || cancel.is_cancelled();
-                let Some(outcome) = self.block(trials, seed.with(number), &is_abandoned) else { return };
+                let told = Cell::new(0);
+                // A block that is run again starts its count again.
+                let tell = |ended: u64| progress(ended.saturating_sub(told.replace(told.get().max(ended))));
+                let Some(outcome) = self.block(trials, seed.with(number), &is_abandoned, &tell) else { return };
                 if outcome.is_err() {
                     end.fetch_min(number, Relaxed);
                 }
                 if !lock(&merger).add(number, outcome, self.model) {
                     end.store(0, Relaxed);
                 }
-                progress(trials);
+                tell(trials);
             }
         };
         if blocks > 1 {
@@ -104,16 +108,32 @@ impl<'a> Runner<'a> {
     ) -> Result<Tallied> {
         let size = cost::block(self.model, trials);
         shift.merge(so_far, self.model, (seed, trials, trials.div_ceil(size)), cancel, &|number| {
-            let outcome = self.block(size.min(trials - number * size), seed.with(number), &|| cancel.is_cancelled());
+            let outcome =
+                self.block(size.min(trials - number * size), seed.with(number), &|| cancel.is_cancelled(), &|_| ());
             outcome.unwrap_or_else(|| Err(Cancel::fault()))
         })
     }
 
     /// Runs a block, again if need be, until no guess is wrong. `None` if it was abandoned.
-    fn block(&self, trials: u64, seed: Seed, is_abandoned: &dyn Fn() -> bool) -> Option<Result<Tallied>> {
+    fn block(
+        &self,
+        trials: u64,
+        seed: Seed,
+        is_abandoned: &dyn Fn() -> bool,
+        progress: &dyn Fn(u64),
+    ) -> Option<Result<Tallied>> {
         loop {
             let program = &*lock(&self.program).clone();
-            let block = TrialBlock { model: self.model, program, cpu: self.cpu, seed, trials, is_abandoned };
+            let block = TrialBlock {
+                model: self.model,
+                program,
+                cpu: self.cpu,
+                seed,
+                trials,
+                is_abandoned,
+                progress,
+                headway: Cell::default(),
+            };
             let mut frame = block.frame();
             let outcome = match &self.model.chain {
                 Some(chain) => lockstep::run(&block, chain, &mut frame),

@@ -1,4 +1,12 @@
-//! Large jobs that are within the limits give right answers.
+//! Large jobs that are within the limits give right answers, and long ones say how long they will take.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
 
 use crate::support::Project;
 
@@ -49,5 +57,29 @@ fn a_gap_in_a_long_table_stops_only_the_cell_that_reaches_it() {
         let analysis = format!("tables.t = 't.csv'\nvary.n = [0, {last}]\nmeasure.m = 'mean(t[n + d1000].{column})'");
         let project = Project::new().with("a.toml", analysis).with("t.csv", long_table());
         project.oddsmith(&["run", "a.toml"]).refused().says(message).says(&format!("n = {last}"));
+    }
+}
+
+#[test]
+fn a_log_is_told_how_long_is_left() {
+    let analysis = "engine = 'simulate'\nvary.n = [1, 1000]\nmeasure.m = 'chance(d1000 <= n)'\n";
+    let project = Project::new().with("a.toml", analysis);
+    let jobs: [(&[&str], _); 2] = [
+        (&["check", "a.toml", "--trials", "1e15"], "a: running, 0% done, about "),
+        (&["roll", "d1000!>=2", "--engine", "simulate", "--trials", "1e12"], "d1000!>=2: running, 0% done, about "),
+    ];
+    let started = jobs.map(|(arguments, expected)| {
+        (project.command(arguments).args(["--threads", "1"]).stderr(Stdio::piped()).spawn().unwrap(), expected)
+    });
+    let lines = started.map(|(mut process, expected)| {
+        let (log, (sender, lines)) = (BufReader::new(process.stderr.take().unwrap()), mpsc::channel());
+        thread::spawn(move || sender.send(log.lines().next()));
+        let line = lines.recv_timeout(Duration::from_secs(60));
+        process.kill().and_then(|()| process.wait()).unwrap();
+        (line, expected)
+    });
+    for (line, expected) in lines {
+        let line = line.unwrap().unwrap().unwrap();
+        assert!(line.starts_with(expected) && line.ends_with(" left"), "{line}");
     }
 }

@@ -131,7 +131,9 @@ impl Outcome {
     pub fn of(command: Command) -> Self {
         let output = assert_cmd::Command::from_std(command).timeout(PATIENCE).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        // Whether a log is told how long is left depends on how busy the machine is.
+        let stderr = text(output.stderr).split_inclusive('\n').filter(|line| !line.contains("% done, ")).collect();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr }
     }
 
     #[track_caller]

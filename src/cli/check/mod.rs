@@ -61,13 +61,15 @@ pub fn check(Check { job, markdown }: &Check) -> Result<Status> {
 
 /// The verdict on one analysis, and its new page.
 fn check_one(job: &Job, output: &Output, source: &AnalysisFile) -> Result<(Verdict, Option<SavedPage>)> {
-    let analysis = source.compile()?;
-    let folder = output.open(source)?;
-    let saved = folder.attachments()?;
-    let edits = (!saved.is_empty()).then(|| edits(&saved, &source.attachments));
-    // A page is as good as new if only remarks differ.
-    let carried = if edits.as_ref().is_some_and(Vec::is_empty) { &saved } else { &source.attachments };
-    let (_, report) = source.run(&analysis, job, carried)?;
+    let prepare = || {
+        let folder = output.open(source)?;
+        let saved = folder.attachments()?;
+        let edits = (!saved.is_empty()).then(|| edits(&saved, &source.attachments));
+        // A page is as good as new if only remarks differ.
+        let carried = if edits.as_ref().is_some_and(Vec::is_empty) { saved } else { source.attachments.clone() };
+        Ok((carried, (folder, edits)))
+    };
+    let (_, _, report, (folder, edits)) = source.run(job, prepare)?;
     let mut verdict = Verdict { edits, ..Verdict::of_files(&folder, &report.files)? };
     if job.charts() == Charts::Skip {
         verdict.pass_over_pictures();

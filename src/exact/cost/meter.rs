@@ -109,7 +109,14 @@ impl Meter {
     /// Pays for `work` before it is done.
     #[inline]
     pub fn charge(&self, work: Work) -> Result<(), Declined> {
-        self.afford(work).map(|()| self.spent.update(|spent| spent + work.0))
+        /// About a fiftieth of a second.
+        const NOTED_EVERY: u64 = 1 << 24;
+        self.afford(work)?;
+        let before = self.spent.replace(self.spent.get() + work.0);
+        if before ^ self.spent.get() >= NOTED_EVERY {
+            self.cancel.note_exact_work(self.spent.get());
+        }
+        Ok(())
     }
 
     /// Declines if `work`, which is still to be paid for, will not fit or is no longer wanted.

@@ -68,7 +68,8 @@ impl Session {
             .map(|text| text.trim().parse())
             .transpose()
             .map_err(|_| Diagnostic::new(Kind::Meaning, format!("a seed is a whole number from 0 to {}", u64::MAX)))?;
-        let analysis::Story { cell, seed, explanation } = analysis::Story::new(scenario, &cases, seed)?;
+        let analysis::Story { cell, seed, explanation } =
+            analysis::Story::new(scenario, &cases, seed, &Cancel::default())?;
         let failure = explanation.failure.as_ref().map(Fault::from);
         Ok(Story { cell: cell.0, seed: seed.to_string(), story: explanation.story, rules: explanation.rules, failure })
     }
