@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{answer::Evidence, played::Played};
+use super::{answer::Evidence, pilot::affordable_trials, played::Played};
 use crate::{
     cancel::Cancel,
     compile::Compiled,
@@ -30,6 +30,8 @@ pub struct Method {
     pub cross_check: bool,
     /// Under [`Engines::Both`], whether the exact engine may take only about as long as the trials, however few.
     pub is_brief: bool,
+    /// Whether a cell whose trials each have very many dice gets fewer trials.
+    pub is_thrifty: bool,
     pub cancel: Cancel,
     /// What other workers have found, if the run is split among them.
     pub(super) ledger: Option<Arc<Ledger>>,
@@ -47,6 +49,7 @@ impl Method {
             seed: flags.seed.or(own.seed).unwrap_or(DEFAULT_SEED),
             cross_check: true,
             is_brief: false,
+            is_thrifty: false,
             cancel: cancel.clone(),
             ledger: None,
             shift: None,
@@ -85,6 +88,9 @@ impl Method {
         }
         let simulate = || match shift {
             Some(shift) => simulate::run_in_shift(model, &self.sampling(labels, self.effort), shift, &self.cancel),
+            None if self.is_thrifty => {
+                self.simulate(model, labels, Effort::Trials(affordable_trials(model, self.trials())?), progress)
+            }
             None => self.simulate(model, labels, self.effort, progress),
         };
         let simulation = simulates.then(simulate).transpose()?;

@@ -12,6 +12,7 @@ mod loading;
 mod method;
 mod notes;
 mod parallel;
+mod pilot;
 mod played;
 mod report;
 mod roll;

@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Roll {
-    /// Works out a dice expression, simulating only what cannot be solved. The rest is as for [`Analysis::run`].
+    /// Works out a dice expression, simulating only what cannot be solved. Unless `settings` say how many
+    /// trials to run, a roll of very many dice gets fewer than usual. The rest is as for [`Analysis::run`].
     ///
     /// # Errors
     /// A fault in the expression, or [`Error::Cancelled`].
@@ -44,7 +45,8 @@ impl Roll {
         listener: Listener,
     ) -> Result<Vec<Self>, Error> {
         let (questions, mut rolls) = (Question::all(arguments)?, Vec::new());
-        let method = Method { cross_check: false, ..Method::new(Settings::default(), settings, cancel) };
+        let is_thrifty = settings.trials.is_none() && settings.precision.is_none();
+        let method = Method { cross_check: false, is_thrifty, ..Method::new(Settings::default(), settings, cancel) };
         for question in &questions {
             rolls.extend(answer(question, &method, cancel, &|stage, share| {
                 listener(stage, share / questions.len() as f64)

@@ -122,22 +122,40 @@ impl Question {
         // No expression can mention this name.
         let own = Ident { text: self.text.clone() + "?", span: self.value.span.clone() };
         let named = self.names.iter().filter(|name| name.is_measure).map(|name| (name.ident.clone(), &name.values[0]));
-        self.scenario_of(named.chain([(own, &self.value)]).map(|(name, expr)| (name, expr.clone())))
+        self.scenario_of(Vec::new(), named.chain([(own, &self.value)]).map(|(name, expr)| (name, expr.clone())))
     }
 
     /// An analysis that measures it in each of these ways, given as the measure's name and statistic.
     pub fn scenario(&self, measures: &[(&str, Statistic)]) -> Result<Scenario> {
-        let span = &self.value.span;
-        self.scenario_of(measures.iter().map(|&(name, statistic)| {
-            let (value, given) = (self.value.clone(), self.given.clone());
+        let (span, mut shared) = (&self.value.span, Vec::new());
+        // Several measures share one roll, under a name that no expression can have.
+        let mut named = |text: &str, body: &Expr| {
+            if measures.len() == 1 {
+                return body.clone();
+            }
+            let name = Ident { text: text.into(), span: body.span.clone() };
+            shared.push(Definition {
+                name,
+                parameters: None,
+                body: body.clone(),
+                wraps: false,
+                words: None,
+                choice: None,
+            });
+            Expr { kind: ExprKind::Name(text.into()), span: body.span.clone() }
+        };
+        let (value, given) = (named("the roll", &self.value), self.given.as_ref().map(|it| named("the condition", it)));
+        let measures = measures.iter().map(|&(name, statistic)| {
+            let (value, given) = (value.clone(), given.clone());
             let whole = given.as_ref().map_or_else(|| span.clone(), |given| span.to(&given.span));
             let kind =
                 ExprKind::Statistic(MeasureExpr { statistic, value, given, side: None, span: whole.clone() }.into());
             (Ident { text: name.into(), span: span.clone() }, Expr { kind, span: whole })
-        }))
+        });
+        self.scenario_of(shared, measures)
     }
 
-    fn scenario_of(&self, measures: impl Iterator<Item = (Ident, Expr)>) -> Result<Scenario> {
+    fn scenario_of(&self, shared: Vec<Definition>, measures: impl Iterator<Item = (Ident, Expr)>) -> Result<Scenario> {
         let lines: Vec<_> =
             measures.map(|(name, expr)| Line { name, text: MeasureLine { expr, side: None } }).collect();
         let source = self.value.span.source().clone();
@@ -148,6 +166,7 @@ impl Question {
                 _ => scenario.own.layer.definitions.push(Definition::read(item, "")?),
             }
         }
+        scenario.own.layer.definitions.extend(shared);
         let mut loader = Loader::new(Path::new(""), &NO_FILES);
         scenario.axes = axes::read(&vary, &scenario.own.layer, &mut loader, &Location::on_disk(""))?;
         checks::checked(with_measures(scenario, &lines)?)

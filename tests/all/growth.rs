@@ -61,6 +61,17 @@ fn a_gap_in_a_long_table_stops_only_the_cell_that_reaches_it() {
 }
 
 #[test]
+fn rolls_of_very_many_dice_have_fewer_trials_unless_told() {
+    let project = Project::new();
+    // That is the mean, and the sum is all but symmetric.
+    let rolled = project.oddsmith(&["roll", "10000d1000000! >= 5000010000"]).succeeded().says("from 3,000 trials");
+    let percent = rolled.stdout.split_once("Chance ").and_then(|(_, rest)| rest.split_once('%')).unwrap().0;
+    assert!((percent.parse::<f64>().unwrap() - 50.0).abs() < 4.5, "{percent}");
+    project.oddsmith(&["roll", "10000d1000000!", "--trials", "64"]).succeeded().says("from 64 trials");
+    project.oddsmith(&["roll", "3d6", "--engine", "simulate"]).succeeded().says("from 1,000,000 trials");
+}
+
+#[test]
 fn a_log_is_told_how_long_is_left() {
     let analysis = "engine = 'simulate'\nvary.n = [1, 1000]\nmeasure.m = 'chance(d1000 <= n)'\n";
     let project = Project::new().with("a.toml", analysis);
@@ -82,4 +93,14 @@ fn a_log_is_told_how_long_is_left() {
         let line = line.unwrap().unwrap().unwrap();
         assert!(line.starts_with(expected) && line.ends_with(" left"), "{line}");
     }
+}
+
+#[test]
+fn the_figures_of_a_simulated_roll_are_of_the_same_trials() {
+    let rolled = Project::new().oddsmith(&["roll", "d1000000", "--engine", "simulate", "--trials", "1"]).succeeded();
+    let number_after = |word: &str| {
+        let rest = rolled.stdout.split_once(word).unwrap().1.trim_start_matches([' ', '≈']);
+        rest.chars().take_while(|&c| c.is_ascii_digit() || c == ',').collect::<String>()
+    };
+    assert!(!number_after("Mean").is_empty() && number_after("Mean") == number_after("median"), "{}", rolled.stdout);
 }
