@@ -22,6 +22,8 @@ pub const CONTROLS: usize = 100;
 pub const CONTROL_VALUES: usize = 10_000;
 /// Figures in an analysis's results: its cells, times its measures or their outcomes.
 pub const FIGURES: usize = 5_000_000;
+/// Charts that are drawn for an analysis that asks for none.
+pub const DEFAULT_CHARTS: usize = 100;
 /// Trials of one cell.
 pub const TRIALS: u64 = 1_000_000_000_000_000;
 /// Digits in a number that a search tries.

@@ -3,6 +3,7 @@
 use super::{Analysis, Method, arithmetic::is_unbounded, idle::Idle, leftovers::Leftovers};
 use crate::{
     compile::Doubt,
+    limits,
     report::{
         number::{self, counted},
         rows_left_out,
@@ -40,6 +41,10 @@ impl Analysis<'_> {
                 .push("Expectations and published tables were not checked: they are about the original values.".into());
         }
         notes.extend(self.leftovers.iter().flat_map(|(table, leftovers)| unused(table, leftovers)));
+        notes.extend((self.plan.undrawn > 0).then(|| {
+            let (drawn, more) = (number::grouped(limits::DEFAULT_CHARTS), number::grouped(self.plan.undrawn));
+            format!("Only {drawn} charts are drawn unasked. For any of the other {more}, add a [[chart]].")
+        }));
         notes.extend(rows_left_out(results));
         notes.extend(self.doubts.iter().map(doubt));
         notes

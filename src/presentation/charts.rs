@@ -10,20 +10,24 @@ use super::{
     lookup::PlanBuilder,
     values::StatedFigure,
 };
-use crate::{diagnostic::Result, document::At};
+use crate::{diagnostic::Result, document::At, limits};
 
 const WIDTHS: RangeInclusive<u32> = 320..=4000;
 const HEIGHTS: RangeInclusive<u32> = 200..=4000;
 
 impl PlanBuilder<'_> {
-    pub fn charts(&self, keys: &OutputKeys, columns: &[CaseColumn]) -> Result<Vec<ChartPlan>> {
+    /// The charts, and how many more there would be but for the limit on those that are drawn unasked.
+    pub fn charts(&self, keys: &OutputKeys, columns: &[CaseColumn]) -> Result<(Vec<ChartPlan>, usize)> {
         let usual = Look {
             theme: keys.theme.unwrap_or_default(),
             has_narrow_png: keys.narrow_png == Some(true),
             ..Look::default()
         };
         let mut names = FileNames::without(&[]);
-        let mut charts = if keys.chart.is_none() { self.default_charts(usual) } else { Vec::new() };
+        let groups = if keys.chart.is_none() { self.charted_unasked() } else { Vec::new() };
+        let undrawn = groups.len().saturating_sub(limits::DEFAULT_CHARTS);
+        let drawn = groups.into_iter().take(limits::DEFAULT_CHARTS);
+        let mut charts = Vec::from_iter(drawn.map(|subjects| self.default_chart(subjects, usual)));
         for keys in keys.chart.iter().flatten() {
             let mut chart = self.chart(keys, usual, columns)?;
             if let Some(name) = &keys.name {
@@ -38,11 +42,11 @@ impl PlanBuilder<'_> {
             chart.name = names
                 .invent(&if is_of_chances { "chances".into() } else { self.default_name(&chart.view) }, Some(NARROW));
         }
-        Ok(charts)
+        Ok((charts, undrawn))
     }
 
     /// Each subject alone; but measures that would be one bar each share a chart with those of their kind.
-    fn default_charts(&self, look: Look) -> Vec<ChartPlan> {
+    fn charted_unasked(&self) -> Vec<Vec<usize>> {
         let is_one_cell = self.outline.axes.iter().all(|axis| axis.labels.len() == 1);
         let kind = |subject: usize| self.outline.measures.get(subject).map(|measure| measure.kind);
         let mut groups: Vec<Vec<usize>> = Vec::new();
@@ -61,7 +65,11 @@ impl PlanBuilder<'_> {
                 None => groups.push(vec![place]),
             }
         }
-        let chart = |subjects| ChartPlan {
+        groups
+    }
+
+    fn default_chart(&self, subjects: Vec<usize>, look: Look) -> ChartPlan {
+        ChartPlan {
             name: String::new(),
             view: self.whole_view(subjects),
             kind: None,
@@ -72,8 +80,7 @@ impl PlanBuilder<'_> {
             look,
             emphasis: Emphasis::default(),
             against: None,
-        };
-        groups.into_iter().map(chart).collect()
+        }
     }
 
     fn chart(&self, keys: &At<ChartKeys>, usual: Look, columns: &[CaseColumn]) -> Result<ChartPlan> {

@@ -13,6 +13,8 @@ pub struct Plan {
     pub(crate) subjects: Vec<Subject>,
     pub(crate) tables: Vec<TablePlan>,
     pub(crate) charts: Vec<ChartPlan>,
+    /// How many more charts there would be, unasked, but for the limit.
+    pub(crate) undrawn: usize,
     pub(crate) expectations: Vec<Expectation>,
 }
 

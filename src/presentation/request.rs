@@ -59,10 +59,10 @@ impl Presentation {
         let mut builder = PlanBuilder { outline, plan: Plan::default() };
         builder.name_subjects(&self.keys)?;
         let tables = builder.tables(&self.keys, &self.printed)?;
-        let charts = builder.charts(&self.keys, &columns)?;
+        let (charts, undrawn) = builder.charts(&self.keys, &columns)?;
         let expectations =
             self.keys.expect.iter().flatten().map(|keys| builder.expectation(keys)).collect::<Result<_>>()?;
-        Ok(Plan { tables, charts, expectations, ..builder.plan })
+        Ok(Plan { tables, charts, undrawn, expectations, ..builder.plan })
     }
 }
 

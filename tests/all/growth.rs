@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use crate::support::Project;
+use crate::support::{Project, Results};
 
 const ROWS: i64 = 3_000;
 
@@ -72,6 +72,15 @@ fn rolls_of_very_many_dice_have_fewer_trials_unless_told() {
 }
 
 #[test]
+fn no_more_than_a_hundred_charts_are_drawn_unasked() {
+    let measures: String = (0..103).map(|n| format!("measure.m{n} = 'mean(x + {n})'\n")).collect();
+    let project = Project::new().with("a.toml", format!("engine = 'exact'\nvary.x = [1, 2]\n{measures}"));
+    project.oddsmith(&["run", "a.toml"]).succeeded().says("For any of the other 3, add a [[chart]]");
+    assert!(project.path("output/a/m99.svg").exists() && !project.path("output/a/m100.svg").exists());
+    Results::parse(&project.read("output/a/results.csv")).assert(&["2", "m102"], 104.0);
+}
+
+#[test]
 fn a_log_is_told_how_long_is_left() {
     let analysis = "engine = 'simulate'\nvary.n = [1, 1000]\nmeasure.m = 'chance(d1000 <= n)'\n";
     let project = Project::new().with("a.toml", analysis);
@@ -103,4 +112,16 @@ fn the_figures_of_a_simulated_roll_are_of_the_same_trials() {
         rest.chars().take_while(|&c| c.is_ascii_digit() || c == ',').collect::<String>()
     };
     assert!(!number_after("Mean").is_empty() && number_after("Mean") == number_after("median"), "{}", rolled.stdout);
+}
+
+#[test]
+fn a_huge_reference_or_range_leaves_the_scale_of_chances_alone() {
+    for key in ["reference = 20000", "reference = 1e300", "range = [0, 1e9]"] {
+        let measures = "measure = { rich = 'chance(d6 * n >= 5)', gold = 'mean(d6 * n * 100)' }";
+        let analysis = format!("engine = 'exact'\nvary.n = '1..4'\n{measures}\n[[chart]]\nname = 'c'\n{key}");
+        let project = Project::new().with("a.toml", analysis);
+        project.oddsmith(&["run", "a.toml"]).succeeded();
+        let svg = project.read("output/a/c.svg");
+        assert!(svg.len() < 50_000 && !svg.contains("000%"), "{key}");
+    }
 }
