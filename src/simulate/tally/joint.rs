@@ -2,6 +2,9 @@
 //!
 //! Only partners have them, so other models pay nothing. Each measure's values are first staged as columns of powers,
 //! which are 0 where it has no value; each sum is then a dot product. All is added in a fixed order.
+//!
+//! Fifty partners make over a thousand pairs. But most have values in the same trials, so that a sum with a power of 0 is
+//! one measure's own; and that of two chances is a count.
 
 use std::{collections::BTreeMap, hint::select_unpredictable};
 
@@ -27,14 +30,23 @@ struct Pair {
     sums: Products,
 }
 
-/// The values of each measure that has partners, in the trials that have just ended.
-pub struct Stage(BTreeMap<usize, Staged>);
+/// The values of each measure, if it has partners, in the trials that have just ended.
+pub struct Stage(Vec<Staged>);
 
+#[derive(Default)]
 struct Staged {
     /// Its first value in this block.
     origin: Option<f64>,
     /// A column for each power from 0 to 1, or to 2 for a deviation.
     powers: Vec<Vec<f64>>,
+    /// The sum of each.
+    totals: [f64; 3],
+    /// The lanes in which it has a value.
+    mask: Vec<i8>,
+    /// Measures that have the same mask have the same number here: the place of the first of them.
+    mask_owner: usize,
+    /// For a chance, the lanes in which it has a value other than its origin.
+    departures: Option<Vec<i8>>,
 }
 
 /// The places of each two partners. A quantile's error is no sum over trials, so it has no use for one.
@@ -46,15 +58,24 @@ pub fn pairs(model: &Model) -> impl Iterator<Item = [usize; 2]> {
 
 impl Stage {
     pub fn new(model: &Model) -> Self {
-        let powers = |measure: usize| if model.measures[measure].statistic == Statistic::Deviation { 3 } else { 2 };
-        let staged = |measure| (measure, Staged { origin: None, powers: vec![Vec::new(); powers(measure)] });
-        Self(pairs(model).flatten().map(staged).collect())
+        let mut all = Vec::new();
+        for measure in pairs(model).flatten() {
+            let statistic = model.measures[measure].statistic;
+            all.resize_with(all.len().max(measure + 1), Staged::default);
+            all[measure].powers.resize(if statistic == Statistic::Deviation { 3 } else { 2 }, Vec::new());
+            all[measure].departures = (statistic == Statistic::Chance).then(Vec::new);
+        }
+        Self(all)
     }
 
-    /// Takes a measure's values, which `value` gives for the lanes of `mask`.
+    /// Takes a measure's values, which `value` gives for the lanes of `mask`. Earlier partners have been taken.
     #[inline(always)]
     fn set(&mut self, measure: usize, mask: &[i8], value: impl Fn(usize) -> f64) {
-        let Staged { origin, powers } = self.0.get_mut(&measure).expect("only partners are staged");
+        let mask_owner = self.0[..measure].iter().position(|earlier| earlier.mask == mask).unwrap_or(measure);
+        let staged = &mut self.0[measure];
+        staged.mask_owner = mask_owner;
+        mask.clone_into(&mut staged.mask);
+        let Staged { origin, powers, totals, departures, .. } = staged;
         if origin.is_none() && mask::any(mask) {
             *origin = Some(value(mask::first(mask)));
         }
@@ -67,6 +88,16 @@ impl Stage {
         }
         for squares in squares {
             squares.iter_mut().zip(&*offsets).for_each(|(square, offset)| *square = offset * offset);
+        }
+        totals[0] = mask::count(mask) as f64;
+        if let Some(departures) = departures {
+            departures.resize(mask.len(), 0);
+            departures.iter_mut().zip(&*offsets).for_each(|(departs, &offset)| *departs = i8::from(offset != 0.0));
+            totals[1] = mask::count(departures) as f64 * direction(origin);
+        } else {
+            for power in 1..powers.len() {
+                totals[power] = dot(&powers[0], &powers[power]);
+            }
         }
     }
 
@@ -81,6 +112,12 @@ impl Stage {
         let (numerators, denominators) = (&numerators[..mask.len()], &denominators[..mask.len()]);
         self.set(measure, mask, |lane| float(numerators[lane]) / float(denominators[lane]));
     }
+}
+
+/// How far a chance's other value is from its `origin`.
+#[inline(always)]
+fn direction(origin: f64) -> f64 {
+    1.0 - 2.0 * origin
 }
 
 /// Only 32-bit numbers are converted a vector at a time.
@@ -108,11 +145,21 @@ impl Joint {
     #[inline(always)]
     pub fn add(&mut self, stage: &Stage) {
         for (measures, pair) in &mut self.pairs {
-            let [a, b] = measures.map(|measure| &stage.0[&measure]);
+            let [a, b] = measures.map(|measure| &stage.0[measure]);
             pair.origins = [a, b].map(|staged| staged.origin.unwrap_or(0.0));
-            for (row, a) in pair.sums.iter_mut().zip(&a.powers) {
-                for (sum, b) in row.iter_mut().zip(&b.powers) {
-                    *sum += dot(a, b);
+            let is_same_mask = a.mask_owner == b.mask_owner;
+            for p in 0..a.powers.len() {
+                for q in 0..b.powers.len() {
+                    pair.sums[p][q] += match (p, q, &a.departures, &b.departures) {
+                        (_, 0, ..) if is_same_mask => a.totals[p],
+                        (0, ..) if is_same_mask => b.totals[q],
+                        (1, 1, Some(one), Some(other)) => {
+                            mask::count_both(one, other) as f64
+                                * direction(pair.origins[0])
+                                * direction(pair.origins[1])
+                        }
+                        _ => dot(&a.powers[p], &b.powers[q]),
+                    };
                 }
             }
         }
