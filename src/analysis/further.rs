@@ -1,6 +1,6 @@
 //! Running the cells that break-evens need and no axis lists.
 
-use std::cell::OnceCell;
+use std::{borrow::Cow, cell::OnceCell};
 
 use super::{Analysis, CellName, Method, unfinished::Unfinished};
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
     ledger::{Topic, recall},
     presentation::Along,
     results::Limit,
+    scenario::Selection,
     simulate::Effort,
 };
 
@@ -47,9 +48,10 @@ impl Further for FurtherCells<'_> {
                 Along::Name { name, .. } => Err(name.as_str()),
             };
             recall(self.method.ledger.as_deref(), Topic::Further { cases: &cases, along, number, trials }, || {
-                let made = made.get_or_init(|| stencils.compile(&scenario.further_selection(&cases, &further)));
+                let selection = scenario.further_selection(&cases, &further);
+                let made = made.get_or_init(|| stencils.compile(&selection));
                 let (compiled, limit) = made.as_ref().map_err(|fault| blame(fault.clone()))?;
-                self.run(compiled, *limit, &labels, trials, progress).map_err(&blame)
+                self.run(&selection, compiled, *limit, &labels, trials, progress).map_err(&blame)
             })
         }))
     }
@@ -58,6 +60,7 @@ impl Further for FurtherCells<'_> {
 impl FurtherCells<'_> {
     fn run(
         &self,
+        selection: &Selection,
         compiled: &Compiled,
         limit: Option<Limit>,
         labels: &[String],
@@ -69,6 +72,7 @@ impl FurtherCells<'_> {
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
         let labels: Vec<_> = labels.iter().chain(&own_dice).map(String::as_str).collect();
+        let compiled = &*method.prepare(Cow::Borrowed(compiled), || selection.cell())?;
         let evidence = method.gather(compiled, &labels, self.analysis.kept.len(), progress)?;
         let answers = self.analysis.reported(evidence.measured(&compiled.readings), compiled, &evidence);
         Ok(Run { answers, cut: Unfinished::new(limit, &evidence).cut() })

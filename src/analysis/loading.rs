@@ -56,7 +56,7 @@ impl Scenario {
             (0..self.cell_count()).for_each(|cell| cells[self.cases_of(cell)[axis]].push(cell));
             let play = |index| {
                 let cell = self.cell(index)?;
-                let model = compile::compile(&cell, Options::Optimised)?.model;
+                let model = compile::compile_to_simulate(&cell, Options::Optimised)?.model;
                 method
                     .simulate(&model, &cell.labels, Effort::Trials(SCREENING_TRIALS), &|done| progress(share * done))
                     .map(drop)

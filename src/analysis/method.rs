@@ -1,6 +1,6 @@
 //! Which engines answer, and how hard they try.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use super::{answer::Evidence, pilot::affordable_trials, played::Played};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     ledger::{Ledger, Topic, recall},
     limits,
     model::Model,
-    scenario::{Engines, Settings},
+    scenario::{Cell, Engines, Settings},
     simulate::{self, Effort, Sampling, Seed, Shift, Simulation},
 };
 
@@ -54,6 +54,19 @@ impl Method {
             ledger: None,
             shift: None,
         }
+    }
+
+    /// What is `compiled` of a `cell`, with the exact engine's own model if that is wanted.
+    pub(super) fn prepare<'a, 'c>(
+        &self,
+        compiled: Cow<'a, Compiled>,
+        cell: impl FnOnce() -> Result<Cell<'c>>,
+    ) -> Result<Cow<'a, Compiled>> {
+        let is_brief = self.is_brief && self.engine == Engines::Both;
+        if self.engine == Engines::Simulate || !compiled.lacks_model_to_solve(is_brief) {
+            return Ok(compiled);
+        }
+        Ok(Cow::Owned(compiled.into_owned().with_model_to_solve(&cell()?)))
     }
 
     /// Runs the engines on one of an analysis's `cells`. The exact one goes first, since it finds a rare fault or a

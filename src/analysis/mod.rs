@@ -22,6 +22,7 @@ mod story;
 mod unfinished;
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     mem::take,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
@@ -217,7 +218,8 @@ impl<'a> Analysis<'a> {
         let (count, measures, labels) = (self.kept.len(), &self.scenario.measures, self.outline.cell_labels(index));
         let false_alarm = FALSE_ALARM / (count * measures.len()) as f64;
         recall(method.ledger.as_deref(), Topic::Cell(index), || {
-            let gather = |cell: &Compiled| {
+            let gather = |compiled| {
+                let cell = &*method.prepare(compiled, || self.scenario.cell(index))?;
                 let mut evidence = method.gather(cell, &labels, count, progress)?;
                 let mut answers = evidence.measured(&cell.readings);
                 let solved = evidence.played.as_ref().map_or(cell.to_solve(), |played| &played.model);
@@ -228,7 +230,8 @@ impl<'a> Analysis<'a> {
                 });
                 Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence, play))
             };
-            let gathered = self.kept[index].as_deref().map_or_else(|| gather(&self.compile(index)?), gather);
+            let kept = self.kept[index].as_deref().map(Cow::Borrowed);
+            let gathered = kept.map_or_else(|| gather(Cow::Owned(self.compile(index)?)), gather);
             let (answers, evidence, play) = gathered.map_err(|fault| {
                 Error::in_cell(&self.outline, index, self.scenario.offer_to_leave_out(index, fault))
             })?;

@@ -100,7 +100,7 @@ fn described(question: &Question, cancel: &Cancel, listener: Listener) -> Result
     let progress = begin(listener, Stage::Compiling);
     let cells = parallel::try_map(bare.cell_count(), |index| {
         unless_cancelled(cancel, Ok(()))?;
-        let compiled = bare.cell(index).and_then(|cell| compile::compile(&cell, Options::Optimised));
+        let compiled = bare.cell(index).and_then(|cell| compile::compile_to_simulate(&cell, Options::Optimised));
         let mut compiled = compiled.map_err(|fault| Error::in_cell(&cases, index, fault))?;
         progress(1.0 / bare.cell_count() as f64);
         // Where the condition cannot hold, the value is never looked at.

@@ -75,5 +75,5 @@ impl Store {
 }
 
 pub(super) fn make(cell: &Cell) -> Result<Made> {
-    Ok((compile::compile(cell, Options::Optimised)?, unfinished::limit_of(cell)))
+    Ok((compile::compile_to_simulate(cell, Options::Optimised)?, unfinished::limit_of(cell)))
 }

@@ -19,7 +19,7 @@ mod usage;
 mod value;
 
 pub use legend::{Label, Legend, Prominence};
-pub use passes::{Compiled, Options, compile};
+pub use passes::{Compiled, Options, compile, compile_to_simulate};
 pub use play::{play, play_aloud};
 pub use sift::{Rows, needed_columns};
 pub use slips::{Doubt, WordComparison, check_words};

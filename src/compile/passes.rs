@@ -45,6 +45,8 @@ pub struct Compiled {
     pub model: Model,
     /// The same, with its pools as counts of faces and its like combatants ready to be counted, if it has either.
     counted: Option<Model>,
+    /// How that model is to be made, if it has been put off.
+    to_count: Option<Counting>,
     /// How to read each measure's values.
     pub readings: Vec<Reading>,
     /// The value of each of the cell's constants, unless it is not needed or is of a member who is not there.
@@ -59,7 +61,34 @@ pub struct Compiled {
     pub legend: Option<Legend>,
 }
 
+/// What the exact engine's own model of a cell counts.
+#[derive(Clone, Debug)]
+struct Counting {
+    pools: Pools,
+    members: bool,
+}
+
+impl Counting {
+    /// `None` if the `first` model must serve, since this is too large or comes to list a measure's words differently.
+    fn compile(self, cell: &Cell, options: Options, first: &Compiled) -> Option<Compiled> {
+        let mut facts = Facts::with_pools(Pools { are_counted: true, ..self.pools });
+        facts.counts_members = self.members;
+        Some(compile_with(cell, options, facts).ok()?.0).filter(|other| other.readings == first.readings)
+    }
+}
+
 impl Compiled {
+    /// Whether [`Self::with_model_to_solve`] has anything to do. For a brief look, only pools are worth it.
+    pub fn lacks_model_to_solve(&self, is_brief: bool) -> bool {
+        self.to_count.as_ref().is_some_and(|counting| !is_brief || counting.pools.has_dice())
+    }
+
+    /// Does what [`compile_to_simulate`] put off.
+    pub fn with_model_to_solve(mut self, cell: &Cell) -> Self {
+        let other = self.to_count.take().and_then(|counting| counting.compile(cell, Options::Optimised, &self));
+        Self { counted: other.map(|other| other.model).or(self.counted), ..self }
+    }
+
     /// The model that suits the exact engine.
     pub fn to_solve(&self) -> &Model {
         self.counted.as_ref().unwrap_or(&self.model)
@@ -94,20 +123,21 @@ impl Compiled {
 
 /// Compiles one cell.
 pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
+    Ok(compile_to_simulate(cell, options)?.with_model_to_solve(cell))
+}
+
+/// The same, but puts off a model that only the exact engine would use. It finds all the same faults.
+pub fn compile_to_simulate(cell: &Cell, options: Options) -> Result<Compiled> {
     let (mut compiled, facts) = compile_with(cell, options, Facts::default())?;
     let is_solved = options == Options::Optimised || (options == Options::Narrated && compiled.legend.is_some());
     let counts_members = compiled.legend.is_none() && has_like_members(&compiled.model);
     if is_solved && (facts.pools.has_dice() || counts_members) {
-        let mut counting = Facts::with_pools(Pools { are_counted: true, ..facts.pools });
-        counting.counts_members = counts_members;
-        // The other model serves if this one is too large, or comes to list a measure's words differently.
-        let counted =
-            compile_with(cell, options, counting).ok().filter(|(other, _)| other.readings == compiled.readings);
-        match counted {
-            // A policy fits only the model that it was found for.
-            Some((other, _)) if compiled.legend.is_some() => return Ok(other),
-            _ => compiled.counted = counted.map(|(other, _)| other.model),
+        let counting = Counting { pools: facts.pools, members: counts_members };
+        // A policy fits only the model that it was found for.
+        if compiled.legend.is_some() {
+            return Ok(counting.compile(cell, options, &compiled).unwrap_or(compiled));
         }
+        compiled.to_count = Some(counting);
     }
     Ok(compiled)
 }
@@ -189,7 +219,18 @@ fn finish(evaluator: Evaluator, phases: Phases) -> Result<(Compiled, Facts, FxHa
     };
     let script = emit.narration.map(|narration| narration.script).unwrap_or_default();
     Ok((
-        Compiled { model, counted: None, readings, constants, word_comparisons, script, usage, doubts, legend },
+        Compiled {
+            model,
+            counted: None,
+            to_count: None,
+            readings,
+            constants,
+            word_comparisons,
+            script,
+            usage,
+            doubts,
+            legend,
+        },
         store.facts,
         starts,
     ))

@@ -123,7 +123,7 @@ pub struct Facts {
 }
 
 /// What is asked of rolls and decks, apart from their sums.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Pools {
     /// The places where a roll is written whose dice are asked about. Any other is rolled only as a sum.
     pub opened: FxHashSet<Span>,
