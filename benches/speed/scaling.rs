@@ -73,6 +73,18 @@ pub fn sizes(bench: &Bench) {
     for (name, [large, small]) in pairs {
         bench.line(&format!("tenfold/{name}"), || compare(large.against(&small)));
     }
+    let (weakest, own_initiative) = ("'priority(c, target)' = '-target.hp'", "'initiative(c)' = 'd6'");
+    let front = "'can_target(c, target)' = 'target.place <= 8'";
+    for (name, rules) in [
+        ("weakest-first", weakest),
+        ("most-hurt-first", "'priority(c, target)' = '-target.hp / at_start(target.hp)'"),
+        ("front-rank", front),
+        ("own-initiative", own_initiative),
+        ("all-tactics", &[weakest, front, own_initiative].join("\n")),
+    ] {
+        let job = |side| Job::new(battle_of(side, side).replace("[define]", &format!("[define]\n{rules}")), 4_000);
+        bench.line(&format!("tenfold/{name}"), || compare(job(1000).against(&job(100))));
+    }
     bench.line("attack/100v100-against-16v24", || {
         let jobs = [(100, 100, 20_000), (16, 24, 100_000)]
             .map(|(heroes, orcs, trials)| Job::new(battle_of(heroes, orcs), trials));

@@ -6,6 +6,7 @@
 
 mod emit;
 mod evaluate;
+mod hasten;
 mod legend;
 mod optimise;
 mod passes;

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 use super::{
     emit::{Builder, Emitter, Narration, certain_failure},
     evaluate::Evaluator,
+    hasten::{census, hastened},
     legend::{Label, Legend},
-    optimise::{across_choices, optimise},
+    optimise::{across_choices, settle, tidy},
     script::Script,
     slips::{Doubt, WordComparison},
-    store::{Facts, Pools, Store},
+    store::{Facts, Pools, Roster, Store},
     trial::{Phases, Reading, lay_out},
     usage::Usage,
     value::Tier,
@@ -43,7 +44,8 @@ pub enum Options<'a> {
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub model: Model,
-    /// The same, with its pools as counts of faces and its like combatants ready to be counted, if it has either.
+    /// The same, if the exact engine wants it otherwise: with pools as counts of faces, with like combatants ready to be
+    /// counted, or not [`hastened`].
     counted: Option<Model>,
     /// How that model is to be made, if it has been put off.
     to_count: Option<Counting>,
@@ -129,10 +131,14 @@ pub fn compile(cell: &Cell, options: Options) -> Result<Compiled> {
 /// The same, but puts off a model that only the exact engine would use. It finds all the same faults.
 pub fn compile_to_simulate(cell: &Cell, options: Options) -> Result<Compiled> {
     let (mut compiled, facts) = compile_with(cell, options, Facts::default())?;
+    let pools = facts.pools.clone();
+    if matches!(options, Options::Optimised | Options::Audited(_)) && compiled.legend.is_none() {
+        take_censuses(cell, options, &mut compiled, facts);
+    }
     let is_solved = options == Options::Optimised || (options == Options::Narrated && compiled.legend.is_some());
     let counts_members = compiled.legend.is_none() && has_like_members(&compiled.model);
-    if is_solved && (facts.pools.has_dice() || counts_members) {
-        let counting = Counting { pools: facts.pools, members: counts_members };
+    if is_solved && (pools.has_dice() || counts_members) {
+        let counting = Counting { pools, members: counts_members };
         // A policy fits only the model that it was found for.
         if compiled.legend.is_some() {
             return Ok(counting.compile(cell, options, &compiled).unwrap_or(compiled));
@@ -140,6 +146,29 @@ pub fn compile_to_simulate(cell: &Cell, options: Options) -> Result<Compiled> {
         compiled.to_count = Some(counting);
     }
     Ok(compiled)
+}
+
+/// Gives the simulator a model in which sides are counted, if any can be.
+fn take_censuses(cell: &Cell, options: Options, compiled: &mut Compiled, mut facts: Facts) {
+    let roster = Roster::new(cell, &facts.room);
+    let members = |side: usize| &roster.sides[side].members;
+    if matches!(&cell.trial, Trial::Fight(fight) if fight.listed.is_none()) {
+        let sides = (0..2).filter(|&side| census::may_be_counted(compiled.to_solve(), members(side)));
+        sides.for_each(|side| facts.ask_for_census(side, &roster.groups_on(side)));
+    }
+    while facts.censuses.iter().any(Option::is_some) {
+        let Ok((other, learnt)) = compile_with(cell, options, facts) else { return };
+        facts = learnt;
+        let mut counted = (0..2).filter(|&side| facts.censuses[side].is_some()).peekable();
+        if counted.peek().is_none() || other.readings != compiled.readings {
+            return;
+        }
+        let Some(side) = counted.find(|&side| !census::are_left_alone(&other.model, members(side))) else {
+            compiled.counted.get_or_insert(std::mem::replace(&mut compiled.model, other.model));
+            return;
+        };
+        facts.censuses[side] = None;
+    }
 }
 
 /// Whether some group has several members, and the groups are few enough for counting those to be of any use.
@@ -164,14 +193,19 @@ fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Comp
         facts = evaluator.store.facts;
     };
     debug_assert_eq!(verify(&compiled.model), Ok(()));
+    let mut to_simulate = None;
     if matches!(options, Options::Optimised | Options::Audited(_)) {
-        optimise(&mut compiled.model);
+        tidy(&mut compiled.model);
+        let is_for_solving = facts.counts_members || facts.pools.are_counted;
+        to_simulate = (!is_for_solving).then(|| hastened(&compiled.model)).flatten();
+        settle(&mut compiled.model);
     } else {
         across_choices(&mut compiled.model);
     }
     compiled.legend.iter_mut().for_each(|legend| legend.complete(&compiled.model, &starts));
     declare_accumulators(&mut compiled.model);
     refuse_hopeless(&compiled.model)?;
+    compiled.counted = to_simulate.map(|model| std::mem::replace(&mut compiled.model, model));
     Ok((compiled, facts))
 }
 

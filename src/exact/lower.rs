@@ -133,7 +133,7 @@ impl Lowering<'_> {
         match *statement {
             Statement::Let(reg, ref op) => {
                 let (op, within) = (self.restated(op), self.program.model.range(Operand::Reg(reg)));
-                self.values[reg] = match self.in_plan.then(|| self.read_by_element(&op)).flatten() {
+                self.values[reg] = match self.read_by_element(&op) {
                     Some(value) => value,
                     None => self.compute(op, within),
                 };
@@ -181,7 +181,7 @@ impl Lowering<'_> {
             this.compute(Op::Select(chosen, value, otherwise), Range::ALL)
         };
         match *op {
-            Op::Load(variable, index @ Operand::Reg(_)) => {
+            Op::Load(variable, index @ Operand::Reg(_)) if self.in_plan => {
                 let elements = self.program.elements(variable, index);
                 let lowest = self.load(variable, elements.start);
                 Some(elements.skip(1).fold(lowest, |lower, element| {
@@ -189,7 +189,27 @@ impl Lowering<'_> {
                     choose(self, Operand::Const(i64::from(element) - 1), index, value, lower)
                 }))
             }
-            Op::Nth { variable, ref within, equal, rank } => {
+            Op::Count { variable, ref within, equal } => {
+                Some(within.clone().fold(Operand::Const(0), |seen, element| {
+                    let value = self.load(variable, element);
+                    let matches = self.binary(Binary::Equal, value, equal);
+                    self.binary(Binary::Add, seen, matches)
+                }))
+            }
+            Op::Highest(variable, ref within) => {
+                let ranking = &self.program.variables[variable];
+                let lowest = ranking.lowest_rank(ranking.range);
+                let (unranked, lowest) = (ranking.unranked.filter(|&it| it > lowest), Operand::Const(lowest));
+                Some(within.clone().fold(lowest, |highest, element| {
+                    let value = self.load(variable, element);
+                    let rank = unranked.map_or(value, |unranked| {
+                        let is_unranked = self.binary(Binary::Equal, value, Operand::Const(unranked));
+                        self.compute(Op::Select(is_unranked, lowest, value), Range::ALL)
+                    });
+                    self.binary(Binary::Max, highest, rank)
+                }))
+            }
+            Op::Nth { variable, ref within, equal, rank } if self.in_plan => {
                 let mut seen = Operand::Const(0);
                 Some(within.clone().fold(Operand::Const(within.start.into()), |lower, element| {
                     let found = choose(self, seen, rank, Operand::Const(element.into()), lower);

@@ -109,8 +109,11 @@ impl Op {
                 Range::new(bucket(bounds, operand(key).low), bucket(bounds, operand(key).high))
             }
             Self::Roll(ref pool) => pool.map(operand).range(limits::TRIAL_WORK as i64),
-            Self::Load(id, _) => variable(id),
-            Self::Nth { ref within, .. } => Range::new(within.start.into(), i64::from(within.end) - 1),
+            Self::Load(id, _) | Self::Highest(id, _) => variable(id),
+            Self::Count { ref within, .. } => Range::new(0, within.len() as i64),
+            Self::Nth { ref within, .. } | Self::Among { ref within, .. } => {
+                Range::new(within.start.into(), i64::from(within.end) - 1)
+            }
             Self::Steps => steps,
             Self::Blank(_, range) => range,
             Self::Observe => Range::TRUTH,

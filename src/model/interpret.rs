@@ -131,6 +131,12 @@ impl<'a, O: Observer> Interpreter<'a, O> {
     }
 
     fn compute(&mut self, reg: Reg, op: &Op) -> i64 {
+        /// How many elements are searched in the time of one operation.
+        const SEARCHED: usize = 16;
+        let searched = op.searched().map_or(&[][..], |(variable, within)| {
+            &self.variables[variable][within.start as usize..within.end as usize]
+        });
+        self.work += (searched.len() / SEARCHED) as u64;
         match op {
             Op::Roll(pool) => {
                 let pool = pool.map(|operand| self.value(operand));
@@ -140,10 +146,24 @@ impl<'a, O: Observer> Interpreter<'a, O> {
                 result
             }
             Op::Load(variable, index) => super::lookup(&self.variables[*variable], self.value(*index)),
-            Op::Nth { variable, within, equal, rank } => {
-                let (elements, equal) = (&self.variables[*variable], self.value(*equal));
-                let mut matches = within.clone().filter(|&index| elements[index as usize] == equal);
-                matches.nth((self.value(*rank).max(1) - 1) as usize).unwrap_or(within.start).into()
+            Op::Nth { within, equal, rank, .. } => {
+                let equal = self.value(*equal);
+                let mut matches = within.clone().zip(searched).filter(|&(_, &element)| element == equal);
+                matches.nth((self.value(*rank).max(1) - 1) as usize).map_or(within.start, |found| found.0).into()
+            }
+            Op::Among { within, rank, .. } => {
+                let mut wanted = self.value(*rank);
+                let reaches = |count: &i64| {
+                    wanted -= count;
+                    wanted <= 0
+                };
+                i64::from(within.start) + searched.iter().position(reaches).unwrap_or(0) as i64
+            }
+            Op::Count { equal, .. } => searched.iter().filter(|&&element| element == self.value(*equal)).count() as i64,
+            Op::Highest(variable, _) => {
+                let ranking = &self.model.variables[*variable];
+                let ranks = searched.iter().copied().filter(|&element| Some(element) != ranking.unranked);
+                ranks.fold(ranking.lowest_rank(ranking.range), i64::max)
             }
             Op::Steps => self.steps as i64,
             Op::Blank(place, _) => self.model.blanks.numbers[*place],

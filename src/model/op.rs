@@ -96,6 +96,21 @@ pub enum Op {
         equal: Operand,
         rank: Operand,
     },
+    /// How many elements in `within` are `equal`.
+    Count {
+        variable: VariableId,
+        within: std::ops::Range<u32>,
+        equal: Operand,
+    },
+    /// The index of the element in `within` at which their sum so far reaches `rank`; if none, any index in `within`.
+    Among {
+        variable: VariableId,
+        within: std::ops::Range<u32>,
+        rank: Operand,
+    },
+    /// The highest of these elements of a ranking that is not [`unranked`](super::Variable::unranked); if all are, any
+    /// other value.
+    Highest(VariableId, std::ops::Range<u32>),
     /// The number of steps finished.
     Steps,
     /// The `n`th of the model's [`super::Blanks::numbers`], which lies in this range.
@@ -180,9 +195,10 @@ impl Op {
             Self::Binary(_, a, b) | Self::Nth { equal: a, rank: b, .. } => [a, b].into_iter().for_each(visit),
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Self::Lookup(_, a) | Self::Bucket(_, a) | Self::Load(_, a) => visit(a),
+            Self::Count { equal: a, .. } | Self::Among { rank: a, .. } => visit(a),
             Self::Roll(ref pool) => drop(pool.map(visit)),
             Self::Choose(ref choice) => choice.known.iter().copied().chain([choice.event]).for_each(visit),
-            Self::Steps | Self::Observe | Self::Blank(..) => {}
+            Self::Highest(..) | Self::Steps | Self::Observe | Self::Blank(..) => {}
         }
     }
 
@@ -198,11 +214,17 @@ impl Op {
             Self::Nth { variable, ref within, equal, rank } => {
                 Self::Nth { variable, within: within.clone(), equal: value(equal), rank: value(rank) }
             }
+            Self::Count { variable, ref within, equal } => {
+                Self::Count { variable, within: within.clone(), equal: value(equal) }
+            }
+            Self::Among { variable, ref within, rank } => {
+                Self::Among { variable, within: within.clone(), rank: value(rank) }
+            }
             Self::Choose(ref choice) => {
                 let (event, known) = (value(choice.event), choice.known.iter().copied().map(value).collect());
                 Self::Choose(Box::new(Choice { event, known, ..**choice }))
             }
-            Self::Steps | Self::Observe | Self::Blank(..) => self.clone(),
+            Self::Highest(..) | Self::Steps | Self::Observe | Self::Blank(..) => self.clone(),
         }
     }
 
@@ -214,7 +236,25 @@ impl Op {
     /// The variable that it reads, if any.
     pub fn variable(&self) -> Option<VariableId> {
         match *self {
-            Self::Load(variable, _) | Self::Nth { variable, .. } => Some(variable),
+            Self::Load(variable, _) => Some(variable),
+            _ => self.searched().map(|(variable, _)| variable),
+        }
+    }
+
+    /// [`Self::variable`], to be changed.
+    pub fn variable_mut(&mut self) -> Option<&mut VariableId> {
+        match self {
+            Self::Load(variable, _) | Self::Highest(variable, _) => Some(variable),
+            Self::Nth { variable, .. } | Self::Count { variable, .. } | Self::Among { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The elements that it goes through, if it does.
+    pub fn searched(&self) -> Option<(VariableId, &std::ops::Range<u32>)> {
+        match self {
+            Self::Nth { variable, within, .. } | Self::Count { variable, within, .. } => Some((*variable, within)),
+            Self::Highest(variable, within) | Self::Among { variable, within, .. } => Some((*variable, within)),
             _ => None,
         }
     }
@@ -228,6 +268,7 @@ impl Op {
             Self::Lookup(ref table, index) => lookup(table, value(index)),
             Self::Bucket(ref bounds, key) => bucket(bounds, value(key)),
             Self::Roll(_) | Self::Load(..) | Self::Nth { .. } | Self::Steps => return None,
+            Self::Count { .. } | Self::Among { .. } | Self::Highest(..) => return None,
             Self::Blank(..) | Self::Observe | Self::Choose(_) => return None,
         })
     }

@@ -116,6 +116,15 @@ impl Statement {
         operands.into_iter().for_each(|operand| *operand = value(*operand));
     }
 
+    /// The registers that are set once it is over, apart from those of a guarded body.
+    pub fn results(&self) -> Vec<Reg> {
+        match self {
+            Self::Let(reg, _) => vec![*reg],
+            Self::Times { folds, .. } => folds.iter().map(|fold| fold.result).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it, or anything in its body, is part of choosing.
     pub fn has_barrier(&self) -> bool {
         match self {

@@ -19,6 +19,9 @@ pub struct Variable {
     pub is_accumulator: bool,
     /// It is filled from the first element, as far as a [`FaultKind::Runaway`](super::FaultKind::Runaway) says.
     pub is_stack: bool,
+    /// Set for a ranking, to the value of those who have no rank. A ranking is never loaded from, and is searched only
+    /// for its [`Op::Highest`](super::Op::Highest) value.
+    pub unranked: Option<i64>,
     /// A number by which the compiler knows it again, whatever its place comes to be.
     pub tag: Option<usize>,
 }
@@ -26,7 +29,21 @@ pub struct Variable {
 impl Variable {
     /// One about which nothing is declared.
     pub fn new(len: u32, range: Range, lifetime: Lifetime) -> Self {
-        Self { len, range, lifetime, membership: None, is_accumulator: false, is_stack: false, tag: None }
+        Self {
+            len,
+            range,
+            lifetime,
+            membership: None,
+            is_accumulator: false,
+            is_stack: false,
+            unranked: None,
+            tag: None,
+        }
+    }
+
+    /// The lowest value in `range` that is a rank.
+    pub fn lowest_rank(&self, range: Range) -> i64 {
+        range.low + i64::from(self.unranked == Some(range.low))
     }
 }
 

@@ -105,7 +105,7 @@ impl Verifier<'_> {
                 // Putting a stack in order moves whole places, with the roles that other kinds of event would have.
                 _ if self.model.variables[variable].is_stack => Range::ALL,
                 Statement::Let(_, Op::Load(_, index)) => self.model.range(*index),
-                Statement::Let(_, Op::Nth { within, .. }) => Range::of_indices(within).unwrap_or(Range::ALL),
+                Statement::Let(_, op) => op.searched().and_then(|it| Range::of_indices(it.1)).unwrap_or(Range::ALL),
                 _ => Range::ALL,
             };
             if !self.elements(variable, indices).contains(&true) {

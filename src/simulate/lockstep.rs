@@ -166,6 +166,10 @@ impl<'a> Lockstep<'a> {
         for array @ Array { at, .. } in lasting.chain([&program.steps]) {
             by_width!(array.width(), T => {
                 let (all, _) = self.frame.columns.write_array::<T>(at.slot, at.layout);
+                if let Some(ladder) = array.ladder() {
+                    moves.iter().for_each(|&(from, to)| ladder.copy_lane(all, from, to));
+                    continue;
+                }
                 for column in all.chunks_exact_mut(at.layout.pitch::<T>()) {
                     moves.iter().for_each(|&(from, to)| column[to] = column[from]);
                 }
@@ -184,7 +188,10 @@ impl<'a> Lockstep<'a> {
         let Array { at, .. } = array;
         by_width!(array.width(), T => {
             let all = self.frame.columns.read().array::<T>(at.slot, at.layout);
-            all[lane..].iter().step_by(at.layout.pitch::<T>()).map(|value| value.widen()).collect()
+            match array.ladder() {
+                Some(ladder) => ladder.elements(all, lane).collect(),
+                None => all[lane..].iter().step_by(at.layout.pitch::<T>()).map(|value| value.widen()).collect(),
+            }
         })
     }
 

@@ -83,12 +83,15 @@ fn a_precision() {
 #[test]
 fn fights() {
     let battle = include_str!("../../tests/cases/speed/battle.toml");
+    let weakest = include_str!("../../benches/analyses/weakest.toml");
     let fights = [
         (include_str!("../../tests/cases/speed/duel.toml"), 20_000),
         (include_str!("../../benches/analyses/skirmish.toml"), 4_000),
         (include_str!("../../benches/analyses/house-rules.toml"), 4_000),
         (&battle.replace("100", "20").replace("170", "34"), 2_000),
         (battle, 600),
+        (weakest, 1_000),
+        (&weakest.replace("35", "140").replace("d6", "d40").replace("d8", "d60"), 200),
     ];
     for (analysis, trials) in fights {
         assert!(same_every_way(analysis, Effort::Trials(trials)).starts_with(&format!("{trials} ")));

@@ -19,10 +19,21 @@ use crate::{
 impl Evaluator<'_> {
     pub(super) fn attribute(&mut self, cx: Context, owner: &Expr, name: &Ident, span: &Span) -> Result<Value> {
         let value = self.value(cx, owner)?;
+        self.attribute_of(cx, (value, &owner.span), name, span)
+    }
+
+    /// An attribute of an owner that has been worked out, and is written at some place.
+    pub(super) fn attribute_of(
+        &mut self,
+        cx: Context,
+        (value, owner): (Value, &Span),
+        name: &Ident,
+        span: &Span,
+    ) -> Result<Value> {
         if let Some(hand) = value.roll().filter(|roll| roll.sum == Err(Unsummable::Cards)) {
             return Ok(Value::Roll(self.column_of(cx, hand, name, span)?.into()));
         }
-        let Some(who) = self.emit.as_holder(value, &owner.span)? else { return Ok(Value::Never) };
+        let Some(who) = self.emit.as_holder(value, owner)? else { return Ok(Value::Never) };
         match self.cell.attribute(who.owner(), name)? {
             Referent::Builtin(builtin) => self.builtin_attribute(cx, builtin, &who, span),
             Referent::Declared(place) => {
@@ -96,6 +107,7 @@ impl Evaluator<'_> {
                     .fix("test the cause instead, as in `defender.hp <= 0` or `out(defender)`"))
             }
             BuiltinAttribute::Standing if who.tier == Tier::Member => self.read(cx, Property::Standing.of(who, span)),
+            BuiltinAttribute::Place if cx.place_is_order => Ok(Value::whole(self.emit.code.add(who.index, 1))),
             BuiltinAttribute::Place => {
                 self.store.facts.learn_place_is_read();
                 self.read(cx, Property::Place.of(who, span))

@@ -91,7 +91,8 @@ impl Evaluator<'_> {
                     let parameters = &Vec::from_iter(parameters);
                     this.usage.called_by_fight(cell, id);
                     this.involve(function, parameters);
-                    (this.body(Context { parameters, ..cx }, id, &name.span)?, body)
+                    let place_is_order = function == FightFunction::Priority && this.goes_by_place(body, parameters);
+                    (this.body(Context { parameters, place_is_order, ..cx }, id, &name.span)?, body)
                 }
                 None => {
                     let body = &cell.fight_root(function).expect("a fight is refused without `out`").body;

@@ -20,6 +20,9 @@ impl Evaluator<'_> {
                 }
             }
         }
+        if let Some(holds) = self.compare_place(cx, comparison, a, b)? {
+            return Ok(holds);
+        }
         let left = self.value(cx, a)?;
         self.compare_with(cx, comparison, (left, a), b)
     }

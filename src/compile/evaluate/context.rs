@@ -30,6 +30,8 @@ pub struct Context<'c> {
     pub checking_out: Option<Operand>,
     /// It is settled who has won the fight.
     pub is_settled: bool,
+    /// A `place` is wanted only to put a side in order.
+    pub place_is_order: bool,
     /// Inside `max_roll`.
     pub maximised: bool,
     /// Inside `at_start`.

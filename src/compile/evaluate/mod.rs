@@ -15,6 +15,7 @@ mod entries;
 mod evaluator;
 mod expression;
 mod following;
+mod fronts;
 mod functions;
 mod given;
 mod lookup;

@@ -119,7 +119,7 @@ impl Evaluator<'_> {
             // The room for a rolled headcount may not all be taken. Those who are absent are just not standing.
             let members = this.store.roster.groups[profile].members.clone();
             let everyone = Const(members.len() as i64);
-            let is_for_all = matches!(property, Property::Standing | Property::Place);
+            let is_for_all = matches!(property, Property::Standing | Property::Place | Property::InFront(_));
             let count = if is_for_all { everyone } else { this.headcount(cx, profile)? };
             let count = this.emit.code.binary(Binary::Min, count, everyone);
             this.repeat(members.start.into(), count, |this, index| write(this, cx, &Holder::member(index, [profile])))
@@ -176,6 +176,12 @@ impl Evaluator<'_> {
             Property::Series(progress) => whole(Const(matches!(progress, Progress::Fights | Progress::IsDue).into())),
             Property::Deferred | Property::Role(..) | Property::Denominator(..) => Value::Never,
             Property::Standing => Value::Truth(self.is_present(cx, who)?),
+            Property::InFront(depth) => {
+                let place = self.starting_value(cx, Property::Place.of(who, span))?;
+                let place = self.emit.as_number(place, span)?.numerator;
+                Value::Truth(self.emit.code.binary(Binary::AtMost, place, Const(depth)))
+            }
+            Property::Rear(depth) => whole(Const(i64::from(self.store.roster.sides[profile].members.start) + depth)),
             Property::Place => {
                 let side = &self.store.roster.sides[self.store.roster.groups[profile].side];
                 let (in_earlier_groups, headcount) =

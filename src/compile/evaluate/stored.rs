@@ -50,7 +50,9 @@ impl Evaluator<'_> {
         } else {
             // A load is shared with later reads, which may be for the other profiles that the index can reach.
             let is_bounded = !changes && self.store.roster.accounts_for(who, self.emit.code.range(who.index));
-            self.emit.code.load_within(variable, who.index, if is_bounded { starting } else { Range::ALL })
+            let (variable, index) =
+                if cx.looking_back { (variable, who.index) } else { self.store.element(property, variable, who) };
+            self.emit.code.load_within(variable, index, if is_bounded { starting } else { Range::ALL })
         };
         Ok(self.store.decode(property, loaded))
     }
@@ -79,7 +81,8 @@ impl Evaluator<'_> {
     pub fn load(&mut self, cx: Context, access: Access) -> Result<Operand> {
         let (variable, _) = self.variable_for(cx, access)?;
         self.store.facts.rely_on(access.property);
-        Ok(self.emit.code.load(variable, access.who.index))
+        let (variable, index) = self.store.element(access.property, variable, access.who);
+        Ok(self.emit.code.load(variable, index))
     }
 
     /// Checks that a value suits a property, and gives the whole number that stands for it there.

@@ -34,4 +34,8 @@ impl Footprint {
         });
         footprint
     }
+
+    pub fn uses(&self) -> impl Iterator<Item = Reg> {
+        self.own_uses.iter().chain(&self.inner_uses).copied()
+    }
 }

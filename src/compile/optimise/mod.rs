@@ -8,5 +8,6 @@ mod renumber;
 mod sink;
 mod spill;
 
-pub use passes::optimise;
+pub use footprint::Footprint;
+pub use passes::{optimise, settle, tidy};
 pub use spill::across_choices;

@@ -2,7 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::model::{Block, Model, Op, Statement, VariableId};
+use crate::model::{Block, Model, Statement, VariableId};
 
 pub fn variables(model: &mut Model) {
     let declared = std::mem::take(&mut model.variables);
@@ -16,12 +16,12 @@ pub fn variables(model: &mut Model) {
 
 fn visit(block: &mut Block, renumber: &mut impl FnMut(&mut VariableId)) {
     for statement in block {
-        if let Statement::Let(_, Op::Load(variable, _) | Op::Nth { variable, .. })
-        | Statement::Store { variable, .. }
-        | Statement::Sort { variable, .. }
-        | Statement::While { flag: variable, .. } = statement
-        {
-            renumber(variable);
+        match statement {
+            Statement::Let(_, op) => op.variable_mut().into_iter().for_each(&mut *renumber),
+            Statement::Store { variable, .. }
+            | Statement::Sort { variable, .. }
+            | Statement::While { flag: variable, .. } => renumber(variable),
+            _ => {}
         }
         if let Some(body) = statement.body_mut() {
             visit(body, renumber);

@@ -45,15 +45,6 @@ fn body_begins_span(statement: &Statement) -> bool {
     matches!(statement, Statement::For { .. } | Statement::While { .. }) && statement.has_barrier()
 }
 
-/// The registers that are set once a statement is over.
-fn results(statement: &Statement) -> Vec<Reg> {
-    match statement {
-        Statement::Let(reg, _) => vec![*reg],
-        Statement::Times { folds, .. } => folds.iter().map(|fold| fold.result).collect(),
-        _ => Vec::new(),
-    }
-}
-
 impl Spans {
     fn is_earlier(&self, operand: Operand) -> Option<Reg> {
         operand.reg().filter(|&reg| self.of[reg] < self.now)
@@ -78,7 +69,7 @@ impl Spans {
             if let Statement::Times { .. } = statement {
                 statement.operands(|operand| self.read(operand));
             }
-            results(statement).into_iter().for_each(|reg| self.of[reg] = self.now);
+            statement.results().into_iter().for_each(|reg| self.of[reg] = self.now);
         }
     }
 }
@@ -114,7 +105,7 @@ impl Spilling<'_> {
                 body.splice(..0, self.store(*counter));
             }
             self.clues.truncate(outer_clues);
-            let stores = Vec::from_iter(results(&statement).into_iter().filter_map(|reg| self.store(reg)));
+            let stores = Vec::from_iter(statement.results().into_iter().filter_map(|reg| self.store(reg)));
             block.extend([statement].into_iter().chain(stores));
         }
     }

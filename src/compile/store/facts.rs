@@ -32,6 +32,10 @@ pub enum Property {
     Headcount,
     Standing,
     Place,
+    /// Whether a member's place is at most this.
+    InFront(i64),
+    /// The index of the first of a side who is not yet known to be so.
+    Rear(i64),
     StandingCount,
     /// A side's or a combatant's part of this round's initiative, and for the trial, the value that has come up.
     Initiative(Tier),
@@ -76,8 +80,8 @@ impl Property {
             Self::Deferred | Self::Role(..) | Self::Denominator(..) => Tier::Backlog,
             Self::Attribute(tier, _) | Self::IsSet(tier, _) | Self::Row(tier, _) | Self::Initiative(tier) => tier,
             Self::Headcount => Tier::Group,
-            Self::Standing | Self::Place => Tier::Member,
-            Self::StandingCount => Tier::Side,
+            Self::Standing | Self::Place | Self::InFront(_) => Tier::Member,
+            Self::StandingCount | Self::Rear(_) => Tier::Side,
         }
     }
 }
@@ -96,7 +100,11 @@ pub struct Facts {
     pub out_reads_round: bool,
     /// Whether any rule reads `place`, which is otherwise not kept up.
     pub place_is_read: bool,
-    /// The same for `waiting`.
+    /// For each side, the depths of the fronts that are kept up instead.
+    pub fronts: [BTreeSet<i64>; 2],
+    /// The sides that are to be counted, unless that proves impossible.
+    pub censuses: [Option<Counted>; 2],
+    /// Whether any rule reads `waiting`.
     pub waiting_is_read: bool,
     /// For each side, whether a turn depends on whose it is.
     pub turns_differ: [bool; 2],
@@ -120,6 +128,14 @@ pub struct Facts {
     properties: FxHashMap<Property, PropertyFacts>,
     revised: bool,
     narrowed: bool,
+}
+
+/// What is known of a side that has a census.
+pub struct Counted {
+    /// The one thing in which its members differ.
+    pub property: Property,
+    /// How each state ranks as a target; empty if no pick cares.
+    pub preferences: Vec<Option<usize>>,
 }
 
 /// What is asked of rolls and decks, apart from their sums.
@@ -249,6 +265,43 @@ impl Facts {
 
     pub fn learn_place_is_read(&mut self) {
         self.revised |= !std::mem::replace(&mut self.place_is_read, true);
+    }
+
+    /// Says whether a side is to keep up a front of this depth.
+    pub fn learn_front(&mut self, side: usize, depth: i64) -> bool {
+        const MOST_FRONTS: usize = 4;
+        self.revised |=
+            !self.counts_members && self.fronts[side].len() < MOST_FRONTS && self.fronts[side].insert(depth);
+        self.fronts[side].contains(&depth)
+    }
+
+    /// Asks for a census of the side that has these `groups`, if just one thing that changes can put any of them out.
+    pub fn ask_for_census(&mut self, side: usize, groups: &[usize]) {
+        let mut causes = self.properties.iter().filter(|(_, facts)| match facts.out_reach {
+            Some(Reach::Own) => groups.iter().any(|group| facts.changing.contains(group)),
+            reach => reach.is_some() && !facts.changing.is_empty(),
+        });
+        self.censuses[side] = match (causes.next(), causes.next()) {
+            (Some((&property @ Property::Attribute(..), facts)), None) if facts.out_reach == Some(Reach::Own) => {
+                Some(Counted { property, preferences: Vec::new() })
+            }
+            _ => None,
+        };
+    }
+
+    /// A census has one order, so all the picks that care must agree on it.
+    pub fn learn_preferences(&mut self, side: usize, preferences: Option<Vec<Option<usize>>>) {
+        match (&mut self.censuses[side], preferences) {
+            (Some(counted), Some(preferences)) if counted.preferences.is_empty() => {
+                (counted.preferences, self.revised) = (preferences, true);
+            }
+            (Some(counted), Some(preferences)) if counted.preferences == preferences => {}
+            _ => self.give_up_census(side),
+        }
+    }
+
+    pub fn give_up_census(&mut self, side: usize) {
+        self.revised |= self.censuses[side].take().is_some();
     }
 
     pub fn learn_waiting_is_read(&mut self) {

@@ -1,5 +1,6 @@
 //! Who takes part, what each one stores, and how that is kept in the model's variables. Nothing here reads an expression.
 
+mod census;
 mod encoding;
 mod facts;
 mod families;
@@ -7,6 +8,7 @@ mod labels;
 mod roster;
 mod storage;
 
+pub use census::Hand;
 pub use facts::{Facts, Pools, Progress, Property, Raisable, Reach};
-pub use roster::Group;
+pub use roster::{Group, Roster};
 pub use storage::{Access, Start, Store};

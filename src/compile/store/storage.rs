@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
+    census::Hand,
     facts::{Facts, Property, Raisable},
     roster::Roster,
 };
@@ -26,6 +27,8 @@ pub struct Store<'a> {
     pub starts: FxHashMap<(Property, usize), Start>,
     /// Copies of starting values, for `at_start`, with the profiles that each holds.
     pub originals: FxHashMap<Property, (VariableId, Vec<usize>)>,
+    /// For each side that has a census.
+    pub hands: [Option<Hand>; 2],
 }
 
 /// One holder's property, and the text that reads or changes it.
@@ -53,8 +56,8 @@ pub struct Start {
 
 impl<'a> Store<'a> {
     pub fn new(cell: &'a Cell<'a>, facts: Facts) -> Self {
-        let (variables, starts, originals) = Default::default();
-        Self { cell, roster: Roster::new(cell, &facts.room), facts, variables, starts, originals }
+        let (variables, starts, originals, hands) = Default::default();
+        Self { cell, roster: Roster::new(cell, &facts.room), facts, variables, starts, originals, hands }
     }
 
     /// The property's variable, with the range that is known of it so far.
@@ -72,7 +75,29 @@ impl<'a> Store<'a> {
 
     pub fn put(&mut self, code: &mut Builder, property: Property, who: &Holder, value: Operand) {
         let variable = self.variable(code, property);
-        code.store(variable, who.index, value);
+        let (variable, index) = self.element(property, variable, who);
+        if let Some((side, hand)) = self.hand_of(who)
+            && variable == hand.value.0
+            && !code.range(value).within(hand.bounds)
+        {
+            self.facts.give_up_census(side);
+        }
+        code.store(variable, index, value);
+    }
+
+    /// The side of a member who is in hand, and that hand.
+    pub fn hand_of(&self, who: &Holder) -> Option<(usize, Hand)> {
+        let holds = |hand: &Hand| who.tier == Tier::Member && hand.index == who.index;
+        (0..2).find_map(|side| Some((side, self.hands[side].filter(holds)?)))
+    }
+
+    /// Where a holder's element of a property's `variable` is to be found.
+    pub fn element(&self, property: Property, variable: VariableId, who: &Holder) -> (VariableId, Operand) {
+        match self.hand_of(who) {
+            Some((_, hand)) if property == hand.property => (hand.value.0, Operand::Const(0)),
+            Some((_, hand)) if property == Property::Standing => (hand.standing.0, Operand::Const(0)),
+            _ => (variable, who.index),
+        }
     }
 
     /// Names one holder's stored value in a narrative.
@@ -128,7 +153,7 @@ impl<'a> Store<'a> {
             Property::Row(..) => "from",
             Property::Headcount => "headcount",
             Property::Standing | Property::StandingCount => "standing",
-            Property::Place => "place",
+            Property::Place | Property::InFront(_) | Property::Rear(_) => "place",
             Property::Initiative(_) => "waiting",
             Property::Series(_) => "fights",
             Property::Role(Raisable::Declared(event), role)

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::{Lane, places::PLACES};
 
@@ -74,6 +74,70 @@ pub fn count_places(places: &[u8], counts: &mut [u64]) {
             *count += quarters.iter().sum::<u64>();
         }
     }
+}
+
+/// The intrinsic that suits the width of `$lane`, which is at most four bytes.
+macro_rules! for_width {
+    ($lane:ty, [$one:ident, $two:ident, $four:ident]($($argument:expr),*)) => {
+        match size_of::<$lane>() {
+            1 => $one($($argument),*),
+            2 => $two($($argument),*),
+            _ => $four($($argument),*),
+        }
+    };
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn splat<T: Lane>(value: T) -> __m256i {
+    for_width!(T, [_mm256_set1_epi8, _mm256_set1_epi16, _mm256_set1_epi32](value.widen() as _))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn equal<T: Lane>(a: __m256i, b: __m256i) -> __m256i {
+    for_width!(T, [_mm256_cmpeq_epi8, _mm256_cmpeq_epi16, _mm256_cmpeq_epi32](a, b))
+}
+
+/// The vectors are folded into one, and that into its first value.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn highest<T: Lane>(coded: &[T; 32], unranked: T, lowest: T) -> T {
+    let max = |a, b| for_width!(T, [_mm256_max_epi8, _mm256_max_epi16, _mm256_max_epi32](a, b));
+    let (unranked, lowest) = (splat(unranked), splat(lowest));
+    let mut best = lowest;
+    for &coded in cast_slice::<T, [u8; 32]>(coded) {
+        let is_unranked = equal::<T>(cast(coded), _mm256_setzero_si256());
+        best = max(best, _mm256_blendv_epi8(_mm256_xor_si256(cast(coded), unranked), lowest, is_unranked));
+    }
+    best = max(best, _mm256_permute2x128_si256::<1>(best, best));
+    best = max(best, _mm256_srli_si256::<8>(best));
+    best = max(best, _mm256_srli_si256::<4>(best));
+    if size_of::<T>() <= 2 {
+        best = max(best, _mm256_srli_si256::<2>(best));
+    }
+    if size_of::<T>() == 1 {
+        best = max(best, _mm256_srli_si256::<1>(best));
+    }
+    T::wrap(_mm256_cvtsi256_si32(best).into())
+}
+
+#[inline]
+#[target_feature(enable = "avx2,bmi2")]
+pub fn matches<T: Lane>(values: &[T; 32], sought: T) -> u32 {
+    let (first_bytes, mut found) = (u32::MAX / ((1 << size_of::<T>()) - 1), 0);
+    for (place, &values) in cast_slice::<T, [u8; 32]>(values).iter().enumerate() {
+        let bytes = _mm256_movemask_epi8(equal::<T>(cast(values), splat(sought))) as u32;
+        found |=
+            if size_of::<T>() == 1 { bytes } else { _pext_u32(bytes, first_bytes) << (place * 32 / size_of::<T>()) };
+    }
+    found
+}
+
+#[inline]
+#[target_feature(enable = "bmi2")]
+pub fn place_of_one(bits: u32, earlier: u32) -> u32 {
+    _pdep_u32(1 << earlier, bits).trailing_zeros()
 }
 
 /// Eight lanes at a time, with no branch on the mask.

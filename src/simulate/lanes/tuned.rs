@@ -143,6 +143,31 @@ impl Cpu {
         (sum, (u128::from(highs) << 52) + (u128::from(mixed) << 27) + u128::from(lows))
     }
 
+    /// The highest of some values that are each XORed with `unranked`, leaving out that value, and at least `lowest`.
+    #[inline(always)]
+    pub fn highest<T: Lane>(self, coded: &[T; 32], unranked: T, lowest: T) -> T {
+        if size_of::<T>() <= 4 {
+            prefer_avx2!(self, highest(coded, unranked, lowest));
+        }
+        coded.iter().map(|&it| if it == T::ZERO { lowest } else { it ^ unranked }).fold(lowest, T::max)
+    }
+
+    /// A bit for each value, which is set if it is `sought`.
+    #[inline(always)]
+    pub fn matches<T: Lane>(self, values: &[T; 32], sought: T) -> u32 {
+        if size_of::<T>() <= 4 {
+            prefer_avx2!(self, matches(values, sought));
+        }
+        (0..32).map(|place| u32::from(values[place] == sought) << place).sum()
+    }
+
+    /// The place of the set bit that has `earlier` others below it, of which there are fewer than 32.
+    #[inline(always)]
+    pub fn place_of_one(self, bits: u32, earlier: u32) -> u32 {
+        prefer_avx2!(self, place_of_one(bits, earlier));
+        (0..earlier).fold(bits, |bits, _| bits & bits.wrapping_sub(1)).trailing_zeros()
+    }
+
     /// Writes the lanes that are set in `mask` to the front of `list`, and returns their number.
     #[inline(always)]
     pub fn list(self, mask: &[i8], list: &mut [i16]) -> usize {

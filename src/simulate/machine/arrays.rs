@@ -24,16 +24,24 @@ impl ArrayRef {
 }
 
 /// The lanes that a sweep holds in registers while it passes over an array.
-const HELD: usize = GROUP;
+pub const HELD: usize = GROUP;
 
 #[inline(always)]
-fn held<T>(lanes: &[T], start: usize) -> &[T; HELD] {
+pub fn held<T>(lanes: &[T], start: usize) -> &[T; HELD] {
     lanes[start..].first_chunk().expect("lanes come in whole groups")
 }
 
 #[inline(always)]
-fn held_mut<T>(lanes: &mut [T], start: usize) -> &mut [T; HELD] {
+pub fn held_mut<T>(lanes: &mut [T], start: usize) -> &mut [T; HELD] {
     lanes[start..].first_chunk_mut().expect("lanes come in whole groups")
+}
+
+#[inline(always)]
+pub fn held_input<T: Copy>(input: Input<T>, start: usize) -> [T; HELD] {
+    match input {
+        Input::Column(column) => *held(column, start),
+        Input::Scalar(value) => [value; HELD],
+    }
 }
 
 /// Makes `out` another name for the element at a scalar index.
@@ -114,10 +122,7 @@ pub fn sweep_store<T: Lane>(
             for lane in 0..HELD {
                 index[lane] = select_unpredictable(mask[lane] != 0, index[lane], elements.end as i8);
             }
-            let value = match value {
-                Input::Column(column) => *held(column, start),
-                Input::Scalar(value) => [value; HELD],
-            };
+            let value = held_input(value, start);
             for element in elements.clone() {
                 let column = held_mut(all, element * array.layout.pitch::<T>() + start);
                 for lane in 0..HELD {
@@ -128,31 +133,24 @@ pub fn sweep_store<T: Lane>(
     })
 }
 
-/// The index of each lane's `rank`th element that is `equal`: it lies past every element at which fewer were seen.
-pub fn nth<T: Lane, I: Lane>(
-    cpu: Cpu,
-    array: ArrayRef,
-    elements: Range<usize>,
-    [out, equal, rank]: [Slot; 3],
-) -> Kernel {
+/// Adds by each lane's index, as [`sweep_store`] stores. With one element, the index is not read.
+pub fn sweep_add<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [index, term, mask]: [Slot; 3]) -> Kernel {
     kernel!(cpu, |frame| {
-        let (out, rest) = frame.columns.write::<I>(out);
-        let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
-        let (equal, rank) = (rest.input::<T>(equal), rest.column::<I>(rank));
-        for start in (0..out.len()).step_by(HELD) {
-            let equal = match equal {
-                Input::Column(column) => *held(column, start),
-                Input::Scalar(value) => [value; HELD],
-            };
-            let (mut wanted, mut index) = (*held(rank, start), [I::wrap(elements.start as i64); HELD]);
-            for element in elements.start..elements.end - 1 {
-                let column = held(all, element * pitch + start);
+        let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
+        let (index, term, mask) = (rest.column::<i8>(index), rest.input::<T>(term), rest.column::<i8>(mask));
+        for start in (0..mask.len()).step_by(HELD) {
+            let index = if elements.len() == 1 { [elements.start as i8; HELD] } else { *held(index, start) };
+            let (mut term, mask) = (held_input(term, start), held(mask, start));
+            for lane in 0..HELD {
+                term[lane] = term[lane] & T::wrap(-i64::from(mask[lane]));
+            }
+            for element in elements.clone() {
+                let column = held_mut(all, element * array.layout.pitch::<T>() + start);
                 for lane in 0..HELD {
-                    wanted[lane] = wanted[lane].wrapping_sub(&I::wrap((column[lane] == equal[lane]).into()));
-                    index[lane] = index[lane].wrapping_add(&I::wrap((wanted[lane] > I::ZERO).into()));
+                    let here = T::wrap(-i64::from(index[lane] == element as i8));
+                    column[lane] = column[lane].wrapping_add(&(term[lane] & here));
                 }
             }
-            *held_mut(out, start) = index;
         }
     })
 }

@@ -25,7 +25,9 @@ pub mod arrays;
 pub mod control;
 pub mod dice;
 mod frame;
+pub mod ladders;
 pub mod packing;
+pub mod searches;
 mod stock;
 
 pub use frame::{Code, Flow, Frame, Halt, Kernel};

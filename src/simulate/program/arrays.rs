@@ -33,7 +33,7 @@ impl Builder {
     }
 
     /// A list of the active lanes, and its length.
-    fn active_lanes(&mut self) -> [Slot; 2] {
+    pub fn active_lanes(&mut self) -> [Slot; 2] {
         let mask = self.mask.slot;
         let count = self.derive(mask, Derived::ActiveCount, |builder| builder.slot(SlotKind::Scalar(0)));
         let list = self.derive(mask, Derived::ActiveLanes, |builder| {
@@ -134,12 +134,22 @@ impl Builder {
         }
     }
 
-    pub fn nth(&mut self, array: Array, within: std::ops::Range<usize>, equal: Vector, rank: Vector) -> Vector {
-        let range = Range::new(within.start as i64, within.end as i64 - 1);
-        let width = Width::of_index(Range::new(0, within.end as i64));
-        let slots = [self.new_column(width), self.input(equal, array.width()), self.column(rank, width)];
-        let kernel = by_width!(array.width(), T => by_index_width!(width, I => kernels::nth::<T, I>(self.cpu, array.at, within, slots)));
-        self.compute(&[slots[0], slots[1], slots[2], array.at.slot], range, kernel)
+    /// Adds `term` to each lane's element, if the array is short enough to sweep and narrow enough never to saturate.
+    pub fn add_to(&mut self, array: Array, index: Vector, term: Vector) -> bool {
+        let (cpu, reach) = (self.cpu, array.reach(index));
+        if array.width() > Width::I16
+            || reach.len() * array.width().bytes() > 2 * VISIT
+            || reach.len() > 255
+            || (index.slot.scalar && reach.len() > 1)
+        {
+            return false;
+        }
+        let element = (reach.len() == 1).then_some(reach.start as i64);
+        let index = if element.is_some() { self.mask.slot } else { self.column(index, Width::I8) };
+        let slots = [index, self.input(term, array.width()), self.mask.slot];
+        let kernel = by_width!(array.width(), T => kernels::sweep_add::<T>(cpu, array.at, reach, slots); I8 => i8, I16 | I32 | I64 => i16);
+        self.emit(Opcode::Write(array.at.slot, element, kernel), &slots);
+        true
     }
 
     pub fn sort(&mut self, array: Array, within: std::ops::Range<usize>) {

@@ -10,7 +10,7 @@ use crate::{
     model::{Binary, Model, Operand, Range, Reg},
     simulate::{
         lanes::{ArrayLayout, Cpu, Slot, Width, by_width, stride},
-        machine::{Kernel, arithmetic, arrays::ArrayRef},
+        machine::{Kernel, arithmetic, arrays::ArrayRef, searches::Ranks},
     },
 };
 
@@ -38,6 +38,10 @@ pub struct ColumnTest {
 pub struct Array {
     pub at: ArrayRef,
     pub range: Range,
+    /// Set for a ranking.
+    pub ranks: Option<Ranks>,
+    /// Set for a ranking that is laid out as a ladder.
+    pub rungs: Option<usize>,
 }
 
 impl Array {
@@ -154,7 +158,12 @@ impl Builder {
     pub fn new_array(&mut self, len: usize, range: Range) -> Array {
         let width = Width::of(range);
         let slot = self.slot(SlotKind::Columns { width, len });
-        Array { at: ArrayRef { slot, layout: ArrayLayout { len, stride: stride(self.lanes, width) } }, range }
+        Array {
+            at: ArrayRef { slot, layout: ArrayLayout { len, stride: stride(self.lanes, width) } },
+            range,
+            ranks: None,
+            rungs: None,
+        }
     }
 
     pub fn constant(&mut self, value: i64) -> Vector {

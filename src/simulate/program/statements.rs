@@ -32,7 +32,10 @@ pub struct Lowering<'a> {
 
 impl Lowering<'_> {
     pub fn block(&mut self, builder: &mut Builder, block: &[Statement]) {
-        for statement in block {
+        for (place, statement) in block.iter().enumerate() {
+            if self.add_in_place(builder, &block[..=place]) {
+                continue;
+            }
             let (outer, packable) = (self.may_be_sparse, Packable::new(self.model, statement, self.may_be_sparse));
             self.may_be_sparse =
                 packable.is_none() && (outer || matches!(statement, Statement::When { .. } | Statement::While { .. }));
@@ -41,6 +44,26 @@ impl Lowering<'_> {
                 None => self.statement(builder, statement),
             }
             self.may_be_sparse = outer;
+        }
+    }
+
+    /// If `code` ends by adding a number to a short array's element, does that in one pass, and says so.
+    fn add_in_place(&self, builder: &mut Builder, code: &[Statement]) -> bool {
+        use Statement::{Let, Store};
+        let &[
+            ..,
+            Let(old, Op::Load(loaded, at)),
+            Let(new, Op::Binary(Binary::Add, a, b)),
+            Store { variable, index, value },
+        ] = code
+        else {
+            return false;
+        };
+        let (array, old) = (self.variables[variable], Operand::Reg(old));
+        let is_sum = (loaded, at, value) == (variable, index, Operand::Reg(new)) && (a == old) != (b == old);
+        is_sum && array.range == self.model.variables[variable].range && {
+            let [index, term] = [index, if a == old { b } else { a }].map(|operand| builder.operand(operand));
+            builder.add_to(array, index, term)
         }
     }
 
@@ -56,7 +79,10 @@ impl Lowering<'_> {
                 if !value.range.clamp(sound).within(array.range) {
                     builder.guard(value, array.range, Unbounded::Variable(variable));
                 }
-                builder.store(array, index, value);
+                match array.ladder() {
+                    Some(ladder) => builder.store_in_ladder(array, ladder, index, value),
+                    None => builder.store(array, index, value),
+                }
             }
             Statement::When { condition, ref body } => {
                 let condition = builder.operand(condition);
@@ -153,6 +179,17 @@ impl Lowering<'_> {
             Op::Nth { variable, ref within, equal, rank } => {
                 let [equal, rank] = [equal, rank].map(|operand| builder.operand(operand));
                 builder.nth(self.variables[variable], within.start as usize..within.end as usize, equal, rank)
+            }
+            Op::Count { variable, ref within, equal } => {
+                let equal = builder.operand(equal);
+                builder.count(self.variables[variable], within.start as usize..within.end as usize, equal)
+            }
+            Op::Among { variable, ref within, rank } => {
+                let rank = builder.operand(rank);
+                builder.among(self.variables[variable], within.start as usize..within.end as usize, rank)
+            }
+            Op::Highest(variable, ref within) => {
+                builder.highest(self.variables[variable], within.start as usize..within.end as usize)
             }
             Op::Steps => builder.load_first(self.steps),
             Op::Blank(place, range) => builder.blank(place, range),

@@ -59,12 +59,7 @@ pub fn check(draft: &Draft) -> Result<Checked, Fault> {
         };
         let found = catch_unwind(|| oddsmith(&draft.to_string(), 4 * u64::from(trials)));
         all.extend(found.map_err(|_| fault("panic", ""))??);
-        for (index, one) in all.iter().enumerate() {
-            all[..index]
-                .iter()
-                .filter(|other| other.measure == one.measure)
-                .try_for_each(|other| agree(one, other, errors))?;
-        }
+        all_agree(&all, errors)?;
         let solved = all.iter().filter(|found| found.source == "exact, Optimised").count();
         Ok(match &exact {
             None => Checked::Sampled,
@@ -74,6 +69,17 @@ pub fn check(draft: &Draft) -> Result<Checked, Fault> {
     };
     // A short run is quick to doubt, and a long one settles it.
     compare(150, 4.0).or_else(|doubt: Fault| if doubt.kind == "figure" { compare(2_000, 5.0) } else { Err(doubt) })
+}
+
+/// Checks the optimised model against the plain one, with more trials than the naive interpreter has time for.
+pub fn check_optimiser(draft: &Draft, trials: u64) -> Result<(), Fault> {
+    all_agree(&oddsmith(&draft.to_string(), trials)?, 5.0)
+}
+
+fn all_agree(all: &[Found], errors: f64) -> Result<(), Fault> {
+    all.iter().enumerate().try_for_each(|(index, one)| {
+        all[..index].iter().filter(|other| other.measure == one.measure).try_for_each(|other| agree(one, other, errors))
+    })
 }
 
 /// One measure's figures, from one source.

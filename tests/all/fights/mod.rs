@@ -1,5 +1,6 @@
 //! Fights, checked against a naive interpreter and against symmetries that any fight must have.
 
+mod armies;
 mod by_hand;
 mod choices;
 mod compare;

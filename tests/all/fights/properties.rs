@@ -22,13 +22,16 @@ fn check_all(trial: Trial, seeds: Range<u64>) -> Vec<Checked> {
     oddsmith::on_threads(None, || seeds.map(check_one).collect()).unwrap()
 }
 
-/// The same on every run. For a longer search, set `ODDSMITH_SEEDS` to how many of each kind to check.
 pub fn checked_seeds(trial: Trial) -> Range<u64> {
-    let usual = match trial {
+    seeds(match trial {
         Trial::Repeat => 30,
         Trial::Fight | Trial::Day => 45,
         Trial::Battle => 10,
-    };
+    })
+}
+
+/// The same on every run. For a longer search, set `ODDSMITH_SEEDS` to how many of each kind to check.
+pub fn seeds(usual: u64) -> Range<u64> {
     0..env::var("ODDSMITH_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 

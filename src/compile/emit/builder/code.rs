@@ -115,6 +115,10 @@ impl Builder {
         self.variables.push(Variable { is_stack: true, ..Variable::new(len.max(1), range, Lifetime::Phase) })
     }
 
+    pub fn declare_ranking(&mut self, variable: VariableId, unranked: i64) {
+        self.variables[variable].unranked = Some(unranked);
+    }
+
     pub fn scratch(&mut self, range: Range) -> Scratch {
         Scratch(self.variable(1, range, Lifetime::Phase))
     }
@@ -244,14 +248,8 @@ impl Builder {
         self.equals(side, 1)
     }
 
-    pub fn nth(
-        &mut self,
-        variable: VariableId,
-        within: std::ops::Range<u32>,
-        equal: Operand,
-        rank: Operand,
-    ) -> Operand {
-        let op = Op::Nth { variable, within, equal, rank };
+    /// Writes an operation that [searches](Op::searched) a variable.
+    pub fn search(&mut self, op: Op) -> Operand {
         let range = self.result_range(&op);
         self.write(op, range)
     }

@@ -33,7 +33,7 @@ impl Builder {
 
     pub fn close_when(&mut self, condition: Operand) {
         let block = &self.top().block;
-        let plain = |statement: &Statement| matches!(statement, Statement::Let(_, op) if !matches!(op, Op::Roll(_) | Op::Nth { .. }));
+        let plain = |statement: &Statement| matches!(statement, Statement::Let(_, op) if !matches!(op, Op::Roll(_)) && op.searched().is_none());
         if block.len() <= CHEAP_BLOCK && block.iter().all(plain) && (block.is_empty() || self.simplify) {
             return self.close_in_place();
         }

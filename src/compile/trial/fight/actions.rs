@@ -1,8 +1,8 @@
 //! Considering and taking actions.
 
 use super::{
-    members::{Specialise, for_members, scratch_for_members},
-    ratings::{Pick, Question, count_candidates},
+    members::{Specialise, for_candidates, for_members, scratch_for_members},
+    ratings::{Leaders, Pick, Question},
     referee::{Referee, before_any_target},
     targets::{Allowance, Draw},
 };
@@ -88,9 +88,12 @@ impl Attempt<'_> {
         };
         let flags = (!asked.takes_anyone(ev)?).then(|| scratch_for_members(ev, Range::TRUTH));
         let candidates = match flags {
-            Some(flags) => count_candidates(ev, side, |ev, who| {
-                fight.passes(ev, asked, who).inspect(|&passes| ev.emit.code.store(flags, who.index, passes))
-            })?,
+            Some(flags) => {
+                for_candidates(ev, side, |ev, who| {
+                    fight.passes(ev, asked, who).map(|passes| ev.emit.code.store(flags, who.index, passes))
+                })?;
+                Leaders::marked(ev, side, flags, TRUE).count
+            }
             None => ev.standing_count(fight.cx, side, fight.span)?,
         };
         let anyone = ev.emit.code.positive(candidates);

@@ -24,6 +24,7 @@ const UNLIMITED: i64 = 1 << 48;
 impl Referee<'_> {
     pub fn open_alone(&self, ev: &mut Evaluator) -> Result<()> {
         self.open(ev)?;
+        self.censuses.into_iter().flatten().try_for_each(|census| self.take_census(ev, census))?;
         self.end_if_over(ev)
     }
 

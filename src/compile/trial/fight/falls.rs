@@ -62,12 +62,23 @@ impl Arena for Referee<'_> {
                     in_doubt = ev.emit.code.and(in_doubt, no_sweep);
                 }
                 let out = ev.and_then(in_doubt, |ev| self.is_out(ev, who))?;
+                if let Some((side, _)) = ev.store.hand_of(who) {
+                    if aftermath.flagged || !one_at_a_time {
+                        ev.store.facts.give_up_census(side);
+                    }
+                    let stands = ev.emit.code.not(out);
+                    ev.when(in_doubt, |ev| self.count_again(ev, who, stands))?;
+                }
                 ev.when(out, |ev| {
                     if one_at_a_time {
                         flagged |= self.fall(ev, who)?;
                         flagged |= self.out_effects(ev, backlog, who)?;
                     } else {
                         flagged |= self.flag_everyone(ev);
+                    }
+                    // Only this fall can have set the flag, so other events need not look at it.
+                    if aftermath.touched.len() == 1 && !aftermath.flagged && std::mem::take(&mut flagged) {
+                        self.sweep_while_flagged(ev, backlog)?;
                     }
                     Ok(())
                 })
@@ -170,7 +181,8 @@ impl Referee<'_> {
         let count = ev.standing_count(self.cx, side, self.span)?;
         let left = ev.emit.code.add(count, change);
         ev.write(self.cx, Property::StandingCount.of(&whole_side, self.span), left, Some(Range::new(0, size)))?;
-        match &self.lists[side] {
+        self.close_ranks(ev, who, side)?;
+        match self.lists[side].filter(|_| self.census_of(side).is_none()) {
             Some(list) if change < 0 => list.remove(&mut ev.emit.code, who, left),
             Some(list) => list.add(&mut ev.emit.code, who, count),
             None => {}

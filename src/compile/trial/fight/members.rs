@@ -63,13 +63,13 @@ pub fn for_flagged(
     })
 }
 
-/// Writes statements for each of a side. A few are written out one by one, which keeps running totals out of memory.
+/// Writes statements for each of a side. A few are written out one by one, so that their fixed attributes fold away.
 pub fn for_candidates(
     ev: &mut Evaluator,
     side: usize,
     mut write: impl FnMut(&mut Evaluator, &Holder) -> Result<()>,
 ) -> Result<()> {
-    const FEW: usize = 8;
+    const FEW: usize = 4;
     let (groups, members) = (ev.store.roster.groups_on(side), ev.store.roster.sides[side].members.clone());
     if ev.store.facts.counts_members {
         return for_members(ev, &groups, Specialise::Always, write);

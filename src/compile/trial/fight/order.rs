@@ -113,7 +113,7 @@ impl Referee<'_> {
             let rank = self.rank(ev, values, side);
             self.note_initiative(ev, None, rank)
         };
-        if ev.store.facts.counts_members {
+        if ev.store.facts.counts_members || (0..2).any(|side| self.has_like_groups(ev, side)) {
             self.turns_by_tally(ev, (small, leads, tied), begin)?;
             return self.note_initiative(ev, None, AFTER_BOTH);
         }

@@ -1,7 +1,7 @@
 //! Picking one of a side: among those standing who pass a filter, one with the highest score, ties at random.
 //!
 //! When anyone standing will do, the pick is one roll. Otherwise each candidate is rated, those on top are counted,
-//! and the roll is among them, which costs two passes over the side.
+//! and the roll is among them.
 
 use super::{
     ratings::{Leaders, Pick, Ratings},
@@ -30,25 +30,28 @@ impl Referee<'_> {
             let passes = self.passes(ev, pick, &alone)?;
             return ev.when(passes, |ev| write(ev, &alone));
         }
+        if let Some(census) = self.census_of(pick.side) {
+            return self.with_counted(ev, census, pick, write);
+        }
         let any_score = pick.preference(ev)?;
         let passes = |ev: &mut Evaluator, who: &Holder| self.passes(ev, pick, who);
         let rate = |any_score| Ratings::new(ev, Pick { filter: &passes, ..pick }, any_score, self.span);
         let leaders = any_score.map(rate).transpose()?.map(|(_, leaders)| leaders);
         let count = leaders.map_or_else(|| ev.standing_count(self.cx, pick.side, self.span), |it| Ok(it.count))?;
-        let anyone = ev.emit.code.positive(count);
+        // With no filter it need not wait for the ratings, so that they can be left until an attack has hit.
+        let takes_anyone = leaders.is_some() && pick.takes_anyone(ev)?;
+        let anyone = if takes_anyone { ev.standing_count(self.cx, pick.side, self.span)? } else { count };
+        let anyone = ev.emit.code.positive(anyone);
         ev.when(anyone, |ev| {
-            let (groups, within) =
-                (ev.store.roster.groups_on(pick.side), ev.store.roster.sides[pick.side].members.clone());
-            let rank = ev.emit.code.one_of(count);
+            let groups = ev.store.roster.groups_on(pick.side);
             let index = match (leaders, &self.lists[pick.side]) {
-                (Some(Leaders { marks, mark, .. }), _) => ev.emit.code.nth(marks, within, mark, rank),
-                (None, Some(list)) => list.nth(&mut ev.emit.code, rank),
+                (Some(leaders), _) => leaders.draw(ev, pick.side),
+                (None, Some(list)) => list.draw(&mut ev.emit.code, count),
                 (None, None) => {
-                    let (standing, _) = ev.variable_for(
-                        self.cx,
-                        Property::Standing.of(&Holder::member(Const(within.start.into()), groups.clone()), self.span),
-                    )?;
-                    ev.emit.code.nth(standing, within, TRUE, rank)
+                    let first = Const(ev.store.roster.sides[pick.side].members.start.into());
+                    let all = Holder::member(first, groups.clone());
+                    let (marks, _) = ev.variable_for(self.cx, Property::Standing.of(&all, self.span))?;
+                    Leaders { marks, mark: TRUE, count }.draw(ev, pick.side)
                 }
             };
             write(ev, &Holder::member(index, groups))

@@ -19,11 +19,16 @@ use crate::{
     syntax::Arithmetic,
 };
 
+/// In a longer queue it pays to leave out the fallen.
+const SHORT: u32 = 24;
+
 pub struct Queue {
     /// Each side's elements hold its keys, highest first.
     keys: VariableId,
     /// What the initiative is multiplied by in a key: a power of two, so that unpacking is cheap.
     stride: i64,
+    /// How many of each side's keys count.
+    lengths: [Operand; 2],
 }
 
 /// The next in one side's queue.
@@ -71,13 +76,27 @@ impl Referee<'_> {
             None,
             Const(range.map_or(0, |range| range.high.div_euclid(stride)).saturating_add(1)),
         )?;
-        for side in 0..2 {
+        let is_long = ev.store.roster.len(Tier::Member) > SHORT && !ev.store.facts.counts_members;
+        let mut lengths = [0, 1].map(|side| Const(ev.store.roster.sides[side].members.len() as i64));
+        for (side, length) in lengths.iter_mut().enumerate() {
             let members = ev.store.roster.sides[side].members.clone();
+            if let Some(range) = range.filter(|range| is_long && !range.is_unbounded()) {
+                for_members(ev, &ev.store.roster.groups_on(side), Specialise::Sparingly, |ev, who| {
+                    let standing = self.standing(ev, who)?;
+                    let has_fallen = ev.emit.code.not(standing);
+                    ev.when(has_fallen, |ev| {
+                        ev.emit.code.store(keys, who.index, Const(range.low));
+                        Ok(())
+                    })
+                })?;
+                let standing = ev.standing_count(self.cx, side, self.span)?;
+                *length = ev.emit.code.binary(Binary::Min, standing, *length);
+            }
             if members.len() > 1 {
                 ev.emit.code.sort(keys, members);
             }
         }
-        Ok(Queue { keys, stride })
+        Ok(Queue { keys, stride, lengths })
     }
 
     pub(super) fn turns_from_queue(&self, ev: &mut Evaluator, queue: &Queue) -> Result<()> {
@@ -95,7 +114,8 @@ impl Referee<'_> {
         let [taken, time, resolving, first_side_first, went_on] =
             [Range::new(0, first_side), times, initiatives.union(Range::only(0)), Range::TRUTH, Range::TRUTH]
                 .map(|range| ev.emit.code.scratch_from(0, range));
-        ev.repeat(1, Const(turns), |ev, turn| {
+        let length = ev.emit.code.binary(Binary::Add, queue.lengths[0], queue.lengths[1]);
+        ev.repeat(1, length, |ev, turn| {
             // Every turn is taken from one queue or the other, so one count places both heads.
             let from_first = ev.emit.code.get(taken);
             let earlier_turns = ev.emit.code.add(turn, first_side - 1);
@@ -147,7 +167,8 @@ fn head(ev: &mut Evaluator, queue: &Queue, side: usize, position: Operand) -> He
     let Some(within) = Range::of_indices(&members) else {
         return Head { waiting: FALSE, position, key: TRUE, initiative: Const(0) };
     };
-    let waiting = ev.emit.code.binary(Binary::AtMost, position, Const(within.high));
+    let last = ev.emit.code.add(queue.lengths[side], within.low - 1);
+    let waiting = ev.emit.code.binary(Binary::AtMost, position, last);
     let index = ev.emit.code.clamp(position, within);
     let key = ev.emit.code.load(queue.keys, index);
     Head { waiting, position, key, initiative: ev.emit.code.binary(Binary::Divide, key, Const(queue.stride)) }

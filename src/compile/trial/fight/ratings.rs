@@ -1,4 +1,4 @@
-//! Scoring the members of a side, and finding those on top. Each search for them is two passes over the side.
+//! Scoring the members of a side, and finding those on top.
 
 use super::members::{Probe, for_candidates, scratch_for_members};
 use crate::{
@@ -8,8 +8,11 @@ use crate::{
         value::{Fraction, Holder},
     },
     diagnostic::{Result, Span},
-    model::{Binary, Operand, Operand::Const, Range, VariableId},
+    model::{Binary, Op, Operand, Operand::Const, Range, VariableId},
 };
+
+/// The largest varying divisor for which fractions are ranked as whole numbers.
+const SMALL_DIVISOR: i64 = 1 << 10;
 
 pub type Question<'q, T> = &'q dyn Fn(&mut Evaluator, &Holder) -> Result<T>;
 
@@ -46,6 +49,20 @@ pub struct Leaders {
     pub count: Operand,
 }
 
+impl Leaders {
+    /// Counts those of a side who have a `mark`.
+    pub fn marked(ev: &mut Evaluator, side: usize, marks: VariableId, mark: Operand) -> Self {
+        let within = ev.store.roster.sides[side].members.clone();
+        Self { marks, mark, count: ev.emit.code.search(Op::Count { variable: marks, within, equal: mark }) }
+    }
+
+    /// The index of one of them, each as likely.
+    pub fn draw(self, ev: &mut Evaluator, side: usize) -> Operand {
+        let (within, rank) = (ev.store.roster.sides[side].members.clone(), ev.emit.code.one_of(self.count));
+        ev.emit.code.search(Op::Nth { variable: self.marks, within, equal: self.mark, rank })
+    }
+}
+
 /// The score of each candidate, as it was when they were rated.
 #[derive(Clone, Copy)]
 pub struct Ratings<'s> {
@@ -57,8 +74,8 @@ pub struct Ratings<'s> {
 
 #[derive(Clone, Copy)]
 enum Scores {
-    /// The marks are numerators in this range over one denominator, or 1 less for anyone who is no candidate.
-    Alike(Range),
+    /// The marks are a ranking, with this value for anyone who is no candidate.
+    Ranked(i64),
     /// Numerators and denominators, of which 0 stands for no candidate. The marks flag those on top.
     Unlike([VariableId; 2]),
 }
@@ -66,7 +83,10 @@ enum Scores {
 impl<'s> Ratings<'s> {
     /// Rates all who pass the filter, standing or not, given what `any_score` shows of the scores.
     pub fn new(ev: &mut Evaluator, pick: Pick, any_score: Fraction, span: &'s Span) -> Result<(Self, Leaders)> {
-        if any_score.denominator.reg().is_some() {
+        // Unequal fractions differ by at least 1 over the product of their divisors, so rounding keeps them apart.
+        let largest = ev.emit.code.range(any_score.denominator).high;
+        let scale = any_score.denominator.constant().or((largest <= SMALL_DIVISOR).then(|| largest * largest));
+        let Some(scale) = scale.map(Const) else {
             let parts = [(); 2].map(|()| scratch_for_members(ev, Range::only(0)));
             for_candidates(ev, pick.side, |ev, who| {
                 let passes = (pick.filter)(ev, who)?;
@@ -84,54 +104,57 @@ impl<'s> Ratings<'s> {
                 span,
             };
             return Ok((ratings, ratings.leaders(ev)?));
+        };
+        let mut scores = ev.emit.code.range(any_score.numerator);
+        if any_score.denominator != scale {
+            scores = Binary::Multiply.range(scores.union(Range::only(0)), ev.emit.code.range(scale));
         }
-        let scores = ev.emit.code.range(any_score.numerator).clamp(Range::new(i64::MIN + 1, i64::MAX));
-        let (barred, marks) = (Const(scores.low - 1), scratch_for_members(ev, Range::new(scores.low - 1, scores.high)));
-        let ratings = Self { side: pick.side, marks, scores: Scores::Alike(scores), span };
-        let leaders = ratings.highest(ev, scores, |ev, who| {
+        let scores = scores.clamp(Range::new(i64::MIN + 1, i64::MAX - 1));
+        // The value for no candidate must be near the likely scores, or the simulator would need wide lanes for it.
+        let is_near = |end: i64| !Range::of([0, end]).is_unbounded();
+        let beside = [scores.low - 1, scores.high + 1].into_iter().find(|&end| is_near(end));
+        let (unranked, room) = (beside.unwrap_or(0), Range::new(scores.low, scores.high + i64::from(beside.is_none())));
+        let marks = scratch_for_members(ev, room.union(Range::only(unranked)));
+        ev.emit.code.declare_ranking(marks, unranked);
+        for_candidates(ev, pick.side, |ev, who| {
             let passes = (pick.filter)(ev, who)?;
-            let rating = ev.guarded(passes, |ev| {
+            let rank = ev.guarded(passes, |ev| {
                 let score = (pick.score)(ev, who)?;
-                let numerator = ev.emit.over(score, any_score.denominator, span);
-                Ok(ev.emit.code.clamp(numerator, scores))
+                let whole = ev.emit.over(score, scale, span);
+                let (whole, code) = (ev.emit.code.clamp(whole, scores), &mut ev.emit.code);
+                let skips_zero = if beside.is_none() { code.binary(Binary::AtMost, Const(0), whole) } else { Const(0) };
+                Ok(code.binary(Binary::Add, whole, skips_zero))
             })?;
-            let rating = ev.emit.code.select(passes, rating.unwrap_or(barred), barred);
-            ev.emit.code.store(marks, who.index, rating);
-            Ok(rating)
+            let rank = ev.emit.code.select(passes, rank.unwrap_or(Const(unranked)), Const(unranked));
+            // A ranking is kept between picks only if its loop ends with the store.
+            ev.emit.spring_traps();
+            ev.emit.code.store(marks, who.index, rank);
+            Ok(())
         })?;
-        Ok((ratings, leaders))
+        let ratings = Self { side: pick.side, marks, scores: Scores::Ranked(unranked), span };
+        Ok((ratings, ratings.leaders(ev)?))
     }
 
     /// Those on top, of the candidates who have not been struck off.
     pub fn leaders(self, ev: &mut Evaluator) -> Result<Leaders> {
         match self.scores {
-            Scores::Alike(scores) => self.highest(ev, scores, |ev, who| Ok(ev.emit.code.load(self.marks, who.index))),
+            Scores::Ranked(unranked) => {
+                let Range { low, high } = ev.emit.code.variable_range(self.marks);
+                let highest = Op::Highest(self.marks, ev.store.roster.sides[self.side].members.clone());
+                let mark = if low == unranked && high == low + 1 { Const(high) } else { ev.emit.code.search(highest) };
+                Ok(Leaders::marked(ev, self.side, self.marks, mark))
+            }
             Scores::Unlike(parts) => self.highest_fraction(ev, parts),
         }
     }
 
     pub fn strike_off(self, code: &mut Builder, index: Operand) {
         match self.scores {
-            Scores::Alike(scores) => code.store(self.marks, index, Const(scores.low - 1)),
+            Scores::Ranked(unranked) => code.store(self.marks, index, Const(unranked)),
             Scores::Unlike([_, denominators]) => {
                 [self.marks, denominators].into_iter().for_each(|it| code.store(it, index, Const(0)))
             }
         }
-    }
-
-    fn highest(
-        self,
-        ev: &mut Evaluator,
-        scores: Range,
-        rating: impl Fn(&mut Evaluator, &Holder) -> Result<Operand>,
-    ) -> Result<Leaders> {
-        // Starting from the lowest score means that nobody is counted if nobody is a candidate.
-        let best = ev.emit.code.scratch_from(scores.low, scores);
-        for_candidates(ev, self.side, |ev, who| {
-            rating(ev, who).map(|rating| ev.emit.code.fold(best, Binary::Max, rating))
-        })?;
-        let mark = ev.emit.code.get(best);
-        self.count_marked(ev, mark)
     }
 
     fn highest_fraction(self, ev: &mut Evaluator, parts: [VariableId; 2]) -> Result<Leaders> {
@@ -157,25 +180,6 @@ impl<'s> Ratings<'s> {
             ev.emit.code.store(self.marks, who.index, is_level);
             Ok(())
         })?;
-        self.count_marked(ev, TRUE)
+        Ok(Leaders::marked(ev, self.side, self.marks, TRUE))
     }
-
-    fn count_marked(self, ev: &mut Evaluator, mark: Operand) -> Result<Leaders> {
-        let count = count_candidates(ev, self.side, |Evaluator { emit: Emitter { code, .. }, .. }, who| {
-            let own = code.load(self.marks, who.index);
-            Ok(code.binary(Binary::Equal, own, mark))
-        })?;
-        Ok(Leaders { marks: self.marks, mark, count })
-    }
-}
-
-/// How many of a side pass a test.
-pub fn count_candidates(
-    ev: &mut Evaluator,
-    side: usize,
-    passes: impl Fn(&mut Evaluator, &Holder) -> Result<Operand>,
-) -> Result<Operand> {
-    let count = ev.emit.code.scratch_from(0, Range::new(0, ev.store.roster.sides[side].members.len() as i64));
-    for_candidates(ev, side, |ev, who| passes(ev, who).map(|passes| ev.emit.code.fold(count, Binary::Add, passes)))?;
-    Ok(ev.emit.code.get(count))
 }

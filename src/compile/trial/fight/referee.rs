@@ -1,6 +1,6 @@
 //! What all the code of a fight shares.
 
-use super::standing::StandingList;
+use super::{slots::Census, standing::StandingList};
 use crate::{
     compile::{
         emit::{Scratch, TRUE, certain_failure},
@@ -24,6 +24,8 @@ pub struct Referee<'a> {
     pub(super) check_everyone: Scratch,
     /// For each side that is large enough to need one.
     pub(super) lists: [Option<StandingList>; 2],
+    /// For each side that is counted instead.
+    pub(super) censuses: [Option<Census>; 2],
     /// While initiative values are being resolved one combatant at a time.
     pub(super) clock: Option<Clock>,
 }
@@ -65,7 +67,8 @@ impl<'a> Referee<'a> {
         certain_failure(ev.emit.code.first_phase(), &ev.emit.traps.faults)?;
         let check_everyone = ev.emit.code.scratch(Range::TRUTH);
         let lists = [StandingList::new(ev, 0, span)?, StandingList::new(ev, 1, span)?];
-        Ok(Self { rules, span, cx, check_everyone, lists, clock: None })
+        let fight = Self { rules, span, cx, check_everyone, lists, censuses: [None; 2], clock: None };
+        Ok(Self { censuses: [fight.census(ev, 0)?, fight.census(ev, 1)?], ..fight })
     }
 
     pub fn at(self, moment: Moment) -> Self {
@@ -75,6 +78,11 @@ impl<'a> Referee<'a> {
     /// For what comes after it is settled who has won.
     pub(super) fn settled(self) -> Self {
         Self { cx: Context { is_settled: true, ..self.cx }, ..self }
+    }
+
+    /// A side's census, once that has been taken.
+    pub(super) fn census_of(&self, side: usize) -> Option<Census> {
+        self.censuses[side].filter(|_| self.cx.moment == Moment::Step)
     }
 
     pub(super) fn going(&self, ev: &mut Evaluator) -> Result<Operand> {

@@ -49,10 +49,15 @@ impl StandingList {
         })
     }
 
-    /// The `rank`th, counting from 1.
-    pub fn nth(&self, code: &mut Builder, rank: Operand) -> Operand {
+    /// One of the `count` who are standing, each as likely.
+    pub fn draw(&self, code: &mut Builder, count: Operand) -> Operand {
+        let rank = code.one_of(count);
         let position = code.add(rank, -1);
-        code.load(self.members, position)
+        let member = code.load(self.members, position);
+        // If only those who are drawn ever fall, the positions are then never read, and so never kept.
+        let on_side = code.add(member, -self.first);
+        code.assume(self.positions, on_side, position);
+        member
     }
 
     /// Adds one who stands again after `earlier` others.

@@ -1,4 +1,5 @@
-//! The order of turns when each side acts as one, written so that the exact engine has few states to tell apart.
+//! The order of turns when each side acts as one, written so that the exact engine has few states to tell apart, and
+//! the simulator few members to go through.
 //!
 //! Of a group whose turns are alike, only the number who are ready is kept. Each of the three passes has its own note
 //! of that, which holds 0 until it is needed, so that no state remembers what can no longer matter.
@@ -11,10 +12,11 @@ use crate::{
     compile::{
         emit::{Emits, FALSE, Scratch, TRUE},
         evaluate::Evaluator,
+        store::Property,
         value::Holder,
     },
     diagnostic::Result,
-    model::{Binary, Operand, Operand::Const, Range, VariableId},
+    model::{Binary, Op, Operand, Operand::Const, Range, VariableId},
 };
 
 /// Who of a group is to act.
@@ -25,6 +27,14 @@ enum Ready {
 }
 
 impl Referee<'_> {
+    /// Whether the simulator gains by this order: a side has a few groups, and not all are of one member.
+    pub(super) fn has_like_groups(&self, ev: &Evaluator, side: usize) -> bool {
+        let (sides, are_few) = (&ev.store.roster.sides, |groups| groups <= Specialise::Freely as usize);
+        let is_suited = ev.cell.choices.is_empty() && sides.iter().all(|side| are_few(side.groups.len()));
+        let groups = ev.store.roster.groups_on(side).len();
+        groups > 1 && (self.censuses[side].is_some() || (is_suited && sides[side].members.len() > groups))
+    }
+
     /// The `small` side acts first where it `leads`. `begin` is told as each side's initiative comes up.
     pub(super) fn turns_by_tally(
         &self,
@@ -65,7 +75,11 @@ impl Referee<'_> {
         }
         groups.iter().try_for_each(|&(group, ready)| {
             if let Ready::Count(count) = ready {
-                ev.emit.code.set(count, Const(0));
+                let counted = self.count_at_once(ev, group)?;
+                ev.emit.code.set(count, counted.unwrap_or(Const(0)));
+                if counted.is_some() {
+                    return Ok(());
+                }
             }
             for_members(ev, &[group], Specialise::Always, |ev, who| {
                 let standing = self.standing(ev, who)?;
@@ -76,6 +90,20 @@ impl Referee<'_> {
                 Ok(())
             })
         })
+    }
+
+    /// How many of a group are standing, unless the exact engine needs that as a sum.
+    fn count_at_once(&self, ev: &mut Evaluator, group: usize) -> Result<Option<Operand>> {
+        let within = ev.store.roster.groups[group].members.clone();
+        if let Some(census) = self.censuses[ev.store.roster.groups[group].side] {
+            return Ok(Some(census.standing_in(ev, group)));
+        }
+        if ev.store.facts.counts_members || within.len() == 1 {
+            return Ok(None);
+        }
+        let (variable, _) =
+            ev.variable_for(self.cx, Property::Standing.of(&ev.store.roster.first_member(group), self.span))?;
+        Ok(Some(ev.emit.code.search(Op::Count { variable, within, equal: TRUE })))
     }
 
     fn turns_of_group(&self, ev: &mut Evaluator, group: usize, ready: Ready) -> Result<()> {

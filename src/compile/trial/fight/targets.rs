@@ -94,12 +94,10 @@ impl<'s> Draw<'s> {
             })?;
             count_down(&mut ev.emit.code, candidates, Const(1));
         }
-        let code = &mut ev.emit.code;
-        let (mark, tied) = (code.get(self.mark), code.get(self.tied));
-        let rank = code.one_of(tied);
-        let index = code.nth(self.marks, ev.store.roster.sides[self.side].members.clone(), mark, rank);
-        self.ratings.strike_off(code, index);
-        count_down(code, self.tied, Const(1));
+        let (mark, count) = (ev.emit.code.get(self.mark), ev.emit.code.get(self.tied));
+        let index = Leaders { marks: self.marks, mark, count }.draw(ev, self.side);
+        self.ratings.strike_off(&mut ev.emit.code, index);
+        count_down(&mut ev.emit.code, self.tied, Const(1));
         Ok(Holder::member(index, ev.store.roster.groups_on(self.side)))
     }
 

@@ -142,6 +142,8 @@ impl Referee<'_> {
             let found = ev.emit.code.get(has_target);
             ev.when(found, |ev| {
                 let defender = kept(ev);
+                // The one in hand is the one who is kept.
+                ev.store.hands[pick.side].iter_mut().for_each(|hand| hand.index = defender.index);
                 self.attack(ev, attacker, &defender, number)?;
                 let stands = self.standing(ev, &defender)?;
                 let keeps = ev.emit.code.and(stands, would_keep);

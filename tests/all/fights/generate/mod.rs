@@ -4,6 +4,7 @@
 //! changes it. Rules read the trace in place of dice, which keeps the ways that a trial can go few enough to follow.
 
 mod actions;
+mod armies;
 mod choices;
 mod effects;
 mod expressions;
@@ -29,6 +30,14 @@ pub fn analysis(trial: Trial, seed: u64) -> Draft {
     generated(trial, seed).draft
 }
 
+/// A fight of large sides under plain rules. A third have no dice, so that the least slip shows.
+pub fn armies(seed: u64) -> Draft {
+    let mut generator = Generator::new(Trial::Battle, seed);
+    generator.luck = generator.pick(&[0, 100, 100]);
+    generator.armies();
+    generator.draft
+}
+
 /// One that has choices, and one measure, `goal`, to make them for.
 pub fn analysis_with_choices(trial: Trial, seed: u64) -> Draft {
     let mut generator = generated(trial, seed);
@@ -37,16 +46,7 @@ pub fn analysis_with_choices(trial: Trial, seed: u64) -> Draft {
 }
 
 fn generated(trial: Trial, seed: u64) -> Generator {
-    let mut generator = Generator {
-        random: Xoshiro256PlusPlus::seed_from_u64(seed << 2 | trial as u64),
-        draft: Draft::default(),
-        trial,
-        luck: 0,
-        trace_modulus: None,
-        everywhere: Context::default(),
-        events: Vec::new(),
-        serial: 0,
-    };
+    let mut generator = Generator::new(trial, seed);
     generator.luck = generator.pick(if trial == Trial::Battle { &[0, 0, 0, 25] } else { &[0, 0, 4, 8, 20] });
     generator.trace_modulus = generator.percent(70).then_some(if generator.luck == 0 { 9973 } else { 31 });
     generator.declare_values();
@@ -75,6 +75,19 @@ struct Generator {
 }
 
 impl Generator {
+    fn new(trial: Trial, seed: u64) -> Self {
+        Self {
+            random: Xoshiro256PlusPlus::seed_from_u64(seed << 2 | trial as u64),
+            draft: Draft::default(),
+            trial,
+            luck: 0,
+            trace_modulus: None,
+            everywhere: Context::default(),
+            events: Vec::new(),
+            serial: 0,
+        }
+    }
+
     fn percent(&mut self, chance: u32) -> bool {
         self.random.random_ratio(chance.min(100), 100)
     }
