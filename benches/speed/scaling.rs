@@ -33,6 +33,24 @@ pub fn battle_of(heroes: u32, orcs: u32) -> String {
     party.replace("hero = 4", &format!("hero = {heroes}")).replace("orc = 6", &format!("orc = {orcs}"))
 }
 
+/// A B/X fight with this many kinds of monster a side, which differ in their numbers and in the pattern of their dice.
+fn menagerie_of(kinds: u32, from_rows: bool) -> String {
+    let mut text = String::from("rules = ['bx']\nmeasure.win = 'chance(left.wins)'\n");
+    let mut rows = String::from("name, class, level, ac, attacks, damage\n");
+    for (side, kind) in ["left", "right"].into_iter().flat_map(|side| (0..kinds).map(move |kind| (side, kind))) {
+        let (name, level, ac, attacks) = (format!("{side}{kind}"), 1 + kind % 8, 2 + kind * 3 % 7, 1 + kind / 5 % 3);
+        let damage =
+            format!("{}d{}{}", 1 + kind % 3, 4 + kind / 3 % 5 * 2, ["", "+1", "+d4", "kh1"][kind as usize / 7 % 4]);
+        rows += &format!("{name}, monster, {level}, {ac}, {attacks}, {damage}\n");
+        let keys = match from_rows {
+            true => format!("from = \"foes['{name}']\""),
+            false => format!("class = 'monster', level = {level}, ac = {ac}, attacks = {attacks}, damage = '{damage}'"),
+        };
+        text += &format!("fight.{side}.{name} = 1\ncombatants.{name} = {{ {keys} }}\n");
+    }
+    if from_rows { format!("{text}tables.foes = '''\n{rows}'''\n") } else { text }
+}
+
 fn compare([first, second]: [f64; 2]) -> String {
     format!("{:5.2}x   {} against {}", first / second, milliseconds(first), milliseconds(second).trim())
 }
@@ -69,6 +87,8 @@ pub fn sizes(bench: &Bench) {
         ("table-rows", [100_000, 10_000].map(|rows| Job::new(table_of(rows), 1_000_000))),
         ("200-a-side", [200, 20].map(|side| Job::new(battle_of(side, side), 20_000))),
         ("1000-a-side", [1000, 100].map(|side| Job::new(battle_of(side, side), 4_000))),
+        ("1000-kinds", [1000, 100].map(|kinds| Job::new(menagerie_of(kinds, false), 2_000))),
+        ("1000-kinds-from-rows", [1000, 100].map(|kinds| Job::new(menagerie_of(kinds, true), 2_000))),
     ];
     for (name, [large, small]) in pairs {
         bench.line(&format!("tenfold/{name}"), || compare(large.against(&small)));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     emit::{Builder, Emitter, Narration, certain_failure},
-    evaluate::Evaluator,
+    evaluate::{Evaluator, Sharing},
     hasten::{census, hastened},
     legend::{Label, Legend},
     optimise::{across_choices, settle, tidy},
@@ -20,7 +20,7 @@ use super::{
     value::Tier,
 };
 use crate::{
-    diagnostic::{Result, Span},
+    diagnostic::{Kind, Result, Span},
     limits,
     model::{Model, Op, Range, Reg, Statement, declare_accumulators, verify, walk},
     scenario::{Cell, Trial},
@@ -178,11 +178,23 @@ fn has_like_members(model: &Model) -> bool {
 }
 
 fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Compiled, Facts)> {
+    let mut sharing = if options == Options::Narrated { Sharing::Spellings } else { Sharing::Patterns };
+    let mut error_when_shared = None;
     let (mut compiled, facts, starts) = loop {
         let watched = if let Options::Audited(watched) = options { Some(watched) } else { None };
         let store = Store::new(cell, facts);
         let mut evaluator = Evaluator::new(emitter(&store, options), store, watched);
-        let (phases, needed) = lay_out(&mut evaluator)?;
+        evaluator.alike.sharing = sharing;
+        let (phases, needed) = match lay_out(&mut evaluator) {
+            // It may point at the wrong kind of combatant, or be no error once each kind's numbers are fixed.
+            Err(error) if evaluator.alike.is_relied_on => {
+                (sharing, error_when_shared, facts) = (Sharing::Nothing, Some(error), evaluator.store.facts);
+                facts.start_again(Vec::new());
+                continue;
+            }
+            Err(error) if error.kind() == Kind::Limit => return Err(error_when_shared.unwrap_or(error)),
+            result => result?,
+        };
         let Store { facts: learnt, roster, .. } = &mut evaluator.store;
         let is_settled = phases.is_none() || learnt.settle();
         match phases {

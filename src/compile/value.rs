@@ -218,6 +218,17 @@ pub struct EntryChoice {
     pub roll: Option<Rc<Roll>>,
     /// The look-up.
     pub span: Span,
+    /// What that stands for, if it is shared. A fault of the entry may be met after the shared text has been compiled.
+    pub stand_in: Option<StandIn>,
+}
+
+/// Text that is compiled in place of other text like it, at which its faults should point.
+#[derive(Clone)]
+pub struct StandIn {
+    pub spans: Arc<[Span]>,
+    /// For each value of `index`, the spans that those stand for.
+    pub others: Arc<[Option<Arc<[Span]>>]>,
+    pub index: Operand,
 }
 
 /// The entries that a look-up may reach. Look-ups of the same ones share this, whichever cell they are in.

@@ -13,6 +13,7 @@ mod number;
 mod operand;
 mod parser;
 mod pasted;
+mod pattern;
 mod range;
 mod rewrites;
 mod slips;
@@ -30,6 +31,7 @@ pub use forms::{
     Signature, call_of, parse_expression, parse_measure, parse_name, parse_roll, parse_row_choice, parse_signature,
 };
 pub use number::{count, decimal, figure, label_number, share};
+pub use pattern::Pattern;
 pub use range::Progression;
 pub use statistic::{not_a_measure, statistic_meant, statistics_in};
 pub use word::{Word, Words};

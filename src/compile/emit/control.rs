@@ -6,6 +6,7 @@ use super::{
     traps::Pending,
 };
 use crate::{
+    compile::value::StandIn,
     compile::value::Value,
     diagnostic::{Result, Span},
     model::{Block, Operand, Operand::Const, Range, Statement},
@@ -41,7 +42,17 @@ pub trait Emits: Sized {
     /// Writes code ahead of all but the lowest `depth` open blocks.
     fn ahead<T>(&mut self, depth: usize, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let suspended = self.code().suspend(depth);
-        write(self).inspect(|_| self.code().resume(suspended))
+        // Their indices may not have been worked out by then.
+        let stand_ins = std::mem::take(&mut self.emit().stand_ins);
+        let result = write(self)?;
+        self.emit().stand_ins = stand_ins;
+        self.code().resume(suspended);
+        Ok(result)
+    }
+
+    fn standing_in<T>(&mut self, stand_in: StandIn, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.emit().stand_ins.push(stand_in);
+        write(self).inspect(|_| drop(self.emit().stand_ins.pop()))
     }
 
     /// Computes something only where `condition` holds; `None` if it never does.

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     compile::script::Script,
+    compile::value::StandIn,
     diagnostic::{Diagnostic, Span},
     model::{Binary, Fault, FaultKind, Operand, Range},
 };
@@ -19,6 +20,8 @@ pub struct Emitter {
     pub narration: Option<Narration>,
     /// Whether pools are kept as counts of faces wherever they can be, as the exact engine needs.
     pub counts_faces: bool,
+    /// For the text that is being compiled.
+    pub stand_ins: Vec<StandIn>,
 }
 
 pub struct Narration {
@@ -30,7 +33,7 @@ pub struct Narration {
 
 impl Emitter {
     pub fn new(code: Builder, narration: Option<Narration>, counts_faces: bool) -> Self {
-        Self { code, traps: Traps::default(), narration, counts_faces }
+        Self { code, traps: Traps::default(), narration, counts_faces, stand_ins: Vec::new() }
     }
 
     /// Fails the trial where `condition` holds. `describe` is given `span` and what `values` came to.
@@ -41,10 +44,24 @@ impl Emitter {
         values: &[Operand],
         describe: impl Fn(&Span, &[i64]) -> Diagnostic + Send + Sync + 'static,
     ) {
-        if self.code.known(condition) != FALSE {
-            let span = span.clone();
-            self.traps.add_fault(condition, Fault::new(move |values| describe(&span, values)), values);
+        if self.code.known(condition) == FALSE {
+            return;
         }
+        let (stand_in, span) = (self.stand_in_for(span), span.clone());
+        let Some((StandIn { others, index, .. }, place)) = stand_in else {
+            return self.traps.add_fault(condition, Fault::new(move |values| describe(&span, values)), values);
+        };
+        let (others, count) = (others.clone(), values.len());
+        let fault = Fault::new(move |values| {
+            let own = others.get(values[count] as usize).and_then(Option::as_ref);
+            describe(own.map_or(&span, |spans| &spans[place]), &values[..count])
+        });
+        self.traps.add_fault(condition, fault, &[values, &[*index]].concat());
+    }
+
+    /// The latest that has this `span`, and its place there.
+    pub fn stand_in_for(&self, span: &Span) -> Option<(&StandIn, usize)> {
+        self.stand_ins.iter().rev().find_map(|it| Some((it, it.spans.iter().position(|at| at == span)?)))
     }
 
     /// Gives the faults that `write` sets this kind.

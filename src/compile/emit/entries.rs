@@ -55,9 +55,12 @@ impl Emitter {
         let Some(unusable) = unusable else { return false };
         let reached = self.code.shared_lookup(unusable, choice.index);
         let (table, reach) = (choice.table.clone(), choice.reach.clone());
+        let outer = self.stand_ins.len();
+        self.stand_ins.extend(choice.stand_in.clone());
         self.trap(reached, &choice.span, &[choice.index], move |span, values| {
             need.failure(&table, reach.positions[values[0] as usize].unwrap_or(Position { row: 0, column: 0 }), span)
         });
+        self.stand_ins.truncate(outer);
         true
     }
 

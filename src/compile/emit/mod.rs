@@ -14,7 +14,7 @@ mod sorted;
 mod traps;
 mod words;
 
-pub use builder::{BlockKind, Builder, FALSE, Scratch, TRUE};
+pub use builder::{BlockKind, Builder, FALSE, Scratch, TRUE, gaps_filled};
 pub use control::Emits;
 pub use emitter::{Emitter, Narration};
 pub use entries::Need;

@@ -61,13 +61,12 @@ impl Evaluator<'_> {
             ));
         };
         let parameters = &self.arguments(cx, name, parameters, arguments, span)?;
-        let (class_of, from) =
-            (|this: &Self, profile| this.origin_of(who.tier, profile, &name.text), self.slips.trace.end());
+        let (origins, from) = (self.origins(&who, &name.text)?, self.slips.trace.end());
         self.usage.declared(&attribute.name.span, span);
-        let value = self.by_profile(&who, span, class_of, |this, who| {
+        let value = self.by_profile(&who, span, origins, |this, who| {
             let visited = Visited::Attribute(Property::Attribute(who.tier, place), who.profiles[0]);
             this.visiting(cx, (visited, &name.text), span, |this, cx| {
-                this.given_value(Context { parameters, beneath: None, ..cx.about(who) }, place, who, 0)
+                this.given_function(Context { parameters, beneath: None, ..cx.about(who) }, place, who)
             })
         })?;
         self.slips.trace.end_call(from, span);
@@ -115,16 +114,13 @@ impl Evaluator<'_> {
             BuiltinAttribute::Waiting => self.is_waiting(cx, who, span).map(Value::Truth),
             BuiltinAttribute::Side => {
                 let side_of = |this: &Self, group: usize| this.store.roster.groups[group].side;
-                self.by_profile(who, span, side_of, |this, who| {
+                let sides = Vec::from_iter(who.profiles.iter().map(|&group| side_of(self, group)));
+                self.by_profile(who, span, sides, |this, who| {
                     Ok(Value::Holder(Holder::fixed(Tier::Side, side_of(this, who.profiles[0]))))
                 })
             }
-            _ => self.by_profile(
-                who,
-                span,
-                |_, side| side,
-                |this, who| this.about_side(cx, builtin, who.profiles[0], span),
-            ),
+            _ => self
+                .by_profile(who, span, &who.profiles, |this, who| this.about_side(cx, builtin, who.profiles[0], span)),
         }
     }
 
@@ -149,9 +145,7 @@ impl Evaluator<'_> {
 
     fn about_side(&mut self, cx: Context, builtin: BuiltinAttribute, side: usize, span: &Span) -> Result<Value> {
         Ok(match builtin {
-            BuiltinAttribute::Size => {
-                Value::whole(self.headcount_of(cx, self.store.roster.sides[side].groups.clone())?)
-            }
+            BuiltinAttribute::Size => Value::whole(self.size_of(cx, side)?),
             BuiltinAttribute::Enemy => Value::Holder(Holder::fixed(Tier::Side, self.enemy(side, span)?)),
             BuiltinAttribute::Wins if self.in_fight() && cx.is_settled => Value::Truth(self.wins(cx, side, span)?),
             BuiltinAttribute::Wins => {

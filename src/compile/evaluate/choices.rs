@@ -121,7 +121,7 @@ impl Evaluator<'_> {
     /// Starting values are worked out in no set order, so it would be a matter of luck which rolls a choice there had seen.
     pub fn check_choices_in_starts(&self) -> Result<()> {
         for (span, own) in &self.choosing.in_starts {
-            if self.store.starts.iter().any(|(other, start)| start.rolled && other != own) {
+            if self.store.starts.iter().any(|(other, start)| start.rolled && other != *own) {
                 let cause = "this choice is in a starting value, and could not tell which of the others are rolled yet";
                 return Err(Diagnostic::meaning(span, cause).fix(
                     "make it in an effect with `on = \"fight_start\"`, or in the first step, where it knows them all",

@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, sync::Arc};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{context::Context, evaluator::Evaluator};
@@ -39,6 +39,7 @@ impl Evaluator<'_> {
             number: Fraction::ZERO,
             roll: None,
             span: span.clone(),
+            stand_in: self.emit.stand_in_for(span).map(|(stand_in, _)| stand_in.clone()),
         };
         if self.emit.trap_entries(&choice, Need::Anything) {
             let usable = |place: &Option<Position>| place.filter(|&it| Need::Anything.is_met_by(choice.entry(it)));
@@ -62,6 +63,8 @@ impl Evaluator<'_> {
         mut number: Fraction,
         keeps_dice: bool,
     ) -> Result<Value> {
+        /// With more spellings than this, dice share code if they differ only in their numbers.
+        const FEW_SPELLINGS: usize = 16;
         let question = if keeps_dice { "each kind of dice" } else { "kinds of dice" };
         let Some(kinds) = choice.recall(question, || DiceKinds::new(choice, keeps_dice)) else {
             return Ok(Value::Number(number));
@@ -71,13 +74,30 @@ impl Evaluator<'_> {
             number = self.emit.arithmetic(Arithmetic::Add, number, Fraction::whole(rolled), &choice.span);
         }
         let kind = self.emit.code.shared_lookup(kinds.places.clone(), choice.index);
+        let exprs = Vec::from_iter(kinds.apart.iter().map(|dice| Some(dice.expr())));
+        let mut classes = IndexSet::<_, FxBuildHasher>::default();
+        let likenesses = self.alike.likenesses(&exprs, FEW_SPELLINGS);
+        let class_of = Vec::from_iter(likenesses.into_iter().map(|likeness| classes.insert_full(likeness).0));
+        let is_shared = classes.len() < exprs.len();
+        let class = if is_shared {
+            let place = self.emit.code.add(kind, 1);
+            self.emit.code.lookup([-1].into_iter().chain(class_of.iter().map(|&class| class as i64)), place)
+        } else {
+            kind
+        };
         let mut value = Value::Number(number);
-        for (place, expr) in kinds.apart.iter().map(|dice| dice.expr()).enumerate() {
-            let reached = self.emit.code.equals(kind, place as i64);
-            if let Some(mut rolled) = self.guarded(reached, |this| this.value(cx, expr))? {
-                if !keeps_dice {
-                    rolled = Value::Number(self.emit.as_number(rolled, &expr.span)?);
-                }
+        for place in 0..classes.len() {
+            let in_class = |(expr, &class): (&Option<_>, _)| expr.filter(|_| class == place);
+            let alike =
+                if is_shared { exprs.iter().zip(&class_of).map(in_class).collect() } else { vec![exprs[place]] };
+            let roll = |this: &mut Self| {
+                this.one_of_alike(cx, &alike, kind, |this, cx, expr| match this.value(cx, expr)? {
+                    rolled if keeps_dice => Ok(rolled),
+                    rolled => this.emit.as_number(rolled, &expr.span).map(Value::Number),
+                })
+            };
+            let reached = self.emit.code.equals(class, place as i64);
+            if let Some(rolled) = self.guarded(reached, roll)? {
                 value = if reached == TRUE { rolled } else { self.emit.merge(reached, rolled, value, &choice.span)? };
             }
         }

@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use num_rational::Rational64;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::{
+    alike::Alike,
     choosing::Choosing,
     context::{Context, Visited},
     memo::Memo,
@@ -17,10 +17,9 @@ use crate::{
         slips::{Dependence, Slips},
         store::Store,
         usage::Usage,
-        value::{Holder, Value},
+        value::Value,
     },
     diagnostic::{Result, Span},
-    model::Operand,
     scenario::{Cell, DefinitionId, Trial},
 };
 
@@ -31,6 +30,7 @@ pub struct Evaluator<'a> {
     pub slips: Slips,
     pub usage: Usage,
     pub choosing: Choosing,
+    pub alike: Alike,
     /// The rules that get marks.
     pub watched: Option<&'a IndexSet<&'a Span>>,
     /// How many times an effect or action has been written out.
@@ -60,6 +60,7 @@ impl<'a> Evaluator<'a> {
             slips,
             usage,
             choosing: Choosing::default(),
+            alike: Alike::default(),
             watched,
             effects_written: 0,
             constants: Vec::new(),
@@ -131,39 +132,6 @@ impl<'a> Evaluator<'a> {
     pub(super) fn tracking<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Dependence)> {
         let from = self.slips.trace.end();
         Ok((write(self)?, self.slips.trace.dependence(from)))
-    }
-
-    /// Works out a value for each class of `who`'s profiles, and picks the one that applies.
-    pub(super) fn by_profile<C: PartialEq>(
-        &mut self,
-        who: &Holder,
-        span: &Span,
-        class_of: impl Fn(&Self, usize) -> C,
-        mut write: impl FnMut(&mut Self, &Holder) -> Result<Value>,
-    ) -> Result<Value> {
-        let mut classes: Vec<(C, SmallVec<[usize; 4]>)> = Vec::new();
-        for &profile in &who.profiles {
-            let class = class_of(self, profile);
-            match classes.iter_mut().find(|(known, _)| *known == class) {
-                Some((_, profiles)) => profiles.push(profile),
-                None => classes.push((class, [profile].into_iter().collect())),
-            }
-        }
-        if classes.len() == 1 {
-            return write(self, who);
-        }
-        let mut result = Value::Never;
-        for (_, profiles) in classes {
-            let applies = self.has_profile(who, &profiles);
-            if let Some(value) = self.guarded(applies, |this| write(this, &Holder { profiles, ..who.clone() }))? {
-                result = self.emit.merge(applies, value, result, span)?;
-            }
-        }
-        Ok(result)
-    }
-
-    pub fn has_profile(&mut self, who: &Holder, profiles: &[usize]) -> Operand {
-        self.store.roster.has_profile(&mut self.emit.code, who, profiles)
     }
 
     pub fn narrating(&self, cx: Context) -> bool {

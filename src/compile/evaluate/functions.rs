@@ -9,7 +9,7 @@ use crate::{
         emit::{BlockKind, Emits, FALSE, Phrase, TRUE},
         script::LineKind,
         slips::Dependence,
-        value::{Fraction, Holder, Roll, Tier, Value},
+        value::{Fraction, Roll, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
@@ -233,33 +233,5 @@ impl Evaluator<'_> {
             format!("make it a function, as in `\"{name}()\" = \"d20\"`, and call `{text}()` for each new roll")
         };
         Err(Diagnostic::meaning(held, format!("`{text}` is already rolled, so {consequence}")).fix(fix))
-    }
-
-    fn total(&mut self, cx: Context, side: &Expr, x: &Expr, span: &Span) -> Result<Value> {
-        let Some(who) = self.owner(cx, side)? else { return Ok(Value::Never) };
-        if who.tier != Tier::Side {
-            return Err(Diagnostic::meaning(&side.span, "`total` sums over a side, but this is a combatant")
-                .fix(format!("write `{}.side`", side.span.text())));
-        }
-        self.by_profile(
-            &who,
-            span,
-            |_, side| side,
-            |this, who| {
-                let mut sum = Fraction::ZERO;
-                for group in this.store.roster.groups_on(who.profiles[0]) {
-                    let headcount = this.headcount(cx, group)?;
-                    for (earlier, index) in (0..).zip(this.store.roster.groups[group].members.clone()) {
-                        let present = this.emit.code.binary(Binary::Less, Const(earlier), headcount);
-                        let member = Holder::member(Const(index.into()), [group]);
-                        if let Some(term) = this.guarded(present, |this| this.number(cx.about(&member), x))? {
-                            let term = this.emit.select_number(present, term, Fraction::ZERO, span)?;
-                            sum = this.emit.arithmetic(Arithmetic::Add, sum, term, span);
-                        }
-                    }
-                }
-                Ok(Value::Number(sum))
-            },
-        )
     }
 }

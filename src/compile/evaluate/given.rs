@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{
+    alike::{Likeness, Sharing},
     context::{Binding, Context},
     entries::Found,
     evaluator::Evaluator,
@@ -12,7 +15,7 @@ use crate::{
         emit::Emits,
         slips::Reliance,
         store::Property,
-        value::{Holder, Storable, Tier, Value, WordChoice},
+        value::{Holder, StandIn, Storable, Tier, Value, WordChoice},
     },
     diagnostic::{Diagnostic, Result, Span},
     model::{Operand, Operand::Const},
@@ -20,13 +23,35 @@ use crate::{
     syntax::{BuiltinName, Expr, ExprKind, RowChoice},
 };
 
+/// With no more spellings of a function than this, each has code of its own.
+const FEW_SPELLINGS: usize = 3;
+
 /// Where a profile gets an attribute. Profiles with the same origin can share code.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub enum Provenance {
-    Default,
-    Word(usize),
-    Expr(*const Expr),
     Profile(usize),
+    /// These tables, each with its place among the sources, and failing those a word, an expression or the default.
+    Shared(SmallVec<[(usize, *const Table); 1]>, Option<usize>, Option<Likeness>),
+}
+
+/// The sources that may give a profile an attribute: rows in turn, and failing those, a key.
+struct Sources<'a> {
+    columns: SmallVec<[Column<'a>; 1]>,
+    key: Option<Setting<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Column<'a> {
+    source: usize,
+    row: &'a RowChoice,
+    table: &'a Arc<Table>,
+    column: usize,
+}
+
+impl<'a> Sources<'a> {
+    fn expr(&self) -> Option<&'a Expr> {
+        if let Some(Setting::Expr(expr)) = self.key { Some(expr) } else { None }
+    }
 }
 
 enum Giver<'a> {
@@ -46,15 +71,51 @@ struct Filled<'a> {
 
 /// An attribute is known by its `place` among the declarations.
 impl<'a> Evaluator<'a> {
-    pub(super) fn origin_of(&self, tier: Tier, profile: usize, name: &str) -> Provenance {
-        let origin = self.store.roster.described(tier, profile).1.iter().find_map(|source| match source {
-            ProfileSource::Keys(keys) => keys.get(name).map(|setting| match *setting {
-                Setting::Word(word) => Provenance::Word(word),
-                Setting::Expr(expr) => Provenance::Expr(expr),
-            }),
-            ProfileSource::Row(_) => Some(Provenance::Profile(profile)),
-        });
-        origin.unwrap_or(Provenance::Default)
+    /// Where each of `who`'s profiles gets an attribute that is a function.
+    pub(super) fn origins(&mut self, who: &Holder, name: &str) -> Result<Vec<Provenance>> {
+        let all = self.sources_of_each(who, name)?;
+        let likenesses = self.alike.likenesses(&Vec::from_iter(all.iter().map(Sources::expr)), FEW_SPELLINGS);
+        let origin = |((&profile, Sources { columns, key }), likeness)| {
+            let sources = self.store.roster.described(who.tier, profile).1;
+            let has_row = sources.iter().any(|source| matches!(source, ProfileSource::Row(_)));
+            let is_quoted = self.alike.sharing == Sharing::Spellings && !columns.is_empty();
+            if has_row && (who.profiles.len() == 1 || is_quoted || !self.alike.may_share()) {
+                return Provenance::Profile(profile);
+            }
+            let word = if let Some(Setting::Word(word)) = key { Some(word) } else { None };
+            Provenance::Shared(columns.iter().map(|it| (it.source, Arc::as_ptr(it.table))).collect(), word, likeness)
+        };
+        Ok(who.profiles.iter().zip(all).zip(likenesses).map(origin).collect())
+    }
+
+    /// The value of a function, for profiles that have one origin.
+    pub(super) fn given_function(&mut self, cx: Context, place: usize, who: &Holder) -> Result<Value> {
+        let name = &self.store.declarations(who.tier)[place].name.text;
+        if who.profiles.len() == 1 || self.sources_of(who.tier, who.profiles[0], name)?.columns.is_empty() {
+            return self.given_value(cx, place, who, 0);
+        }
+        let rows = |sources: &Sources| Arc::from_iter(sources.columns.iter().map(|it| it.row.span.clone()));
+        let all = Vec::from_iter(self.sources_of_each(who, name)?.iter().map(rows));
+        let spans = all[0].clone();
+        let others = self.store.roster.by_element(who.tier, who.profiles.iter().copied().zip(all)).into();
+        self.standing_in(StandIn { spans, others, index: who.index }, |this| this.given_value(cx, place, who, 0))
+    }
+
+    /// Whether a combatant's starting value is written as it is, so that it needs no event of its own.
+    pub(super) fn is_literal(&self, property: Property, profile: usize) -> Result<bool> {
+        let (Property::Attribute(Tier::Member, place) | Property::IsSet(Tier::Member, place)) = property else {
+            return Ok(false);
+        };
+        let Attribute { name, default, follows, words, .. } = &self.cell.attributes[place];
+        let Sources { columns, key } = self.sources_of(Tier::Member, profile, &name.text)?;
+        let is_literal = match key.unwrap_or(*default) {
+            _ if matches!(property, Property::IsSet(..)) || (*follows && key.is_none()) => true,
+            Setting::Word(_) => true,
+            Setting::Expr(Expr { kind: ExprKind::Truth(_), .. }) => words.is_none(),
+            Setting::Expr(Expr { kind: ExprKind::Number(number), .. }) => words.is_none() && number.is_integer(),
+            Setting::Expr(_) => false,
+        };
+        Ok(is_literal && columns.is_empty() && !self.store.roster.groups[profile].members.is_empty())
     }
 
     /// An attribute as given by `who`'s sources from the `first`th on, or failing those, its default.
@@ -65,9 +126,17 @@ impl<'a> Evaluator<'a> {
                 self.check_default(cx, attribute, who)?;
                 if attribute.follows { Ok(Value::Never) } else { self.set_to(cx, place, who, attribute.default) }
             }
+            Some(Giver::Key(Setting::Expr(_))) if who.profiles.len() > 1 => {
+                let all = self.sources_of_each(who, &attribute.name.text)?;
+                let exprs = who.profiles.iter().zip(all).filter_map(|(&profile, it)| Some((profile, it.expr()?)));
+                let exprs = self.store.roster.by_element(who.tier, exprs);
+                self.one_of_alike(cx, &exprs, who.index, |this, cx, expr| {
+                    this.set_to(cx, place, who, Setting::Expr(expr))
+                })
+            }
             Some(Giver::Key(setting)) => self.set_to(cx, place, who, setting),
             Some(Giver::Column(filled @ Filled { source, row, .. })) => {
-                if self.start(cx, Property::Row(who.tier, source), who.profiles[0], &row.span)?.rolled {
+                if self.starts(cx, Property::Row(who.tier, source).of(who, &row.span))?.rolled {
                     self.slips.trace.push(Reliance::Held(row.span.clone()));
                 }
                 let is_filled = self.has_entry(filled, is_filled);
@@ -150,29 +219,42 @@ impl<'a> Evaluator<'a> {
         who: &Holder,
         first: usize,
     ) -> Result<Option<Giver<'a>>> {
-        let (name, roster) = (attribute.name.text.as_str(), &self.store.roster);
-        let sources = &roster.described(who.tier, who.profiles[0]).1;
+        let name = attribute.name.text.as_str();
+        let Sources { columns, key } = self.sources_of(who.tier, who.profiles[0], name)?;
+        if let Some(&Column { source, row, table, column }) = columns.iter().find(|it| it.source >= first) {
+            let number = self.read_operand(cx, Property::Row(who.tier, source).of(who, &row.span))?;
+            return Ok(Some(Giver::Column(Filled { source, row, number, table, column })));
+        }
+        if key.is_some() {
+            let owners = who.profiles.iter().map(|&profile| self.store.roster.described(who.tier, profile).0);
+            self.usage.given.extend(owners.map(|owner| format!("{owner}.{name}")).chain([name.into()]));
+        }
+        Ok(key.map(Giver::Key))
+    }
+
+    fn sources_of_each(&self, who: &Holder, name: &str) -> Result<Vec<Sources<'a>>> {
+        who.profiles.iter().map(|&profile| self.sources_of(who.tier, profile, name)).collect()
+    }
+
+    fn sources_of(&self, tier: Tier, profile: usize, name: &str) -> Result<Sources<'a>> {
+        let (cell, sources, mut columns) = (self.cell, self.store.roster.described(tier, profile).1, SmallVec::new());
         let gives =
             |source: &ProfileSource, name: &str| matches!(source, ProfileSource::Keys(keys) if keys.contains_key(name));
-        for (source, given) in sources.iter().enumerate().skip(first) {
+        for (source, given) in sources.iter().enumerate() {
             if let ProfileSource::Keys(keys) = given
                 && let Some(&setting) = keys.get(name)
             {
-                let owners = who.profiles.iter().map(|&profile| roster.described(who.tier, profile).0);
-                self.usage.given.extend(owners.map(|owner| format!("{owner}.{name}")).chain([name.into()]));
-                return Ok(Some(Giver::Key(setting)));
+                return Ok(Sources { columns, key: Some(setting) });
             }
             if let ProfileSource::Row(row) = given
-                && let Some(fills) =
-                    self.cell.table(&row.table).map(|_| self.cell.fills.get(row.table.text.as_str()))?
+                && let Some(fills) = cell.table(&row.table).map(|_| cell.fills.get(row.table.text.as_str()))?
                 && let Some(column) = fills.column(name)
                 && !fills.whole_of(name).is_some_and(|whole| sources[..source].iter().any(|it| gives(it, whole)))
             {
-                let number = self.read_operand(cx, Property::Row(who.tier, source).of(who, &row.span))?;
-                return Ok(Some(Giver::Column(Filled { source, row, number, table: &fills.table, column })));
+                columns.push(Column { source, row, table: &fills.table, column });
             }
         }
-        Ok(None)
+        Ok(Sources { columns, key: None })
     }
 
     pub(super) fn set_to(&mut self, cx: Context, place: usize, who: &Holder, setting: Setting) -> Result<Value> {

@@ -91,9 +91,15 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn rows_numbered(&mut self, table: &Table, number: Operand) -> Found {
+        let place = |row: i64| Some(row as usize).filter(|&row| row < table.row_count());
+        // The rows between those that are picked must not count towards the cost, or the kind of value.
+        if let Some(rows) = self.emit.code.sparse_values(number) {
+            let index = self.emit.code.compute(Op::Bucket(rows[1..].into(), number));
+            return Found { index, places: Places::new(rows.into_iter().map(place).collect()) };
+        }
         let range = self.emit.code.range(number);
-        let rows = (range.low..=range.high).map(|row| Some(row as usize).filter(|&row| row < table.row_count()));
-        let places = table.memo.recall(range.size() as usize, range, || Places::new(rows.collect()));
+        let rows = || Places::new((range.low..=range.high).map(place).collect());
+        let places = table.memo.recall(range.size() as usize, range, rows);
         Found { index: self.emit.code.add(number, -range.low), places }
     }
 

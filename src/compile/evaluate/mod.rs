@@ -1,5 +1,6 @@
 //! From expressions to values and the code that computes them.
 
+mod alike;
 mod attributes;
 mod audit;
 mod calls;
@@ -22,13 +23,17 @@ mod lookup;
 mod memo;
 mod names;
 mod pools;
+mod profiles;
 mod progress;
 mod resolve;
 mod roles;
 mod search;
+mod shared;
 mod starting;
 mod stored;
 mod throws;
+mod totals;
 
+pub use alike::Sharing;
 pub use context::{Binding, Context, DiceRule, Moment};
 pub use evaluator::Evaluator;

@@ -60,10 +60,10 @@ impl Evaluator<'_> {
     /// The combatant of this name, if the trial has exactly one.
     fn only_one_named(&mut self, cx: Context, name: &str) -> Result<Option<Holder>> {
         let mut found = None;
-        for group in 0..self.store.roster.groups.len() {
+        for group in self.store.roster.groups_named(name) {
             // A headcount that mentions its own combatant's name means something else by it.
             let is_counting = || cx.visits().any(|visit| visit.what == Visited::Start(Property::Headcount, group));
-            if self.store.roster.groups[group].name == name && !is_counting() {
+            if !is_counting() {
                 match self.headcount(cx, group)? {
                     Const(0) => {}
                     Const(1) if found.is_none() => found = Some(self.store.roster.first_member(group)),

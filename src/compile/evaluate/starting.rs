@@ -1,6 +1,8 @@
 //! Starting values. Each is compiled when it is first needed, into the start of the trial, so they may read each
 //! other in any order, and one that nothing reads costs nothing.
 
+use std::rc::Rc;
+
 use super::{
     context::{Context, Moment, Visited},
     evaluator::Evaluator,
@@ -9,7 +11,7 @@ use crate::{
     compile::{
         emit::{Emits, Phrase, TRUE},
         script::LineKind,
-        store::{Access, Group, Progress, Property, Start},
+        store::{Access, Fixed, Group, Progress, Property, Start, Starts, Tabled},
         value::{Holder, Tier, Value},
     },
     diagnostic::{Diagnostic, Result, Span},
@@ -27,12 +29,16 @@ impl Evaluator<'_> {
                 .traced(Diagnostic::meaning(span, cause))
                 .fix("set the value with an effect that has `on = \"fight_start\"`, or make it a function with `()`"));
         }
-        if let Some(start) = self.store.starts.get(&(property, profile)) {
+        if let Some(start) = self.store.starts.get(property, profile) {
             return Ok(start.clone());
         }
         let mut start = Start::default();
         let visited = (Visited::Start(property, profile), self.store.property_name(property));
         self.visiting(cx, visited, span, |this, cx| {
+            if this.is_literal(property, profile)? {
+                let who = this.store.roster.first_member(profile);
+                return this.starting_value(cx, property.of(&who, span)).map(|value| start.fixed = Some(value));
+            }
             this.for_each_at_start(cx, property, profile, |this, cx, who| {
                 let (value, rolled) = this.starting_event(cx, property.of(who, span))?;
                 start.rolled = rolled;
@@ -48,8 +54,35 @@ impl Evaluator<'_> {
         if start.stored.is_none() {
             start.fixed.get_or_insert(Value::Never);
         }
-        self.store.starts.insert((property, profile), start.clone());
+        self.store.starts.insert(property, profile, start.clone());
         Ok(start)
+    }
+
+    /// The starting values for all of a holder's profiles. After the first time, this costs next to nothing for each.
+    pub(super) fn starts(&mut self, cx: Context, Access { property, who, span }: Access) -> Result<Rc<Starts>> {
+        if let [only] = *who.profiles {
+            let Start { fixed, rolled, .. } = self.start(cx, property, only, span)?;
+            return Ok(Rc::new(Starts { fixed: fixed.map(Fixed::One), stored: Default::default(), rolled }));
+        }
+        let is_listed = |&profile: &usize| self.store.roster.is_listed(who.tier, profile);
+        let is_refused = cx.moment == Moment::StartingValues && who.profiles.iter().any(is_listed);
+        let key = (property, who.profiles.clone());
+        if let Some(known) = self.store.starts.joint.get(&key).filter(|_| !is_refused) {
+            return Ok(known.clone());
+        }
+        let (mut values, mut rolled) = (Vec::with_capacity(who.profiles.len()), false);
+        for &profile in &who.profiles {
+            let start = self.start(cx, property, profile, span)?;
+            rolled |= start.rolled;
+            if let Some(value) = start.fixed {
+                values.push((profile, value));
+            }
+        }
+        let fixed = (values.len() == who.profiles.len())
+            .then(|| Tabled::new(&self.store.roster, who.tier, &values).map_or(Fixed::Unlike(values), Fixed::Tabled));
+        let starts = Rc::new(Starts { fixed, stored: Default::default(), rolled });
+        self.store.starts.joint.insert(key, starts.clone());
+        Ok(starts)
     }
 
     /// Has the property's variable hold a profile's starting value, and gives its range.
@@ -65,7 +98,7 @@ impl Evaluator<'_> {
             self.for_each_at_start(cx, property, profile, |this, _, who| {
                 this.store_start(property, who, value, span).map(|range| start.stored = Some(range))
             })?;
-            self.store.starts.insert((property, profile), start.clone());
+            self.store.starts.insert(property, profile, start.clone());
         }
         Ok(start.stored.unwrap_or(Range::only(0)))
     }
@@ -76,10 +109,9 @@ impl Evaluator<'_> {
         let (len, range) = (self.store.roster.len(property.tier()), self.emit.code.variable_range(variable));
         let known = self.store.originals.remove(&property);
         let (originals, mut copied) =
-            known.unwrap_or_else(|| (self.emit.code.variable(len, range, Lifetime::Trial), vec![]));
+            known.unwrap_or_else(|| (self.emit.code.variable(len, range, Lifetime::Trial), Default::default()));
         for &profile in &access.who.profiles {
-            if !copied.contains(&profile) {
-                copied.push(profile);
+            if copied.insert(profile) {
                 self.for_each_at_start(cx, property, profile, |this, _, who| {
                     let value = this.emit.code.load(variable, who.index);
                     this.emit.code.store(originals, who.index, value);
@@ -183,15 +215,14 @@ impl Evaluator<'_> {
             }
             Property::Rear(depth) => whole(Const(i64::from(self.store.roster.sides[profile].members.start) + depth)),
             Property::Place => {
-                let side = &self.store.roster.sides[self.store.roster.groups[profile].side];
                 let (in_earlier_groups, headcount) =
-                    (self.headcount_of(cx, side.groups.start..profile)?, self.headcount(cx, profile)?);
+                    (self.headcount_before(cx, profile)?, self.headcount(cx, profile)?);
                 let in_group = self.earlier_in_group(who);
                 let in_group = self.emit.code.binary(Binary::Min, in_group, headcount);
                 let earlier = self.emit.checked(Binary::Add, in_earlier_groups, in_group, span);
                 whole(self.emit.code.add(earlier, 1))
             }
-            Property::StandingCount => whole(self.headcount_of(cx, self.store.roster.sides[profile].groups.clone())?),
+            Property::StandingCount => whole(self.size_of(cx, profile)?),
         })
     }
 
@@ -215,12 +246,26 @@ impl Evaluator<'_> {
 
     /// Whether a member's place in its group is taken in this fight.
     pub fn is_present(&mut self, cx: Context, who: &Holder) -> Result<Operand> {
-        let (earlier, headcount) = (self.earlier_in_group(who), self.headcount(cx, who.profiles[0])?);
+        let Some(&(_, expr)) = self.store.roster.groups[who.profiles[0]].headcounts.first() else { return Ok(TRUE) };
+        let (earlier, index) = (self.earlier_in_group(who), self.of_group(who, |group, _| group as i64));
+        let group = Holder { tier: Tier::Group, index, profiles: who.profiles.clone(), picked_from: None };
+        let headcount = self.read_operand(cx, Property::Headcount.of(&group, &expr.span))?;
         Ok(self.emit.code.binary(Binary::Less, earlier, headcount))
     }
 
     fn earlier_in_group(&mut self, who: &Holder) -> Operand {
-        self.emit.code.add(who.index, -i64::from(self.store.roster.groups[who.profiles[0]].members.start))
+        let less = self.of_group(who, |_, group| -i64::from(group.members.start));
+        self.emit.code.binary(Binary::Add, who.index, less)
+    }
+
+    /// A number that goes by a member's group.
+    fn of_group(&mut self, who: &Holder, number: impl Fn(usize, &Group) -> i64) -> Operand {
+        let roster = &self.store.roster;
+        let mut numbers = who.profiles.iter().map(|&group| (group, number(group, &roster.groups[group])));
+        match numbers.len() {
+            1 => Const(numbers.next().map_or(0, |(_, only)| only)),
+            _ => self.emit.code.lookup_some(roster.by_element(Tier::Member, numbers), who.index),
+        }
     }
 
     /// How many a group started with.
@@ -233,9 +278,22 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn headcount_of(&mut self, cx: Context, mut groups: std::ops::Range<usize>) -> Result<Operand> {
-        groups.try_fold(Operand::Const(0), |sum, group| {
-            self.headcount(cx, group).map(|count| self.emit.code.binary(Binary::Add, sum, count))
-        })
+    /// How many are in the earlier groups of its side. It holds only among that side's starting values.
+    pub fn headcount_before(&mut self, cx: Context, group: usize) -> Result<Operand> {
+        let side = self.store.roster.groups[group].side;
+        let (first, is_listed) = (self.store.roster.sides[side].groups.start, self.store.roster.listed == Some(side));
+        loop {
+            let sums = self.store.running_headcounts.entry(side).or_insert_with(|| vec![Const(0)]);
+            if let Some(&sum) = sums.get(group - first) {
+                return Ok(sum);
+            }
+            let (last, so_far) = (sums.len() - 1, sums[sums.len() - 1]);
+            let sum = self.among_starts(cx, is_listed, |this, cx| {
+                this.headcount(cx, first + last).map(|count| this.emit.code.binary(Binary::Add, so_far, count))
+            })?;
+            let sums = self.store.running_headcounts.entry(side).or_default();
+            // A headcount may itself have needed this sum.
+            sums.extend((sums.len() == last + 1).then_some(sum));
+        }
     }
 }

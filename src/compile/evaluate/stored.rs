@@ -12,8 +12,8 @@ use super::{
 use crate::{
     compile::{
         slips::Reliance,
-        store::{Access, Property, Reach, Store},
-        value::{Holder, Storable, Tier, Value},
+        store::{Access, Fixed, Property, Reach, Store},
+        value::{Storable, Tier, Value},
     },
     diagnostic::{Diagnostic, Result},
     model::{Operand, Range, VariableId},
@@ -25,23 +25,24 @@ impl Evaluator<'_> {
         if !cx.looking_back {
             self.note_read(cx, access);
         }
-        let mut fixed: SmallVec<[_; 4]> = SmallVec::new();
-        for &profile in &who.profiles {
-            let start = self.start(cx, property, profile, span)?;
-            if start.rolled && matches!(property, Property::Attribute(..)) {
-                self.slips.trace.push(Reliance::Held(span.clone()));
-            }
-            fixed.extend(start.fixed.map(|value| (profile, value)));
+        let starts = self.starts(cx, access)?;
+        if starts.rolled && matches!(property, Property::Attribute(..)) {
+            self.slips.trace.push(Reliance::Held(span.clone()));
         }
         self.store.facts.rely_on(property);
         let Store { facts, roster, .. } = &self.store;
-        let changes = (who.profiles.iter()).any(|&profile| {
-            facts.changes(property, profile) && !is_being_made(cx, roster.is_listed(who.tier, profile))
-        });
-        if fixed.len() == who.profiles.len() && (!changes || cx.looking_back) {
-            let value_of = |who: &Holder| fixed.iter().find(|(profile, _)| *profile == who.profiles[0]).cloned();
-            let fixed = |_: &mut Self, who: &Holder| Ok(value_of(who).map_or(Value::Never, |(_, value)| value));
-            return self.by_profile(who, span, |_, profile| profile, fixed);
+        let changes = facts.ever_changes(property)
+            && (who.profiles.iter()).any(|&profile| {
+                facts.changes(property, profile) && !is_being_made(cx, roster.is_listed(who.tier, profile))
+            });
+        if let Some(fixed) = starts.fixed.as_ref().filter(|_| !changes || cx.looking_back) {
+            return match fixed {
+                Fixed::One(only) => Ok(only.clone()),
+                Fixed::Tabled(tabled) => Ok(tabled.at(&mut self.emit.code, who.index)),
+                Fixed::Unlike(fixed) => self.by_profile(who, span, &who.profiles, |_, who| {
+                    Ok(fixed[fixed.partition_point(|(profile, _)| *profile < who.profiles[0])].1.clone())
+                }),
+            };
         }
         let (variable, starting) = self.variable_for(cx, access)?;
         let loaded = if changes && cx.looking_back {
@@ -63,7 +64,7 @@ impl Evaluator<'_> {
             let own = who.tier == Tier::Member && who.index == checked;
             self.store.facts.learn_out_reads(property, if own { Reach::Own } else { Reach::Anyone });
         }
-        for &profile in &who.profiles {
+        for &profile in who.profiles.iter().take_while(|_| is_being_made(cx, true)) {
             if is_being_made(cx, self.store.roster.is_listed(who.tier, profile)) {
                 let mention = cx.visits_in_event().last().map_or(span, |visit| visit.span).clone();
                 self.slips.trace.push(Reliance::Stored { property, profile, mention });
@@ -111,9 +112,15 @@ impl Evaluator<'_> {
     }
 
     /// The property's variable, holding the starting values of these profiles, and the range of those values.
-    pub fn variable_for(&mut self, cx: Context, Access { property, who, span }: Access) -> Result<(VariableId, Range)> {
-        let ranges = who.profiles.iter().map(|&profile| self.stored_start(cx, property, profile, span));
-        let range = ranges.collect::<Result<SmallVec<[_; 4]>>>()?.into_iter().reduce(Range::union);
+    pub fn variable_for(&mut self, cx: Context, access: Access) -> Result<(VariableId, Range)> {
+        let Access { property, who, span } = access;
+        let joint = (who.profiles.len() > 1).then(|| self.starts(cx, access)).transpose()?;
+        let mut range = joint.as_ref().and_then(|starts| starts.stored.get().copied());
+        if range.is_none() {
+            let ranges = who.profiles.iter().map(|&profile| self.stored_start(cx, property, profile, span));
+            range = ranges.collect::<Result<SmallVec<[_; 4]>>>()?.into_iter().reduce(Range::union);
+            joint.iter().zip(range).for_each(|(starts, range)| _ = starts.stored.set(range));
+        }
         Ok((self.store.variable(&mut self.emit.code, property), range.unwrap_or(Range::ALL)))
     }
 }

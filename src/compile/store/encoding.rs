@@ -15,7 +15,7 @@ use crate::{
 impl<'a> Store<'a> {
     /// A whole number, a truth value, or a word that the property allows. A table's entry is taken as `expected`.
     pub fn storable(
-        &self,
+        &mut self,
         emit: &mut Emitter,
         property: Property,
         value: Value,
@@ -85,7 +85,14 @@ impl<'a> Store<'a> {
     }
 
     /// The words of an attribute that has no `one_of`, if every value that it is given is a quoted word.
-    fn quoted_words(&self, property: Property) -> Option<Words> {
+    fn quoted_words(&mut self, property: Property) -> Option<Words> {
+        if !self.quoted_words.contains_key(&property) {
+            self.quoted_words.insert(property, self.find_quoted_words(property));
+        }
+        self.quoted_words[&property].clone()
+    }
+
+    fn find_quoted_words(&self, property: Property) -> Option<Words> {
         let Property::Attribute(tier, place) = property else { return None };
         let Attribute { name, default, .. } = &self.declarations(tier)[place];
         let mut given = vec![*default];

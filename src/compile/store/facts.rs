@@ -200,6 +200,11 @@ impl Facts {
         self.properties.get(&property).is_some_and(|facts| facts.changing.contains(&profile))
     }
 
+    /// Whether it changes for anyone.
+    pub fn ever_changes(&self, property: Property) -> bool {
+        self.properties.get(&property).is_some_and(|facts| !facts.changing.is_empty())
+    }
+
     pub fn about(&mut self, property: Property) -> &PropertyFacts {
         self.properties.entry(property).or_default()
     }

@@ -24,7 +24,7 @@ impl Store<'_> {
     /// Whether a group's headcount is known to take all its room.
     pub fn is_full(&self, group: usize) -> bool {
         let room = Operand::Const(self.roster.groups[group].members.len() as i64);
-        let headcount = self.starts.get(&(Property::Headcount, group)).and_then(|start| start.fixed.as_ref());
+        let headcount = self.starts.get(Property::Headcount, group).and_then(|start| start.fixed.as_ref());
         matches!(headcount, Some(Value::Number(count)) if count.numerator == room)
     }
 

@@ -37,7 +37,7 @@ impl Store<'_> {
 
     /// The registers in which a roll keeps its starting values.
     pub fn labels_of_starts(&self) -> FxHashMap<Reg, Label> {
-        let labelled = self.starts.iter().filter_map(|(&(property, profile), start)| {
+        let labelled = self.starts.iter().filter_map(|((property, profile), start)| {
             let (mut value, tier) = (start.fixed.clone()?, property.tier());
             let reg = value.operands_mut().first()?.reg()?;
             let owner = &self.holder_names(tier)[self.roster.elements(tier, profile).start as usize];

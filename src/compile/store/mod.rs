@@ -6,9 +6,13 @@ mod facts;
 mod families;
 mod labels;
 mod roster;
+mod starts;
 mod storage;
+mod tabled;
 
 pub use census::Hand;
 pub use facts::{Facts, Pools, Progress, Property, Raisable, Reach};
 pub use roster::{Group, Roster};
-pub use storage::{Access, Start, Store};
+pub use starts::{Fixed, Start, Starts};
+pub use storage::{Access, Store};
+pub use tabled::Tabled;

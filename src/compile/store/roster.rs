@@ -1,5 +1,8 @@
 //! Who takes part in a trial, and each one's place in the model's variables.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use crate::{
     compile::{
         emit::{Builder, FALSE, TRUE},
@@ -17,6 +20,8 @@ pub struct Roster<'a> {
     pub sides: Vec<RosterSide<'a>>,
     /// The side that is made afresh for each fight.
     pub listed: Option<usize>,
+    /// The groups of each kind.
+    named: FxHashMap<&'a str, SmallVec<[usize; 2]>>,
 }
 
 /// The combatants of one kind on one side.
@@ -42,7 +47,7 @@ pub struct RosterSide<'a> {
 impl<'a> Roster<'a> {
     /// Makes the room given for each group, or failing that, what its headcount suggests.
     pub fn new(cell: &'a Cell<'a>, room: &[u32]) -> Self {
-        let mut roster = Self { groups: Vec::new(), sides: Vec::new(), listed: None };
+        let mut roster = Self { groups: Vec::new(), sides: Vec::new(), listed: None, named: FxHashMap::default() };
         if let Trial::Fight(fight) = &cell.trial {
             roster.listed = fight.listed;
             for side in &fight.sides {
@@ -70,6 +75,7 @@ impl<'a> Roster<'a> {
             });
             let first = self.len(Tier::Member);
             let members = first..first + room.get(self.groups.len()).copied().or(written.max()).unwrap_or(1);
+            self.named.entry(name).or_default().push(self.groups.len());
             self.groups.push(Group {
                 name,
                 profile: &cell.combatants[name],
@@ -119,15 +125,34 @@ impl<'a> Roster<'a> {
         who.profiles.iter().map(shared).sum::<u64>() == indices.size()
     }
 
-    /// Whether `who` has one of these profiles.
+    /// For each element up to the last of these profiles', what its profile is paired with.
+    pub fn by_element<T: Clone>(&self, tier: Tier, pairs: impl IntoIterator<Item = (usize, T)>) -> Vec<Option<T>> {
+        let mut all = Vec::new();
+        for (profile, value) in pairs {
+            let elements = self.elements(tier, profile);
+            all.resize(all.len().max(elements.end as usize), None);
+            all[elements.start as usize..elements.end as usize].fill(Some(value));
+        }
+        all
+    }
+
+    /// Whether `who` has one of these profiles, which ascend.
     pub fn has_profile(&self, code: &mut Builder, who: &Holder, profiles: &[usize]) -> Operand {
-        if who.profiles.iter().all(|profile| profiles.contains(profile)) {
+        /// With more runs of elements than this, a look-up is cheaper than comparing with the ends of each.
+        const FEW_RUNS: usize = 2;
+        let shared = Vec::from_iter(profiles.iter().filter(|profile| who.profiles.binary_search(profile).is_ok()));
+        if shared.len() == who.profiles.len() {
             return TRUE;
         }
-        profiles.iter().filter(|profile| who.profiles.contains(profile)).fold(FALSE, |so_far, &profile| {
-            let elements = self.elements(who.tier, profile);
-            let from = code.binary(Binary::AtMost, Const(elements.start.into()), who.index);
-            let below = code.binary(Binary::Less, who.index, Const(elements.end.into()));
+        let mut runs = Vec::from_iter(shared.iter().map(|&&profile| self.elements(who.tier, profile)));
+        runs.dedup_by(|next, run| (run.end == next.start).then(|| run.end = next.end).is_some());
+        if runs.len() > FEW_RUNS {
+            let flags = self.by_element(who.tier, shared.iter().map(|&&profile| (profile, 1)));
+            return code.lookup(flags.into_iter().map(|flag| flag.unwrap_or(0)).chain([0]), who.index);
+        }
+        runs.into_iter().fold(FALSE, |so_far, run| {
+            let from = code.binary(Binary::AtMost, Const(run.start.into()), who.index);
+            let below = code.binary(Binary::Less, who.index, Const(run.end.into()));
             let within = code.and(from, below);
             code.or(so_far, within)
         })
@@ -174,14 +199,18 @@ impl<'a> Roster<'a> {
     }
 
     pub fn group_named(&self, name: &str) -> Option<usize> {
-        self.groups.iter().position(|group| group.name == name)
+        self.groups_named(name).first().copied()
+    }
+
+    pub fn groups_named(&self, name: &str) -> SmallVec<[usize; 2]> {
+        self.named.get(name).cloned().unwrap_or_default()
     }
 
     /// What to call each combatant in a narrative.
     pub fn member_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for group in &self.groups {
-            let on_both_sides = self.groups.iter().any(|other| other.name == group.name && other.side != group.side);
+            let on_both_sides = self.named[group.name].iter().any(|&other| self.groups[other].side != group.side);
             let side = if on_both_sides { format!("{} ", self.sides[group.side].name) } else { String::new() };
             let number = |n| if group.members.len() > 1 { format!(" {n}") } else { String::new() };
             names.extend((1..=group.members.len()).map(|n| format!("{side}{}{}", group.name, number(n))));

@@ -1,21 +1,22 @@
 //! The variable behind each property. A value that never changes and was not rolled takes no room in the model.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     census::Hand,
     facts::{Facts, Property, Raisable},
     roster::Roster,
+    starts::KnownStarts,
 };
 use crate::{
     compile::{
         emit::{Builder, Phrase},
-        value::{Holder, Tier, Value},
+        value::{Holder, Tier},
     },
     diagnostic::Span,
     model::{Lifetime, Operand, Range, VariableId},
     scenario::{Attribute, Cell, Named, ProfileSource, Setting},
-    syntax::Expr,
+    syntax::{Expr, Words},
 };
 
 pub struct Store<'a> {
@@ -24,9 +25,14 @@ pub struct Store<'a> {
     pub facts: Facts,
     pub(super) variables: FxHashMap<Property, VariableId>,
     /// For each property and profile whose starting value has been asked for.
-    pub starts: FxHashMap<(Property, usize), Start>,
+    pub starts: KnownStarts,
+    /// For each side, the sums of its first few groups' headcounts, as far as they have been needed.
+    pub running_headcounts: FxHashMap<usize, Vec<Operand>>,
+    /// For a side and a weight for each of its groups, what holds the sum of their headcounts.
+    pub weighted_headcounts: FxHashMap<(usize, Vec<i32>), VariableId>,
+    pub(super) quoted_words: FxHashMap<Property, Option<Words>>,
     /// Copies of starting values, for `at_start`, with the profiles that each holds.
-    pub originals: FxHashMap<Property, (VariableId, Vec<usize>)>,
+    pub originals: FxHashMap<Property, (VariableId, FxHashSet<usize>)>,
     /// For each side that has a census.
     pub hands: [Option<Hand>; 2],
 }
@@ -45,19 +51,21 @@ impl Property {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Start {
-    /// The value, if it can be used anywhere without loading it.
-    pub fixed: Option<Value>,
-    /// What was put in the property's variable, if anything has been.
-    pub stored: Option<Range>,
-    pub rolled: bool,
-}
-
 impl<'a> Store<'a> {
     pub fn new(cell: &'a Cell<'a>, facts: Facts) -> Self {
-        let (variables, starts, originals, hands) = Default::default();
-        Self { cell, roster: Roster::new(cell, &facts.room), facts, variables, starts, originals, hands }
+        let (variables, starts, weighted_headcounts, running_headcounts, quoted_words, originals) = Default::default();
+        Self {
+            cell,
+            roster: Roster::new(cell, &facts.room),
+            facts,
+            variables,
+            starts,
+            weighted_headcounts,
+            running_headcounts,
+            quoted_words,
+            originals,
+            hands: Default::default(),
+        }
     }
 
     /// The property's variable, with the range that is known of it so far.

@@ -126,9 +126,10 @@ fn measure(ev: &mut Evaluator, cx: Context, entry: &scenario::Measure) -> Result
 /// observation however many there are, which keeps observations independent and the members alike.
 fn any_member(ev: &mut Evaluator, cx: Context, side: &str, kind: &str) -> Result<(Operand, Option<Holder>)> {
     let (roster, is_fight) = (&ev.store.roster, matches!(ev.cell.trial, Trial::Fight(_)));
-    let mut groups = roster.all_groups();
-    groups
-        .retain(|&it| is_fight && roster.groups[it].name == kind && roster.sides[roster.groups[it].side].name == side);
+    let mut groups = roster.groups_named(kind);
+    groups.retain(|&mut it| {
+        is_fight && !roster.groups[it].members.is_empty() && roster.sides[roster.groups[it].side].name == side
+    });
     let Some(&first) = groups.first() else { return Ok((FALSE, None)) };
     let counts = groups.iter().map(|&group| ev.headcount(cx, group)).collect::<Result<Vec<_>>>()?;
     let (code, roster) = (&mut ev.emit.code, &ev.store.roster);

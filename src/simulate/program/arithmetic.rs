@@ -11,6 +11,9 @@ use crate::{
     },
 };
 
+/// A table whose entry changes no more often than this is quicker to compare with than to read lane by lane.
+const FEW_CHANGES: usize = 4;
+
 fn widest(ranges: impl IntoIterator<Item = Range>) -> Width {
     ranges.into_iter().map(Width::of).fold(Width::I8, Width::max)
 }
@@ -195,6 +198,15 @@ impl Builder {
         }
         let (cpu, width, index_width) = (self.cpu, Width::of(range), Width::of_index(index.range));
         let are_bytes = width.max(index_width) == Width::I8;
+        let changes = (index.range.low + 1..).zip(reached.windows(2)).filter(|(_, pair)| pair[0] != pair[1]);
+        if !are_bytes && changes.clone().nth(FEW_CHANGES).is_none() {
+            let first = self.constant(reached[0]);
+            return changes.fold(first, |earlier, (place, pair)| {
+                let (place, entry) = (self.constant(place), self.constant(pair[1]));
+                let is_reached = self.binary(Binary::AtMost, place, index);
+                self.select(is_reached, entry, earlier)
+            });
+        }
         let index_width = if are_bytes { index_width } else { self.width(index.slot).min(Width::I32) };
         let slots = [self.new_column(width), self.column(index, index_width)];
         let kernel = if are_bytes {

@@ -7,6 +7,7 @@ mod compare;
 mod coverage;
 mod draft;
 mod generate;
+mod kinds;
 mod melee;
 mod naive;
 mod properties;

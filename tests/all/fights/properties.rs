@@ -5,13 +5,13 @@ use std::{env, fs, ops::Range};
 use super::{
     compare::{Checked, check},
     draft::Draft,
-    generate::{Trial, analysis},
+    generate::{Trial, analysis, analysis_with_many_kinds},
     shrink::shrink,
 };
 use crate::support::{repository, toml_files};
 
 /// How firmly each was checked. A fault is reported on the smallest analysis that still shows it.
-fn check_all(trial: Trial, seeds: Range<u64>) -> Vec<Checked> {
+fn check_all(trial: Trial, seeds: Range<u64>, analysis: fn(Trial, u64) -> Draft) -> Vec<Checked> {
     let check_one = |seed| {
         let draft = analysis(trial, seed);
         check(&draft).unwrap_or_else(|fault| {
@@ -38,7 +38,7 @@ pub fn seeds(usual: u64) -> Range<u64> {
 /// Besides agreement, asks that half were checked against exact figures, and that the exact engine solved `solved` in 100.
 #[track_caller]
 fn assert_agree(trial: Trial, solved: usize) {
-    let checked = check_all(trial, checked_seeds(trial));
+    let checked = check_all(trial, checked_seeds(trial), analysis);
     let share = |firmness| 100 * checked.iter().filter(|&&checked| checked >= firmness).count() / checked.len();
     assert!(share(Checked::Enumerated) >= 50 && share(Checked::Solved) >= solved, "{checked:?}");
 }
@@ -61,6 +61,13 @@ fn fights_in_a_row() {
 #[test]
 fn battles() {
     assert_agree(Trial::Battle, 0);
+}
+
+#[test]
+fn fights_of_many_kinds() {
+    let seeds = 0..checked_seeds(Trial::Battle).end / 2;
+    let checked = [Trial::Battle, Trial::Day].map(|trial| check_all(trial, seeds.clone(), analysis_with_many_kinds));
+    assert!(checked.iter().flatten().any(|&checked| checked >= Checked::Enumerated), "{checked:?}");
 }
 
 #[test]

@@ -337,7 +337,7 @@ impl Builder {
         self.frames.extend(suspended.0);
     }
 
-    fn result_range(&self, op: &Op) -> Range {
+    pub(super) fn result_range(&self, op: &Op) -> Range {
         op.range(|operand| self.range(operand), |variable| self.variable_range(variable), self.steps)
     }
 

@@ -8,8 +8,10 @@ mod choices;
 mod code;
 mod guards;
 mod identities;
+mod lookups;
 mod open_block;
 mod tabulate;
 
 pub use code::{Builder, FALSE, Scratch, TRUE};
+pub use lookups::gaps_filled;
 pub use open_block::BlockKind;

@@ -4,6 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Block, Op, Operand, Range, Statement, VariableId};
 
+/// How many of a variable's elements stay known across a store.
+const MOST_KNOWN: usize = 64;
+
 /// The kinds of block that can be opened.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BlockKind {
@@ -60,6 +63,8 @@ impl OpenBlock {
     pub fn forget(&mut self, variable: VariableId, indices: Range, ranges: &[Range]) {
         self.written.entry(variable).and_modify(|written| *written = written.union(indices)).or_insert(indices);
         if let Some(known) = self.contents.get_mut(&variable) {
+            // Each store looks through them all, so a long run of stores keeps only the latest.
+            known.drain(..known.len().saturating_sub(MOST_KNOWN));
             known.retain(|&(index, _)| !indices.overlaps(index.range(ranges)));
         }
     }

@@ -138,7 +138,7 @@ impl Referee<'_> {
         // A side of one has won only if that one is standing.
         let groups =
             if ev.store.roster.alone_on(side).is_some() { Vec::new() } else { ev.store.roster.groups_on(side) };
-        let Some(rising) = flag_members(ev, &groups, Specialise::Always, |ev, who| {
+        let Some(rising) = flag_members(ev, &groups, Specialise::Generously, |ev, who| {
             let (present, standing) = (ev.is_present(self.cx, who)?, self.standing(ev, who)?);
             let has_fallen = ev.emit.code.binary(Binary::Less, standing, present);
             ev.and_then(has_fallen, |ev| self.is_out(ev, who).map(|out| ev.emit.code.not(out)))

@@ -13,8 +13,8 @@ use crate::{
 /// How many groups get a loop each, in which their fixed attributes fold away. More than that share one loop.
 #[derive(Clone, Copy)]
 pub enum Specialise {
-    /// For code that must know the group.
-    Always = 1 << 30,
+    /// For code that runs once in a fight, or that the exact engine needs group by group.
+    Generously = 16,
     Freely = 8,
     /// For code that is itself repeated for each attacker.
     Sparingly = 2,
@@ -27,7 +27,9 @@ pub fn for_members(
     specialise: Specialise,
     mut write: impl FnMut(&mut Evaluator, &Holder) -> Result<()>,
 ) -> Result<()> {
-    for batch in groups.chunks(if groups.len() <= specialise as usize { 1 } else { groups.len() }) {
+    let is_apart =
+        groups.len() <= specialise as usize || (matches!(specialise, Specialise::Generously) && !ev.alike.may_share());
+    for batch in groups.chunks(if is_apart { 1 } else { groups.len() }) {
         let members = ev.store.roster.members_of(batch);
         ev.for_each(members, |ev, index| write(ev, &Holder::member(index, batch.iter().copied())))?;
     }
@@ -72,7 +74,7 @@ pub fn for_candidates(
     const FEW: usize = 4;
     let (groups, members) = (ev.store.roster.groups_on(side), ev.store.roster.sides[side].members.clone());
     if ev.store.facts.counts_members {
-        return for_members(ev, &groups, Specialise::Always, write);
+        return for_members(ev, &groups, Specialise::Generously, write);
     }
     if members.len() > FEW {
         return ev.for_each(members, |ev, index| write(ev, &Holder::member(index, groups)));

@@ -48,7 +48,7 @@ impl<'a> Referee<'a> {
         }
         for side in 0..2 {
             ev.among_starts(cx, rules.listed == Some(side), |ev, cx| {
-                let size = ev.headcount_of(cx, ev.store.roster.sides[side].groups.clone())?;
+                let size = ev.size_of(cx, side)?;
                 ev.emit.counted(size, limits::SIDE_MEMBERS, "combatants on a side", span);
                 for group in ev.store.roster.groups_on(side) {
                     if ev.store.facts.counts_members && !ev.store.is_full(group) {

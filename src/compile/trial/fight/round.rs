@@ -90,7 +90,7 @@ impl Referee<'_> {
             let side = Holder::fixed(Tier::Side, side);
             ev.when(takes_part, |ev| Occasion::of(self.cx.about(&side), on, Each::Side).run(self, ev).map(drop))?;
         }
-        let specialise = if is_for_all { Specialise::Always } else { Specialise::Freely };
+        let specialise = if is_for_all { Specialise::Generously } else { Specialise::Freely };
         let groups = if wanted(Each::Combatant) { ev.store.roster.all_groups() } else { Vec::new() };
         for_members(ev, &groups, specialise, |ev, who| {
             let takes_part = if is_for_all { ev.is_present(self.cx, who)? } else { self.standing(ev, who)? };

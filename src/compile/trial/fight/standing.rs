@@ -34,7 +34,7 @@ impl StandingList {
         let positions = ev.emit.code.variable(len, Range::new(0, i64::from(len) - 1), Lifetime::Trial);
         ev.among_starts(Context::default(), ev.store.roster.listed == Some(side), |ev, cx| {
             for group in ev.store.roster.groups_on(side) {
-                let earlier = ev.headcount_of(cx, ev.store.roster.sides[side].groups.start..group)?;
+                let earlier = ev.headcount_before(cx, group)?;
                 let (start, headcount) =
                     (i64::from(ev.store.roster.groups[group].members.start), ev.headcount(cx, group)?);
                 ev.repeat(start, headcount, |ev, index| {

@@ -81,7 +81,7 @@ impl Referee<'_> {
                     return Ok(());
                 }
             }
-            for_members(ev, &[group], Specialise::Always, |ev, who| {
+            for_members(ev, &[group], Specialise::Generously, |ev, who| {
                 let standing = self.standing(ev, who)?;
                 match ready {
                     Ready::Count(count) => ev.emit.code.fold(count, Binary::Add, standing),
@@ -109,7 +109,7 @@ impl Referee<'_> {
     fn turns_of_group(&self, ev: &mut Evaluator, group: usize, ready: Ready) -> Result<()> {
         let (side, first) = (ev.store.roster.groups[group].side, ev.store.roster.groups[group].members.start);
         match ready {
-            Ready::Flags(flags) => for_members(ev, &[group], Specialise::Always, |ev, who| {
+            Ready::Flags(flags) => for_members(ev, &[group], Specialise::Generously, |ev, who| {
                 let acts = ev.emit.code.load(flags, who.index);
                 ev.when(acts, |ev| self.turn(ev, who, side))
             }),

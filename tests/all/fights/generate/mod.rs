@@ -45,6 +45,13 @@ pub fn analysis_with_choices(trial: Trial, seed: u64) -> Draft {
     generator.draft
 }
 
+/// One with a dozen more kinds in each band of its fight, whose `knack()`s are of several patterns.
+pub fn analysis_with_many_kinds(trial: Trial, seed: u64) -> Draft {
+    let mut generator = generated(trial, seed);
+    generator.many_kinds();
+    generator.draft
+}
+
 fn generated(trial: Trial, seed: u64) -> Generator {
     let mut generator = Generator::new(trial, seed);
     generator.luck = generator.pick(if trial == Trial::Battle { &[0, 0, 0, 25] } else { &[0, 0, 4, 8, 20] });

@@ -55,6 +55,38 @@ impl Generator {
         }
     }
 
+    pub(super) fn many_kinds(&mut self) {
+        for side in SIDES.map(|side| format!("fight.{side}")) {
+            let mut bands = self.draft.get(&side).unwrap().clone();
+            match &mut bands {
+                Value::Array(entries) => entries.iter_mut().for_each(|band| self.add_kinds(band)),
+                band => self.add_kinds(band),
+            }
+            self.draft.put(&side, bands);
+        }
+        let tally = self.bare_effect("attack", None, &self.everywhere.clone());
+        self.draft.put(&format!("{tally}.set.tally"), "(tally * 3 + attacker.knack() + 2 * defender.knack()) % 101");
+        self.draft.put("measure.knacks", "mean(tally + total(left, self.breed) + 2 * total(right, self.knack()))");
+    }
+
+    fn add_kinds(&mut self, band: &mut Value) {
+        for _ in 0..self.within(9, 18) {
+            let (name, hp, a, b) = (self.fresh("extra"), self.within(1, 3), self.within(0, 3), self.within(1, 3));
+            self.kind(&name, hp);
+            let knacks = [
+                format!("{a}"),
+                format!("self.mark * {a} + {b}"),
+                format!("min({a}, self.breed) + {b}"),
+                format!("(self.breed + {a}) % {b}"),
+                format!("if self.hp > {a} then {b} else pot"),
+                format!("if self.mood == 'wild' then {a} else {b}"),
+            ];
+            let knack = knacks[self.within(0, 5) as usize].clone();
+            self.draft.put(&format!("combatants.{name}.knack"), knack);
+            band.as_table_mut().unwrap().insert(name, self.pick(&[0, 1, 1, 1, 2]).into());
+        }
+    }
+
     pub(super) fn repeat(&mut self) {
         for name in ["attacker", "defender"] {
             self.kind(name, 4);
