@@ -2,7 +2,7 @@
 //!
 //! Compiling a cell shows what is never read. An effect that may fire, or an override that is worked out, is then
 //! watched in a few trials of a model that marks where it matters, and in more if it has not mattered yet. Most rules
-//! matter at once, so this usually costs one compilation and one block of trials.
+//! matter at once, or leave no mark in that model, so this usually costs one compilation and one block of trials.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,13 +10,16 @@ use super::Method;
 use crate::{
     compile::{Options, Usage, compile},
     diagnostic::{Result, Span},
+    model::{Statement, walk},
     results::Axis,
     scenario::{Cell, Request, RequestKind, Scenario, Trial},
     simulate::Effort,
 };
 
-/// The most trials of a cell in the first look and in the second.
-const LOOKS: [u64; 2] = [1_000, 100_000];
+/// The most trials of a cell in the first look.
+const GLANCE: u64 = 1_000;
+/// The second look has a tenth of the run's own trials, within these bounds.
+const STARE: [u64; 2] = [10_000, 100_000];
 /// The most trials of all cells in one look.
 const ALL_TRIALS: u64 = 10_000_000;
 /// An axis with more cases is a sweep, whose cases are not judged one by one.
@@ -113,20 +116,30 @@ impl<'a> Requests<'a> {
                 sightings[id].matters.extend(self.places(id, index).filter(|_| used == Use::Certain));
             }
         }
+        let looks = [GLANCE, (method.trials() / 10).clamp(STARE[0], STARE[1])];
         let mut looks =
-            LOOKS.map(|most| most.min(method.trials()).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
+            looks.map(|most| most.min(method.trials()).min((ALL_TRIALS / uses.len() as u64).max(1))).to_vec();
         looks.dedup();
         let share = 1.0 / (looks.len() * uses.len()) as f64;
+        let possible =
+            |uses: &Vec<(usize, Use)>| uses.iter().filter(|it| it.1 == Use::Possible).map(|it| it.0).collect();
+        let mut undecided: Vec<Vec<usize>> = uses.iter().map(possible).collect();
         for trials in looks {
             sightings.iter_mut().for_each(|seen| seen.trials = None);
-            for (index, uses) in uses.iter().enumerate() {
-                let is_open = |id: usize| self.places(id, index).any(|place| !sightings[id].matters.contains(&place));
-                let open: Vec<_> =
-                    uses.iter().filter(|&&(id, used)| used == Use::Possible && is_open(id)).map(|it| it.0).collect();
+            for (index, open) in undecided.iter_mut().enumerate() {
+                open.retain(|&id| self.places(id, index).any(|place| !sightings[id].matters.contains(&place)));
                 // A cell that cannot be watched is given the benefit of the doubt.
-                let mattered = self.watch(index, &open, trials, method).unwrap_or_else(|_| open.clone());
-                open.iter().filter(|id| !mattered.contains(id)).for_each(|&id| sightings[id].trials = Some(trials));
-                mattered.into_iter().for_each(|id| sightings[id].matters.extend(self.places(id, index)));
+                let found = self.watch(index, open, trials, method).unwrap_or_else(|_| vec![Use::Certain; open.len()]);
+                for (id, used) in std::mem::take(open).into_iter().zip(found) {
+                    match used {
+                        Use::Certain => sightings[id].matters.extend(self.places(id, index)),
+                        Use::Possible => {
+                            sightings[id].trials = Some(trials);
+                            open.push(id);
+                        }
+                        Use::Unused => {}
+                    }
+                }
                 progress(share);
             }
         }
@@ -155,8 +168,8 @@ impl<'a> Requests<'a> {
         self.scenario.cases_of(index).into_iter().enumerate().filter(is_judged).map(Some).chain([None])
     }
 
-    /// Those of the `open` requests that matter in some trial of a cell.
-    fn watch(&self, index: usize, open: &[usize], trials: u64, method: &Method) -> Result<Vec<usize>> {
+    /// What a cell is seen to do with each of the `open` requests.
+    fn watch(&self, index: usize, open: &[usize], trials: u64, method: &Method) -> Result<Vec<Use>> {
         if open.is_empty() {
             return Ok(Vec::new());
         }
@@ -165,9 +178,20 @@ impl<'a> Requests<'a> {
         let (cell, watched): (_, indexmap::IndexSet<_>) =
             (self.scenario.cell(index)?, open.iter().flat_map(|&id| parts(id)).collect());
         let model = compile(&cell, Options::Audited(&watched))?.model;
-        let simulation = method.simulate(&model, &cell.labels, Effort::Trials(trials), &|_| ())?;
-        let fired = |part| watched.get_index_of(part).is_some_and(|mark| simulation.fired(mark));
-        Ok(open.iter().copied().filter(|&id| parts(id).any(fired)).collect())
+        let mut marks = vec![Use::Unused; watched.len()];
+        for phase in model.phases() {
+            walk(phase, &mut |statement| {
+                if let Statement::Mark(mark) = *statement {
+                    marks[mark] = Use::Possible;
+                }
+            });
+        }
+        if marks.contains(&Use::Possible) {
+            let simulation = method.simulate(&model, &cell.labels, Effort::Trials(trials), &|_| ())?;
+            (0..marks.len()).filter(|&mark| simulation.fired(mark)).for_each(|mark| marks[mark] = Use::Certain);
+        }
+        let use_of = |part| watched.get_index_of(part).map(|mark| marks[mark]);
+        Ok(open.iter().map(|&id| parts(id).filter_map(use_of).max().unwrap_or(Use::Unused)).collect())
     }
 
     fn verdict(&self, Request { kind, name, .. }: &Request, seen: &Sightings) -> Option<Idle> {

@@ -40,6 +40,7 @@ impl TrialBlock<'_> {
         Frame {
             columns: self.program.columns(&self.model.blanks.numbers),
             dice: Randomness::new(Bits::new(self.seed, self.cpu), self.program.stocks),
+            queue: Default::default(),
             tallies: self.model.measures.iter().map(|measure| Tally::new(self.model, measure)).collect(),
             joint: Joint::new(self.model),
             stage: Stage::new(self.model),

@@ -7,7 +7,10 @@ use crate::model::{Model, Op, Operand, Pool, Range, Statement, walk};
 /// Whether a pool is written out die by die, rather than as a loop.
 pub fn is_unrolled(model: &Model, pool: &Pool<Operand>) -> bool {
     let most = model.range(pool.count).high;
-    if pool.keep.is_some() { most <= 24 } else { most <= 6 && pool.count.constant().is_some() }
+    let Some((_, kept)) = pool.keep else { return most <= 6 && pool.count.constant().is_some() };
+    // Only the dice that are kept need ranking, or else those that are dropped.
+    let ranked = pool.count.constant().and(kept.constant()).map(|kept| kept.min(most - kept));
+    most <= 24 || (most <= 200 && ranked.is_some_and(|ranked| ranked <= 8))
 }
 
 /// The operations in one pass over `block`, leaving out its loops, which count their own passes.

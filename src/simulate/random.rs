@@ -72,10 +72,12 @@ const WORDS: usize = 16;
 const BUFFERED: usize = STREAMS * WORDS * 4 / Draws::LEN;
 
 /// Random bits in bulk.
+#[repr(C, align(64))]
 pub struct Bits {
-    cpu: Cpu,
-    streams: Streams,
+    /// It comes first, so that no vector straddles two lines of the cache.
     buffer: [Draws; BUFFERED],
+    streams: Streams,
+    cpu: Cpu,
     used: usize,
     single: Thrower,
 }
@@ -90,11 +92,8 @@ impl Bits {
 
     #[inline(never)]
     fn refill(&mut self) {
-        let (streams, words): (_, &mut [[u64; STREAMS]; WORDS]) = (&mut self.streams, cast_mut(&mut self.buffer));
-        self.cpu.run(
-            #[inline(always)]
-            || streams.fill(words),
-        );
+        let words: &mut [[u64; STREAMS]; WORDS] = cast_mut(&mut self.buffer);
+        self.streams.fill(self.cpu, words);
         self.used = 0;
     }
 

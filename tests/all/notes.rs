@@ -49,6 +49,19 @@ fn effects_that_never_fire_are_named_with_the_cases_that_silence_them() {
 }
 
 #[test]
+fn an_effect_is_watched_in_a_tenth_of_the_trials() {
+    let analysis = "state.n = 0\nrepeat.limit = 3\nmeasure.n = 'mean(n)'\n[effects]\n\
+        odd = { on = 'step', when = 'n == 3', set.n = 0 }\neven = { on = 'step', set.n = '2 * d3' }";
+    for (trials, watched) in [("20000", "10,000"), ("300000", "30,000"), ("1100000", "100,000")] {
+        Project::new()
+            .with("a.toml", analysis)
+            .oddsmith(&["run", "a.toml", "--no-charts", "--trials", trials])
+            .succeeded()
+            .says(&format!("never fired in {watched} trials: odd."));
+    }
+}
+
+#[test]
 fn built_in_effects_are_not_the_users_concern() {
     summary(&format!("rules = ['bx', 'bx-bestiary']{DUEL}")).never_says("never fired").never_says("nothing");
     let copy = Project::new().oddsmith(&["rules", "bx-bestiary"]).succeeded().stdout;
@@ -75,7 +88,7 @@ fn a_wrapper_that_comes_too_early_is_named() {
             &format!("rules = {rules}\ncombatants.defender.armour = 'plate'\nmeasure.m = 'mean(damage)'"),
         )
     };
-    run("['odnd', 'pierce', 'armour-absorption']").says("trials: pierce.").never_says("absorbed");
+    run("['odnd', 'pierce', 'armour-absorption']").says("changed nothing: pierce.").never_says("absorbed");
     run("['odnd', 'armour-absorption', 'pierce']").never_says("changed nothing");
 }
 

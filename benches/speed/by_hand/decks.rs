@@ -50,3 +50,17 @@ pub fn symbols(trials: u64) -> f64 {
         (successes > 0) & (advantages >= 0)
     })
 }
+
+pub fn bridge(trials: u64) -> f64 {
+    // A byte for the points, and one for each suit.
+    let mut deck: [u64; 52] =
+        std::array::from_fn(|card| (card as u64 / 4).saturating_sub(8) + (0x100 << (8 * (card % 4))));
+    mean(trials, |dice| {
+        let mut hand = 0;
+        for place in 0..13 {
+            deck.swap(place, place + dice.below(52 - place));
+            hand += deck[place];
+        }
+        (hand as u8 >= 13) & (((hand >> 8) + 0x7b7b_7b7b) & 0x8080_8080 != 0)
+    })
+}

@@ -39,12 +39,40 @@ impl Dice {
 
     #[inline(always)]
     fn sum(&mut self, count: i32, sides: i32) -> i32 {
-        (0..count).map(|_| self.d(sides)).sum()
+        let mut total = 0;
+        for _ in 0..count {
+            total += self.d(sides);
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn exploding(&mut self, sides: i32) -> i32 {
+        let mut total = 0;
+        loop {
+            let face = self.d(sides);
+            total += face;
+            if face < sides {
+                return total;
+            }
+        }
+    }
+}
+
+/// Puts a face in its place among the `best` so far, which descend.
+#[inline(always)]
+fn rank<const N: usize>(best: &mut [i32; N], mut face: i32) {
+    for kept in best {
+        (*kept, face) = (face.max(*kept), face.min(*kept));
     }
 }
 
 #[inline(always)]
 fn mean<T: Into<i64>>(trials: u64, mut trial: impl FnMut(&mut Dice) -> T) -> f64 {
-    let mut dice = Dice::new();
-    (0..trials).map(|_| trial(&mut dice).into()).sum::<i64>() as f64 / trials as f64
+    // Plain loops keep the generator in registers however the crate is cut up for compiling.
+    let (mut dice, mut total) = (Dice::new(), 0);
+    for _ in 0..trials {
+        total += trial(&mut dice).into();
+    }
+    total as f64 / trials as f64
 }

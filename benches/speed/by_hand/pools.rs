@@ -1,6 +1,8 @@
 //! Rolls that are asked about their dice.
 
-use super::{mean, rolls::ability_score};
+use std::{hint::select_unpredictable, mem::replace};
+
+use super::{mean, rank, rolls::ability_score};
 
 pub fn blades(trials: u64) -> f64 {
     mean(trials, |dice| {
@@ -59,5 +61,73 @@ pub fn volley(trials: u64) -> f64 {
         let hits = passing(40, 3);
         let wounds = passing(hits, 4);
         passing(wounds, 3)
+    })
+}
+
+pub fn birthdays(trials: u64) -> f64 {
+    // Each day holds the latest trial that came upon it, so nothing needs clearing.
+    let (mut seen, mut trial) = ([0_u32; 512], 0);
+    mean(trials, |dice| {
+        trial += 1;
+        (0..23).fold(false, |shared, _| shared | (replace(&mut seen[dice.d(365) as usize % 512], trial) == trial))
+    })
+}
+
+pub fn middle_die(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let mut best = [0; 5];
+        for _ in 0..9 {
+            rank(&mut best, dice.d(20));
+        }
+        best[4]
+    })
+}
+
+pub fn extra_dice(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (mut best, mut left) = ([0; 3], 5);
+        while left > 0 {
+            let face = dice.d(6);
+            rank(&mut best, face);
+            left -= i32::from(face < 6);
+        }
+        best.iter().sum::<i32>()
+    })
+}
+
+pub fn second_throw(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let first = [dice.d(6), dice.d(6), dice.d(6), dice.d(6), dice.d(6)];
+        let (best, mut showing, mut widest) = (first.into_iter().fold(1, i32::max), [0_u8; 8], 0);
+        for face in first {
+            let alike = &mut showing[select_unpredictable(face == best, face, dice.d(6)) as usize % 8];
+            *alike += 1;
+            widest = widest.max(*alike);
+        }
+        widest
+    })
+}
+
+pub fn paired_off(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (mut own, mut other) = ([0; 10], [0; 10]);
+        for _ in 0..12 {
+            rank(&mut own, dice.d(10));
+        }
+        for _ in 0..10 {
+            rank(&mut other, dice.d(12));
+        }
+        own.iter().zip(&other).map(|(own, other)| i32::from(own > other)).sum::<i32>()
+    })
+}
+
+pub fn mixed_pool(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (mut best, mut ones) = ([0; 2], 0);
+        for face in [dice.d(4), dice.d(6), dice.d(6), dice.d(8), dice.d(8), dice.d(12)] {
+            rank(&mut best, face);
+            ones += i32::from(face == 1);
+        }
+        best[0] + best[1] - ones
     })
 }

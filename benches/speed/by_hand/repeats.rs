@@ -47,3 +47,26 @@ pub fn ladders(trials: u64) -> f64 {
         turns
     })
 }
+
+pub fn craps(trials: u64) -> f64 {
+    mean(trials, |dice| match dice.sum(2, 6) {
+        7 | 11 => true,
+        2 | 3 | 12 => false,
+        point => loop {
+            let roll = dice.sum(2, 6);
+            if (roll == point) | (roll == 7) {
+                break roll == point;
+            }
+        },
+    })
+}
+
+pub fn usage_die(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (mut size, mut uses) = (12, 0);
+        while size >= 4 {
+            (size, uses) = (size - 2 * i32::from(dice.d(size) <= 2), uses + 1);
+        }
+        uses
+    })
+}

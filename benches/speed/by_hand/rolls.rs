@@ -1,6 +1,6 @@
 //! Rolls and tables.
 
-use super::{Dice, mean};
+use super::{Dice, mean, rank};
 
 pub fn advantage(trials: u64) -> f64 {
     mean(trials, |dice| dice.d(20).max(dice.d(20)) >= 12)
@@ -65,10 +65,7 @@ pub fn rerolled(trials: u64) -> f64 {
         for _ in 0..6 {
             // Always throwing the second die is quicker than guessing whether it is needed.
             let (first, second) = (dice.d(6), dice.d(6));
-            let mut face = if first <= 2 { second } else { first };
-            for kept in &mut best {
-                (*kept, face) = (face.max(*kept), face.min(*kept));
-            }
+            rank(&mut best, if first <= 2 { second } else { first });
         }
         best.iter().sum::<i32>()
     })
@@ -118,19 +115,7 @@ pub fn wide_64(trials: u64) -> f64 {
 }
 
 pub fn wild_die(trials: u64) -> f64 {
-    #[inline(always)]
-    fn exploding(dice: &mut Dice, sides: i32) -> i32 {
-        let mut total = 0;
-        loop {
-            let face = dice.d(sides);
-            total += face;
-            if face < sides {
-                return total;
-            }
-        }
-    }
-
-    mean(trials, |dice| exploding(dice, 8).max(exploding(dice, 6)) >> 2)
+    mean(trials, |dice| dice.exploding(8).max(dice.exploding(6)) >> 2)
 }
 
 pub fn critical(trials: u64) -> f64 {
@@ -168,9 +153,14 @@ pub fn encounter(trials: u64) -> f64 {
 }
 
 pub fn quantile(trials: u64) -> f64 {
-    let (mut dice, mut counts, mut so_far) = (Dice::new(), [0u64; 1024], 0);
+    ninth_decile::<1024>(trials, |dice| dice.sum(10, 100))
+}
+
+#[inline(always)]
+fn ninth_decile<const ROOM: usize>(trials: u64, roll: impl Fn(&mut Dice) -> i32) -> f64 {
+    let (mut dice, mut counts, mut so_far) = (Dice::new(), [0u64; ROOM], 0);
     for _ in 0..trials {
-        counts[dice.sum(10, 100) as usize % 1024] += 1;
+        counts[roll(&mut dice) as usize % ROOM] += 1;
     }
     let is_short = |count: &&u64| {
         so_far += **count;
@@ -192,4 +182,62 @@ pub fn fraction(trials: u64) -> f64 {
     let mut dice = Dice::new();
     let shares = (0..trials).map(|_| f64::from(dice.sum(3, 6) * 100) / f64::from(dice.sum(2, 4) + dice.d(20)));
     shares.sum::<f64>() / trials as f64
+}
+
+pub fn opposed(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let (own, other) = (dice.d(6) + 4, dice.sum(2, 4));
+        let mut successes = |count| (0..count).map(|_| i32::from(dice.d(10) >= 7)).sum::<i32>();
+        (successes(own) - successes(other)).max(0)
+    })
+}
+
+pub fn roll_and_keep(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let mut best = [0; 4];
+        for _ in 0..7 {
+            rank(&mut best, dice.exploding(10));
+        }
+        best.iter().sum::<i32>()
+    })
+}
+
+pub fn wide_best(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let mut best = [0; 3];
+        for _ in 0..40 {
+            rank(&mut best, dice.d(1000));
+        }
+        best.iter().sum::<i32>()
+    })
+}
+
+pub fn products(trials: u64) -> f64 {
+    ninth_decile::<16_384>(trials, |dice| dice.d(100) * dice.d(100))
+}
+
+pub fn step_dice(trials: u64) -> f64 {
+    mean(trials, |dice| (0..3).fold(1000, |sides, _| dice.d(sides)))
+}
+
+pub fn archers(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let hits = (0..20).map(|_| i32::from(dice.d(20) >= 13)).sum::<i32>();
+        dice.sum(2 * hits, 6) + 3 * hits
+    })
+}
+
+pub fn coins(trials: u64) -> f64 {
+    mean(trials, |dice| {
+        let price = dice.sum(3, 1000) as u32;
+        price / 100 + price % 100 / 10 + price % 10 + price % dice.d(12) as u32
+    })
+}
+
+pub fn hundred_dice(trials: u64) -> f64 {
+    mean(trials, |dice| dice.sum(100, 6))
+}
+
+pub fn one_die(trials: u64) -> f64 {
+    mean(trials, |dice| dice.d(20))
 }

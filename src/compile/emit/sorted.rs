@@ -7,7 +7,7 @@ use super::{
     emitter::Emitter,
     pools::Showing,
 };
-use crate::model::{Binary, Operand, Operand::Const, Range};
+use crate::model::{Binary, Operand, Operand::Const, Range, sorting_network};
 
 impl Emitter {
     /// The dice from the highest down, with equal faces side by side.
@@ -19,14 +19,12 @@ impl Emitter {
         let faces = self.faces(dice);
         if faces.low > i64::MIN && dice.iter().all(|die| self.code.range(die.count).within(Range::TRUTH)) {
             let (size, missing) = (self.sum_by_parts(&[dice.to_vec()], |_, die| die.count), Const(faces.low - 1));
-            let mut sorted: Vec<Operand> = Vec::new();
-            for die in dice {
-                let mut sinking = self.code.select(die.count, die.face, missing);
-                for kept in &mut sorted {
-                    (*kept, sinking) =
-                        (self.code.binary(Binary::Max, *kept, sinking), self.code.binary(Binary::Min, *kept, sinking));
-                }
-                sorted.push(sinking);
+            let mut sorted = Vec::from_iter(dice.iter().map(|die| self.code.select(die.count, die.face, missing)));
+            // Taking the dice one at a time needs more comparisons, but leaves the exact engine less to remember.
+            let insertions = || (0..dice.len()).flat_map(|new| (0..new).map(move |kept| [kept, new])).collect();
+            for [upper, lower] in if self.counts_faces { insertions() } else { sorting_network(dice.len()) } {
+                [sorted[upper], sorted[lower]] =
+                    [Binary::Max, Binary::Min].map(|op| self.code.binary(op, sorted[upper], sorted[lower]));
             }
             let die = |(rank, face)| Showing {
                 face: self.code.binary(Binary::Max, face, Const(faces.low)),

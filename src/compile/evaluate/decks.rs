@@ -8,7 +8,7 @@ use std::{rc::Rc, sync::Arc};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{context::Context, entries::Found, evaluator::Evaluator};
+use super::{context::Context, entries::Found, evaluator::Evaluator, shuffle::Spread};
 use crate::{
     compile::{
         emit::Builder,
@@ -17,7 +17,7 @@ use crate::{
     },
     diagnostic::{Diagnostic, Result, Span},
     limits,
-    model::{Binary, Faces, Op, Operand, Operand::Const, Pool, Test},
+    model::{Binary, Faces, Operand, Operand::Const, Pool, Test},
     scenario::{Content, Table},
     syntax::{Expr, ExprKind, Ident},
 };
@@ -35,8 +35,12 @@ impl Evaluator<'_> {
         self.fresh_dice(cx, span)?;
         self.store.facts.learn_opened(span);
         let needed = if is_deal { wanted } else { self.emit.code.positive(wanted) };
-        let too_few = self.emit.code.binary(Binary::Less, stock.size, needed);
-        self.emit.trap(too_few, span, &[wanted, stock.size], |span, values| {
+        // The exact engine wants a count for each kind, and a story keeps to the same form.
+        let may_shuffle = is_deal && !self.emit.counts_faces && self.emit.narration.is_none();
+        let shuffle = may_shuffle.then(|| self.shuffles.to_deal(self.emit.code.range(wanted).high, &stock)).flatten();
+        let size = shuffle.as_ref().map_or(stock.size, |shuffle| shuffle.left(&mut self.emit.code));
+        let too_few = self.emit.code.binary(Binary::Less, size, needed);
+        self.emit.trap(too_few, span, &[wanted, size], |span, values| {
             Diagnostic::trial(span, format!("this takes {} cards, but there are only {}", values[0], values[1]))
                 .fix("take fewer, or give the table a column `copies` that says how many there are of each row")
         });
@@ -49,7 +53,13 @@ impl Evaluator<'_> {
         if let Some(deck) = self.deck_named(cx, deck).and(deck.name()) {
             self.slips.trace.push(Reliance::Dealt(Deal { deck: deck.into(), span: span.clone(), number }));
         }
-        let cards = dealt(&mut self.emit.code, wanted, &stock);
+        let cards = match shuffle {
+            Some(shuffle) => {
+                let count = self.emit.code.binary(Binary::Min, wanted, size);
+                self.shuffles.deal(&mut self.emit, shuffle, count, number)
+            }
+            None => dealt(&mut self.emit.code, wanted, &stock),
+        };
         let origin = Some(Origin::Deal { number, from: stock.origin.clone() }.into());
         Ok(Roll { origin, ..self.hand(cards, wanted, span)? })
     }
@@ -59,33 +69,22 @@ impl Evaluator<'_> {
     }
 
     fn picked(&mut self, cx: Context, count: Operand, stock: &Roll, span: &Span) -> Result<Vec<Share>> {
-        let kinds: Vec<_> = stock.shares().collect();
-        let (code, mut through) = (&mut self.emit.code, Const(0));
-        let ends = Vec::from_iter(kinds.iter().map(|kind| {
-            through = code.binary(Binary::Add, through, kind.count);
-            through
-        }));
-        let ends = &ends[..ends.len().saturating_sub(1)];
-        let fixed: Option<Arc<[i64]>> = ends.iter().map(|end| Some(end.constant()? + 1)).collect();
+        let (kinds, spread) = (Vec::from_iter(stock.shares()), Spread::new(&mut self.emit.code, stock));
         // Kinds are numbered from the last, since faces are walked from the highest.
         let numbers = self.repeated(cx, count, span, &mut |Evaluator { emit, .. }| {
             let card = emit.code.one_of(stock.size);
-            let passed = match &fixed {
-                Some(starts) => emit.code.compute(Op::Bucket(starts.clone(), card)),
-                None => emit.sum_by_parts(&[ends.to_vec()], |code, &end| code.binary(Binary::Less, end, card)),
-            };
+            let passed = spread.kind_at(emit, card);
             Ok(Value::whole(emit.code.binary(Binary::Subtract, Const(0), passed)))
         })?;
         let mut cards = Vec::new();
         for number in numbers {
             let place = self.emit.code.binary(Binary::Subtract, Const(0), number.row());
-            let rows: Option<Vec<_>> = kinds.iter().map(|kind| kind.row().constant()).collect();
-            match (place, rows.filter(|_| stock.parts.len() == 1)) {
+            match (place, &spread.rows) {
                 (Const(place), _) => {
                     cards.extend(kinds.get(place as usize).map(|&kind| Share { count: number.count, ..kind.clone() }))
                 }
                 (_, Some(rows)) => {
-                    let row = self.emit.code.lookup(rows, place);
+                    let row = self.emit.code.lookup(rows.iter().copied(), place);
                     cards.push(Share { value: Value::whole(row), count: number.count, deck: kinds[0].deck.clone() });
                 }
                 _ => {

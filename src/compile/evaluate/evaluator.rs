@@ -9,6 +9,7 @@ use super::{
     choosing::Choosing,
     context::{Context, Visited},
     memo::Memo,
+    shuffle::Shuffles,
 };
 use crate::{
     compile::{
@@ -42,6 +43,7 @@ pub struct Evaluator<'a> {
     pub(super) mentions_self: FxHashMap<DefinitionId, bool>,
     pub(super) expressions_visited: usize,
     pub(super) deals_written: usize,
+    pub(super) shuffles: Shuffles,
 }
 
 impl Emits for Evaluator<'_> {
@@ -65,6 +67,7 @@ impl<'a> Evaluator<'a> {
             effects_written: 0,
             constants: Vec::new(),
             deals_written: 0,
+            shuffles: Shuffles::default(),
             memo,
             mentions_self,
             expressions_visited,

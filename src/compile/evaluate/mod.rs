@@ -29,6 +29,7 @@ mod resolve;
 mod roles;
 mod search;
 mod shared;
+mod shuffle;
 mod starting;
 mod stored;
 mod throws;

@@ -1,10 +1,10 @@
-//! The loops of `tuned` in AVX2.
+//! The loops of `tuned` and `streams` in AVX2.
 
 use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::{Lane, places::PLACES};
+use super::{Lane, STREAMS, places::PLACES};
 
 /// Each row answers for the indices at or past its start.
 #[inline]
@@ -49,12 +49,36 @@ pub fn faces<T: Lane>(draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
 #[target_feature(enable = "avx2")]
 pub fn large_faces(draws: &[u32], taken: u32, sides: u32, out: &mut [i32]) {
     let (taken, sides) = (_mm256_set1_epi32(taken as i32), _mm256_set1_epi32(sides as i32));
-    for (out, draws) in out.as_chunks_mut::<8>().0.iter_mut().zip(draws.as_chunks::<8>().0) {
-        let (draws, sides) = (_mm256_mullo_epi32(cast(*draws), taken), *std::hint::black_box(&sides));
-        let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, sides));
-        let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), sides);
-        *out = cast(_mm256_add_epi32(_mm256_blend_epi32::<0b1010_1010>(even, odd), _mm256_set1_epi32(1)));
+    for (out, draws) in out.as_chunks_mut::<32>().0.iter_mut().zip(draws.as_chunks::<32>().0) {
+        let sides = *std::hint::black_box(&sides);
+        for (out, &draws) in out.as_chunks_mut::<8>().0.iter_mut().zip(draws.as_chunks::<8>().0) {
+            let draws = _mm256_mullo_epi32(cast(draws), taken);
+            let even = _mm256_srli_epi64::<32>(_mm256_mul_epu32(draws, sides));
+            let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(draws), sides);
+            *out = cast(_mm256_add_epi32(_mm256_blend_epi32::<0b1010_1010>(even, odd), _mm256_set1_epi32(1)));
+        }
     }
+}
+
+/// `T` is of one or two bytes.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn small_sums<T: Lane>(values: &[T], mask: &[i8]) -> (i32, u32) {
+    let (mut sum, mut squares) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+    for (values, mask) in values.as_chunks::<32>().0.iter().zip(mask.as_chunks::<32>().0) {
+        let active = |half: usize| {
+            let values = match size_of::<T>() {
+                1 => _mm256_cvtepi8_epi16(cast(cast_slice::<T, [u8; 16]>(values)[half])),
+                _ => cast(cast_slice::<T, [u8; 32]>(values)[half]),
+            };
+            _mm256_sign_epi16(values, _mm256_cvtepi8_epi16(cast(mask.as_chunks::<16>().0[half])))
+        };
+        let (first, second) = (active(0), active(1));
+        sum = _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_add_epi16(first, second), _mm256_set1_epi16(1)));
+        let both = _mm256_add_epi32(_mm256_madd_epi16(first, first), _mm256_madd_epi16(second, second));
+        squares = _mm256_add_epi32(squares, both);
+    }
+    (cast::<_, [i32; 8]>(sum).iter().sum(), cast::<_, [u32; 8]>(squares).iter().sum())
 }
 
 /// One pass over the places for every eight counts.
@@ -157,4 +181,28 @@ pub fn list(mask: &[i8], list: &mut [i16]) -> usize {
         found += used;
     }
     found
+}
+
+/// Two vectors of generators at a time: one alone would wait on its own results, and more would not fit the registers.
+#[target_feature(enable = "avx2")]
+pub fn fill(states: &mut [[u64; STREAMS]; 4], words: &mut [[u64; STREAMS]]) {
+    let step = |state: &mut [__m256i; 4]| {
+        let [a, b, c, d] = *state;
+        let (ca, db, sum) = (_mm256_xor_si256(c, a), _mm256_xor_si256(d, b), _mm256_add_epi64(a, d));
+        let rotated = _mm256_or_si256(_mm256_slli_epi64::<45>(db), _mm256_srli_epi64::<19>(db));
+        let shifted = _mm256_xor_si256(ca, _mm256_slli_epi64::<17>(b));
+        *state = [_mm256_xor_si256(a, db), _mm256_xor_si256(b, ca), shifted, rotated];
+        _mm256_add_epi64(_mm256_or_si256(_mm256_slli_epi64::<23>(sum), _mm256_srli_epi64::<41>(sum)), a)
+    };
+    let mut vectors: [[__m256i; 4]; 4] = cast(*states);
+    for half in 0..2 {
+        let [a, b, c, d] = &mut vectors;
+        let (i, j) = (2 * half, 2 * half + 1);
+        let (mut first, mut second) = ([a[i], b[i], c[i], d[i]], [a[j], b[j], c[j], d[j]]);
+        for row in words.iter_mut() {
+            row.as_chunks_mut::<8>().0[half] = cast([step(&mut first), step(&mut second)]);
+        }
+        ([a[i], b[i], c[i], d[i]], [a[j], b[j], c[j], d[j]]) = (first, second);
+    }
+    *states = cast(vectors);
 }

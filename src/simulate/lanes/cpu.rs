@@ -7,34 +7,43 @@ type Tuned<S, R> = Box<dyn Fn(&mut S) -> R + Send + Sync>;
 pub struct Cpu {
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub(super) avx2: bool,
+    /// Only the random generators use it.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    pub(super) avx512: bool,
 }
 
 impl Cpu {
     /// Only what the build's target guarantees.
     #[cfg(test)]
-    pub const BASELINE: Self = Self { avx2: false };
+    pub const BASELINE: Self = Self { avx2: false, avx512: false };
 
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
-            return Self { avx2: true };
+            // The processors that AVX-512 slows down are older than VBMI2.
+            let avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vbmi2");
+            return Self { avx2: true, avx512 };
         }
-        Self { avx2: false }
+        Self { avx2: false, avx512: false }
     }
 
     /// Compiles `kernel` for this instruction set. Only code that is inlined into it benefits.
     pub fn compile<S, R>(self, kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Tuned<S, R> {
+        // A boxed closure is compiled once for each way to call it, so the kernel is kept out of line.
+        #[inline(never)]
+        fn plainly<S, R>(kernel: &impl Fn(&mut S) -> R, state: &mut S) -> R {
+            kernel(state)
+        }
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             #[target_feature(enable = "avx2,bmi2,popcnt")]
-            fn with_avx2<S, R>(kernel: impl Fn(&mut S) -> R + Send + Sync + 'static) -> Tuned<S, R> {
-                // A closure inherits the features of the function that it is written in.
-                Box::new(move |state| kernel(state))
+            fn with_avx2<S, R>(kernel: &impl Fn(&mut S) -> R, state: &mut S) -> R {
+                kernel(state)
             }
             // SAFETY: `detect` found these features.
-            return unsafe { with_avx2(kernel) };
+            return Box::new(move |state| unsafe { with_avx2(&kernel, state) });
         }
-        Box::new(kernel)
+        Box::new(move |state| plainly(&kernel, state))
     }
 
     /// Runs `work`, compiled for this instruction set.

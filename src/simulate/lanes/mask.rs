@@ -33,3 +33,17 @@ pub fn count_both(truths: &[i8], mask: &[i8]) -> usize {
 pub fn first(mask: &[i8]) -> usize {
     mask.iter().position(|&set| set != 0).unwrap_or(0)
 }
+
+/// The lanes that are set, where they are few.
+#[inline(always)]
+pub fn lanes_of_group(mask: &[i8; GROUP]) -> impl Iterator<Item = usize> {
+    /// Multiplying by this brings the low bits of eight bytes together in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let words = bytemuck::cast::<_, [u64; GROUP / 8]>(*mask);
+    let mut bits = u128::from_le_bytes(words.map(|word| (u64::from_le(word).wrapping_mul(GATHER) >> 56) as u8));
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

@@ -6,7 +6,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Lane, STREAMS, places::PLACES};
+use super::{Cpu, Lane, STREAMS, places::PLACES};
 
 /// The face, counted from 0, times -1. No instruction gives the high half of a product, but for `sides` below 128 the draw's
 /// high byte comes so near to it that the `low` half settles the rest.
@@ -199,7 +199,7 @@ impl Streams {
     }
 
     #[inline(always)]
-    pub fn fill<const ROWS: usize>(&mut self, words: &mut [[u64; STREAMS]; ROWS]) {
+    pub fn fill(&mut self, _: Cpu, words: &mut [[u64; STREAMS]]) {
         for (half, states) in self.0.iter_mut().enumerate() {
             let (mut pairs, mut singles) = states.clone();
             // A browser is slower at this loop once it is unrolled.

@@ -116,6 +116,7 @@ impl Cpu {
     #[inline(always)]
     pub fn small_sums<T: Lane>(self, values: &[T], mask: &[i8]) -> (i32, u32) {
         if size_of::<T>() <= 2 {
+            prefer_avx2!(self, small_sums(values, mask));
             prefer_simd128!(small_sums(values, mask));
         }
         let (mut sum, mut squares) = (0i32, 0u32);
@@ -124,6 +125,20 @@ impl Cpu {
             (sum, squares) = (sum.wrapping_add(value), squares.wrapping_add(value.wrapping_mul(value) as u32));
         }
         (sum, squares)
+    }
+
+    /// The same for lanes that are not beyond ±2²⁶.
+    #[inline(always)]
+    pub fn medium_sums<T: Lane>(self, values: &[T], mask: &[i8]) -> (i64, u128) {
+        if size_of::<T>() >= 4 {
+            prefer_simd128!(large_sums(values, mask));
+        }
+        let (mut sum, mut squares) = (0i64, 0i64);
+        for lane in 0..mask.len() {
+            let value = i64::from(values[lane].widen() as i32 & i32::from(-mask[lane]));
+            (sum, squares) = (sum.wrapping_add(value), squares.wrapping_add(value * value));
+        }
+        (sum, squares as u128)
     }
 
     /// The same for lanes that are not beyond ±2⁵².

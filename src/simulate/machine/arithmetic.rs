@@ -166,20 +166,21 @@ pub fn exactly(cpu: Cpu, slots: [Slot; 3], op: Binary) -> Kernel {
     specialised!(Add Subtract Multiply Divide Remainder AddOverflows SubtractOverflows MultiplyOverflows)
 }
 
-/// The entry of `table` at each lane's index, less `first`.
-pub fn lookup<I: Lane, T: Lane>(cpu: Cpu, [out, index]: [Slot; 2], table: &[i64], first: i64) -> Kernel {
-    // With a length that is a power of two, no index needs testing.
-    let padded = 0..table.len().next_power_of_two() as i64;
-    let table: Box<[T]> = padded.map(|index| T::wrap(model::lookup(table, index))).collect();
-    kernel!(cpu, |frame| {
+/// The entry at each lane's index, of a table whose `entries` start at the index `first`.
+pub fn lookup<I: Lane, T: Lane>([out, index]: [Slot; 2], entries: &[i64], first: i64) -> Kernel {
+    // Each entry goes where the low bits of its index point, so no index needs testing.
+    let mut table = vec![T::ZERO; entries.len().next_power_of_two()];
+    let last = table.len() - 1;
+    (first as usize..).zip(entries).for_each(|(index, &entry)| table[index & last] = T::wrap(entry));
+    Box::new(move |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
-        let (index, last) = (rest.column::<I>(index), table.len() - 1);
-        let table = &table[..=last];
-        for (out, index) in out.as_chunks_mut::<8>().0.iter_mut().zip(index.as_chunks::<8>().0) {
-            for lane in 0..8 {
-                out[lane] = table[index[lane].widen().wrapping_sub(first) as usize & last];
+        let (index, table) = (rest.column::<I>(index), &table[..=last]);
+        for (out, index) in out.as_chunks_mut::<16>().0.iter_mut().zip(index.as_chunks::<16>().0) {
+            for lane in 0..16 {
+                out[lane] = table[index[lane].widen() as usize & last];
             }
         }
+        super::Flow::Next
     })
 }
 

@@ -199,22 +199,10 @@ pub fn scatter<T: Lane, I: Lane>(cpu: Cpu, array: ArrayRef, [index, value, list,
     })
 }
 
-/// Sorts `elements` downwards by Batcher's merge exchange (Knuth's algorithm 5.2.2M), whose comparisons are the same
-/// in every lane: about n log² n / 4 of them.
+/// Sorts `elements` downwards.
 pub fn sort<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, mask: Slot) -> Kernel {
-    let top = elements.len().next_power_of_two() / 2;
-    let mut pairs = Vec::new();
-    for p in std::iter::successors(Some(top), |p| Some(p / 2)).take_while(|&p| p > 0) {
-        let (mut q, mut r, mut distance) = (top, 0, p);
-        loop {
-            let firsts = (0..elements.len().saturating_sub(distance)).filter(|i| i & p == r);
-            pairs.extend(firsts.map(|i| [i, i + distance].map(|i| (elements.start + i) * array.layout.pitch::<T>())));
-            if q == p {
-                break;
-            }
-            (distance, q, r) = (q - p, q / 2, p);
-        }
-    }
+    let mut pairs = crate::model::sorting_network(elements.len());
+    pairs.as_flattened_mut().iter_mut().for_each(|at| *at = (elements.start + *at) * array.layout.pitch::<T>());
     kernel!(cpu, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let mask = rest.column::<i8>(mask);

@@ -78,6 +78,7 @@ pub fn tally_fractions(cpu: Cpu, measure: usize, [numerators, denominators, mask
     kernel!(cpu, |frame| {
         let columns = frame.columns.read();
         frame.tallies[measure].add_fractions(
+            cpu,
             columns.column(numerators),
             columns.column(denominators),
             columns.column(mask),

@@ -5,11 +5,12 @@
 
 use std::hint::select_unpredictable;
 
-use bytemuck::{cast_ref, cast_slice};
+use bytemuck::{cast, cast_ref, cast_slice};
+use num_traits::{AsPrimitive, PrimInt, WrappingMul, WrappingNeg};
 
 use super::{Kernel, Sharing};
 use crate::simulate::{
-    lanes::{Cpu, Lane, Slot, Width},
+    lanes::{Cpu, GROUP, Lane, Slot, Width, mask},
     random::{Bits, Draws},
 };
 
@@ -56,15 +57,20 @@ fn throw_large(cpu: Cpu, out: Slot, die: Sharing, stock: usize) -> Kernel {
 /// The most sides for which a die that differs by lane takes 16-bit draws.
 pub const SMALL_SIDES: i64 = 2048;
 
+/// Such dice are thrown this many at a time.
+const RUN: usize = GROUP;
+
 /// Throws a die with each lane's own number of sides. `small` says that none has more than [`SMALL_SIDES`].
 pub fn throw_varied<T: Lane>(cpu: Cpu, [out, sides, mask]: [Slot; 3], small: bool) -> Kernel {
-    const RUN: usize = 64;
     kernel!(cpu, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (sides, mask) = (&rest.column::<T>(sides)[..out.len()], &rest.column::<i8>(mask)[..out.len()]);
         let bits = &mut frame.dice.bits;
         let active = |lane: usize| select_unpredictable(mask[lane] != 0, sides[lane], T::ZERO);
-        if small || (0..out.len()).fold(T::ZERO, |most, lane| most.max(active(lane))).widen() <= SMALL_SIDES {
+        if size_of::<T>() == 1
+            || small
+            || (0..out.len()).fold(T::ZERO, |most, lane| most.max(active(lane))).widen() <= SMALL_SIDES
+        {
             let runs = out.as_chunks_mut::<RUN>().0.iter_mut().zip(sides.as_chunks::<RUN>().0);
             for ((out, &sides), &mask) in runs.zip(mask.as_chunks::<RUN>().0) {
                 let draws: [u16; RUN] = bits.take();
@@ -73,20 +79,41 @@ pub fn throw_varied<T: Lane>(cpu: Cpu, [out, sides, mask]: [Slot; 3], small: boo
                 }
             }
         } else {
-            for lane in (0..out.len()).filter(|&lane| mask[lane] != 0) {
-                out[lane] = T::wrap(bits.throw(sides[lane].widen()));
+            for ((out, sides), mask) in
+                out.chunks_exact_mut(RUN).zip(sides.chunks_exact(RUN)).zip(mask.chunks_exact(RUN))
+            {
+                let (draws, mut doubtful): ([u32; RUN], _) = (cast(bits.take::<{ 2 * RUN }>()), 0);
+                for lane in 0..RUN {
+                    let sides = sides[lane].widen() as u32;
+                    let product = u64::from(draws[lane]) * u64::from(sides);
+                    out[lane] = T::wrap((product >> 32) as i64 + 1);
+                    doubtful |= -i8::from((product as u32) < sides) & mask[lane];
+                }
+                if doubtful != 0 {
+                    rethrow_unfair(out, sides, mask, &draws, bits);
+                }
             }
         }
     })
 }
 
-#[cold]
-fn rethrow_unfair<T: Lane>(out: &mut [T], sides: &[T], mask: &[i8], draws: &[u16], bits: &mut Bits) {
-    for lane in 0..out.len() {
-        let sides = sides[lane].widen() as u16;
-        let low = draws[lane].wrapping_mul(sides);
-        if low < sides && mask[lane] != 0 && low < sides.wrapping_neg() % sides {
-            out[lane] = T::wrap(bits.throw(sides.into()));
+/// Throws again each die of a run whose draw would favour some face.
+#[inline(never)]
+fn rethrow_unfair<T: Lane, D>(out: &mut [T], sides: &[T], mask: &[i8], draws: &[D; RUN], bits: &mut Bits)
+where
+    D: PrimInt + WrappingMul + WrappingNeg + 'static,
+    i64: AsPrimitive<D>,
+{
+    let (sides, mask) = (&sides[..RUN], &mask[..RUN]);
+    let size = |lane: usize| -> D { sides[lane].widen().as_() };
+    let low = |lane: usize| draws[lane].wrapping_mul(&size(lane));
+    let mut doubtful = [0; RUN];
+    for lane in 0..RUN {
+        doubtful[lane] = i8::from(low(lane) < size(lane)) & mask[lane];
+    }
+    for lane in mask::lanes_of_group(&doubtful) {
+        if low(lane) < size(lane).wrapping_neg() % size(lane) {
+            out[lane] = T::wrap(bits.throw(sides[lane].widen()));
         }
     }
 }

@@ -32,10 +32,22 @@ pub enum Halt {
     Outgrown(Unbounded),
 }
 
+/// The passes of a loop that are being made side by side.
+#[derive(Default)]
+pub struct Queue {
+    /// Each lane that needs passes, and where its stretch ends.
+    pub(super) owners: Vec<(u16, u32)>,
+    /// The part of the queue that is in the lanes.
+    pub(super) batch: std::ops::Range<u32>,
+    /// The lanes that are in use outside.
+    pub(super) outer_lanes: usize,
+}
+
 /// All that kernels read and write.
 pub struct Frame {
     pub columns: Columns,
     pub dice: Randomness,
+    pub queue: Queue,
     pub tallies: Vec<Tally>,
     pub joint: Joint,
     pub stage: Stage,

@@ -27,6 +27,7 @@ pub mod dice;
 mod frame;
 pub mod ladders;
 pub mod packing;
+pub mod queue;
 pub mod searches;
 mod stock;
 

@@ -212,24 +212,47 @@ impl Builder {
         let kernel = if are_bytes {
             kernels::lookup_bytes(cpu, slots, &table[..=index.range.high as usize])
         } else {
-            by_width!(width, T => by_index_width!(index_width, I => kernels::lookup::<I, T>(cpu, slots, reached, index.range.low)))
+            by_width!(width, T => by_index_width!(index_width, I => kernels::lookup::<I, T>(slots, reached, index.range.low)))
         };
         self.compute(&slots, range, kernel)
     }
 
+    /// By whichever is quickest: comparing with each bound, a table of all the keys, a table of stretches of keys, or
+    /// a search in each lane.
     pub fn bucket(&mut self, bounds: &Arc<[i64]>, key: Vector) -> Vector {
-        const COMPARED: u64 = 12;
         let range = Range::new(model::bucket(bounds, key.range.low), model::bucket(bounds, key.range.high));
-        let tabulated = key.range.size() <= if range.size() <= COMPARED { 64 } else { 4096.max(16 * range.size()) };
-        if key.slot.scalar {
+        if key.slot.scalar || range.constant().is_some() {
             let bounds = bounds.clone();
-            self.scalar([key], range, move |[key]| model::bucket(&bounds, key))
-        } else if tabulated && range.size() > 2 {
-            let table = (key.range.low..=key.range.high).map(|key| model::bucket(bounds, key)).collect();
-            let index = self.binary_with(Binary::Subtract, key, key.range.low);
-            self.lookup(&table, index)
-        } else if range.size() <= COMPARED {
-            bounds[range.low as usize..range.high as usize].iter().fold(self.constant(range.low), |passed, &bound| {
+            return self.scalar([key], range, move |[key]| model::bucket(&bounds, key));
+        }
+        // Keys beyond the outer bounds are all alike.
+        let inner = &bounds[range.low as usize..range.high as usize];
+        let keys = Range::new(inner[0] - 1, inner[inner.len() - 1]);
+        let room = match inner.len() as u64 {
+            1 => 0,
+            2..6 => 64,
+            6..12 => 1024,
+            bounds => 4096.max(16 * bounds),
+        };
+        let bucket_by_stretch = |builder: &mut Self, stretch: i64| {
+            let starts = (keys.low..=keys.high).step_by(stretch as usize);
+            let index = builder.binary_with(Binary::Subtract, key, keys.low);
+            let index = builder.binary_with(Binary::Divide, index, stretch);
+            builder.lookup(&starts.map(|key| model::bucket(bounds, key)).collect(), index)
+        };
+        // No stretch of this length holds two bounds.
+        let gap = inner.windows(2).map(|pair| pair[1].abs_diff(pair[0])).min().unwrap_or(0);
+        let stretch = gap.min(1 << 30).checked_ilog2().map(|bits| 1_u64 << bits);
+        if keys.size() <= room {
+            bucket_by_stretch(self, 1)
+        } else if let Some(stretch) = stretch.filter(|stretch| inner.len() >= 12 && keys.size() / stretch <= room) {
+            let at_start = bucket_by_stretch(self, stretch as i64);
+            let at_start = self.binary_with(Binary::Min, at_start, range.high - 1);
+            let next = self.lookup(bounds, at_start);
+            let passes = self.binary(Binary::AtMost, next, key);
+            self.binary(Binary::Add, at_start, passes)
+        } else if inner.len() < 32 {
+            inner.iter().fold(self.constant(range.low), |passed, &bound| {
                 let bound = self.constant(bound);
                 let passes = self.binary(Binary::AtMost, bound, key);
                 self.binary(Binary::Add, passed, passes)

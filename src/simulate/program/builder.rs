@@ -108,6 +108,7 @@ pub struct Builder {
     /// The stock of draws for each number of sides, and for each again where lanes may be packed.
     pub stocks: FxHashMap<(i64, bool), usize>,
     pub is_packed: bool,
+    pub is_queued: bool,
     /// The slots that start with the number of a blank, and its place.
     pub blanks: Vec<(Slot, usize)>,
     constants: FxHashMap<i64, Slot>,
@@ -133,6 +134,7 @@ impl Builder {
             registers,
             stocks,
             is_packed,
+            is_queued: false,
             blanks,
             constants,
             derived,
@@ -234,6 +236,15 @@ impl Builder {
         let made = make(self);
         self.derived.insert((slot, what), (made, self.scope()));
         made
+    }
+
+    /// Builds `body` to run on a batch of a queue. That may use more lanes than the columns from outside have.
+    pub fn in_queue<R>(&mut self, mask: Vector, body: impl FnOnce(&mut Self) -> R) -> R {
+        let (derived, was_packed) = (std::mem::take(&mut self.derived), self.is_packed);
+        (self.is_queued, self.is_packed) = (true, true);
+        let result = self.scoped(mask, body);
+        (self.is_queued, self.is_packed, self.derived) = (false, was_packed, derived);
+        result
     }
 
     /// The width in which a slot is stored.

@@ -10,6 +10,7 @@ mod control;
 mod link;
 mod packing;
 mod pool;
+mod queue;
 mod searches;
 mod statements;
 

@@ -7,7 +7,7 @@ use crate::{
         assume::{Assumptions, Unbounded},
         cost,
         lanes::{Width, by_width},
-        machine::{Sharing, dice},
+        machine::{Sharing, dice, queue::Pass},
     },
 };
 
@@ -22,6 +22,8 @@ pub struct Roller<'a> {
     /// The die is the same in every lane by the model's constants, not just by a guess, which must not change the dice.
     steady: bool,
     unrolled: bool,
+    /// Its dice are alike in every lane, and their number may be uneven.
+    queued: bool,
 }
 
 impl<'a> Roller<'a> {
@@ -36,8 +38,11 @@ impl<'a> Roller<'a> {
         let steady = !matches!(pool.die.faces, Faces::Numbered(sides) if varies(sides))
             && !matches!(pool.die.reroll, Some((_, Test::Equal(n) | Test::AtMost(n) | Test::AtLeast(n))) if varies(n));
         let unrolled = cost::is_unrolled(model, pool);
+        let mut queued =
+            builder.may_queue(model, pool.count) && !matches!(pool.die.explode, Some((Explosion::Compound, _)));
+        Pool { count: Operand::Const(1), ..pool.clone() }.map(|operand| queued &= !varies(operand));
         let pool = pool.map(|operand| builder.operand(operand));
-        Self { assumptions, reg, pool, steady, unrolled }
+        Self { assumptions, reg, pool, steady, unrolled, queued }
     }
 
     pub fn roll(self, builder: &mut Builder) -> Vector {
@@ -228,7 +233,12 @@ impl<'a> Roller<'a> {
         mut terms: impl FnMut(&Self, &mut Builder) -> [Vector; N],
     ) -> [Vector; N] {
         let count = self.pool.count;
-        if !self.unrolled {
+        if self.queued {
+            let operations = 2 * (1 + u64::from(self.pool.die.reroll.is_some()));
+            let pass = Pass { operations, totals: N as u64, work: DIE_WORK };
+            let totals = builder.sum_over_like(count, pass, &mut |builder| terms(self, builder).into());
+            return std::array::from_fn(|i| totals[i]);
+        } else if !self.unrolled {
             return sum_over(builder, count, DIE_WORK, |builder, _| terms(self, builder));
         }
         (0..count.range.high).fold([builder.constant(0); N], |sums, _| {
@@ -327,15 +337,6 @@ fn sum_over<const N: usize>(
     work: u64,
     terms: impl FnOnce(&mut Builder, Vector) -> [Vector; N],
 ) -> [Vector; N] {
-    let totals = builder.count_up((0, count), work, |builder, pass, start| {
-        terms(builder, pass).map(|term| {
-            let total = builder.scratch(start, 1, Reduction::Sum.range(count.range, term.range));
-            builder.accumulate(total, term);
-            total
-        })
-    });
-    match totals {
-        Some(totals) => totals.map(|total| builder.load_first(total)),
-        None => [builder.constant(0); N],
-    }
+    let totals = builder.sum_over(count, work, |builder, pass| terms(builder, pass).into());
+    totals.map_or([builder.constant(0); N], |totals| std::array::from_fn(|i| totals[i]))
 }

@@ -8,6 +8,7 @@ use super::{
     builder::{Array, Builder, Opcode, Vector},
     packing::Packable,
     pool::Roller,
+    queue::has_like_passes,
 };
 use crate::{
     model::{Binary, Fold, Measure, Model, Op, Operand, Range, Reduction, Reg, Statement, Statistic, VariableId},
@@ -15,7 +16,7 @@ use crate::{
         assume::{Assumptions, Unbounded},
         cost,
         lanes::{Width, by_width},
-        machine::control,
+        machine::{control, queue::Pass},
         tally::{self, Coding},
     },
 };
@@ -126,6 +127,9 @@ impl Lowering<'_> {
     }
 
     fn times(&mut self, builder: &mut Builder, count: Operand, body: &[Statement], folds: &[Fold]) {
+        if builder.may_queue(self.model, count) && has_like_passes(self.model, body, folds) {
+            return self.like_times(builder, count, body, folds);
+        }
         let count = builder.operand(count);
         let totals = builder.count_up((0, count), cost::straight(self.model, body), |builder, _, start| {
             self.block(builder, body);
@@ -151,6 +155,20 @@ impl Lowering<'_> {
             let value = builder.load_first(total);
             builder.define(fold.result, value, self.model);
         }
+    }
+
+    fn like_times(&mut self, builder: &mut Builder, count: Operand, body: &[Statement], folds: &[Fold]) {
+        let (operations, work) = (cost::likely(self.model, body).min(1 << 32), cost::straight(self.model, body));
+        let (count, pass) = (builder.operand(count), Pass { operations, totals: folds.len() as u64, work });
+        let totals = builder.sum_over_like(count, pass, &mut |builder| {
+            self.block(builder, body);
+            let term = |fold: &Fold| match (builder.operand(fold.term), fold.reduction) {
+                (term, Reduction::Count(value)) => builder.binary_with(Binary::Equal, term, value),
+                (term, _) => term,
+            };
+            folds.iter().map(term).collect()
+        });
+        folds.iter().zip(totals).for_each(|(fold, total)| builder.define(fold.result, total, self.model));
     }
 
     fn op(&mut self, builder: &mut Builder, reg: Reg, op: &Op) -> Vector {

@@ -91,9 +91,9 @@ impl Tally {
 
     /// Adds the active lanes of a measure that has no [`Coding`].
     #[inline(always)]
-    pub fn add_fractions(&mut self, numerators: &[i64], denominators: &[i64], mask: &[i8]) {
+    pub fn add_fractions(&mut self, cpu: Cpu, numerators: &[i64], denominators: &[i64], mask: &[i8]) {
         match self {
-            Self::PowerSums(power_sums) => power_sums.add_fractions(numerators, denominators, mask),
+            Self::PowerSums(power_sums) => power_sums.add_fractions(cpu, numerators, denominators, mask),
             Self::Histogram(histogram) => histogram.add_fractions(numerators, denominators, mask),
             Self::Count(_) | Self::Sums(_) => unreachable!("these always have a coding"),
         }

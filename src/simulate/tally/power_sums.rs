@@ -1,10 +1,10 @@
 //! Sums of powers in floating point, for where exact sums will not do. They are added in a fixed order.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use super::scan::{COMPARED, count_neighbours, extremes};
 use crate::{
-    simulate::lanes::{Cpu, GROUP, Lane, mask},
+    simulate::lanes::{Cpu, Lane, MOST_LANES, mask},
     statistics::Summary,
 };
 
@@ -39,52 +39,60 @@ impl PowerSums {
             (seen.low..=seen.high)
                 .zip(counts)
                 .for_each(|(value, count)| self.add_many(difference(value, origin), *count));
-        } else if size_of::<T>() < 8 {
-            self.add_offsets(mask, |lane| f64::from(values[lane].widen() as i32) - origin as f64);
-        } else {
-            self.add_offsets(mask, |lane| difference(values[lane].widen(), origin));
+            return;
         }
+        let (low, high) = (difference(seen.low, origin), difference(seen.high, origin));
+        (self.low, self.high) = (self.low.min(low), self.high.max(high));
+        let mut offsets = [0.0; MOST_LANES];
+        if size_of::<T>() < 8 {
+            fill_active(&mut offsets, mask, |lane| f64::from(values[lane].widen() as i32) - origin as f64);
+        } else {
+            fill_active(&mut offsets, mask, |lane| difference(values[lane].widen(), origin));
+        }
+        self.add_powers(cpu, &offsets[..mask.len()], mask::count(mask));
     }
 
     #[inline(always)]
-    pub fn add_fractions(&mut self, numerators: &[i64], denominators: &[i64], mask: &[i8]) {
+    pub fn add_fractions(&mut self, cpu: Cpu, numerators: &[i64], denominators: &[i64], mask: &[i8]) {
         if self.powers[0] == 0.0 {
             let lane = mask::first(mask);
             self.origin = numerators[lane] / denominators[lane];
         }
-        let origin = self.origin;
-        self.add_offsets(mask, |lane| match origin.checked_mul(denominators[lane]) {
+        let (origin, mut offsets) = (self.origin, [0.0; MOST_LANES]);
+        fill_active(&mut offsets, mask, |lane| match origin.checked_mul(denominators[lane]) {
             Some(scaled) => difference(numerators[lane], scaled) / denominators[lane] as f64,
             None => numerators[lane] as f64 / denominators[lane] as f64 - origin as f64,
         });
-    }
-
-    #[inline(always)]
-    fn add_offsets(&mut self, mask: &[i8], offset: impl Fn(usize) -> f64) {
-        // Idle lanes are given an active lane's value for the extremes, and 0 for the sums.
-        let stand_in = offset(mask::first(mask));
-        let (mut sums, mut low, mut high) = ([[0.0; STRANDS]; 4], [stand_in; STRANDS], [stand_in; STRANDS]);
-        let (mut counted, mut seen) = ([0.0; GROUP], [0.0; GROUP]);
-        for (group, mask) in mask.as_chunks::<GROUP>().0.iter().enumerate() {
-            for lane in 0..GROUP {
-                let offset = offset(group * GROUP + lane);
-                counted[lane] = select_unpredictable(mask[lane] != 0, offset, 0.0);
-                seen[lane] = select_unpredictable(mask[lane] != 0, offset, stand_in);
-            }
-            for (counted, seen) in counted.as_chunks::<STRANDS>().0.iter().zip(seen.as_chunks::<STRANDS>().0) {
-                for strand in 0..STRANDS {
-                    let (x, square) = (counted[strand], counted[strand] * counted[strand]);
-                    for (sums, power) in sums.iter_mut().zip([x, square, square * x, square * square]) {
-                        sums[strand] += power;
-                    }
-                    low[strand] = if seen[strand] < low[strand] { seen[strand] } else { low[strand] };
-                    high[strand] = if seen[strand] > high[strand] { seen[strand] } else { high[strand] };
-                }
+        for (&offset, &active) in offsets.iter().zip(mask) {
+            // New extremes soon become rare.
+            if (offset < self.low || offset > self.high) && active != 0 {
+                (self.low, self.high) = (self.low.min(offset), self.high.max(offset));
             }
         }
-        self.powers[0] += mask::count(mask) as f64;
+        self.add_powers(cpu, &offsets[..mask.len()], mask::count(mask));
+    }
+
+    /// Adds `count` values, whose `offsets` from the origin are padded with zeros.
+    fn add_powers(&mut self, cpu: Cpu, offsets: &[f64], count: usize) {
+        let sums = cpu.run(
+            #[inline(always)]
+            || {
+                let mut sums = [[0.0; STRANDS]; 4];
+                for offsets in offsets.as_chunks::<STRANDS>().0 {
+                    for strand in 0..STRANDS {
+                        let (x, square) = (offsets[strand], offsets[strand] * offsets[strand]);
+                        sums[0][strand] += x;
+                        sums[1][strand] += square;
+                        sums[2][strand] += square * x;
+                        sums[3][strand] += square * square;
+                    }
+                }
+                // Otherwise the compiler makes a vector of the four powers, not of the strands, which is far slower.
+                black_box(sums)
+            },
+        );
+        self.powers[0] += count as f64;
         self.powers[1..].iter_mut().zip(sums).for_each(|(total, strands)| *total += strands.iter().sum::<f64>());
-        (self.low, self.high) = (low.into_iter().fold(self.low, f64::min), high.into_iter().fold(self.high, f64::max));
     }
 
     /// Adds `count` values that lie at `offset` from the origin.
@@ -138,4 +146,13 @@ impl PowerSums {
 #[inline(always)]
 fn difference(a: i64, b: i64) -> f64 {
     a.checked_sub(b).map_or(a as f64 - b as f64, |difference| difference as f64)
+}
+
+/// Gives each active lane its `offset`, and each idle one 0.
+#[inline(always)]
+fn fill_active(offsets: &mut [f64], mask: &[i8], offset: impl Fn(usize) -> f64) {
+    let offsets = &mut offsets[..mask.len()];
+    for lane in 0..mask.len() {
+        offsets[lane] = select_unpredictable(mask[lane] != 0, offset(lane), 0.0);
+    }
 }

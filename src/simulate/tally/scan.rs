@@ -4,16 +4,20 @@ use std::hint::select_unpredictable;
 
 use crate::{
     model::Range,
-    simulate::lanes::{Cpu, Lane, MOST_LANES},
+    simulate::lanes::{Cpu, Lane, MOST_LANES, mask},
 };
 
 /// The lowest and highest of the active lanes, of which there is at least one.
 #[inline(always)]
 pub fn extremes<T: Lane>(values: &[T], mask: &[i8]) -> Range {
     let (mut low, mut high) = (T::max_value(), T::min_value());
-    for lane in 0..mask.len() {
-        low = low.min(select_unpredictable(mask[lane] != 0, values[lane], T::max_value()));
-        high = high.max(select_unpredictable(mask[lane] != 0, values[lane], T::min_value()));
+    if mask::count(mask) == mask.len() {
+        values.iter().for_each(|&value| (low, high) = (low.min(value), high.max(value)));
+    } else {
+        for lane in 0..mask.len() {
+            low = low.min(select_unpredictable(mask[lane] != 0, values[lane], T::max_value()));
+            high = high.max(select_unpredictable(mask[lane] != 0, values[lane], T::min_value()));
+        }
     }
     Range::new(low.widen(), high.widen())
 }

@@ -39,12 +39,13 @@ impl Sums {
         self.count += mask::count(mask) as u64;
         let active = |lane: usize| select_unpredictable(mask[lane] != 0, values[lane], T::ZERO).widen();
         // The narrower the sums that cannot overflow over all lanes, the more lanes a vector holds.
-        if seen.within(Range::new(-2047, 2047)) {
+        if size_of::<T>() == 1 || seen.within(Range::new(-2047, 2047)) {
             let (sum, squares) = cpu.small_sums(values, mask);
             self.sum += i128::from(sum);
             self.add_squares(squares.into());
-        } else if seen.within(Range::new(-(1 << 52), 1 << 52)) {
-            let (sum, squares) = cpu.large_sums(values, mask);
+        } else if size_of::<T>() < 8 || seen.within(Range::new(-(1 << 52), 1 << 52)) {
+            let is_medium = size_of::<T>() <= 2 || seen.within(Range::new(-(1 << 26), 1 << 26));
+            let (sum, squares) = if is_medium { cpu.medium_sums(values, mask) } else { cpu.large_sums(values, mask) };
             self.sum += i128::from(sum);
             self.add_squares(squares);
         } else {

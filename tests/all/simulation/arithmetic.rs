@@ -24,6 +24,28 @@ fn division_rounds_down_at_every_size() {
 }
 
 #[test]
+fn a_key_finds_its_row_however_the_rows_are_spaced() {
+    // The rows start at `offset + scale * row²`, so the number of a key's row is known from the key.
+    for (rows, scale, offset) in [(3, 1, 2), (5, 900, 0), (9, 2, -70), (20, 1, 5), (20, 64, 1), (40, 37, 9), (99, 1, 0)]
+    {
+        let start = |row: i64| offset + scale * row * row;
+        let between = (1..rows).map(|row| format!("{}-{}, {row}\n", start(row) + 100, start(row + 1) + 99));
+        let table = format!("<={}, 0\n{}{}+, {rows}\n", start(1) + 99, String::from_iter(between), start(rows) + 100);
+        for key in [
+            format!("d{}", start(rows + 1) + 100),
+            format!("d{} * (if one_in(9) then -70000 else 1)", 2 * start(rows) + 200),
+        ] {
+            let model = model_of(&format!(
+                "tables.t = \"\"\"\nkey, row\n{table}\"\"\"\n[define]\nkey = '{key} + d2 - 1'\nrow = 't[key].row'\n\
+                 'start(row)' = '100 + {offset} + {scale} * row * row'\n[measure]\n\
+                 x = 'chance((row == 0 or key >= start(row)) and (row == {rows} or key < start(row + 1)))'"
+            ));
+            assert_eq!(single(&simulate(&model, 60_000, 1), 0).value, 1.0, "{key} in\n{table}");
+        }
+    }
+}
+
+#[test]
 fn a_large_mean_does_not_drown_a_small_spread() {
     let model = model_of(
         "[define]\nx = '9000000000000000000 + d6'\n[measure]\nmean = 'mean(x)'\nsd = 'sd(x)'\nwide = 'sd(x + d100000)'",
@@ -37,7 +59,7 @@ fn a_large_mean_does_not_drown_a_small_spread() {
 
 #[test]
 fn sums_of_squares_do_not_overflow() {
-    for unit in [1e2, 1e3, 1e9, 4e15, 9e18] {
+    for unit in [1e2, 1e3, 3e4, 6e7, 1e9, 4e15, 9e18] {
         let estimate = single(&simulate(&measuring(&format!("mean(d{{-1, 1}} * {unit:.0})")), 1_000_000, 1), 0);
         let half_width = (estimate.high - estimate.low) / 2.0;
         assert!((half_width / (1.96 * unit / 1000.0) - 1.0).abs() < 0.01, "{unit}: {estimate:?}");
@@ -78,7 +100,7 @@ fn large_pools_keep_the_right_dice() {
         };
         (0..s).map(|v| fewer(f64::from(v) / f64::from(s))).sum()
     };
-    for (n, s, kept) in [(8, 10, 3), (8, 10, 6), (30, 6, 10), (40, 300, 25)] {
+    for (n, s, kept) in [(8, 10, 3), (8, 10, 6), (30, 6, 10), (40, 300, 25), (40, 300, 3), (30, 20, 28)] {
         let lowest: f64 = (1..=kept).map(|k| kth_lowest(n, s, k)).sum();
         assert_near(&simulate(&measuring(&format!("mean({n}d{s}kl{kept})")), 50_000, 1), 0, lowest);
         assert_near(

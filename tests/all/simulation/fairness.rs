@@ -72,6 +72,48 @@ fn dice_whose_size_differs_by_trial_are_fair() {
 }
 
 #[test]
+fn the_largest_dice_whose_size_differs_by_trial_are_fair() {
+    // Without its rejections, a 32-bit draw would favour one face in five.
+    let analysis = "define.n = 'if d2 == 1 then 5 else 858993460'\nmeasure.x = 'distribution(d(n) % 5)'";
+    let Measured::Distribution(seen) = simulate(&model_of(analysis), 500_000, 1).figure(0) else { panic!() };
+    assert_even(analysis, &Vec::from_iter(seen.iter().map(|outcome| outcome.1.value * 500_000.0)));
+}
+
+/// Such dice are thrown side by side and then shared out. A die that went to two trials would show in the deviation.
+#[test]
+fn each_trial_gets_its_own_of_a_very_uneven_number_of_dice() {
+    let model = model_of(
+        "define.n = 'if one_in(50) then 3000 else d3 - 1'\n[measure]\n\
+         all_there = 'chance((n)d2cs>=1 == n and times(n, d6 > 0) == n and (n)d{100000,100001} // 100000 == n)'\n\
+         few = 'mean((n)d6 given n == 2)'\nfew_spread = 'sd((n)d6 given n == 2)'\n\
+         many = 'mean(times(n, d4 * d4) given n > 2)'\nmany_spread = 'sd(times(n, d4 * d4) given n > 2)'\n\
+         rare_spread = 'sd(if n > 2 then 40d6 - 140 else 0)'",
+    );
+    let simulation = simulate(&model, 200_001, 1);
+    let (d6_variance, product_variance) = (35.0 / 12.0, 7.5 * 7.5 - 6.25 * 6.25);
+    let [few, many, rare] = [2.0 * d6_variance, 3000.0 * product_variance, 40.0 / 50.0 * d6_variance].map(f64::sqrt);
+    assert_eq!(super::single(&simulation, 0).value, 1.0);
+    (1..)
+        .zip([7.0, few, 18_750.0, many, rare])
+        .for_each(|(measure, expected)| assert_near(&simulation, measure, expected));
+}
+
+#[test]
+fn every_order_of_cards_is_as_likely_however_the_hands_follow_each_other() {
+    let hands = "tables.deck = '''\ncard\n1\n2\n3\n4\n5\n6\n'''\n[define]\na = 'deal(1, deck)'\n\
+        b = 'deal(1, without(deck, a))'\nc = 'deal(1, without(deck, pool(b, a)))'\n\
+        e = 'deal(1, without(without(deck, a), pool(b, c)))'\nrival = 'deal(1, without(deck, a))'\n\
+        f = 'deal(1, without(deck, pool(a, rival)))'\n_all = 'e.card + f.card'\n[measure]\n";
+    // The rival of `b` may be the same card, and so may `f`, which follows the rival.
+    for (last, orders) in [("c.card * 10 + e.card", 6 * 5 * 4 * 3), ("rival.card * 10 + f.card", 6 * 5 * 5 * 4)] {
+        let analysis = format!("{hands}x = 'distribution(a.card * 1000 + b.card * 100 + {last})'\n");
+        let Measured::Distribution(seen) = simulate(&model_of(&analysis), 300_000, 1).figure(0) else { panic!() };
+        assert_eq!(seen.len(), orders);
+        assert_even(last, &Vec::from_iter(seen.iter().map(|outcome| outcome.1.value * 300_000.0)));
+    }
+}
+
+#[test]
 fn single_throws_are_fair() {
     let mut dice = Thrower::new(Seed::new(1, ["cell"]));
     for sides in [3, 30, 100, 70_000] {
