@@ -2,12 +2,11 @@
 
 use num_rational::Rational64;
 
-use super::played::Played;
 use crate::{
     compile::{Mixed, Reading},
-    exact::Solution,
-    model::Measured,
-    results::{self, Answer, Engine, Outcome},
+    exact::{Declined, Solution},
+    model::{Measured, Model},
+    results::{self, Answer, Engine, Outcome, Play},
     simulate::Simulation,
     statistics::Estimate,
 };
@@ -16,8 +15,9 @@ use crate::{
 pub(super) struct Evidence {
     pub solution: Option<Solution>,
     pub simulation: Option<Simulation>,
-    /// If the cell has choices.
-    pub played: Option<Played>,
+    /// If the cell has choices: its model with the best policy in their place, and that policy in words.
+    pub played: Option<Model>,
+    pub play: Option<Play>,
 }
 
 impl Evidence {
@@ -25,6 +25,10 @@ impl Evidence {
     pub fn disagrees(&self, measure: usize, false_alarm: f64) -> bool {
         let both = self.exact(measure).zip(self.simulation.as_ref());
         both.is_some_and(|(exact, simulation)| simulation.contradicts(measure, exact, false_alarm))
+    }
+
+    pub fn wants_time(&self) -> bool {
+        self.solution.as_ref().is_some_and(|solution| solution.figures.contains(&Err(Declined::Time)))
     }
 
     /// The answer to each of the cell's measures, given how to read it. `Analysis::reported` makes the user's from them.

@@ -68,7 +68,13 @@ impl FurtherCells<'_> {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Run> {
         let effort = trials.map_or(self.method.effort, Effort::Trials);
-        let method = Method { effort, cross_check: false, is_brief: trials.is_some(), ..self.method.clone() };
+        let method = Method {
+            effort,
+            cross_check: false,
+            is_brief: trials.is_some(),
+            describes_play: false,
+            ..self.method.clone()
+        };
         // A brief look steers the next, so the two must not share dice.
         let own_dice = trials.map(|trials| format!("a look of {trials} trials"));
         let labels: Vec<_> = labels.iter().chain(&own_dice).map(String::as_str).collect();

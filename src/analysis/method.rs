@@ -7,10 +7,11 @@ use crate::{
     cancel::Cancel,
     compile::Compiled,
     diagnostic::Result,
-    exact::{self, Budget, Solution},
+    exact::{self, Budget, Solution, Tenancy},
     ledger::{Ledger, Topic, recall},
     limits,
     model::Model,
+    policy,
     scenario::{Cell, Engines, Settings},
     simulate::{self, Effort, Sampling, Seed, Shift, Simulation},
 };
@@ -32,6 +33,8 @@ pub struct Method {
     pub is_brief: bool,
     /// Whether a cell whose trials each have very many dice gets fewer trials.
     pub is_thrifty: bool,
+    /// Whether the best play is put into words.
+    pub(super) describes_play: bool,
     pub cancel: Cancel,
     /// What other workers have found, if the run is split among them.
     pub(super) ledger: Option<Arc<Ledger>>,
@@ -50,6 +53,7 @@ impl Method {
             cross_check: true,
             is_brief: false,
             is_thrifty: false,
+            describes_play: true,
             cancel: cancel.clone(),
             ledger: None,
             shift: None,
@@ -78,14 +82,26 @@ impl Method {
         cells: usize,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Evidence> {
-        let played = cell.legend.as_ref().map(|legend| Played::new(&cell.model, legend, &self.cancel)).transpose()?;
         // Each helper would have to find the best play again.
-        let shift = self.shift.as_deref().filter(|_| played.is_none());
+        let shift = self.shift.as_deref().filter(|_| cell.legend.is_none());
         let working = shift.map(|shift| &*shift.ledger);
-        let (model, solution) = match &played {
-            Some(played) => (&played.model, played.solve(|model| self.solve(model, cells))?),
-            None => (&cell.model, recall(working, Topic::Solution(labels), || self.solve(cell.to_solve(), cells))?),
+        let (solution, played, play) = match &cell.legend {
+            Some(legend) => {
+                // The graph of choices is large, so it is done with before other cells are let into its memory.
+                let _tenancy = Tenancy::begin();
+                let mut played = Played::new(&cell.model, legend, &self.cancel)?;
+                let solution = played.solve(|model| self.solve(model, model, cells))?;
+                let most_rows = limits::PLAY_ROWS / (cells * legend.choices.len());
+                let describe = || policy::describe(&cell.model, legend, &mut played.best, most_rows, &self.cancel);
+                let play = self.describes_play.then(describe);
+                (solution, Some(played.model), play)
+            }
+            None => {
+                let solve = || self.solve(cell.to_solve(), &cell.model, cells);
+                (recall(working, Topic::Solution(labels), solve)?, None, None)
+            }
         };
+        let model = played.as_ref().unwrap_or(&cell.model);
         self.cancel.check()?;
         let figures = solution.iter().flat_map(|solution| &solution.figures);
         let declined =
@@ -107,7 +123,7 @@ impl Method {
             None => self.simulate(model, labels, self.effort, progress),
         };
         let simulation = simulates.then(simulate).transpose()?;
-        Ok(Evidence { solution, simulation, played })
+        Ok(Evidence { solution, simulation, played, play })
     }
 
     /// Runs the simulator on the dice of the cell that has these `labels`.
@@ -125,13 +141,13 @@ impl Method {
         Sampling { effort, seed: Seed::new(self.seed, labels) }
     }
 
-    /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`.
-    pub(super) fn solve(&self, model: &Model, cells: usize) -> Result<Option<Solution>> {
+    /// Runs the exact engine, if it is wanted, on one of an analysis's `cells`. It keeps pace with the `simulated` model.
+    pub(super) fn solve(&self, model: &Model, simulated: &Model, cells: usize) -> Result<Option<Solution>> {
         let budget = match self.engine {
             Engines::Both if self.is_brief => {
                 Budget::of(self.trials().saturating_mul(BRIEF_WORK).min(limits::EXACT_WORK_BESIDE))
             }
-            Engines::Both => Budget::beside(self.trials(), cells),
+            Engines::Both => Budget::beside(simulated, self.trials(), cells),
             Engines::Exact => Budget::ALONE,
             Engines::Simulate => return Ok(None),
         };

@@ -48,7 +48,6 @@ use crate::{
     ledger::{Topic, recall},
     limits,
     model::Goal,
-    policy,
     presentation::Plan,
     progress::{Listener, Stage, UNHEARD, begin, only},
     results::{self, Answer, Limit, Outline, Play, Plays, Results, Statistic},
@@ -99,6 +98,8 @@ struct CellFindings {
     answers: Vec<Answer>,
     unfinished: Unfinished,
     play: Option<Play>,
+    /// Whether the exact engine expects that more time would solve a measure that it left.
+    wants_time: bool,
 }
 
 impl<'a> Analysis<'a> {
@@ -185,16 +186,19 @@ impl<'a> Analysis<'a> {
     }
 
     fn run_by(&self, method: Method, listener: Listener) -> Result<Findings, Error> {
-        let results = unless_cancelled(&self.cancel, self.results(&method, &begin(listener, Stage::Running)))?;
-        let notes = self.notes(&results, &method, &begin(listener, Stage::Auditing));
+        let (results, short_of_time) =
+            unless_cancelled(&self.cancel, self.results(&method, &begin(listener, Stage::Running)))?;
+        let notes = self.notes(&results, short_of_time, &method, &begin(listener, Stage::Auditing));
         unless_cancelled(&self.cancel, Ok(Findings { results, notes, method }))
     }
 
-    fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<Results, Error> {
-        let (count, figures) = (self.kept.len(), AtomicUsize::new(0));
+    /// Also counts the cells in which more time would solve more.
+    fn results(&self, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<(Results, usize), Error> {
+        let (count, figures, short_of_time) = (self.kept.len(), AtomicUsize::new(0), AtomicUsize::new(0));
         let cells = parallel::try_map(count, |index| {
-            let CellFindings { answers, unfinished, play } =
+            let CellFindings { answers, unfinished, play, wants_time } =
                 self.cell(index, method, &|share| progress(share / count as f64))?;
+            short_of_time.fetch_add(wants_time.into(), Relaxed);
             let added = answers.iter().map(|answer| answer.figures.len()).sum();
             if figures.fetch_add(added, Relaxed) + added > limits::FIGURES {
                 return Err(Error::TooManyFigures);
@@ -211,7 +215,7 @@ impl<'a> Analysis<'a> {
             changes: self.scenario.changes(),
         };
         self.add_unfinished(&mut results, &unfinished, method)?;
-        Ok(results)
+        Ok((results, short_of_time.into_inner()))
     }
 
     fn cell(&self, index: usize, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Result<CellFindings, Error> {
@@ -222,12 +226,9 @@ impl<'a> Analysis<'a> {
                 let cell = &*method.prepare(compiled, || self.scenario.cell(index))?;
                 let mut evidence = method.gather(cell, &labels, count, progress)?;
                 let mut answers = evidence.measured(&cell.readings);
-                let solved = evidence.played.as_ref().map_or(cell.to_solve(), |played| &played.model);
+                let solved = evidence.played.as_ref().unwrap_or(cell.to_solve());
                 self.add_fractions(solved, &cell.readings, &mut answers);
-                let play = evidence.played.take().zip(cell.legend.as_ref()).map(|(mut played, legend)| {
-                    let most_rows = limits::PLAY_ROWS / (count * legend.choices.len());
-                    policy::describe(&cell.model, legend, &mut played.best, most_rows, &self.cancel)
-                });
+                let play = evidence.play.take();
                 Ok::<_, Diagnostic>((self.reported(answers, cell, &evidence), evidence, play))
             };
             let kept = self.kept[index].as_deref().map(Cow::Borrowed);
@@ -239,7 +240,8 @@ impl<'a> Analysis<'a> {
                 let cell = CellName::new(&self.outline, index);
                 return Err(Error::EnginesDisagree { cell, measure: measures[disputed].name.text.clone() });
             }
-            Ok(CellFindings { answers, unfinished: Unfinished::new(self.limits[index], &evidence), play })
+            let unfinished = Unfinished::new(self.limits[index], &evidence);
+            Ok(CellFindings { answers, unfinished, play, wants_time: evidence.wants_time() })
         })
     }
 

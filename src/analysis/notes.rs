@@ -14,12 +14,19 @@ use crate::{
 
 impl Analysis<'_> {
     /// Where the figures came from, and what in the analysis had no bearing on them.
-    pub(super) fn notes(&self, results: &Results, method: &Method, progress: &(dyn Fn(f64) + Sync)) -> Vec<String> {
+    pub(super) fn notes(
+        &self,
+        results: &Results,
+        short_of_time: usize,
+        method: &Method,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Vec<String> {
         let mut notes = vec![provenance(results)];
         let has_search = self.plan.subjects.iter().filter_map(|it| it.break_even()).any(|it| it.search.is_some());
         notes.extend(
             has_search.then(|| "That leaves out the cells that searches ran; their tables mark any estimates.".into()),
         );
+        notes.extend(more_time(short_of_time, results.cells.len()));
         notes.extend(unbounded(results));
         notes.extend(deck_sizes(&Vec::from_iter(&self.decks)));
         let is_roll = self.scenario.cell(0).is_ok_and(|cell| matches!(cell.trial, Trial::Roll));
@@ -69,6 +76,12 @@ pub(super) fn provenance(results: &Results) -> String {
         exact if exact == answers().count() => format!("{cells}, solved exactly and confirmed by {trials}."),
         exact => format!("{cells}, with {trials}; {exact} of the {} answers are exact.", answers().count()),
     }
+}
+
+/// For `some` of an analysis's `cells`, in which the exact engine stopped only to keep pace with the simulation.
+fn more_time(some: usize, cells: usize) -> Option<String> {
+    let place = if some == cells { String::new() } else { format!(" in {}", counted(some, "cell")) };
+    (some > 0).then(|| format!("With more time, `engine = \"exact\"` can probably solve what is estimated{place}."))
 }
 
 /// More trials would fill these in, unlike other empty figures.

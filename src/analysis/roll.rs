@@ -65,7 +65,7 @@ fn answer(question: &Question, method: &Method, cancel: &Cancel, listener: Liste
         described(question, cancel, &half)?
     };
     let analysis = Analysis::heard(&scenario, cancel, &half)?.with_short_fractions();
-    let Results { mut outline, mut cells, .. } =
+    let (Results { mut outline, mut cells, .. }, _) =
         unless_cancelled(cancel, analysis.results(method, &begin(listener, Stage::Running)))?;
     if question.is_figure() {
         let helpers = outline.measures.len() - 1;

@@ -84,7 +84,7 @@ impl<'a> Split<'a> {
             return analysis.cell(part, method, &|_| ()).ok().map(drop);
         };
         if self.results.is_none() {
-            self.results = analysis.results(&self.method, &|_| ()).ok();
+            self.results = analysis.results(&self.method, &|_| ()).ok().map(|(results, _)| results);
         }
         let further = FurtherCells { analysis, method, progress: &|_| () };
         derived::follow(self.results.as_ref()?, &analysis.plan, &further, &self.spots[spot], 0.0).ok().map(drop)
@@ -101,7 +101,7 @@ impl<'a> Split<'a> {
         let engine = if self.method.engine == Engines::Exact { Engines::Both } else { self.method.engine };
         let (effort, whole) = (Effort::Trials(trials), Method { cancel: cancel.clone(), ..self.method.clone() });
         let method = Method { engine, effort, cross_check: false, is_brief: true, ledger: None, ..whole };
-        let results = unless_cancelled(cancel, self.analysis.results(&method, progress))?;
+        let (results, _) = unless_cancelled(cancel, self.analysis.results(&method, progress))?;
         Ok(Findings { notes: vec![provenance(&results)], results, method })
     }
 

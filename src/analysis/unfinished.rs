@@ -113,9 +113,11 @@ impl Analysis<'_> {
         }]));
         let cell = Cell { measures, constants: &[], ..self.scenario.cell(index).ok()? };
         let compiled = compile::compile(&cell, Options::Optimised).ok()?;
-        let model =
-            if compiled.legend.is_some() { self.as_played(compiled).ok()? } else { compiled.to_solve().clone() };
-        let solution = method.solve(&model, self.kept.len()).ok()??;
+        let solution = match compiled.legend {
+            Some(_) => self.as_played(compiled).and_then(|played| method.solve(&played, &played, self.kept.len())),
+            None => method.solve(compiled.to_solve(), &compiled.model, self.kept.len()),
+        };
+        let solution = solution.ok()??;
         if let Ok(Measured::Single(chance)) = solution.figures[measures.len() - 1] { Some(chance) } else { None }
     }
 

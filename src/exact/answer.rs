@@ -33,6 +33,9 @@ pub enum Declined {
     Work,
     #[error("it depends on outcomes that are too rare to follow")]
     Tail,
+    /// It is forecast to fit [`Budget::ALONE`](super::Budget::ALONE), but not the budget that it had.
+    #[error("it needs longer than the simulation")]
+    Time,
 }
 
 impl Declined {

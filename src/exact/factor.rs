@@ -70,6 +70,10 @@ impl Interner {
         self.ends.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        8 * self.words.len() + 28 * self.len()
+    }
+
     /// Its memory, counted in states.
     #[inline]
     pub fn size(&self) -> usize {

@@ -35,7 +35,7 @@ pub fn fractions(model: &Model, wanted: &[usize], budget: Budget, cancel: &Cance
     if model.chain.is_some() {
         return vec![Err(NoFraction::NotARoll); wanted.len()];
     }
-    let meter = Meter::new(budget, 0, cancel.clone());
+    let meter = Meter::new(budget, cancel.clone());
     let Ok(program) = lower(model, &meter) else { return vec![Err(NoFraction::TooLarge); wanted.len()] };
     let mut eliminator = Eliminator::new(&program, &meter, 0.0);
     let mut solved = FxHashMap::default();

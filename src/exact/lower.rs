@@ -5,12 +5,14 @@ use std::mem;
 use index_vec::{IndexVec, index_vec};
 
 use super::{
+    alike::Alike,
     answer::Declined,
     cost::{Meter, price},
-    program::{ALWAYS, Command, Node, NodeKind, Program, Share, Turn},
+    program::{ALWAYS, Command, Counted, Node, NodeKind, Program, Share, Turn},
 };
 use crate::model::{
-    Binary, FaultKind, Fold, Lifetime, Model, Op, Operand, Range, Reduction, Reg, Statement, Variable, VariableId,
+    Binary, Faces, FaultKind, Fold, Lifetime, Membership, Model, Op, Operand, Range, Reduction, Reg, Statement,
+    Variable, VariableId, walk,
 };
 
 /// The most passes of a loop that is unrolled.
@@ -18,15 +20,26 @@ const UNROLLED: i64 = 16;
 
 pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Declined> {
     let mut variables = model.variables.clone();
-    variables.iter_mut().filter(|it| it.is_stack).for_each(|stack| stack.len = stack.len.min(price::MOST_ELEMENTS));
-    if variables.iter().any(|variable| variable.len > price::MOST_ELEMENTS) {
-        return Err(Declined::States);
-    }
+    variables.iter_mut().filter(|it| it.is_stack).for_each(|stack| stack.len = stack.len.min(price::DEEPEST_STACK));
     meter.grant(price::LOWERING.units(), 1.0);
-    let (nodes, first_slots, start, stop, step, checks, measures) = Default::default();
-    let program = Program { model, nodes, variables, first_slots, start, stop, done: ALWAYS, step, checks, measures };
+    let (nodes, first_slots, start, stop, step, checks, measures, counted, cursors) = Default::default();
+    let program = Program {
+        model,
+        nodes,
+        variables,
+        first_slots,
+        start,
+        stop,
+        done: ALWAYS,
+        step,
+        checks,
+        measures,
+        counted,
+        cursors,
+    };
+    let alike = &Alike::find(model, meter)?;
     let values = index_vec![Operand::Const(0); model.registers.len()];
-    let mut lowering = Lowering { program, meter, values, commands: Vec::new(), guard: ALWAYS, in_plan: false };
+    let mut lowering = Lowering { program, meter, alike, values, commands: Vec::new(), guard: ALWAYS, in_plan: false };
     if let Some(chain) = &model.chain {
         lowering.program.start = lowering.apart(|this| this.block(&chain.start))?;
         lowering.program.stop = lowering.apart(|this| this.block(&chain.stop))?;
@@ -45,12 +58,18 @@ pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Decl
     for (id, variable) in program.variables.iter_enumerated() {
         program.first_slots.push(program.first_slots[id] + variable.len.max(1) as usize);
     }
-    Ok(program)
+    let headcounts = program.variables.position(|variable| variable.membership == Some(Membership::Headcount));
+    let counted = alike.families.iter().map(|&place| Counted {
+        members: model.families[place].members.clone(),
+        headcount: headcounts.filter(|_| !model.families[place].is_full).map(|id| program.first_slots[id] + place),
+    });
+    Ok(Program { counted: counted.collect(), ..program })
 }
 
-struct Lowering<'a> {
+struct Lowering<'a, 'b> {
     program: Program<'a>,
     meter: &'a Meter,
+    alike: &'b Alike,
     /// What each of the model's registers stands for.
     values: IndexVec<Reg, Operand>,
     commands: Vec<Command>,
@@ -59,7 +78,7 @@ struct Lowering<'a> {
     in_plan: bool,
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     fn value(&self, operand: Operand) -> Operand {
         operand.reg().map_or(operand, |reg| self.values[reg])
     }
@@ -77,7 +96,7 @@ impl Lowering<'_> {
 
     fn push(&mut self, kind: NodeKind, range: Range) -> Reg {
         let mut node = Node { kind, guard: self.guard, range, random: false, turn: Turn::default() };
-        let (mut random, mut turn) = (node.rolls(), node.turn);
+        let (mut random, mut turn) = (node.rolls() || node.picks(), node.turn);
         if node.reads_state() {
             node.guard = ALWAYS;
         }
@@ -131,6 +150,19 @@ impl Lowering<'_> {
 
     fn statement(&mut self, statement: &Statement) -> Result<(), Declined> {
         match *statement {
+            // The pick stands for its die too, so that members who are alike make one outcome.
+            Statement::Let(reg, Op::Roll(ref pool)) if self.alike.ranks.contains(reg.index()) => {
+                if let Faces::Numbered(sides) = pool.die.faces {
+                    self.values[reg] = self.value(sides);
+                }
+            }
+            Statement::Let(reg, Op::Nth { variable, ref within, equal, rank: rank @ Operand::Reg(die) })
+                if self.alike.ranks.contains(die.index()) =>
+            {
+                let (within, equal, count) = (within.clone(), self.value(equal), self.value(rank));
+                let range = self.program.model.registers[reg];
+                self.values[reg] = Operand::Reg(self.push(NodeKind::Pick { variable, within, equal, count }, range));
+            }
             Statement::Let(reg, ref op) => {
                 let (op, within) = (self.restated(op), self.program.model.range(Operand::Reg(reg)));
                 self.values[reg] = match self.read_by_element(&op) {
@@ -255,9 +287,12 @@ impl Lowering<'_> {
     }
 
     fn count_up(&mut self, counter: Reg, first: i64, count: Operand, body: &[Statement]) -> Result<(), Declined> {
-        let passes = self.program.range(count);
-        // A choice has one table of decisions, so it must stay in one place.
-        if (passes.high <= UNROLLED && !body.iter().any(Statement::has_barrier)) || self.in_plan {
+        let (passes, is_over_members) = (self.program.range(count), self.alike.counters.contains(counter.index()));
+        // Counted members are put in order between passes. A choice has one table of decisions, so it must stay in one place.
+        let must_stay = is_over_members
+            || (!self.alike.families.is_empty() && passes.high > 1 && body.iter().any(rolls))
+            || body.iter().any(Statement::has_barrier);
+        if (passes.high <= UNROLLED && !must_stay) || self.in_plan {
             return (0..passes.high).try_for_each(|pass| {
                 self.values[counter] = Operand::Const(first + pass);
                 let runs =
@@ -265,20 +300,58 @@ impl Lowering<'_> {
                 self.when(runs, body)
             });
         }
-        let passes_done = Variable::new(1, Range::new(0, passes.high), Lifetime::Phase);
-        let (pass, zero) = (self.program.variables.push(passes_done), Operand::Const(0));
-        self.store(pass, zero, zero);
+        if self.alike.uses[counter] == 0 {
+            return self.count_down(count, body);
+        }
+        if let Operand::Const(count) = count {
+            self.clear_notes(counter, first..first + count, body);
+        }
+        let cursor = Variable::new(1, Range::new(first, first + passes.high), Lifetime::Phase);
+        let (cursor, zero) = (self.program.variables.push(cursor), Operand::Const(0));
+        self.program.cursors.extend(is_over_members.then_some(cursor));
+        self.store(cursor, zero, Operand::Const(first));
         let goes_on = |this: &mut Self| {
-            let done = this.load(pass, 0);
-            this.binary(Binary::Less, done, count)
+            let (next, end) = (this.load(cursor, 0), this.binary(Binary::Add, count, Operand::Const(first)));
+            this.binary(Binary::Less, next, end)
         };
         self.repeat(goes_on, |this| {
-            let done = this.compute(Op::Load(pass, zero), Range::new(0, passes.high - 1));
-            this.values[counter] = this.binary(Binary::Add, done, Operand::Const(first));
-            let next = this.binary(Binary::Add, done, Operand::Const(1));
-            this.store(pass, zero, next);
+            this.values[counter] = this.compute(Op::Load(cursor, zero), Range::new(first, first + passes.high - 1));
+            let next = this.binary(Binary::Add, this.values[counter], Operand::Const(1));
+            this.store(cursor, zero, next);
             this.block(body)
         })
+    }
+
+    /// Where the passes are not told apart, a state need hold only how many are left.
+    fn count_down(&mut self, count: Operand, body: &[Statement]) -> Result<(), Declined> {
+        let left = Variable::new(1, self.program.range(count).union(Range::only(0)), Lifetime::Phase);
+        let (left, zero) = (self.program.variables.push(left), Operand::Const(0));
+        self.store(left, zero, count);
+        let goes_on = |this: &mut Self| {
+            let passes = this.load(left, 0);
+            this.binary(Binary::Less, zero, passes)
+        };
+        self.repeat(goes_on, |this| {
+            let passes = this.load(left, 0);
+            let fewer = this.binary(Binary::Subtract, passes, Operand::Const(1));
+            this.store(left, zero, fewer);
+            this.block(body)
+        })
+    }
+
+    /// Clears the notes that a loop is about to write for each of some `members`, which shows the old ones to be dead.
+    fn clear_notes(&mut self, counter: Reg, members: std::ops::Range<i64>, body: &[Statement]) {
+        let mut read = Vec::new();
+        for statement in body {
+            walk(std::slice::from_ref(statement), &mut |inner| read.extend(inner.read()));
+            if let Statement::Store { variable, index, .. } = *statement
+                && index == Operand::Reg(counter)
+                && self.program.variables[variable].membership == Some(Membership::Note)
+                && !read.contains(&variable)
+            {
+                members.clone().for_each(|member| self.store(variable, Operand::Const(member), Operand::Const(0)));
+            }
+        }
     }
 
     fn repeat(
@@ -356,4 +429,8 @@ fn acts(statement: &Statement) -> bool {
         Statement::When { body, .. } => body.iter().any(acts),
         _ => false,
     }
+}
+
+fn rolls(statement: &Statement) -> bool {
+    matches!(statement, Statement::Let(_, Op::Roll(_))) || statement.body().is_some_and(|body| body.iter().any(rolls))
 }

@@ -8,6 +8,7 @@
 //! explosion, is carried as a bound on its chance, and a figure is given only if that cannot touch twelve digits.
 //! On request, `fractions` solves a roll again with the same code, in whole numbers.
 
+mod alike;
 mod answer;
 mod best;
 mod chain;
@@ -30,7 +31,7 @@ mod weight;
 
 pub use answer::{Declined, Solution, Solved};
 pub use best::{BestPlay, best_play};
-pub use cost::Budget;
+pub use cost::{Budget, Tenancy};
 pub use fractions::{Fractions, fractions};
 
 use self::cost::Meter;
@@ -41,7 +42,7 @@ use crate::{cancel::Cancel, diagnostic::Result, model::Model};
 /// # Errors
 /// If a trial has any chance of reaching a fault, or of never ending.
 pub fn solve(model: &Model, budget: Budget, cancel: &Cancel) -> Result<Solution> {
-    let meter = Meter::new(budget, cost::simulated_operations(model), cancel.clone());
+    let meter = Meter::new(budget, cancel.clone());
     match (lower::lower(model, &meter), &model.chain) {
         (Err(reason), _) => Ok(Solution::declined(model, reason)),
         (Ok(program), Some(chain)) => chain::solve(&program, chain, &meter),

@@ -14,7 +14,7 @@ use crate::model::{FaultId, Fold, Lifetime, Model, Op, Operand, Range, Reg, Vari
 pub const ALWAYS: Operand = Operand::Const(1);
 
 /// Where a chain keeps a value: the nodes come first, then each element of each variable, then the count of steps, a
-/// constant 1 and a constant 0.
+/// constant 1, and the class of each [`Counted`] family.
 pub type Slot = usize;
 /// A measure's condition, numerator and denominator.
 pub type Parts = [Operand; 3];
@@ -36,6 +36,16 @@ pub struct Program<'a> {
     /// The [`NodeKind::Check`]s of the finish.
     pub checks: Vec<Operand>,
     pub measures: Vec<Parts>,
+    pub counted: Vec<Counted>,
+    /// The variables that say which member a loop over such a family comes to next.
+    pub cursors: Vec<VariableId>,
+}
+
+/// A family whose members are exchangeable, so that it matters only how many of them have each set of values.
+pub struct Counted {
+    pub members: ops::Range<u32>,
+    /// Holds how many of them are in use, unless all are.
+    pub headcount: Option<Slot>,
 }
 
 pub struct Node {
@@ -78,6 +88,13 @@ pub enum NodeKind {
         folds: Vec<Fold>,
     },
     Share(Box<Share>),
+    /// As [`Op::Nth`], with a rank from 1 to `count`, each as likely.
+    Pick {
+        variable: VariableId,
+        within: ops::Range<u32>,
+        equal: Operand,
+        count: Operand,
+    },
     /// A result of this [`NodeKind::Times`].
     Fold(Reg),
     /// Raises the fault where `condition` is 1. Its value means nothing.
@@ -131,6 +148,7 @@ impl Node {
             NodeKind::Share(share) => {
                 share.captures.iter().map(|&r| Operand::Reg(r)).chain([share.count]).for_each(visit)
             }
+            NodeKind::Pick { equal, count, .. } => [*equal, *count].into_iter().for_each(visit),
             NodeKind::Fold(times) => visit(Operand::Reg(*times)),
             NodeKind::Check { condition, values, .. } => [condition].into_iter().chain(values).copied().for_each(visit),
         }
@@ -145,6 +163,11 @@ impl Node {
     /// Whether its value comes from the state of the trial, or from the chooser.
     pub fn reads_state(&self) -> bool {
         matches!(self.kind, NodeKind::Op(Op::Load(..) | Op::Nth { .. } | Op::Steps | Op::Observe | Op::Choose(_)))
+            || self.picks()
+    }
+
+    pub fn picks(&self) -> bool {
+        matches!(self.kind, NodeKind::Pick { .. })
     }
 
     pub fn rolls(&self) -> bool {
@@ -194,17 +217,22 @@ impl Program<'_> {
         self.steps_slot() + 1
     }
 
-    pub fn false_slot(&self) -> Slot {
-        self.steps_slot() + 2
+    /// For the family in this place among those that are counted.
+    pub fn class_slot(&self, family: usize) -> Slot {
+        self.steps_slot() + 2 + family
     }
 
     pub fn slot_count(&self) -> usize {
-        self.steps_slot() + 3
+        self.class_slot(self.counted.len())
     }
 
     /// The variable that has an element in this slot.
+    pub fn variable_in(&self, slot: Slot) -> VariableId {
+        VariableId::new(self.first_slots.raw.partition_point(|&first| first <= slot) - 1)
+    }
+
     pub fn variable_at(&self, slot: Slot) -> &Variable {
-        &self.variables[self.first_slots.raw.partition_point(|&first| first <= slot) - 1]
+        &self.variables[self.variable_in(slot)]
     }
 
     pub fn slots(&self, variable: VariableId) -> ops::Range<Slot> {
@@ -232,7 +260,9 @@ impl Program<'_> {
     pub fn slots_read(&self, reg: Reg) -> ops::Range<Slot> {
         match self[reg].kind {
             NodeKind::Op(Op::Load(variable, index)) => self.slots_within(variable, &self.elements(variable, index)),
-            NodeKind::Op(Op::Nth { variable, ref within, .. }) => self.slots_within(variable, within),
+            NodeKind::Op(Op::Nth { variable, ref within, .. }) | NodeKind::Pick { variable, ref within, .. } => {
+                self.slots_within(variable, within)
+            }
             NodeKind::Op(Op::Steps) => self.steps_slot()..self.steps_slot() + 1,
             _ => 0..0,
         }
@@ -250,7 +280,7 @@ impl Program<'_> {
     /// The one slot whose value a node is, if there is one.
     pub fn slot_loaded(&self, reg: Reg) -> Option<Slot> {
         let slots = self.slots_read(reg);
-        (slots.len() == 1 && !matches!(self[reg].kind, NodeKind::Op(Op::Nth { .. }))).then_some(slots.start)
+        (slots.len() == 1 && matches!(self[reg].kind, NodeKind::Op(Op::Load(..) | Op::Steps))).then_some(slots.start)
     }
 
     /// The nodes that go into `roots`, ascending, leaving out those that read the state.

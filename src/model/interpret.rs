@@ -14,6 +14,8 @@ pub trait Observer {
     fn rolled(&mut self, _reg: Reg, _dice: &[i64]) {}
     /// A [`Statement::Note`] was reached.
     fn note(&mut self, _note: usize, _values: &[i64]) {}
+    /// The trial is over, and took so many operations.
+    fn ended(&mut self, _operations: u64) {}
 }
 
 /// Each measure's value in one trial, or `None` where its condition did not hold.
@@ -51,6 +53,7 @@ pub fn resume(
         }
     }
     trial.run(&model.finish)?;
+    trial.observer.ended(trial.work);
     let observed = model.measures.iter().map(|measure| {
         let fraction = || Rational64::new(trial.value(measure.numerator), trial.value(measure.denominator));
         (trial.value(measure.given) != 0).then(fraction)

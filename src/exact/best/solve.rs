@@ -15,7 +15,7 @@ use crate::{
         eliminate::Eliminator,
         explore::{self, Code, Explorer, Forgetting, Fork, Slice},
         lower::lower,
-        markov::{Moments, Process, Stage, Stakes, State},
+        markov::{self, Process, Stage, Stakes, State},
         program::Slot,
         statistic::{NEGLIGIBLE, net},
         weight::{CUTOFFS, LONGEST_CHAINS, Sum},
@@ -54,7 +54,7 @@ struct Trial {
 /// # Errors
 /// If the states are too many, if no policy is best, or if any way of playing can reach a fault.
 pub fn best_play(model: &Model, goal: Goal, span: &Span, cancel: &Cancel) -> Result<BestPlay> {
-    let meter = Meter::new(Budget::ALONE, 0, cancel.clone());
+    let meter = Meter::new(Budget::ALONE, cancel.clone());
     let search = |scored| Search { original: model, goal, span, scored, meter: &meter }.solve().transpose();
     let found = restatements(model, goal).find_map(search).unwrap_or(Err(Declined::States.into()));
     let found = meter.conclude(found)?;
@@ -88,20 +88,20 @@ impl BestPlay {
                 self.trial.process.take(state, taken(site, situation) as usize);
             }
         }
-        let visits = self.trial.process.visits(&Meter::new(Budget::ALONE, 0, cancel.clone())).ok()??;
+        let visits = self.trial.process.visits(&Meter::new(Budget::ALONE, cancel.clone())).ok()??;
         Some((self.trial.value(&visits), self.trial.visits(&visits)))
     }
 }
 
 impl Trial {
-    fn visits(&self, visits: &IndexVec<State, Moments>) -> Visits {
-        self.states.iter().map(|states| states.iter().map(|&state| visits[state][0]).collect()).collect()
+    fn visits(&self, visits: &markov::Visits) -> Visits {
+        self.states.iter().map(|states| states.iter().map(|&state| visits.at(state)[0]).collect()).collect()
     }
 
-    fn value(&self, visits: &IndexVec<State, Moments>) -> f64 {
+    fn value(&self, visits: &markov::Visits) -> f64 {
         let [mut gains, mut losses] = [Sum::default(); 2];
         for &(state, score) in &self.endings {
-            for term in [score * visits[state][0], self.rate * visits[state][1]] {
+            for term in [score * visits.at(state)[0], self.rate * visits.at(state)[1]] {
                 if term > 0.0 { gains.add(term) } else { losses.add(-term) }
             }
         }
@@ -180,7 +180,7 @@ impl Search<'_> {
         let (value, range) =
             (trial.value(&visits), self.original.range(self.original.measures[self.goal.measure].numerator));
         let reach = (range.high as f64).abs().max((range.low as f64).abs());
-        if visits[State::LOST][0] * reach > NEGLIGIBLE * value.abs().max(NEGLIGIBLE) {
+        if visits.at(State::LOST)[0] * reach > NEGLIGIBLE * value.abs().max(NEGLIGIBLE) {
             return Err(Declined::Tail.into());
         }
         Ok(BestPlay { policy, value, visits: trial.visits(&visits), trial })

@@ -59,7 +59,7 @@ fn grow(solver: &mut Solver) -> Attempt<()> {
         done => return done,
     }
     let limit = solver.batch.chain.limit;
-    let is_unbounded = solver.batch.is_unbounded && solver.explorer.reward.is_none() && limit.is_none();
+    let is_unbounded = solver.batch.is_unbounded && solver.explorer.paths.reward.is_none() && limit.is_none();
     let (meter, mut states) = (solver.explorer.meter, explore::forecast(&mut solver.explorer, limit, is_unbounded)?);
     let most = meter.most_states();
     loop {

@@ -21,7 +21,7 @@ type Absorbed = (Vec<i64>, Moments);
 /// Answers the queries that need no more of the reward (by default, the steps) than its first two moments, from the
 /// states explored so far. Returns a forecast of how many steps must be followed for the others.
 pub fn settle(solver: &mut Solver) -> Attempt<f64> {
-    let (batch, checks, reward) = (solver.batch, solver.checks, solver.explorer.reward);
+    let (batch, checks, reward) = (solver.batch, solver.checks, solver.explorer.paths.reward);
     let counted = reward.unwrap_or(batch.program.steps_slot());
     let (counting, others): (Vec<&Query>, _) =
         solver.progress.open(batch).iter().partition(|query| reward.is_some() || query.finish.reads_steps);
@@ -64,7 +64,7 @@ pub fn settle(solver: &mut Solver) -> Attempt<f64> {
 
 /// Each way to end. It also finds the chance of leaving the explored states.
 fn absorb(Solver { batch, explorer, unexplored, .. }: &mut Solver, orders: usize) -> Attempt<Vec<Absorbed>> {
-    let moments = markov::absorb(
+    let visits = markov::absorb(
         &explorer.graph,
         orders,
         |state| explorer.rank(explorer.graph.stage(state), state),
@@ -72,11 +72,12 @@ fn absorb(Solver { batch, explorer, unexplored, .. }: &mut Solver, orders: usize
     )?;
     let mut absorbed = Vec::new();
     *unexplored = 0.0;
-    for (state, moments) in moments.ok_or_else(|| Halt::Fault(batch.chain.endless()))?.into_iter_enumerated() {
+    let visits = visits.ok_or_else(|| Halt::Fault(batch.chain.endless()))?;
+    for state in explorer.graph.states() {
         if explorer.graph.is_dead_end(state) {
-            *unexplored += moments[0].max(FLOOR);
+            *unexplored += visits.at(state)[0].max(FLOOR);
         } else if state != State::LOST && explorer.graph.stage(state) == Stage::END {
-            absorbed.push((explorer.read_known(state, &batch.ending)?, moments));
+            absorbed.push((explorer.read_known(state, &batch.ending)?, visits.at(state)));
         }
     }
     Ok(absorbed)

@@ -18,7 +18,7 @@ pub const SMALL: usize = 800;
 /// The random walks that take a sample, and what they may cost before a first forecast and then a second.
 pub const WALKS: usize = 16;
 pub const WALK_ALLOWANCES: [Work; 2] = [Work(300_000), Work(1_500_000)];
-/// With fewer walks finished, too much of the chain is unseen for work to be granted.
+/// With fewer walks finished, too much of the chain is unseen for it to be given longer than the simulation.
 const ENOUGH_WALKS: usize = 3;
 /// The most states whose elements are compared.
 pub const SAMPLE: usize = 600;
@@ -52,6 +52,8 @@ pub struct Survey {
     pub columns: Vec<Vec<i64>>,
     /// How many states may share one combination of those, and differ in how far the step has got.
     pub states_per_combination: usize,
+    /// How many times more classes the counted families seem to have than the columns show.
+    pub unseen_classes: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,16 +61,22 @@ pub struct Forecast {
     states: f64,
     edges: f64,
     work: f64,
+    /// How many times that it may take.
+    margin: f64,
 }
 
 impl Forecast {
     /// `is_unbounded` says that the states hold a value that can grow for ever.
     pub fn new(survey: Survey, is_unbounded: bool, meter: &Meter) -> Self {
         let (expanded, reach) = (survey.expanded as f64, if is_unbounded { UNBOUNDED_REACH } else { 1.0 });
-        let states = combinations(survey.columns) * survey.states_per_combination as f64 * reach;
+        let states =
+            combinations(survey.columns) * survey.unseen_classes * survey.states_per_combination as f64 * reach;
         let (states, degree) = (states.max(survey.states as f64), survey.edges as f64 / expanded);
-        let each = (WHOLE_STATE + WHOLE_EDGE * degree).max(meter.spent().units() / expanded / CACHE_GAIN);
-        Self { states, edges: states * degree, work: states * each }
+        let so_far = meter.spent().units() / expanded;
+        let each = (WHOLE_STATE + WHOLE_EDGE * degree).max(so_far / CACHE_GAIN);
+        // Some fights read so much of the state that the caches gain nothing.
+        let margin = price::CHAIN_MARGIN * (so_far / each).max(1.0);
+        Self { states, edges: states * degree, work: states * each, margin }
     }
 
     pub fn is_hopeless(self, limit: Option<u64>, meter: &Meter) -> bool {
@@ -77,9 +85,10 @@ impl Forecast {
 
     /// Grants the work if the chain should fit, and returns how many states to explore first.
     pub fn fund(self, walks: usize, limit: Option<u64>, meter: &Meter) -> usize {
-        if walks >= ENOUGH_WALKS && self.states <= meter.most_states() as f64 {
+        if walks > 0 {
+            let margin = if walks >= ENOUGH_WALKS { self.margin } else { 0.0 };
             let steps = limit.map_or(0, |limit| limit.min(USUAL_STEPS));
-            meter.grant(self.work + steps as f64 * step_work(self.states, self.edges), price::CHAIN_MARGIN);
+            meter.fund(self.work + steps as f64 * step_work(self.states, self.edges), self.states, margin);
         }
         if limit.is_some() { meter.most_states() } else { (price::CHAIN_MARGIN * self.states) as usize }
     }
@@ -102,10 +111,24 @@ pub fn step_work(states: f64, edges: f64) -> f64 {
 /// ln(cutoff) / ln(unexplored) times as many. A fifth is added for safety.
 pub fn fund_growth(states: usize, unexplored: f64, meter: &Meter) -> usize {
     let growth = 1.2 * libm::log(CUTOFFS[0]) / libm::log(unexplored.min(0.5));
-    if growth * states as f64 <= meter.most_states() as f64 {
-        meter.grant(growth * meter.spent().units(), price::CHAIN_MARGIN);
-    }
+    meter.fund(growth * meter.spent().units(), growth * states as f64, price::CHAIN_MARGIN);
     (states as f64 * growth.clamp(2.0, 8.0)) as usize
+}
+
+/// About how many classes a family of so many `members` has, if no more than `kinds` of its records are seen together,
+/// and each is shared by no more members than the `most` that have been seen to.
+pub fn classes(members: usize, kinds: usize, most: impl Iterator<Item = usize>) -> f64 {
+    // By how many records are used, and by how many members.
+    let mut ways = vec![vec![0.0; members + 1]; kinds + 1];
+    ways[0][0] = 1.0;
+    for most in most {
+        for used in (0..kinds).rev() {
+            for taken in 1..=members {
+                ways[used + 1][taken] += ways[used][taken.saturating_sub(most)..taken].iter().sum::<f64>();
+            }
+        }
+    }
+    ways.iter().map(|ways| ways[members]).sum()
 }
 
 /// About how many different rows the columns can make.

@@ -1,82 +1,54 @@
-//! How much the engine may spend on one model, and the count of what it has spent.
+//! The count of what the engine has spent on one model.
 
 use std::cell::Cell;
 
-use super::price::Work;
+use super::{
+    budget::{Budget, LEAST_ALLOWANCE},
+    memory::{Tenancy, UNASKED},
+    price::Work,
+};
 use crate::{
     cancel::Cancel,
     diagnostic::Diagnostic,
     exact::answer::{Attempt, Declined, Halt},
-    limits,
-    model::{Model, Op, Statement, walk},
 };
 
-/// The allowance that all cells of a file share.
-const FILE_ALLOWANCE: u64 = 15_000_000;
-/// What any measure may spend, however much has been wasted on the others.
-const LEAST_ALLOWANCE: u64 = 50_000;
-/// Simulated operations that earn a unit of allowance. The simulator does many of them at once.
-const SIMULATED_PER_UNIT: u64 = 64;
-/// Work that is forecast to succeed may be this many times the allowance earned: about as long as the simulation.
-const FORECAST_PER_EARNED: u64 = 8;
-
-/// What one model may cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
-    states: usize,
-    /// The most that a forecast can be granted.
-    work: u64,
-    /// What may be spent without a forecast.
-    allowance: u64,
-    trials: u64,
-}
-
-impl Budget {
-    /// For when there is no simulation to fall back on.
-    pub const ALONE: Self = Self {
-        states: limits::EXACT_STATES_ALONE,
-        work: limits::EXACT_WORK_ALONE,
-        allowance: limits::EXACT_WORK_ALONE,
-        trials: 0,
-    };
-
-    /// For one of a file's `cells`, each of which is also simulated `trials` times.
-    pub fn beside(trials: u64, cells: usize) -> Self {
-        let allowance = FILE_ALLOWANCE / cells.max(1) as u64;
-        Self { states: limits::EXACT_STATES_BESIDE, work: limits::EXACT_WORK_BESIDE, allowance, trials }
-    }
-
-    /// This much `work` for each measure, whatever is forecast.
-    pub fn of(work: u64) -> Self {
-        let allowance = work.max(LEAST_ALLOWANCE);
-        Self { states: limits::EXACT_STATES_BESIDE, work: allowance, allowance, trials: 0 }
-    }
-}
+/// Work that is forecast to take up to this many times as long as the simulation is tried for as long as that takes.
+const DOUBT: f64 = 10.0;
+/// Work that no forecast can judge may take this many times the allowance.
+const UNJUDGED: u64 = 8;
 
 /// Counts the work of one attempt after another against a [`Budget`].
 pub struct Meter {
     budget: Budget,
-    /// What is left of the allowance after the attempts that failed.
+    /// What is left of the allowance, and of the simulation's time, after the attempts that failed.
     allowance: Cell<u64>,
+    pace: Cell<u64>,
     spent: Cell<u64>,
     /// The value of `spent` at which the present attempt must stop.
     limit: Cell<u64>,
+    /// Whether the present attempt was last forecast to fit [`Budget::ALONE`].
+    fits_alone: Cell<bool>,
+    /// The states of the graph at hand, and how many the thread has room for.
+    kept: Cell<usize>,
+    room: Cell<usize>,
+    tenancy: Tenancy,
     cancel: Cancel,
 }
 
 impl Meter {
-    /// For a model that takes the simulator this many `operations` a trial.
-    pub fn new(budget: Budget, operations: u64, cancel: Cancel) -> Self {
-        let earned = budget.trials.saturating_mul(operations) / SIMULATED_PER_UNIT;
-        let work = earned.saturating_mul(FORECAST_PER_EARNED).clamp(budget.work, limits::EXACT_WORK_ALONE);
-        let allowance = Cell::new(budget.allowance.saturating_add(earned).clamp(LEAST_ALLOWANCE, work));
-        Self { budget: Budget { work, ..budget }, limit: allowance.clone(), allowance, spent: Cell::new(0), cancel }
+    pub fn new(budget: Budget, cancel: Cancel) -> Self {
+        let (allowance, pace) = (Cell::new(budget.allowance), Cell::new(budget.pace.unwrap_or(0)));
+        let ((spent, fits_alone, kept), room, tenancy) = (Default::default(), Cell::new(UNASKED), Tenancy::begin());
+        Self { budget, limit: allowance.clone(), allowance, pace, spent, fits_alone, kept, room, tenancy, cancel }
     }
 
     /// Starts an attempt, with the allowance to spend.
     pub fn begin(&self) {
         self.spent.set(0);
         self.limit.set(self.allowance.get());
+        self.fits_alone.set(false);
+        self.kept.set(0);
     }
 
     /// Ends the present attempt. If it was declined, what it spent comes out of the allowance.
@@ -85,7 +57,9 @@ impl Meter {
             Ok(found) => Ok(Ok(found)),
             Err(Halt::Declined(reason)) => {
                 self.allowance.update(|left| left.saturating_sub(self.spent.get()).max(LEAST_ALLOWANCE));
-                Ok(Err(reason))
+                self.pace.update(|left| left.saturating_sub(self.spent.get()));
+                let wants_time = self.fits_alone.get() && self.budget.pace.is_some() && reason != Declined::Tail;
+                Ok(Err(if wants_time { Declined::Time } else { reason }))
             }
             Err(Halt::Fault(fault)) => Err(fault),
             Err(Halt::Forgot(_)) => unreachable!("a chain is tried again until it forgets nothing that it needs"),
@@ -101,9 +75,22 @@ impl Meter {
         fits
     }
 
+    /// As [`Self::grant`], for all that is left of the attempt, which is to hold so many `states`. A forecast may be too
+    /// high, so one that comes near to fitting gets as long as the simulation takes. Says whether anything was granted.
+    pub fn fund(&self, work: f64, states: f64, margin: f64) -> bool {
+        self.fits_alone.set(work <= Budget::ALONE.work as f64 && states <= Budget::ALONE.states as f64);
+        let (pace, most_states) = (self.pace.get(), self.budget.states as f64);
+        let is_near = work <= DOUBT * pace as f64 && states <= DOUBT * most_states;
+        if is_near {
+            self.limit.update(|limit| limit.max(self.allowance.get() + pace));
+        }
+        (states <= most_states && self.grant(work, margin)) || is_near
+    }
+
     /// Lets the present attempt spend about as long as the simulation, on work that no forecast can judge.
     pub fn extend(&self) {
-        self.grant(self.allowance.get().saturating_mul(FORECAST_PER_EARNED).min(self.budget.work) as f64, 1.0);
+        let work = self.allowance.get().saturating_mul(UNJUDGED).max(self.pace.get());
+        self.grant(work.min(self.budget.work) as f64, 1.0);
     }
 
     /// Pays for `work` before it is done.
@@ -129,10 +116,24 @@ impl Meter {
         }
     }
 
-    /// Declines if this many states may not be held at once.
+    /// Declines if this many states may not be held at once, beside those that are [kept](Self::keep). It may wait for
+    /// other threads to make room.
     #[inline]
     pub fn hold(&self, states: usize) -> Result<(), Declined> {
-        if states > self.budget.states { Err(Declined::States) } else { Ok(()) }
+        let all = states.saturating_add(self.kept.get());
+        if states > self.budget.states || all > Budget::ALONE.states {
+            return Err(Declined::States);
+        }
+        if all > self.room.get() {
+            self.room.set(self.tenancy.make_room(all, &self.cancel)?);
+        }
+        Ok(())
+    }
+
+    /// As [`Self::hold`], for the graph that the rest of the attempt works on.
+    pub fn keep(&self, states: usize) -> Result<(), Declined> {
+        self.kept.set(0);
+        self.hold(states).map(|()| self.kept.set(states))
     }
 
     pub fn most_states(&self) -> usize {
@@ -142,18 +143,4 @@ impl Meter {
     pub fn spent(&self) -> Work {
         Work(self.spent.get())
     }
-}
-
-/// A low estimate of the operations in one simulated trial.
-pub fn simulated_operations(model: &Model) -> u64 {
-    let mut work = 0;
-    for block in model.chain.iter().map(|chain| &chain.step).chain([&model.finish]) {
-        walk(block, &mut |statement| {
-            work += match statement {
-                Statement::Let(_, Op::Roll(pool)) => 2 * model.range(pool.count).low.clamp(1, limits::POOL_DICE) as u64,
-                _ => 1,
-            }
-        });
-    }
-    work
 }

@@ -32,7 +32,7 @@ pub fn fund_plan(plan: &JoinPlan, program: &Program, cutoff: f64, meter: &Meter)
         _ => None,
     });
     let forecast = Estimator { program, cutoff, ranges, counts: FxHashMap::default() }.plan(plan);
-    forecast.states <= meter.most_states() as f64 && meter.grant(forecast.work, price::PLAN_MARGIN)
+    meter.fund(forecast.work, forecast.states, price::PLAN_MARGIN)
 }
 
 /// Bounds on the outcomes of a pool that are likelier than `cutoff`.

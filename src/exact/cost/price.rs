@@ -35,14 +35,14 @@ impl Mul<usize> for Work {
     }
 }
 
-/// Values, and edges, that take about as much memory as one state.
+/// Memory is counted in states, each of which may take this much.
+pub const STATE_BYTES: usize = 128;
+/// Values that take about as much memory as one state.
 pub const VALUES_PER_STATE: usize = 6;
-pub const EDGES_PER_STATE: usize = 6;
-/// Entries of a cache or a dense row that count as one state: they are smaller, or soon freed.
-pub const CACHED_PER_STATE: usize = 4 * VALUES_PER_STATE;
+/// Entries of a dense row that count as one state.
 pub const DENSE_PER_STATE: usize = 4;
-/// An array longer than this has too many states even if each element has only two values.
-pub const MOST_ELEMENTS: u32 = 32;
+/// A stack that is deeper than this has too many states even if each element has only two values.
+pub const DEEPEST_STACK: u32 = 32;
 
 // How many times its forecast each kind of work may take.
 pub const PLAN_MARGIN: f64 = 4.0;
@@ -107,17 +107,27 @@ pub fn kept_dice(faces: f64, span: f64, count: f64, kept: f64) -> f64 {
 // Exploring a chain.
 
 pub const INSTRUCTION: Work = Work(6);
-/// Running the code from a state and caching the result, apart from its instructions.
-pub const RUN: Work = Work(600);
 
-/// Comparing the `slots` of a state with the `stores` on the path to it.
-pub fn arrival(slots: usize, stores: usize) -> Work {
-    LOOKUP * 3 + OPERATION * slots * (2 + stores)
+/// Running the code from a state of so many `slots` and caching the result, apart from its instructions.
+pub fn run(slots: usize) -> Work {
+    Work(600) + Work(6) * slots
 }
 
-/// Unpacking a state of so many `slots`, and making its `edges`.
-pub fn expansion(edges: usize, slots: usize) -> Work {
-    Work(100) + (Work(25) + OPERATION * slots) * (edges + 3)
+/// Finding what a path has done to each of the `slots` of a state.
+pub fn arrival(slots: usize) -> Work {
+    LOOKUP * 5 + Work(8) * slots
+}
+
+/// Sorting and counting members who have so many `values` between them.
+pub fn census(values: usize) -> Work {
+    LOOKUP * 4 + Work(5) * values
+}
+
+/// Making the `edges` of a state, which lead to so many `rows`, where keys have these `words`. Among many `states`, few
+/// are in the processor's cache.
+pub fn expansion(rows: usize, edges: usize, words: usize, states: usize) -> Work {
+    let row = if states < 1 << 17 { Work(25) } else { Work(45) };
+    Work(40) + (row + Work(4) * words) * rows + Work(4) * edges
 }
 
 // Solving a graph.

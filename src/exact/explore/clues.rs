@@ -3,7 +3,7 @@
 use super::{
     code::{Fork, Instruction},
     explorer::Explorer,
-    layout::KeySlot,
+    forget::KeySlot,
 };
 use crate::{
     exact::{
@@ -34,7 +34,7 @@ impl Clues {
         let is_filled = |slot: Slot| {
             event.iter().any(|it| matches!(it, Instruction::Store(elements, _) if elements.slots.contains(&slot)))
         };
-        let stored = explorer.paths.layouts[fork.stage].slots.iter().filter_map(|&part| {
+        let stored = explorer.paths.layout.slots[fork.stage].iter().filter_map(|&part| {
             let clue = match element(program, part.slot) {
                 _ if part.slot == program.steps_slot() => {
                     Clue::Steps { start: code.cycle.start, period: code.cycle.end - code.cycle.start }
@@ -44,8 +44,7 @@ impl Clues {
                 }
                 _ => return None,
             };
-            let is_clue =
-                code.live[fork.observed].binary_search(&part.slot).is_ok() && Some(part.slot) != explorer.reward;
+            let is_clue = code.live[fork.observed].binary_search(&part.slot).is_ok();
             is_clue.then_some((clue, Place::Stored(part)))
         });
         let known = fork.choice.known.iter().enumerate().map(|(place, &it)| (Clue::Known(place), Place::Known(it)));

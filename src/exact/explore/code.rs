@@ -33,6 +33,9 @@ pub enum Instruction {
     Load(Reg, Elements, Operand),
     /// With the value to find, and its rank.
     Nth(Reg, Elements, [Operand; 2]),
+    /// Goes on once for each kind of member that can be picked, given the value to find and how many have it. The stage
+    /// before it says what tells members apart.
+    Pick(Reg, Elements, [Operand; 2], Stage),
     /// With the index and the value.
     Store(Elements, [Operand; 2]),
     Sort(Range<Slot>),
@@ -78,6 +81,17 @@ pub struct Draw {
     pub outputs: Vec<Reg>,
 }
 
+/// The live values at a stage that point to members of one family. Each is a slot, and what it holds over the index.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct References {
+    /// Those that go through the members in order. Such a member stays where it is, and no other may pass it.
+    pub cursors: Vec<(Slot, i64)>,
+    /// Those that only tell one member from the rest, and can follow it to another place.
+    pub picked: Vec<(Slot, i64)>,
+    /// Whether some value is tied to the members' places in another way, so that none of them may be moved.
+    pub is_frozen: bool,
+}
+
 #[derive(Default)]
 pub struct Code {
     pub instructions: Vec<Instruction>,
@@ -87,11 +101,24 @@ pub struct Code {
     pub entries: IndexVec<Stage, usize>,
     /// The slots whose values may still matter at each stage, ascending.
     pub live: IndexVec<Stage, Vec<Slot>>,
+    /// For each stage, what it holds of each counted family's order.
+    pub references: IndexVec<Stage, Vec<References>>,
+    /// The stage at which each loop with dice merges, and the instruction to which its passes go back.
+    pub loops: Vec<(Stage, usize)>,
     /// The count of steps goes round within this range.
     pub cycle: Range<i64>,
 }
 
 impl Code {
+    pub fn has_states(&self, stage: Stage) -> bool {
+        stage <= Stage::STEP || !matches!(self.instructions[self.entries[stage] - 1], Instruction::Pass(_))
+    }
+
+    /// Until then, a member that is not present yet has not left.
+    pub fn has_started(&self, stage: Stage) -> bool {
+        self.entries[stage] >= self.entries[Stage::STEP]
+    }
+
     /// The values by which an instruction changes the state, or the course of the trial. The overflow of a count is
     /// left out, since the count is checked only where it also decides something else or is measured.
     pub fn decides_by(&self, program: &Program, instruction: &Instruction) -> Vec<Operand> {

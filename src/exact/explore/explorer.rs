@@ -3,68 +3,55 @@
 //! An event reads only a little of the state, and what it changes depends on nothing else. So the outcomes of each
 //! run of the code are cached in a decision tree under the values that it read, and other states that agree on those
 //! get their edges by applying the same changes. In a duel, an attack is run once for each state of the defender, and
-//! every other edge costs about one look-up.
-
-use std::{mem, ops::Range};
+//! every other edge costs about one index.
 
 use index_vec::{IndexVec, index_vec};
 
 use super::{
-    cache::{Cache, Move},
+    cache::{Cache, Moves},
     code::Code,
     forget::Forgetting,
     paths::Paths,
+    states::States,
 };
 use crate::exact::{
     answer::{Attempt, Halt},
     cost::{Meter, price},
     eliminate::Eliminator,
-    factor::Interner,
     markov::{Expand, Graph, Stage, State},
     program::Slot,
 };
 
 /// A stage whose runs have been cached this often, and reused less, reads too much for caching to pay.
 const PROBATION: usize = 2_000;
+/// The states that are expanded from the cache between two counts of the memory.
+const UNWEIGHED: usize = 64;
 
 pub struct Explorer<'a> {
     pub graph: Graph,
     pub code: &'a Code,
     pub meter: &'a Meter,
-    /// The slot of an accumulator that is 0 in every state, and whose gains are the rewards of the edges.
-    pub reward: Option<Slot>,
     pub paths: Paths<'a>,
-    /// The packed values of each state.
-    keys: Interner,
+    states: States,
+    /// That of the state at hand, and that of a row that it leads to.
     key: Vec<i64>,
-    /// The key that the values at hand would have at another stage.
-    unchanged: Vec<i64>,
-    scratch: Vec<Slot>,
+    row_key: Vec<i64>,
     cache: Cache,
     /// For each stage, how many runs were cached, and how many times one was reused.
     usage: IndexVec<Stage, (usize, usize)>,
+    size: usize,
+    /// The first state that [`Self::explore`] has not come to.
+    next: State,
 }
 
 impl<'a> Explorer<'a> {
+    /// The gains of the accumulator in the slot `reward` become the rewards of the edges.
     pub fn new(eliminator: Eliminator<'a>, code: &'a Code, forgetting: &Forgetting, reward: Option<Slot>) -> Self {
-        let (program, meter, stages) = (eliminator.program, eliminator.meter, code.entries.len());
-        let mut keys = Interner::default();
-        // Those of `State::LOST`, which no state packs to, and `State::START`, which is stage 0 with no live slots.
-        keys.number(&[]);
-        keys.number(&[0]);
-        Self {
-            graph: Graph::new(),
-            code,
-            meter,
-            reward,
-            paths: Paths::new(eliminator, code, forgetting.layouts(program, code, reward), forgetting.poison()),
-            keys,
-            key: Vec::new(),
-            unchanged: Vec::new(),
-            scratch: program.scratch_slots().collect(),
-            cache: Cache::new(stages),
-            usage: index_vec![(0, 0); stages],
-        }
+        let (meter, stages) = (eliminator.meter, code.entries.len());
+        let paths = Paths::new(eliminator, code, forgetting, reward);
+        let (states, key) = (States::new(code, &paths.layout, |slot| paths.holders[slot]), vec![0; paths.layout.words]);
+        let (graph, cache, usage) = (Graph::new(), Cache::new(stages), index_vec![(0, 0); stages]);
+        Self { graph, code, meter, paths, states, row_key: key.clone(), key, cache, usage, size: 0, next: State::START }
     }
 
     pub fn eliminator(&mut self) -> &mut Eliminator<'a> {
@@ -72,17 +59,22 @@ impl<'a> Explorer<'a> {
     }
 
     /// Its memory, counted in states.
+    #[inline]
     pub fn size(&self) -> usize {
-        let graph = self.keys.size().max(self.graph.edge_count() / price::EDGES_PER_STATE);
-        graph + (self.paths.size() + self.cache.size()) / price::CACHED_PER_STATE
+        self.size.max(self.graph.len())
+    }
+
+    fn weigh(&mut self) -> Attempt<()> {
+        let bytes = self.graph.memory() + self.states.memory() + self.paths.memory() + self.cache.memory();
+        self.size = bytes / price::STATE_BYTES;
+        Ok(self.meter.keep(self.size())?)
     }
 
     /// Expands states in the order in which they were found, until all are or the [`Self::size`] passes `most`.
     pub fn explore(&mut self, most: usize) -> Attempt<()> {
-        let mut state = State::START;
-        while state < self.graph.len() && self.size() <= most {
-            self.expand(state)?;
-            state += 1;
+        while self.next < self.graph.len() && self.size() <= most {
+            self.expand(self.next)?;
+            self.next += 1;
         }
         Ok(())
     }
@@ -90,88 +82,85 @@ impl<'a> Explorer<'a> {
     /// A state's stage and then its values, by which neighbouring states sort together. One that was added to the
     /// graph by other means has only its stage.
     pub fn rank(&self, stage: Stage, state: State) -> Vec<i64> {
-        match state.index() < self.keys.len() {
-            true => self.paths.layouts[stage].rank(self.keys.key(state.index())),
-            false => vec![stage.raw().into()],
+        let (mut rank, mut key, layout) = (vec![stage.raw().into()], self.key.clone(), &self.paths.layout);
+        if state.index() < self.states.len() {
+            self.states.key(stage, state, &mut key);
+            rank.extend(layout.slots[stage].iter().map(|part| layout.value(part.slot, &key)));
         }
+        rank
     }
 
-    /// The values of some live `slots` in a state.
-    pub fn read(&mut self, state: State, slots: &[Slot]) -> impl Iterator<Item = i64> {
-        self.restore(state);
-        slots.iter().map(|&slot| self.paths.values[slot])
-    }
-
-    /// As [`Self::read`], for values that must not have been forgotten.
+    /// The values of some live `slots` in a state, which must not have been forgotten.
     pub fn read_known(&mut self, state: State, slots: &[Slot]) -> Attempt<Vec<i64>> {
-        let poison = self.paths.poison;
-        self.read(state, slots).map(|value| poison.known(value)).collect()
+        self.restore(state);
+        let Paths { censuses, values, poison, .. } = &mut self.paths;
+        censuses.iter().filter(|it| !it.views[self.graph.stage(state)].is_empty()).for_each(|it| it.list(values));
+        slots.iter().map(|&slot| poison.known(values[slot])).collect()
     }
 
+    /// Sets the values of the paths to those that a state's key holds.
     pub(super) fn restore(&mut self, state: State) {
-        let (stage, values) = (self.graph.stage(state), &mut self.paths.values);
-        if stage == Stage::START {
-            values.fill(0);
-            values[self.paths.eliminator.program.true_slot()] = 1;
-        } else if stage == Stage::STEP {
-            self.scratch.iter().for_each(|&slot| values[slot] = 0);
-        }
-        self.reward.into_iter().for_each(|slot| values[slot] = 0);
-        self.paths.layouts[stage].unpack(self.keys.key(state.index()), values);
+        self.states.key(self.graph.stage(state), state, &mut self.key);
+        self.paths.restore(self.graph.stage(state), &self.key);
     }
 
     fn find_edges(&mut self, state: State) -> Attempt<()> {
-        self.meter.hold(self.size())?;
-        self.restore(state);
         let stage = self.graph.stage(state);
-        if let Some(moves) = self.cache.find(stage, &self.paths.values) {
-            self.usage[stage].1 += 1;
-            return self.apply(state, moves);
+        self.states.key(stage, state, &mut self.key);
+        let Some(moves) = self.cache.find(stage, &self.key) else { return self.run(stage, state) };
+        self.usage[stage].1 += 1;
+        if self.usage[stage].1.is_multiple_of(UNWEIGHED) || moves.fans.len() > UNWEIGHED {
+            self.weigh()?;
         }
-        let arrivals = self.paths.from(stage)?;
-        self.restore(state);
-        let (first_change, moves) = (self.cache.changes.len(), self.cache.add_moves(&arrivals, self.reward));
+        self.apply(state, moves)
+    }
+
+    /// Finds the edges of the state at hand by running the code.
+    #[cold]
+    fn run(&mut self, stage: Stage, state: State) -> Attempt<()> {
+        let arrivals = self.paths.from(stage, &self.key)?;
+        let Paths { layout, reward, .. } = &self.paths;
+        let moves = self.cache.add_moves(&arrivals, (layout, &self.states.bytes), &mut self.graph, reward.is_some());
         let applied = self.apply(state, moves.clone());
         let (cached, reused) = &mut self.usage[stage];
         if *cached < PROBATION.max(*reused) {
             *cached += 1;
-            self.cache.patch(moves.clone(), &self.paths.layouts, self.reward);
-            self.cache.insert(stage, &arrivals.read, &self.paths.values, moves);
+            self.cache.insert(
+                stage,
+                arrivals.read.iter().map(|&slot| self.paths.layout.fields[slot]),
+                &self.key,
+                moves,
+            );
         } else {
-            self.cache.moves.truncate(moves.start);
-            self.cache.changes.truncate(first_change);
+            self.cache.discard(&moves);
         }
-        self.meter.charge(price::RUN)?;
-        applied
+        applied.and_then(|()| self.weigh())
     }
 
-    /// Gives a state, whose values are at hand and are left as they were, an edge for each of `moves`.
-    fn apply(&mut self, state: State, moves: Range<usize>) -> Attempt<()> {
-        let Paths { values, layouts, .. } = &mut self.paths;
-        self.meter.charge(price::expansion(moves.len(), layouts[self.graph.stage(state)].slots.len()))?;
-        let mut packed_for = None;
-        for &Move { to, ref changes, ref patches, needs, reward, chance } in &self.cache.moves[moves.clone()] {
-            let target = to.map_or(State::LOST, |stage| {
-                if !patches.is_empty() && packed_for.replace(stage) != to {
-                    layouts[stage].pack(values, &mut self.unchanged);
-                }
-                // A longer key has values that do not fit in their bytes.
-                if !patches.is_empty() && patches.len() == self.unchanged.len() && values[needs] != 0 {
-                    let words = self.cache.patches[patches.clone()].iter().zip(&self.unchanged);
-                    self.key.clear();
-                    self.key.extend(words.map(|(patch, &word)| patch.applied_to(word)));
-                } else {
-                    let changes = &mut self.cache.changes[changes.clone()];
-                    changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
-                    layouts[stage].pack(values, &mut self.key);
-                    changes.iter_mut().for_each(|(slot, value)| mem::swap(&mut values[*slot], value));
-                }
-                let number = self.keys.number(&self.key);
-                if number == self.graph.len() { self.graph.add_state(stage) } else { State::new(number) }
-            });
-            self.graph.add_edge(target, chance, self.reward.map(|_| reward));
+    /// Gives the state at hand an edge for each of `moves`.
+    #[inline]
+    fn apply(&mut self, state: State, Moves { fans, odds, leaks }: Moves) -> Attempt<()> {
+        let Self { graph, states, cache, key, row_key, meter, .. } = self;
+        let first_edge = graph.edge_count();
+        let fans = &cache.fans[fans.start as usize..fans.end as usize];
+        let edges = fans.last().map_or(0, |last| last.bytes.end - fans[0].bytes.start);
+        meter.charge(price::expansion(fans.len(), edges as usize, key.len(), graph.len()))?;
+        for fan in fans {
+            let patches = key.iter().zip(&cache.patches[fan.patches as usize..]);
+            row_key.iter_mut().zip(patches).for_each(|(word, (old, patch))| *word = old & patch.kept | patch.set);
+            let bytes = &cache.bytes[fan.bytes.start as usize..fan.bytes.end as usize];
+            let kept = states.bytes[fan.to].filter(|_| fan.keeps_byte).map(|field| field.code(key) as u8);
+            let low = bytes.first().copied().unwrap_or(u8::MAX).min(kept.unwrap_or(u8::MAX));
+            let high = bytes.last().copied().unwrap_or(0).max(kept.unwrap_or(0));
+            let mut row = states.row(row_key, low..=high);
+            graph.add_targets(kept.map(|byte| row.state(byte)));
+            graph.add_targets(bytes.iter().map(|&byte| row.state(byte)));
+            (graph.len()..states.len()).for_each(|_| _ = graph.add_state(fan.to));
         }
-        self.graph.close(state, moves.len());
+        if leaks {
+            graph.add_leak();
+        }
+        graph.close(state, first_edge, odds);
         Ok(())
     }
 }

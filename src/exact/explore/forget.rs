@@ -4,12 +4,7 @@
 //! through whatever is computed from it. If poison ever decides anything, the chain is solved again with that variable
 //! remembered.
 
-use index_vec::IndexVec;
-
-use super::{
-    code::Code,
-    layout::{KeyLayout, KeySlot},
-};
+use super::code::Code;
 use crate::{
     exact::{
         answer::{Attempt, Halt},
@@ -29,23 +24,28 @@ const FEW_VALUES: u64 = 64;
 pub struct Forgetting {
     presence: Option<VariableId>,
     variables: Vec<VariableId>,
+    /// Those of their elements that are remembered all the same, ascending.
+    kept: Vec<Slot>,
 }
 
 impl Forgetting {
-    /// Forgets every field that is worth it, unless the `ending` reads it.
+    /// Forgets every field that is worth it, apart from the elements that the ascending `ending` reads.
     pub fn new(program: &Program, ending: &[Slot]) -> Self {
         let presence = program.variables.position(|variable| variable.membership == Some(Membership::Presence));
         let is_forgettable = |&(id, field): &(VariableId, &Variable)| {
             field.membership == Some(Membership::Field)
                 && (field.len > 2 || field.range.size() > FEW_VALUES)
-                && !ending.iter().any(|slot| program.slots(id).contains(slot))
+                && !program.slots(id).all(|slot| ending.binary_search(&slot).is_ok())
         };
         let fields = program.variables.iter_enumerated().filter(|_| presence.is_some()).filter(is_forgettable);
-        Self { presence, variables: fields.map(|(id, _)| id).collect() }
+        let variables: Vec<_> = fields.map(|(id, _)| id).collect();
+        let kept = ending.iter().copied().filter(|slot| variables.iter().any(|&id| program.slots(id).contains(slot)));
+        Self { presence, kept: kept.collect(), variables }
     }
 
     pub fn is_within(&self, other: &Self) -> bool {
         self.variables.iter().all(|variable| other.variables.contains(variable))
+            && other.kept.iter().all(|slot| self.kept.binary_search(slot).is_ok())
     }
 
     /// Learns that `variable` was needed. If it was never forgotten, a true value looked like poison, so none can be.
@@ -60,26 +60,33 @@ impl Forgetting {
         Poison(self.variables.last().map_or(0, |variable| variable.index() as u64 + 1))
     }
 
-    /// For each stage, its live slots, and which of them may be forgotten. A `reward` always is, and restarts at 0.
-    pub fn layouts(&self, program: &Program, code: &Code, reward: Option<Slot>) -> IndexVec<Stage, KeyLayout> {
-        let forgettable = |slot: Slot| {
+    pub fn presence(&self) -> Option<VariableId> {
+        self.presence
+    }
+
+    /// A slot that is live at `stage`, and whether it may be forgotten there.
+    pub fn key_slot(&self, program: &Program, code: &Code, stage: Stage, slot: Slot) -> KeySlot {
+        let forgettable = || {
             let variable = *self.variables.iter().find(|&&variable| program.slots(variable).contains(&slot))?;
             let presence = program.first_slots[self.presence?] + slot - program.first_slots[variable];
-            Some(KeySlot { slot, presence, poison: FIRST_POISON + variable.index() as i64 })
+            let is_known = code.has_started(stage) && code.live[stage].binary_search(&presence).is_ok();
+            (is_known && self.kept.binary_search(&slot).is_err()).then_some(KeySlot {
+                slot,
+                presence,
+                poison: FIRST_POISON + variable.index() as i64,
+            })
         };
-        let layout = |(stage, live): (Stage, &Vec<Slot>)| {
-            // While the trial starts, a member that is not present yet has not left.
-            let has_started = code.entries[stage] >= code.entries[Stage::STEP];
-            let key_slot = |&slot: &Slot| {
-                let field =
-                    forgettable(slot).filter(|field| has_started && live.binary_search(&field.presence).is_ok());
-                let presence = if Some(slot) == reward { program.false_slot() } else { program.true_slot() };
-                field.unwrap_or(KeySlot { slot, presence, poison: 0 })
-            };
-            KeyLayout::new(stage, live.iter().map(key_slot).collect(), program.true_slot())
-        };
-        code.live.iter_enumerated().map(layout).collect()
+        forgettable().unwrap_or(KeySlot { slot, presence: program.true_slot(), poison: 0 })
     }
+}
+
+/// A value that a state holds.
+#[derive(Clone, Copy)]
+pub struct KeySlot {
+    pub slot: Slot,
+    /// Where this slot holds 0, the value is forgotten, and `poison` takes its place.
+    pub presence: Slot,
+    pub poison: i64,
 }
 
 /// Tells poison from true values: it is this many values from [`FIRST_POISON`], one for each variable.

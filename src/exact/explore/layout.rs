@@ -1,147 +1,140 @@
 //! How the live values at a stage are packed into a state's key.
+//!
+//! A slot has the same place in the keys of every stage, so an edge changes a key by masks alone, and a run can be
+//! looked up without unpacking it. Slots that are never live together share a place (linear scan allocation).
 
-use crate::exact::{markov::Stage, program::Slot};
+use std::{cmp::Reverse, collections::BinaryHeap};
 
-/// The byte of a value that does not fit in one.
-const ELSEWHERE: i8 = i8::MIN;
+use index_vec::IndexVec;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-#[derive(Clone, Copy)]
-pub struct KeySlot {
-    pub slot: Slot,
-    /// Where this slot holds 0, the value is forgotten: it is packed as 0, and unpacked as `poison`.
-    pub presence: Slot,
-    pub poison: i64,
+use super::forget::KeySlot;
+use crate::{
+    exact::{
+        answer::Declined,
+        markov::Stage,
+        program::{Program, Slot},
+    },
+    model::Range,
+};
+
+/// The values that are their own codes, in a field of one byte and in one of three. The codes after those stand for
+/// any others that come up.
+const DIRECT: [Range; 2] = [Range::new(-32, 127), Range::new(-(1 << 22), (1 << 22) - 1)];
+const BITS: [u32; 2] = [8, 24];
+
+/// The place of one value in a key.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Field {
+    pub word: u32,
+    shift: u8,
+    is_wide: bool,
 }
 
-/// What some changes do to one word of a key, whatever else the key holds.
-#[derive(Clone, Copy)]
-pub struct Patch {
-    kept: i64,
-    set: i64,
-}
+impl Field {
+    /// The `number`th of its width. Each word has two wide fields and two narrow ones, until the wide ones run out.
+    fn new(number: usize, is_wide: bool, wide_words: usize) -> Self {
+        let (word, shift) = match number.checked_sub(2 * wide_words) {
+            _ if is_wide => (number / 2, 24 * (number % 2)),
+            None => (number / 2, 48 + 8 * (number % 2)),
+            Some(later) => (wide_words + later / 8, 8 * (later % 8)),
+        };
+        Self { word: word as u32, shift: shift as u8, is_wide }
+    }
 
-impl Patch {
     #[inline]
-    pub fn applied_to(self, word: i64) -> i64 {
-        word & self.kept | self.set
+    pub fn code(self, key: &[i64]) -> u32 {
+        (key[self.word as usize] >> self.shift) as u32 & ((1 << BITS[usize::from(self.is_wide)]) - 1)
+    }
+
+    /// A code, moved to its place in the word.
+    #[inline]
+    pub fn placed(self, code: u32) -> i64 {
+        i64::from(code) << self.shift
+    }
+
+    #[inline]
+    pub fn mask(self) -> i64 {
+        self.placed((1 << BITS[usize::from(self.is_wide)]) - 1)
+    }
+
+    /// A field that is this one's lowest byte.
+    pub fn low_byte(self) -> Self {
+        Self { is_wide: false, ..self }
     }
 }
 
-#[inline]
-fn fits(value: i64) -> bool {
-    value.unsigned_abs() <= i8::MAX as u64
+pub struct Layout {
+    /// The length of every key.
+    pub words: usize,
+    /// What each stage's keys hold, ascending.
+    pub slots: IndexVec<Stage, Vec<KeySlot>>,
+    /// By slot; meaningless for one that no key holds.
+    pub fields: Vec<Field>,
+    /// Holds the stage's number.
+    pub stage: Field,
+    /// For each width, the values that are not their own codes.
+    others: [IndexSet<i64, FxBuildHasher>; 2],
 }
 
-/// A key has a byte for each slot, four of them in one word with the stage. Values that do not fit follow, a word each.
-pub struct KeyLayout {
-    pub stage: Stage,
-    pub slots: Vec<KeySlot>,
-    /// Those of them whose presence can be 0.
-    forgettable: Vec<KeySlot>,
-    always: Slot,
-}
+impl Layout {
+    pub fn new(program: &Program, slots: IndexVec<Stage, Vec<KeySlot>>) -> Self {
+        let (mut last_stages, mut order) = (vec![None; program.slot_count()], Vec::new());
+        for (stage, held) in slots.iter_enumerated() {
+            order.extend(
+                held.iter().filter(|it| last_stages[it.slot].replace(stage).is_none()).map(|it| (stage, it.slot)),
+            );
+        }
+        let stage_is_wide = slots.len() > 1 << BITS[0];
+        let mut counts = [usize::from(!stage_is_wide), usize::from(stage_is_wide)];
+        // The fields of each width, by the last stage at which each is in use.
+        let (mut in_use, mut numbers) = ([BinaryHeap::new(), BinaryHeap::new()], Vec::new());
+        for (first, slot) in order {
+            let width = usize::from(!range_of(program, slot).within(DIRECT[0]));
+            let is_free = in_use[width].peek().is_some_and(|&Reverse((last, _))| last < Some(first));
+            let freed = is_free.then(|| in_use[width].pop()).flatten();
+            let number = freed.map_or(counts[width], |Reverse((_, number))| number);
+            counts[width] = counts[width].max(number + 1);
+            in_use[width].push(Reverse((last_stages[slot], number)));
+            numbers.push((slot, number, width == 1));
+        }
+        let (wide_words, mut fields) = (counts[1].div_ceil(2), vec![Field::default(); program.slot_count()]);
+        numbers.into_iter().for_each(|(slot, number, is_wide)| fields[slot] = Field::new(number, is_wide, wide_words));
+        let words = wide_words + counts[0].saturating_sub(2 * wide_words).div_ceil(8);
+        Self { words, slots, fields, stage: Field::new(0, stage_is_wide, wide_words), others: Default::default() }
+    }
 
-impl KeyLayout {
-    /// The slot `always` is never 0.
-    pub fn new(stage: Stage, slots: Vec<KeySlot>, always: Slot) -> Self {
-        Self {
-            stage,
-            forgettable: slots.iter().copied().filter(|part| part.presence != always).collect(),
-            slots,
-            always,
+    #[inline]
+    pub fn encode(&mut self, field: Field, value: i64) -> Result<u32, Declined> {
+        let width = usize::from(field.is_wide);
+        if DIRECT[width].contains(value) {
+            return Ok((value - DIRECT[width].low) as u32);
+        }
+        let code = DIRECT[width].size() + self.others[width].insert_full(value).0 as u64;
+        if code < 1 << BITS[width] { Ok(code as u32) } else { Err(Declined::States) }
+    }
+
+    #[inline]
+    pub fn value(&self, slot: Slot, key: &[i64]) -> i64 {
+        let field = self.fields[slot];
+        let (code, width) = (u64::from(field.code(key)), usize::from(field.is_wide));
+        match code.checked_sub(DIRECT[width].size()) {
+            None => DIRECT[width].low + code as i64,
+            Some(other) => self.others[width][other as usize],
         }
     }
 
-    #[inline]
-    pub fn pack(&self, values: &[i64], key: &mut Vec<i64>) {
-        let value = |part: &KeySlot| values[part.slot] & -i64::from(values[part.presence] != 0);
-        let mut all_fit = true;
-        let mut packed = |slots: &[KeySlot]| {
-            slots.iter().map(value).fold(0_i64, |word, value| {
-                all_fit &= fits(value);
-                word << 8 | i64::from(if fits(value) { value as u8 } else { ELSEWHERE as u8 })
-            })
-        };
-        let (first, rest) = self.halves();
-        key.clear();
-        key.push(packed(first) << 32 | i64::from(self.stage.raw()));
-        rest.chunks(8).for_each(|slots| key.push(packed(slots)));
-        if !all_fit {
-            key.extend(self.slots.iter().map(value).filter(|&value| !fits(value)));
-        }
+    /// Its memory, in bytes.
+    pub fn bytes(&self) -> usize {
+        32 * self.others[1].len()
     }
+}
 
-    /// A patch for each word that has the effect of some changes, given as the new value of a slot if it has one. They
-    /// hold where one slot is not 0: `always`, or the presence of the member that is changed. `None` if a value does
-    /// not fit, or if two members are changed.
-    pub fn patches(&self, change: impl Fn(Slot) -> Option<i64>) -> Option<(Vec<Patch>, Slot)> {
-        let (always, mut needed) = (self.always, self.always);
-        let mut patch = |slots: &[KeySlot], lowest: usize| {
-            let mut patch = Patch { kept: -1, set: 0 };
-            for (part, byte) in slots.iter().rev().zip(0..) {
-                let value = match (change(part.slot), change(part.presence)) {
-                    (_, Some(0)) => Some(0),
-                    (None, None) => None,
-                    (value, _) if part.presence == always => value,
-                    (value, _) if needed == always || needed == part.presence => {
-                        needed = part.presence;
-                        value
-                    }
-                    _ => return None,
-                };
-                if let Some(value) = value {
-                    let shift = fits(value).then_some(lowest + 8 * byte)?;
-                    patch = Patch { kept: patch.kept & !(0xff << shift), set: patch.set | (value & 0xff) << shift };
-                }
-            }
-            Some(patch)
-        };
-        let (first, rest) = self.halves();
-        let words = [(first, 32)].into_iter().chain(rest.chunks(8).map(|slots| (slots, 0)));
-        let patches = words.map(|(slots, lowest)| patch(slots, lowest)).collect::<Option<_>>()?;
-        Some((patches, needed))
-    }
-
-    #[inline]
-    pub fn unpack(&self, key: &[i64], values: &mut [i64]) {
-        self.each_value(key, |part, value| values[part.slot] = value);
-        for part in &self.forgettable {
-            if values[part.presence] == 0 {
-                values[part.slot] = part.poison;
-            }
-        }
-    }
-
-    /// The stage and then the slots of a key.
-    pub fn rank(&self, key: &[i64]) -> Vec<i64> {
-        let mut rank = vec![self.stage.raw().into()];
-        self.each_value(key, |_, value| rank.push(value));
-        rank
-    }
-
-    /// The slots that share a word with the stage, and the rest.
-    #[inline]
-    fn halves(&self) -> (&[KeySlot], &[KeySlot]) {
-        self.slots.split_at(self.slots.len().min(4))
-    }
-
-    #[inline]
-    fn each_value(&self, key: &[i64], mut visit: impl FnMut(&KeySlot, i64)) {
-        let (first, rest) = self.halves();
-        let mut elsewhere = 1 + rest.len().div_ceil(8);
-        let all_fit = key.len() == elsewhere;
-        let mut unpack = |word: i64, slots: &[KeySlot]| {
-            if all_fit {
-                let bytes = &word.to_be_bytes()[8 - slots.len()..];
-                return slots.iter().zip(bytes).for_each(|(part, &byte)| visit(part, (byte as i8).into()));
-            }
-            for (part, place) in slots.iter().zip((0..slots.len()).rev()) {
-                let byte = (word >> (8 * place)) as i8;
-                visit(part, if byte == ELSEWHERE { key[elsewhere] } else { byte.into() });
-                elsewhere += usize::from(byte == ELSEWHERE);
-            }
-        };
-        unpack(key[0] >> 32, first);
-        rest.chunks(8).zip(&key[1..]).for_each(|(slots, &word)| unpack(word, slots));
+fn range_of(program: &Program, slot: Slot) -> Range {
+    match slot {
+        _ if slot < program.nodes.len() => program.nodes[slot].range,
+        _ if slot < program.steps_slot() => program.variable_at(slot).range,
+        _ => Range::ALL,
     }
 }

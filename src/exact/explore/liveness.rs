@@ -30,20 +30,37 @@ pub fn find_live(code: &mut Code, program: &Program, ending: &[Slot], meter: &Me
         }
     }
     code.live = index_vec![Vec::new(); code.entries.len()];
+    let headcounts = headcounts(code, program);
     let mut changed = true;
     while mem::take(&mut changed) {
         meter.charge(price::liveness_pass(code.instructions.len(), code.entries.len(), none.len()))?;
         let observed = |code: &Code| code.forks.iter().map(|fork| code.live[fork.observed].len()).sum::<usize>();
         let (mut live, observed_before) = (none.clone(), observed(code));
         for place in (0..code.instructions.len()).rev() {
+            live.extend(headcounts.iter().filter(|&&(_, until)| place < until).map(|&(slot, _)| slot));
             pass_back(code, place, &mut live, &targets, program, ending);
             if let Some(target) = targets[place].as_mut().filter(|target| **target != live) {
                 (*target, changed) = (live.clone(), true);
             }
         }
+        meter.charge(price::OPERATION * code.live.iter().map(Vec::len).sum())?;
         changed |= observed(code) != observed_before;
     }
     Ok(())
+}
+
+/// The headcount of each counted family, and the instruction until which members must be kept on their own side of it.
+/// A register may hold a copy wherever the code has touched it.
+fn headcounts(code: &Code, program: &Program) -> Vec<(Slot, usize)> {
+    let (step, end) = (code.entries[Stage::STEP] - 1, code.instructions.len() - 1);
+    let until = |slot: Slot| {
+        let touches = |instruction: &Instruction| match instruction {
+            Instruction::Load(_, elements, _) | Instruction::Store(elements, _) => elements.slots.contains(&slot),
+            _ => false,
+        };
+        (slot, if code.instructions[step..].iter().any(touches) { end } else { step })
+    };
+    program.counted.iter().filter_map(|family| family.headcount).map(until).collect()
 }
 
 /// Turns what is `live` after an instruction into what is live before it.
@@ -60,6 +77,7 @@ fn pass_back(
         Instruction::Compute(reg, _)
         | Instruction::Check(reg)
         | Instruction::Load(reg, ..)
+        | Instruction::Pick(reg, ..)
         | Instruction::Nth(reg, ..) => {
             live.remove(reg.index());
             program[reg].operands(|operand| live.insert(operand.index()));

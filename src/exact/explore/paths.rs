@@ -5,12 +5,13 @@
 
 use std::{mem, rc::Rc};
 
-use index_vec::IndexVec;
+use smallvec::SmallVec;
 
 use super::{
+    census::Census,
     code::{Code, Elements, Fork, Instruction},
-    forget::Poison,
-    layout::KeyLayout,
+    forget::{Forgetting, KeySlot, Poison},
+    layout::Layout,
 };
 use crate::{
     exact::{
@@ -28,13 +29,18 @@ use crate::{
 /// A draw's outcomes, and a bound on the chance of those that were not followed.
 type DrawOutcomes = Rc<(Factor, f64)>;
 
+/// Indices of members, with their chances.
+type Picks = SmallVec<[(i64, f64); 16]>;
+
 /// Where the paths from a state lead.
 #[derive(Default)]
 pub struct Arrivals {
     /// The slots that decided them, in the order in which they were first read.
     pub read: Vec<Slot>,
-    /// Each row is a stage, and then each slot that has changed on the way there, followed by its value.
+    /// Each row has the bits of the key that are kept, then those that are set, then the reward.
     pub changes: FactorBuilder,
+    /// Whether they are those of a choice, and so must stay in their order.
+    pub are_options: bool,
     /// A bound on the chance of the explosions that were not followed.
     pub lost: f64,
 }
@@ -45,16 +51,19 @@ struct SolvedDraws {
     /// Each draw's number, followed by its inputs.
     keys: Interner,
     outcomes: Vec<DrawOutcomes>,
-    /// Their memory, counted in values.
-    size: usize,
+    bytes: usize,
 }
 
 pub struct Paths<'a> {
     pub eliminator: Eliminator<'a>,
     /// By slot.
     pub values: Vec<i64>,
-    pub layouts: IndexVec<Stage, KeyLayout>,
+    pub layout: Layout,
+    /// For each counted family.
+    pub censuses: Vec<Census>,
     pub poison: Poison,
+    /// The slot of an accumulator that is 0 in every state, and whose gains are the rewards of the edges.
+    pub reward: Option<Slot>,
     /// A path that raises more events than this from one cause is not followed.
     pub longest_chain: i64,
     /// The fault that such a path was heading for.
@@ -62,80 +71,169 @@ pub struct Paths<'a> {
     /// Whether a path was left because too many events were waiting, which says nothing of that fault's chance.
     pub has_overflowed: bool,
     code: &'a Code,
+    /// For each slot, the one that stands for it in keys: itself, or the class of its family.
+    pub holders: Vec<Slot>,
+    /// The stage and key of the state at hand.
+    origin: (Stage, Vec<i64>),
     /// The slots that have been overwritten on the present path, and what they held.
     trail: Vec<(Slot, i64)>,
-    /// Whether each slot is a part of the state that has yet to be read.
+    /// How often each holder is on the trail.
+    writes: Vec<u32>,
+    /// Whether each holder is a part of the state that has yet to be read.
     is_unread: Vec<bool>,
     arrivals: Arrivals,
     solved: SolvedDraws,
     row: Vec<i64>,
+    moved: Vec<(Slot, i64)>,
 }
 
 impl<'a> Paths<'a> {
-    pub fn new(
-        eliminator: Eliminator<'a>,
-        code: &'a Code,
-        layouts: IndexVec<Stage, KeyLayout>,
-        poison: Poison,
-    ) -> Self {
-        let (slots, (trail, arrivals, solved, row)) = (eliminator.program.slot_count(), Default::default());
-        let (values, is_unread) = (vec![0; slots], vec![false; slots]);
+    pub fn new(eliminator: Eliminator<'a>, code: &'a Code, forgetting: &Forgetting, reward: Option<Slot>) -> Self {
+        let (program, slots) = (eliminator.program, eliminator.program.slot_count());
+        let censuses = Vec::from_iter((0..program.counted.len()).map(|it| Census::new(program, code, forgetting, it)));
+        let mut holders = Vec::from_iter(0..slots);
+        censuses.iter().for_each(|census| census.slots().for_each(|slot| holders[slot] = census.class));
+        let held = |(stage, live): (Stage, &Vec<Slot>)| {
+            let own = live.iter().copied().filter(|&slot| holders[slot] == slot && Some(slot) != reward);
+            let classes = censuses.iter().filter(|it| !it.views[stage].is_empty()).map(|census| census.class);
+            own.chain(classes)
+                .filter(|_| code.has_states(stage))
+                .map(|slot| forgetting.key_slot(program, code, stage, slot))
+                .collect()
+        };
+        let (trail, arrivals, solved, row, moved) = Default::default();
         Self {
             eliminator,
-            values,
-            layouts,
-            poison,
+            values: vec![0; slots],
+            layout: Layout::new(program, code.live.iter_enumerated().map(held).collect()),
+            censuses,
+            poison: forgetting.poison(),
+            reward,
             longest_chain: 0,
             runaway: None,
             has_overflowed: false,
             code,
+            holders,
+            origin: (Stage::START, Vec::new()),
             trail,
-            is_unread,
+            writes: vec![0; slots],
+            is_unread: vec![false; slots],
             arrivals,
             solved,
             row,
+            moved,
         }
     }
 
-    /// Its memory, counted in values.
-    pub fn size(&self) -> usize {
-        self.solved.size
+    /// In bytes.
+    pub fn memory(&self) -> usize {
+        self.solved.bytes + self.layout.bytes() + self.censuses.iter().map(Census::bytes).sum::<usize>()
     }
 
-    /// Follows every path from `stage`, with the values at hand, which it may leave changed.
-    pub fn from(&mut self, stage: Stage) -> Attempt<Arrivals> {
-        let live = &self.code.live[stage];
-        let (nodes, elements) = live.split_at(live.partition_point(|&slot| slot < self.eliminator.program.nodes.len()));
-        elements.iter().for_each(|&slot| self.is_unread[slot] = true);
-        self.arrivals = Arrivals { read: nodes.to_vec(), ..Arrivals::default() };
-        self.trail.clear();
+    /// Sets the values to those of a state, short of listing counted members.
+    pub fn restore(&mut self, stage: Stage, key: &[i64]) {
+        self.values[self.eliminator.program.true_slot()] = 1;
+        let classes = self.censuses.iter().map(|census| census.class);
+        classes.chain(self.reward).for_each(|slot| self.values[slot] = 0);
+        self.layout.slots[stage].iter().for_each(|part| self.values[part.slot] = self.layout.value(part.slot, key));
+    }
+
+    /// Follows every path from a state.
+    pub fn from(&mut self, stage: Stage, key: &[i64]) -> Attempt<Arrivals> {
+        let program = self.eliminator.program;
+        self.eliminator.meter.charge(price::run(self.layout.slots[stage].len()))?;
+        if stage == Stage::START {
+            self.values.fill(0);
+        } else if stage == Stage::STEP {
+            program.scratch_slots().for_each(|slot| self.values[slot] = 0);
+        }
+        self.restore(stage, key);
+        self.origin.0 = stage;
+        key.clone_into(&mut self.origin.1);
+        let held = self.layout.slots[stage].iter().map(|part| part.slot);
+        self.arrivals = Arrivals::default();
+        self.arrivals.read.extend(held.clone().take_while(|&slot| slot < program.nodes.len()));
+        let classes = self.censuses.iter().map(|census| census.class);
+        held.chain(classes).for_each(|slot| self.is_unread[slot] = slot >= program.nodes.len());
         let outcome = self.follow(self.code.entries[stage], None);
-        elements.iter().for_each(|&slot| self.is_unread[slot] = false);
+        self.back_up(0);
+        self.layout.slots[stage].iter().for_each(|part| self.is_unread[part.slot] = false);
         outcome.map(|()| mem::take(&mut self.arrivals))
     }
 
-    /// Notes what the path has changed, apart from the values of members that have left on it.
+    /// Notes what the path does to the key.
     fn arrive(&mut self, stage: Stage, weight: f64) -> Attempt<()> {
-        let (slots, nodes) = (&self.layouts[stage].slots, self.eliminator.program.nodes.len());
-        self.eliminator.meter.charge(price::arrival(slots.len(), self.trail.len()))?;
-        let is_written = |slot: Slot| self.trail.iter().any(|&(written, _)| written == slot);
+        let (program, words, before) = (self.eliminator.program, self.layout.words, self.trail.len());
+        self.eliminator.meter.charge(price::arrival(self.layout.slots[stage].len()))?;
+        (0..self.censuses.len()).try_for_each(|family| self.recount(family, stage))?;
         self.row.clear();
-        self.row.push(stage.raw().into());
-        for part in slots {
-            let has_left = self.values[part.presence] == 0 && is_written(part.presence);
-            if !has_left && (part.slot < nodes || is_written(part.slot)) {
-                self.row.extend([part.slot as i64, self.values[part.slot]]);
+        self.row.resize(2 * words, 0);
+        self.row[words + self.layout.stage.word as usize] = self.layout.stage.placed(stage.raw());
+        let (has_started, mut earlier) = (self.code.has_started(self.origin.0), 0);
+        for place in 0..self.layout.slots[stage].len() {
+            let KeySlot { slot, presence, poison } = self.layout.slots[stage][place];
+            let (field, held) = (self.layout.fields[slot], &self.layout.slots[self.origin.0]);
+            earlier += held[earlier..].iter().take_while(|part| part.slot < slot).count();
+            let was_held = held.get(earlier).is_some_and(|part| part.slot == slot);
+            let is_written = slot < program.nodes.len() || self.writes[slot] > 0;
+            let may_have_left =
+                presence != program.true_slot() && (is_written || self.writes[presence] > 0 || !has_started);
+            let value = match may_have_left && self.read(presence) == 0 {
+                true => Some(poison),
+                // Scratch that no path has filled is 0.
+                false => is_written.then(|| self.values[slot]).or((!was_held).then_some(0)),
+            };
+            let code = value.map(|value| self.layout.encode(field, value)).transpose()?;
+            match code.filter(|&code| !was_held || self.is_unread[slot] || code != field.code(&self.origin.1)) {
+                Some(code) => self.row[words + field.word as usize] |= field.placed(code),
+                None => self.row[field.word as usize] |= field.mask(),
             }
         }
+        let reward = self.reward.filter(|slot| self.code.live[stage].binary_search(slot).is_ok());
+        self.row.push(reward.map_or(0, |slot| self.values[slot]));
+        self.back_up(before);
         Ok(self.arrivals.changes.add(&self.row, weight, self.eliminator.meter)?)
+    }
+
+    /// Sets a family's class at `stage`, unless it can only be what it was.
+    fn recount(&mut self, family: usize, stage: Stage) -> Attempt<()> {
+        let (Census { class, views, .. }, nodes) = (&self.censuses[family], self.eliminator.program.nodes.len());
+        let (class, is_changed) = (*class, |slot: Slot| slot < nodes || self.writes[slot] > 0);
+        if views[stage].is_empty()
+            || !(is_changed(class) || views[stage] != views[self.origin.0] || views[stage].inputs().any(is_changed))
+        {
+            return Ok(());
+        }
+        self.read_family(family, stage)?;
+        let mut moved = mem::take(&mut self.moved);
+        let number = self.censuses[family].count(stage, &self.values, &mut moved);
+        moved.drain(..).chain([(class, number as i64)]).for_each(|(slot, value)| self.overwrite(slot, value));
+        self.moved = moved;
+        Ok(())
+    }
+
+    /// Reads all that tells a family's members apart at `stage`.
+    fn read_family(&mut self, family: usize, stage: Stage) -> Attempt<()> {
+        let census = &self.censuses[family];
+        self.eliminator.meter.charge(price::census(census.size()))?;
+        let inputs = SmallVec::<[Slot; 8]>::from_iter(census.views[stage].inputs().chain([census.class]));
+        inputs.into_iter().for_each(|slot| _ = self.read(slot));
+        Ok(())
     }
 
     #[inline]
     fn read(&mut self, slot: Slot) -> i64 {
-        if mem::take(&mut self.is_unread[slot]) {
-            self.arrivals.read.push(slot);
+        if self.is_unread[self.holders[slot]] {
+            self.read_first(self.holders[slot]);
         }
         self.values[slot]
+    }
+
+    fn read_first(&mut self, holder: Slot) {
+        self.is_unread[holder] = false;
+        let census = self.censuses.iter().find(|census| census.class == holder);
+        census.inspect(|census| census.list(&mut self.values));
+        self.arrivals.read.extend(census.is_none_or(|it| !it.views[self.origin.0].is_empty()).then_some(holder));
     }
 
     #[inline]
@@ -150,6 +248,10 @@ impl<'a> Paths<'a> {
 
     #[inline]
     fn overwrite(&mut self, slot: Slot, value: i64) {
+        if self.holders[slot] != slot {
+            self.read(slot);
+        }
+        self.writes[self.holders[slot]] += 1;
         self.trail.push((slot, mem::replace(&mut self.values[slot], value)));
     }
 
@@ -169,6 +271,16 @@ impl<'a> Paths<'a> {
                         self.poison.known(index).map_or(index, |at| self.read(elements.slot(at)));
                 }
                 Instruction::Nth(reg, ref elements, [equal, rank]) => self.nth(reg, elements, equal, rank)?,
+                Instruction::Pick(reg, ref elements, operands, stage) => {
+                    self.eliminator.meter.charge(mem::take(&mut work))?;
+                    match self.picks(elements, operands, stage)?[..] {
+                        [(index, _)] => self.values[reg.index()] = index,
+                        ref picks => {
+                            let outcomes = picks.iter().map(|(index, weight)| (std::slice::from_ref(index), *weight));
+                            return self.part(&[reg], outcomes, place, chance.unwrap_or(1.0));
+                        }
+                    }
+                }
                 Instruction::Store(ref elements, [index, value]) => {
                     self.overwrite(elements.slot(self.known(index)?), self.value(value));
                 }
@@ -201,11 +313,14 @@ impl<'a> Paths<'a> {
                 }
                 Instruction::Draw(draw) => {
                     self.eliminator.meter.charge(mem::take(&mut work) + price::LOOKUP)?;
-                    let solved = self.solve(draw)?;
-                    if solved.0.len() > 1 || solved.1 > 0.0 {
-                        return self.part(draw, &solved, place, chance.unwrap_or(1.0));
+                    let ((factor, lost), outputs) = (&*self.solve(draw)?, &code.draws[draw].outputs);
+                    if *lost > 0.0 {
+                        self.arrivals.lost += product(chance.unwrap_or(1.0), *lost);
                     }
-                    self.set_outputs(draw, &solved.0.values);
+                    if factor.len() > 1 || *lost > 0.0 {
+                        return self.part(outputs, factor.rows(), place, chance.unwrap_or(1.0));
+                    }
+                    self.set_outputs(outputs, &factor.values);
                 }
                 Instruction::Merge(stage) if chance.is_none() && stage > Stage::STEP => {}
                 Instruction::MergeIfWide(_, draw) if chance.is_none() || self.solve(draw)?.0.len() <= 2 => {}
@@ -219,23 +334,55 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// Follows each outcome of a draw from `place`.
-    fn part(&mut self, draw: usize, (factor, lost): &(Factor, f64), place: usize, chance: f64) -> Attempt<()> {
+    /// Follows each of the `outcomes` of some `outputs` from `place`.
+    fn part<'r>(
+        &mut self,
+        outputs: &[Reg],
+        outcomes: impl Iterator<Item = (&'r [i64], f64)>,
+        place: usize,
+        chance: f64,
+    ) -> Attempt<()> {
         let before = self.trail.len();
-        for (row, weight) in factor.rows() {
-            self.set_outputs(draw, row);
+        for (row, weight) in outcomes {
+            self.set_outputs(outputs, row);
             self.follow(place, Some(product(chance, weight)))?;
             self.back_up(before);
-        }
-        if *lost > 0.0 {
-            self.arrivals.lost += product(chance, *lost);
         }
         Ok(())
     }
 
+    /// The members that can be picked, each standing for all that are like it at `stage`, with their chances.
+    fn picks(&mut self, from: &Elements, [equal, count]: [Operand; 2], stage: Stage) -> Attempt<Picks> {
+        let (equal, count) = (self.known(equal)?, self.known(count)?.max(1));
+        let (mut picks, mut left, mut index) = (Picks::new(), count, from.first);
+        while index < from.first + from.slots.len() as i64 && left > 0 {
+            let mut lengths = SmallVec::<[usize; 16]>::new();
+            match self.censuses.iter().position(|census| i64::from(census.members.start) == index) {
+                Some(family) => {
+                    self.read_family(family, stage)?;
+                    lengths.extend(self.censuses[family].runs(stage, &self.values).iter().map(|run| run.members.len()));
+                }
+                None => lengths.push(1),
+            }
+            for length in lengths {
+                let (value, taken) = (self.read(from.slot(index)), left.min(length as i64));
+                if taken > 0 && self.poison.known(value)? == equal {
+                    picks.push((index, taken as f64 / count as f64));
+                    left -= taken;
+                }
+                index += length as i64;
+            }
+        }
+        picks.extend((left > 0).then_some((from.first, left as f64 / count as f64)));
+        Ok(picks)
+    }
+
     /// Undoes all but the first so many entries of the trail.
     fn back_up(&mut self, kept: usize) {
-        self.trail.drain(kept..).rev().for_each(|(slot, value)| self.values[slot] = value);
+        for (slot, value) in self.trail.drain(kept..).rev() {
+            self.values[slot] = value;
+            self.writes[self.holders[slot]] -= 1;
+        }
     }
 
     /// Follows each option from `place`, or only the first if all of them lead to the same.
@@ -248,6 +395,7 @@ impl<'a> Paths<'a> {
                 break;
             }
         }
+        self.arrivals.are_options = true;
         (0..options).try_for_each(|option| {
             self.values[fork.reg.index()] = option.into();
             self.follow(place, Some(1.0 / f64::from(options)))
@@ -266,8 +414,8 @@ impl<'a> Paths<'a> {
         Ok((mem::take(&mut self.arrivals.changes), mem::take(&mut self.arrivals.lost)))
     }
 
-    fn set_outputs(&mut self, draw: usize, row: &[i64]) {
-        self.code.draws[draw].outputs.iter().zip(row).for_each(|(reg, &value)| self.values[reg.index()] = value);
+    fn set_outputs(&mut self, outputs: &[Reg], row: &[i64]) {
+        outputs.iter().zip(row).for_each(|(reg, &value)| self.values[reg.index()] = value);
     }
 
     fn solve(&mut self, draw: usize) -> Attempt<DrawOutcomes> {
@@ -281,7 +429,7 @@ impl<'a> Paths<'a> {
             return Ok(self.solved.outcomes[number].clone());
         }
         let joint = self.eliminator.solve(plan, &self.row[1..])?;
-        self.solved.size += price::CACHED_PER_STATE + joint.factor.values.len() + joint.factor.len();
+        self.solved.bytes += 200 + 8 * (self.row.len() + joint.factor.values.len() + joint.factor.len());
         let lost = joint.lost();
         self.solved.outcomes.push(Rc::new((joint.factor, lost)));
         Ok(self.solved.outcomes[self.solved.keys.number(&self.row)].clone())
@@ -310,7 +458,7 @@ impl<'a> Paths<'a> {
         }
         let is_too_long = self.value(values[0]) > self.longest_chain;
         self.runaway = self.runaway.or(is_too_long.then_some(fault));
-        let is_too_deep = self.value(values[1]) > price::MOST_ELEMENTS.into();
+        let is_too_deep = self.value(values[1]) > price::DEEPEST_STACK.into();
         self.has_overflowed |= is_too_deep;
         is_too_long || is_too_deep
     }

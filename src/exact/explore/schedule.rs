@@ -15,8 +15,10 @@ use super::{
     code::{Code, Draw, Elements, Fork, Instruction},
     cycle::find_cycle,
     liveness::find_live,
+    references::find_references,
     slice::Slice,
-    thin::thin_merges,
+    thin::{join_picks, thin_merges},
+    totals::after_dice,
 };
 use crate::{
     exact::{
@@ -70,6 +72,8 @@ pub fn schedule(program: &Program, slice: &Slice, ending: &[Slot], meter: &Meter
     scheduler.push(Instruction::Merge(Stage::END));
     find_live(&mut scheduler.code, program, ending, meter)?;
     let mut code = Code { cycle: find_cycle(program, &scheduler.code), ..scheduler.code };
+    code.references = find_references(program, &code, meter)?;
+    join_picks(&mut code);
     thin_merges(&mut code, program);
     Ok(code)
 }
@@ -192,19 +196,24 @@ impl<'a> Scheduler<'a> {
 
     fn branch(&mut self, head: Option<&'a [Command]>, condition: Operand, body: &'a [Command], nodes: &Range<Slot>) {
         self.flush();
-        let rolls = nodes.clone().map(Reg::from_usize).any(|reg| self.slice.has(reg) && self.program[reg].rolls());
+        let rolls = nodes
+            .clone()
+            .map(Reg::from_usize)
+            .any(|reg| self.slice.has(reg) && (self.program[reg].rolls() || self.program[reg].picks()));
         // No path may go round a loop with dice unmerged: it would overwrite values that its siblings still need.
         let merges_each_pass = rolls && head.is_some();
         if rolls && !merges_each_pass {
             self.merge_if_due();
         }
         let top = self.code.instructions.len();
-        if merges_each_pass {
-            self.unmerged = UNMERGED_DRAWS;
-            self.merge_if_due();
-        }
         head.into_iter().for_each(|head| self.block(head, nodes.end));
         let skip = self.skip(condition, nodes);
+        // After the test, so that there are no states for a loop that is over. The body reads none of the head's values.
+        if merges_each_pass {
+            let stage = self.stage(Instruction::Merge);
+            self.code.loops.push((stage, top));
+            self.unmerged = 0;
+        }
         self.block(body, nodes.end);
         if head.is_some() {
             self.push(Instruction::Jump(top));
@@ -245,7 +254,12 @@ impl<'a> Scheduler<'a> {
     fn compute(&mut self, reg: Reg) {
         let read = self.program.slots_read(reg);
         self.status[reg] = Placement::Done;
-        self.push(match self.program[reg].kind {
+        let instruction = match self.program[reg].kind {
+            NodeKind::Pick { variable, equal, count, .. } => {
+                self.merge_if_due();
+                self.unmerged += 1;
+                Instruction::Pick(reg, self.elements(variable, read), [equal, count], self.stage(Instruction::Pass))
+            }
             NodeKind::Op(Op::Load(variable, index)) => Instruction::Load(reg, self.elements(variable, read), index),
             NodeKind::Op(Op::Nth { variable, equal, rank, .. }) => {
                 Instruction::Nth(reg, self.elements(variable, read), [equal, rank])
@@ -253,7 +267,8 @@ impl<'a> Scheduler<'a> {
             NodeKind::Op(Op::Steps) => Instruction::Load(reg, Elements { slots: read, first: 0 }, ALWAYS),
             NodeKind::Op(ref op) => Instruction::Compute(reg, op.clone()),
             _ => Instruction::Check(reg),
-        });
+        };
+        self.push(instruction);
     }
 
     fn elements(&self, variable: VariableId, slots: Range<Slot>) -> Elements {
@@ -288,14 +303,19 @@ impl<'a> Scheduler<'a> {
     fn demand(&mut self, operand: Operand) {
         while let Some(first) = operand.reg().filter(|&reg| self.status[reg] == Placement::Waiting) {
             let mut members = self.connected(first);
-            for reg in after_pools(self.program, &mut members) {
+            let later = after_pools(self.program, &mut members);
+            for &reg in &later {
                 self.status[reg] = if reg <= self.reached { Placement::Waiting } else { Placement::Ahead };
             }
             if members.iter().any(|&member| self.program[member].rolls()) {
+                let is_output = |member| self.is_read_outside(member);
+                let totals =
+                    if later.is_empty() { after_dice(self.program, &mut members, is_output) } else { Vec::new() };
+                totals.iter().for_each(|&reg| self.status[reg] = Placement::Waiting);
                 self.draw(&members);
-            } else {
-                members.into_iter().for_each(|member| self.compute(member));
+                members = totals;
             }
+            members.into_iter().for_each(|member| self.compute(member));
         }
     }
 
@@ -318,16 +338,18 @@ impl<'a> Scheduler<'a> {
         members
     }
 
-    fn draw(&mut self, members: &[Reg]) {
-        let is_read_outside = |&&member: &&Reg| {
-            let reads = |user: Reg| {
-                let mut reads = self.program[user].rolls();
-                self.program[user].operands(|operand| reads |= operand == member);
-                reads && self.status[user] != Placement::Drawn
-            };
-            self.acted_on[member] || self.users[member].iter().copied().any(reads)
+    /// Whether a member of the draw that is being put together is one of its outputs.
+    fn is_read_outside(&self, member: Reg) -> bool {
+        let reads = |user: Reg| {
+            let mut reads = self.program[user].rolls();
+            self.program[user].operands(|operand| reads |= operand == member);
+            reads && self.status[user] != Placement::Drawn
         };
-        let outputs: Vec<Reg> = members.iter().filter(is_read_outside).copied().collect();
+        self.acted_on[member] || self.users[member].iter().copied().any(reads)
+    }
+
+    fn draw(&mut self, members: &[Reg]) {
+        let outputs: Vec<Reg> = members.iter().copied().filter(|&member| self.is_read_outside(member)).collect();
         let plan = JoinPlan::new(self.program, members, &outputs.iter().copied().map(Operand::Reg).collect::<Vec<_>>());
         members.iter().for_each(|&member| self.status[member] = Placement::Done);
         self.merge_if_due();

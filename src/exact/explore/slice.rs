@@ -23,6 +23,7 @@ impl Slice {
         let none = FixedBitSet::with_capacity(program.slot_count());
         let mut slice = Self { elements: none.clone(), nodes: none };
         slice.elements.extend(wanted.iter().copied().chain([program.steps_slot()]));
+        slice.elements.extend(program.counted.iter().filter_map(|family| family.headcount));
         slice.need(program.done);
         loop {
             let before = slice.clone();

@@ -1,10 +1,12 @@
 //! A sample of a chain's states, from which its size can be forecast.
 
 use index_vec::{IndexVec, index_vec};
+use indexmap::IndexSet;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
 
-use super::explorer::Explorer;
+use super::{census::Census, explorer::Explorer};
 use crate::exact::{
     answer::{Attempt, Declined, Halt},
     cost::{Work, chain, price},
@@ -75,7 +77,8 @@ fn walk(explorer: &mut Explorer, limit: Option<u64>, until: Work, generator: &mu
 
 /// Sums up the states found so far, by the elements that last from step to step.
 fn survey(explorer: &mut Explorer) -> chain::Survey {
-    let live = &explorer.code.live;
+    let held = explorer.paths.layout.slots.iter().map(|held| Vec::from_iter(held.iter().map(|part| part.slot)));
+    let live: IndexVec<Stage, Vec<Slot>> = held.collect();
     let lasting: &[Slot] = &live[Stage::STEP];
     let holds_all =
         |stage: Stage| stage >= Stage::STEP && lasting.iter().all(|slot| live[stage].binary_search(slot).is_ok());
@@ -88,7 +91,8 @@ fn survey(explorer: &mut Explorer) -> chain::Survey {
         let (stage, mut shared_by) = (explorer.graph.stage(state), 1);
         if holds_all[stage] {
             row.clear();
-            row.extend(explorer.read(state, lasting));
+            explorer.restore(state);
+            row.extend(lasting.iter().map(|&slot| explorer.paths.values[slot]));
             let number = staged.number(&[stage.raw().into(), combinations.number(&row) as i64]);
             sharing.resize(staged.len(), 0);
             sharing[number] += 1;
@@ -103,7 +107,30 @@ fn survey(explorer: &mut Explorer) -> chain::Survey {
 
     let chosen = (0..combinations.len()).step_by(combinations.len().div_ceil(chain::SAMPLE).max(1));
     let column = |element: usize| chosen.clone().map(|number| combinations.key(number)[element]).collect();
-    let (graph, columns) = (&explorer.graph, (0..lasting.len()).map(column).collect());
+    let (graph, columns): (_, Vec<Vec<i64>>) = (&explorer.graph, (0..lasting.len()).map(column).collect());
+    // The classes come last. They are too many for a sample to show what follows from them, so one that fits is believed.
+    let classes = lasting.partition_point(|&slot| slot < explorer.paths.eliminator.program.class_slot(0));
+    let is_free = |&(place, column): &(usize, &Vec<i64>)| {
+        place >= classes || !columns[classes..].iter().any(|class| is_function_of(column, class))
+    };
+    let unseen = |census: &Census| {
+        let seen = IndexSet::<_>::from_iter(&columns[lasting.binary_search(&census.class).ok()?]);
+        Some((census.likely_classes(seen.iter().map(|&&number| number as usize)) / seen.len() as f64).max(1.0))
+    };
+    let unseen_classes = explorer.paths.censuses.iter().filter_map(unseen).product();
+    let columns = columns.iter().enumerate().filter(is_free).map(|(_, column)| column.clone()).collect();
     let (states, edges) = (graph.len(), graph.edge_count());
-    chain::Survey { states, expanded: states - graph.unexpanded(), edges, columns, states_per_combination }
+    chain::Survey {
+        states,
+        expanded: states - graph.unexpanded(),
+        edges,
+        columns,
+        states_per_combination,
+        unseen_classes,
+    }
+}
+
+fn is_function_of(column: &[i64], key: &[i64]) -> bool {
+    let mut values = FxHashMap::default();
+    key.iter().zip(column).all(|(key, value)| *values.entry(key).or_insert(value) == value)
 }

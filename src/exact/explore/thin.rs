@@ -14,11 +14,32 @@ const FEW_COMBINATIONS: u64 = 16;
 /// No more instructions than this are looked at, so that the time is in proportion to the code.
 const SHORT_RUN: usize = 100;
 
+/// The most merges in a row that are dropped because a member has been picked.
+const JOINED_MERGES: usize = 3;
+
+/// Drops the merges between picking a counted member and being done with it. There would be a state for each kind of
+/// member that can be picked, and the whole is cached for each class of the family in any case.
+pub fn join_picks(code: &mut Code) {
+    let (loop_tops, mut joined) = (loop_tops(code), 0);
+    for (place, instruction) in code.instructions.iter_mut().enumerate() {
+        if let Instruction::Merge(stage) = *instruction {
+            let has_pick = code.references[stage].iter().any(|family| !family.picked.is_empty());
+            joined = if has_pick && joined < JOINED_MERGES && !loop_tops.contains(&place) { joined + 1 } else { 0 };
+            if joined > 0 {
+                *instruction = Instruction::Pass(stage);
+            }
+        }
+    }
+}
+
+fn loop_tops(code: &Code) -> FxHashSet<usize> {
+    code.loops.iter().map(|&(stage, _)| code.entries[stage] - 1).collect()
+}
+
 pub fn thin_merges(code: &mut Code, program: &Program) {
-    let mut loop_tops = FxHashSet::default();
+    let loop_tops = loop_tops(code);
     for place in (0..code.instructions.len()).rev() {
         match code.instructions[place] {
-            Instruction::Jump(to) if to < place => drop(loop_tops.insert(to)),
             Instruction::Merge(stage) if stage > Stage::STEP && !loop_tops.contains(&place) => {
                 if is_slight(code, program, place + 1) {
                     code.instructions[place] = Instruction::Pass(stage);

@@ -28,6 +28,16 @@ use crate::exact::{
 /// A state's v, a and b.
 pub type Moments = [f64; 3];
 
+/// Each of those that was asked for, by state.
+pub struct Visits(Vec<IndexVec<State, f64>>);
+
+impl Visits {
+    #[inline]
+    pub fn at(&self, state: State) -> Moments {
+        std::array::from_fn(|order| self.0.get(order).map_or(0.0, |moments| moments[state]))
+    }
+}
+
 /// The first `orders` moments of each state, or `None` if the chain can reach a component that it never leaves.
 ///
 /// The states of a large component are eliminated in descending `rank`, which is quickest if that keeps neighbours
@@ -37,10 +47,10 @@ pub fn absorb<Rank: Ord>(
     orders: usize,
     rank: impl Fn(State) -> Rank,
     meter: &Meter,
-) -> Result<Option<IndexVec<State, Moments>>, Declined> {
+) -> Result<Option<Visits>, Declined> {
     meter.charge(price::absorption(graph.len(), graph.edge_count(), orders))?;
-    let mut moments = index_vec![[0.0; 3]; graph.len()];
-    moments[State::START][0] = 1.0;
+    let mut visits = Visits((0..orders).map(|_| index_vec![0.0; graph.len()]).collect());
+    visits.0[0][State::START] = 1.0;
     let (mut states, bounds) = components(graph);
     let (mut component, mut solved) = (Component::new(graph.len()), Vec::new());
     for bounds in bounds.windows(2).rev() {
@@ -57,20 +67,21 @@ pub fn absorb<Rank: Ord>(
         }
         for order in 0..orders {
             for &state in members.iter().filter(|_| order > 0) {
-                let [v, a, _] = moments[state];
+                let [v, a, _] = visits.at(state);
                 for ((target, p), r) in graph.edges(state).zip(graph.rewards(state)) {
-                    moments[target][order] += p * r * if order == 1 { v } else { r * v + 2.0 * a };
+                    visits.0[order][target] += p * r * if order == 1 { v } else { r * v + 2.0 * a };
                 }
             }
+            let moments = &mut visits.0[order][..];
             solved.clear();
-            solved.extend(members.iter().map(|&state| moments[state][order]));
+            solved.extend(members.iter().map(|&state| moments[state]));
             component.solve(&mut solved, meter)?;
             for (&state, &moment) in members.iter().zip(&solved) {
-                graph.edges(state).for_each(|(target, p)| moments[target][order] += moment * p);
+                graph.edges(state).for_each(|(target, p)| moments[target] += moment * p);
             }
             // This undoes what the last loop added within the component.
-            members.iter().zip(&solved).for_each(|(&state, &moment)| moments[state][order] = moment);
+            members.iter().zip(&solved).for_each(|(&state, &moment)| moments[state] = moment);
         }
     }
-    Ok(Some(moments))
+    Ok(Some(visits))
 }

@@ -8,6 +8,7 @@
 
 use std::{mem, ops::Range};
 
+use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 
 use super::graph::{Graph, Stage, State};
@@ -18,7 +19,6 @@ use crate::exact::{
 
 /// A component of no more states than this is eliminated at once, in any order.
 pub const FEW_STATES: usize = 64;
-const OUTSIDE: u32 = u32::MAX;
 /// Sweeping is given up when its progress shows that it would need more sweeps than this.
 const MOST_SWEEPS: f64 = 1_000.0;
 /// Sweeping stops when no state gains more than this share of its visits.
@@ -26,7 +26,8 @@ const SETTLED: f64 = 1e-19;
 
 #[derive(Default)]
 pub struct Component {
-    /// For each state of the graph, its row.
+    /// Its states, and the row of each. The set is small enough to stay in the processor's cache.
+    members: FixedBitSet,
     places: IndexVec<State, u32>,
     rows: Vec<Row>,
     /// How many of its states are between steps.
@@ -51,7 +52,7 @@ struct Row {
 
 impl Component {
     pub fn new(states: usize) -> Self {
-        Self { places: index_vec![OUTSIDE; states], ..Self::default() }
+        Self { members: FixedBitSet::with_capacity(states), places: index_vec![0; states], ..Self::default() }
     }
 
     /// Returns whether the component has a way out.
@@ -61,21 +62,20 @@ impl Component {
         self.is_eliminated = states.len() == 1;
         self.between_steps = states.iter().filter(|&&state| graph.stage(state) == Stage::STEP).count();
         (0..).zip(states).for_each(|(place, &state)| self.places[state] = place);
+        states.iter().for_each(|state| self.members.insert(state.index()));
         for &state in states {
             let (start, mut exit, mut stays) = (self.entries.len(), 0.0, 0.0);
             for (target, weight) in graph.edges(state) {
-                match self.places[target] {
-                    OUTSIDE => exit += weight,
-                    _ if target == state => {}
-                    inside => {
-                        stays += weight;
-                        self.entries.push((inside, weight));
-                    }
+                if !self.members[target.index()] {
+                    exit += weight;
+                } else if target != state {
+                    stays += weight;
+                    self.entries.push((self.places[target], weight));
                 }
             }
             self.rows.push(Row { exit, onward: exit + stays, edges: start..self.entries.len(), back: 0..0 });
         }
-        states.iter().for_each(|&state| self.places[state] = OUTSIDE);
+        states.iter().for_each(|state| self.members.remove(state.index()));
         self.rows.iter().any(|row| row.exit > 0.0)
     }
 

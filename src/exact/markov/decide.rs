@@ -14,7 +14,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::{
-    absorb::{Moments, absorb},
+    absorb::{Visits, absorb},
     component::{Component, FEW_STATES},
     components::components,
     graph::{Graph, Stage, State},
@@ -123,7 +123,7 @@ impl Process {
 
     /// The visits to each state, and the rewards on the way to it, with the edges that are now taken; `None` if a
     /// trial might never end.
-    pub fn visits(&self, meter: &Meter) -> Result<Option<IndexVec<State, Moments>>, Declined> {
+    pub fn visits(&self, meter: &Meter) -> Result<Option<Visits>, Declined> {
         absorb(&self.graph, if self.rate == 0.0 { 1 } else { 2 }, |state| Reverse(self.places[state]), meter)
     }
 

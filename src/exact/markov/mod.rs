@@ -10,7 +10,7 @@ mod graph;
 mod tests;
 mod transient;
 
-pub use absorb::{Moments, absorb};
+pub use absorb::{Moments, Visits, absorb};
 pub use decide::{Process, Stakes};
-pub use graph::{Graph, Stage, State};
+pub use graph::{Graph, Odds, Stage, State};
 pub use transient::{Expand, Transient};

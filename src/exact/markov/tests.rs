@@ -18,20 +18,22 @@ fn at(position: usize) -> State {
 /// A walk from `start` to either end of `0..=top`, where `moves` gives each edge's target and chance.
 fn walk(top: usize, start: usize, reward: Option<f64>, moves: impl Fn(usize) -> [(usize, f64); 2]) -> Graph {
     let mut graph = Graph::new();
-    graph.add_edge(at(start), 1.0, reward.map(|_| 0.0));
-    graph.close(State::START, 1);
+    let odds = graph.add_odds([(1.0, reward.map(|_| 0.0))].into_iter());
+    graph.add_targets([at(start)]);
+    graph.close(State::START, 0, odds);
     graph.add_state(Stage::END);
     for position in 1..top {
-        let state = graph.add_state(Stage::STEP);
-        moves(position).into_iter().for_each(|(to, chance)| graph.add_edge(at(to), chance, reward));
-        graph.close(state, 2);
+        let (state, first) = (graph.add_state(Stage::STEP), graph.edge_count());
+        let odds = graph.add_odds(moves(position).into_iter().map(|(_, chance)| (chance, reward)));
+        graph.add_targets(moves(position).map(|(to, _)| at(to)));
+        graph.close(state, first, odds);
     }
     graph.add_state(Stage::END);
     graph
 }
 
 fn moments(graph: &Graph, position: usize) -> Option<Moments> {
-    Some(absorb(graph, 3, |state| state, &Meter::new(Budget::ALONE, 0, Default::default())).unwrap()?[at(position)])
+    Some(absorb(graph, 3, |state| state, &Meter::new(Budget::ALONE, Default::default())).unwrap()?.at(at(position)))
 }
 
 #[track_caller]
@@ -75,7 +77,7 @@ fn a_component_with_no_way_out_matters_only_if_it_is_reached() {
 #[test]
 fn a_fair_walk_on_two_states_halves_with_each_step() {
     let (mut graph, meter) =
-        (walk(3, 1, None, |here| [(here - 1, 0.5), (here + 1, 0.5)]), Meter::new(Budget::ALONE, 0, Default::default()));
+        (walk(3, 1, None, |here| [(here - 1, 0.5), (here + 1, 0.5)]), Meter::new(Budget::ALONE, Default::default()));
     let mut transient = Transient::start(&mut graph, 3, &meter).unwrap();
     for (end, chance) in [(0, 0.5), (3, 0.25), (0, 0.125)] {
         transient.step(&mut graph).unwrap();

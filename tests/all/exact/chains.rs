@@ -5,7 +5,7 @@ use oddsmith::internals::{
     model::Measured,
 };
 
-use super::{answers, assert_figures, distribution, solve};
+use super::{answers, assert_figures, distribution, solve, solve_by_default};
 
 /// A repeat with one effect. Each part is some lines of TOML.
 fn repeat(state: &str, effect: &str, ending: &str) -> String {
@@ -146,7 +146,7 @@ fn a_trial_that_may_never_end_is_an_error() {
         "until = \"place * place == 2\"",
     );
     for (rules, measure) in [(trap, "mean(place)"), (counting, "median(count)")] {
-        let fault = solve(&rules, &[measure], Budget::beside(1_000_000, 1)).expect_err(measure).to_string();
+        let fault = solve_by_default(&rules, &[measure]).expect_err(measure).to_string();
         assert!(fault.contains("never ends") && fault.contains("limit"), "{fault}");
     }
 }

@@ -1,5 +1,6 @@
 //! The exact engine, against enumeration and against answers derived by hand.
 
+mod alike;
 mod chains;
 mod declarations;
 mod fractions;
@@ -26,18 +27,25 @@ fn analysis(rules: &str, measures: &[&str]) -> String {
     format!("{rules}\n[measure]\n{}", lines.concat())
 }
 
+/// Solves them as a run does, with the `budget` that goes with the model that it would simulate.
+fn solve_within(rules: &str, measures: &[&str], budget: impl FnOnce(&Model) -> Budget) -> Result<Solution> {
+    let scenario = Scenario::from_text("exact.toml", &analysis(rules, measures)).unwrap_or_else(|it| panic!("{it}"));
+    let compiled = scenario.cell(0).and_then(|it| compile(&it, Options::Optimised)).unwrap_or_else(|it| panic!("{it}"));
+    exact::solve(compiled.to_solve(), budget(&compiled.model), &Default::default())
+}
+
 fn solve(rules: &str, measures: &[&str], budget: Budget) -> Result<Solution> {
-    exact::solve(
-        &model_of(&analysis(rules, measures), Options::Optimised).unwrap_or_else(|fault| panic!("{fault}")),
-        budget,
-        &Default::default(),
-    )
+    solve_within(rules, measures, |_| budget)
+}
+
+fn solve_by_default(rules: &str, measures: &[&str]) -> Result<Solution> {
+    solve_within(rules, measures, |model| Budget::beside(model, 1_000_000, 1))
 }
 
 /// The answers of a run with the default settings.
 #[track_caller]
 fn answers(rules: &str, measures: &[&str]) -> Vec<Solved> {
-    solve(rules, measures, Budget::beside(1_000_000, 1)).unwrap_or_else(|fault| panic!("{fault}")).figures
+    solve_by_default(rules, measures).unwrap_or_else(|fault| panic!("{fault}")).figures
 }
 
 /// Asserts that, solved together, the measures have these figures to twelve digits.

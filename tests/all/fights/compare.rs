@@ -122,8 +122,8 @@ fn oddsmith(text: &str, trials: u64) -> Result<Vec<Found>, Fault> {
         let compiled = compile(&scenario.cell(0).map_err(refusal)?, options).map_err(refusal)?;
         let plan = Sampling { effort: Effort::Trials(trials), seed: Seed::new(trials, [label]) };
         let simulation = simulate::run(&compiled.model, &plan, &Default::default(), &|_| ()).map_err(refusal)?;
-        let solution =
-            exact::solve(compiled.to_solve(), Budget::beside(1_000, 8), &Default::default()).map_err(refusal)?;
+        let budget = Budget::beside(&compiled.model, 1_000, 8);
+        let solution = exact::solve(compiled.to_solve(), budget, &Default::default()).map_err(refusal)?;
         for (measure, solved) in solution.figures.into_iter().enumerate() {
             // The interval of a mean that never varied spans all that it might have been, which would excuse anything.
             let seen = outcomes(simulation.figure(measure), |Estimate { value, low, high }| {

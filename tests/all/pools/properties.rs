@@ -131,8 +131,8 @@ impl Case {
 
     /// Whether the exact engine answered every measure.
     fn solve(&self, model: &Model) -> Result<bool, String> {
-        let solution =
-            exact::solve(model, Budget::beside(1_000_000, 1), &Default::default()).map_err(|it| it.to_string())?;
+        let solution = exact::solve(model, Budget::beside(model, 1_000_000, 1), &Default::default())
+            .map_err(|it| it.to_string())?;
         for (figure, (value, expected)) in solution.figures.iter().zip(&self.measures) {
             let Ok(figure) = figure else { continue };
             let Measured::Distribution(found) = figure else { return Err(format!("exact: {value} is {figure:?}")) };
