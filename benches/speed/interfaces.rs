@@ -20,10 +20,10 @@ const HIT_CHANCE: &str = file_text!("analyses/hit-chance.toml");
 const HOUSE_RULES: &str = file_text!("benches/analyses/house-rules.toml");
 
 /// A scratch folder that holds `a.toml`, and the table that the hit-chance analysis compares itself with.
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn new(analysis: &str) -> Self {
+    pub fn new(analysis: &str) -> Self {
         let folder = Self(TempDir::new().expect("a scratch folder can be made"));
         folder.save(analysis);
         let printed = file_text!("analyses/printed/hit-chance.csv");
@@ -47,7 +47,7 @@ impl Folder {
         command
     }
 
-    fn oddsmith(&self, arguments: &str) {
+    pub fn oddsmith(&self, arguments: &str) {
         assert!(self.command(arguments).status().is_ok_and(|status| status.success()), "`oddsmith {arguments}` failed");
     }
 }

@@ -4,6 +4,7 @@
 //! The two sides of a ratio run in turn, several times, and the best time of each is kept.
 
 mod by_hand;
+mod features;
 mod harness;
 mod interfaces;
 mod races;
@@ -20,5 +21,6 @@ fn main() {
     interfaces::search(&bench);
     interfaces::watch(&bench);
     interfaces::library(&bench);
+    features::features(&bench);
     interfaces::memory(&bench);
 }

@@ -106,6 +106,24 @@ fn one_part_keeps_its_own_interval() {
     }
 }
 
+/// Pairs of chances are counted, and other pairs multiplied.
+#[test]
+fn chances_go_together_as_the_means_of_their_ones_and_zeros_do() {
+    let tests = ["natural >= 3", "natural >= 19", "damage > 2", "damage > 5", "natural > 15"];
+    let conditions = ["", "", "", " given natural > 8", " given natural > 8"];
+    let sum = |part: fn(&str, &str) -> String| {
+        let parts = Vec::from_iter(tests.iter().zip(conditions).map(|(test, given)| part(test, given)));
+        format!("{} - {} + mean(damage) / 9", parts[..2].join(" + "), parts[2..].join(" - "))
+    };
+    let chances = sum(|test, given| format!("chance({test}{given})"));
+    let means = sum(|test, given| format!("mean((if {test} then 1 else 0){given})"));
+    let results = simulated(&format!("chances = '{chances}'\nmeans = '{means}'"));
+    let [chances, means] = ["chances", "means"].map(|name| results.row(&[name]));
+    for (one, other) in [(chances.low, means.low), (chances.high, means.high)] {
+        assert!((one.unwrap() - other.unwrap()).abs() < 1e-6, "{chances:?} {means:?}");
+    }
+}
+
 #[test]
 fn a_divisor_that_may_be_zero_gives_no_figure_and_says_why() {
     let measures = "x = 'mean(damage) / (chance(natural >= 11) - chance(natural <= 10))'\ny = 'mean(damage) / 0'";
