@@ -37,8 +37,8 @@ fn outcome(analysis: &str, effort: Effort, assumptions: Assumptions, cpu: Cpu, t
 #[track_caller]
 fn same_every_way(analysis: &str, effort: Effort) -> String {
     let expected = outcome(analysis, effort, Assumptions::default(), Cpu::detect(), 1);
-    let (baseline, best) = (Cpu::BASELINE, Cpu::detect());
-    for (tier, cpu, threads) in [(0, baseline, 1), (0, best, 3), (1, baseline, 2), (2, best, 1), (4, best, 2)] {
+    let (baseline, avx2, best) = (Cpu::BASELINE, Cpu::without_avx512(), Cpu::detect());
+    for (tier, cpu, threads) in [(0, baseline, 1), (0, avx2, 3), (1, baseline, 2), (2, best, 1), (4, best, 2)] {
         let found = outcome(analysis, effort, Assumptions::from_tier(tier), cpu, threads);
         assert_eq!(found, expected, "from tier {tier} with {cpu:?} on {threads} threads");
     }

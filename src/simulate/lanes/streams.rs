@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn each_stream_is_the_librarys_generator() {
-        for cpu in [Cpu::BASELINE, Cpu { avx512: false, ..Cpu::detect() }, Cpu::detect()] {
+        for cpu in [Cpu::BASELINE, Cpu::without_avx512(), Cpu::detect()] {
             let mut generators = std::array::from_fn(|seed| Xoshiro256PlusPlus::seed_from_u64(seed as u64));
             let (mut streams, mut words) = (Streams::new(generators.clone()), [[0; STREAMS]; 10]);
             words.chunks_mut(4).for_each(|rows| streams.fill(cpu, rows));

@@ -1,5 +1,5 @@
 //! The few loops that the compiler does not vectorise well unaided. Each is written plainly, which is what it means,
-//! and again for AVX2 or for WebAssembly, or both.
+//! and again for some of AVX2, AVX-512 and WebAssembly.
 
 use std::hint::select_unpredictable;
 
@@ -12,6 +12,17 @@ macro_rules! prefer_avx2 {
         if $cpu.avx2 {
             // SAFETY: the processor has the features that those functions are compiled for.
             return unsafe { super::avx2::$name($($argument),*) };
+        }
+    };
+}
+
+/// The same for `avx512`.
+macro_rules! prefer_avx512 {
+    ($cpu:expr, $name:ident($($argument:expr),*)) => {
+        #[cfg(target_arch = "x86_64")]
+        if $cpu.avx512 {
+            // SAFETY: as above.
+            return unsafe { super::avx512::$name($($argument),*) };
         }
     };
 }
@@ -59,6 +70,9 @@ impl Cpu {
     /// The face that each draw shows, once it has been multiplied by `taken`.
     #[inline(always)]
     pub fn faces<T: Lane>(self, draws: &[u16], taken: u16, sides: u16, out: &mut [T]) {
+        if size_of::<T>() == 1 {
+            prefer_avx512!(self, faces(draws, taken, sides, out));
+        }
         if size_of::<T>() <= 2 {
             prefer_avx2!(self, faces(draws, taken, sides, out));
             prefer_simd128!(faces(draws, taken, sides, out));
@@ -186,6 +200,7 @@ impl Cpu {
     /// Writes the lanes that are set in `mask` to the front of `list`, and returns their number.
     #[inline(always)]
     pub fn list(self, mask: &[i8], list: &mut [i16]) -> usize {
+        prefer_avx512!(self, list(mask, list));
         prefer_avx2!(self, list(mask, list));
         prefer_simd128!(list(mask, list));
         let mut found = 0;

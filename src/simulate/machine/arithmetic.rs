@@ -10,7 +10,7 @@ use crate::{
 
 /// `out = op(a, b)` in each lane.
 pub fn zip<T: Lane>(cpu: Cpu, [out, a, b]: [Slot; 3], op: impl Fn(T, T) -> T + Send + Sync + 'static) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (a, b) = (rest.input(a), rest.input(b));
         with_inputs!(out.len(); a b => for lane in 0..out.len() {
@@ -61,7 +61,7 @@ pub fn compare<T: Lane>(
     negated: bool,
     test: impl Fn(T, T) -> bool + Send + Sync + 'static,
 ) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<i8>(out);
         let (a, b, within) = (rest.input(a), rest.input(b), &rest.column::<i8>(within)[..out.len()]);
         let flip = -i8::from(negated);
@@ -72,7 +72,7 @@ pub fn compare<T: Lane>(
 }
 
 pub fn select<T: Lane>(cpu: Cpu, [out, condition, a, b]: [Slot; 4]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (a, b, condition) = (rest.input(a), rest.input(b), &rest.column::<i8>(condition)[..out.len()]);
         with_inputs!(out.len(); a b => for lane in 0..out.len() {

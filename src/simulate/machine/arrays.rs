@@ -63,7 +63,7 @@ pub fn load<T: Lane>(cpu: Cpu, array: ArrayRef, [out, index]: [Slot; 2]) -> Kern
 
 /// Stores to the element at a scalar index.
 pub fn store<T: Lane>(cpu: Cpu, array: ArrayRef, [index, value, mask]: [Slot; 3]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let offset = array.offset(frame.columns.scalar(index));
         let (out, rest) = frame.columns.write_element::<T>(array.slot, offset);
         let (value, mask) = (rest.input(value), &rest.column::<i8>(mask)[..out.len()]);
@@ -89,7 +89,7 @@ pub fn accumulate<S: Lane, T: Lane>(cpu: Cpu, [array, value, mask]: [Slot; 3]) -
 
 /// Loads by each lane's index, given by its low byte, from at most 256 `elements`.
 pub fn sweep_load<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [out, index]: [Slot; 2]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (all, pitch, index) =
             (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>(), rest.column(index));
@@ -114,7 +114,7 @@ pub fn sweep_store<T: Lane>(
     elements: Range<usize>,
     [index, value, mask]: [Slot; 3],
 ) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let (index, value, mask) = (rest.column::<i8>(index), rest.input::<T>(value), rest.column::<i8>(mask));
         for start in (0..mask.len()).step_by(HELD) {
@@ -135,7 +135,7 @@ pub fn sweep_store<T: Lane>(
 
 /// Adds by each lane's index, as [`sweep_store`] stores. With one element, the index is not read.
 pub fn sweep_add<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [index, term, mask]: [Slot; 3]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let (index, term, mask) = (rest.column::<i8>(index), rest.input::<T>(term), rest.column::<i8>(mask));
         for start in (0..mask.len()).step_by(HELD) {
@@ -157,7 +157,7 @@ pub fn sweep_add<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [in
 
 /// Lists the active lanes, and sets `count` to their number.
 pub fn list(cpu: Cpu, [out, count, mask]: [Slot; 3]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, i8, |frame| {
         let (out, rest) = frame.columns.write(out);
         let found = cpu.list(rest.column(mask), out);
         frame.columns.set_scalar(count, found as i64);
@@ -203,7 +203,7 @@ pub fn scatter<T: Lane, I: Lane>(cpu: Cpu, array: ArrayRef, [index, value, list,
 pub fn sort<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, mask: Slot) -> Kernel {
     let mut pairs = crate::model::sorting_network(elements.len());
     pairs.as_flattened_mut().iter_mut().for_each(|at| *at = (elements.start + *at) * array.layout.pitch::<T>());
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (all, rest) = frame.columns.write_array::<T>(array.slot, array.layout);
         let mask = rest.column::<i8>(mask);
         for start in (0..mask.len()).step_by(HELD) {

@@ -12,7 +12,7 @@ use crate::{
 
 /// Jumps unless `condition`, a mask or a scalar, holds in some lane.
 pub fn skip(cpu: Cpu, condition: Slot) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, i8, |frame| {
         let columns = frame.columns.read();
         if !(if condition.scalar { columns.scalar(condition) != 0 } else { mask::any(columns.column(condition)) }) {
             return Flow::Jump;
@@ -36,7 +36,7 @@ pub fn repeat(counter: Slot, end: i64, work: u64) -> Kernel {
 /// Halts if an active lane's value is outside what was `assumed` of `source`.
 pub fn guard<T: Lane>(cpu: Cpu, [value, mask]: [Slot; 2], assumed: Range, source: Unbounded) -> Kernel {
     let (low, high) = (T::wrap(assumed.low), T::wrap(assumed.high));
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let columns = frame.columns.read();
         let (mut outside, value, mask) = (0, columns.input::<T>(value), columns.column::<i8>(mask));
         with_inputs!(mask.len(); value => for lane in 0..mask.len() {

@@ -26,7 +26,7 @@ pub fn throw(cpu: Cpu, out: Slot, die: Sharing, stock: usize) -> Kernel {
 
 fn throw_small<T: Lane>(cpu: Cpu, out: Slot, die: Sharing, stock: usize) -> Kernel {
     let (outcomes, threshold) = (die.outcomes() as u16, die.threshold() as u16);
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, stock) = (frame.columns.write::<T>(out).0, &mut frame.dice.stocks[stock]);
         let taken = stock.next(
             die,
@@ -62,7 +62,7 @@ const RUN: usize = GROUP;
 
 /// Throws a die with each lane's own number of sides. `small` says that none has more than [`SMALL_SIDES`].
 pub fn throw_varied<T: Lane>(cpu: Cpu, [out, sides, mask]: [Slot; 3], small: bool) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (sides, mask) = (&rest.column::<T>(sides)[..out.len()], &rest.column::<i8>(mask)[..out.len()]);
         let bits = &mut frame.dice.bits;

@@ -8,9 +8,13 @@
 #![allow(clippy::needless_range_loop)]
 
 /// A [`Kernel`] that runs `$body` on the frame, and then goes on to the next unless `$body` returns another [`Flow`].
+/// One that names the type of its lanes may get wider vectors.
 macro_rules! kernel {
     ($cpu:expr, |$frame:ident| $body:block) => {
-        $cpu.compile(
+        kernel!($cpu, i64, |$frame| $body)
+    };
+    ($cpu:expr, $lane:ty, |$frame:ident| $body:block) => {
+        $cpu.compile_for::<$lane, _, _>(
             #[inline(always)]
             move |$frame: &mut $crate::simulate::machine::Frame| {
                 $body;

@@ -15,7 +15,7 @@ pub fn nth<T: Lane, I: Lane>(
     elements: Range<usize>,
     [out, equal, rank]: [Slot; 3],
 ) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<I>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
         let (equal, rank) = (rest.input::<T>(equal), rest.column::<I>(rank));
@@ -36,7 +36,7 @@ pub fn nth<T: Lane, I: Lane>(
 
 /// The index at which the sum of each lane's elements reaches `rank`. Neither their sum nor an index passes their width.
 pub fn among<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [out, rank]: [Slot; 2]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
         let rank = rest.input::<T>(rank);
@@ -56,7 +56,7 @@ pub fn among<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [out, r
 
 /// How many of each lane's elements are `equal`.
 pub fn count<T: Lane, I: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, [out, equal]: [Slot; 2]) -> Kernel {
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<I>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
         let equal = rest.input::<T>(equal);
@@ -84,7 +84,7 @@ pub struct Ranks {
 /// The highest of each lane's ranks.
 pub fn highest<T: Lane>(cpu: Cpu, array: ArrayRef, elements: Range<usize>, ranks: Ranks, out: Slot) -> Kernel {
     let (unranked, lowest) = (T::wrap(ranks.unranked), T::wrap(ranks.lowest));
-    kernel!(cpu, |frame| {
+    kernel!(cpu, T, |frame| {
         let (out, rest) = frame.columns.write::<T>(out);
         let (all, pitch) = (rest.array::<T>(array.slot, array.layout), array.layout.pitch::<T>());
         for start in (0..out.len()).step_by(HELD) {
