@@ -1,5 +1,7 @@
 //! Each feature on a small input and a large one, through the command and the library, on all cores.
 
+use std::fs;
+
 use oddsmith::{Analysis, Scenario, Settings, on_threads};
 
 use crate::{
@@ -8,6 +10,8 @@ use crate::{
 };
 
 const COMPANY: &str = file_text!("benches/analyses/company.toml");
+/// Where the analyses are left for `web/benches/features.ts`.
+const SAVED: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/features");
 const WIN: &str = "measure.win = 'chance(party.wins)'\n";
 
 pub fn features(bench: &Bench) {
@@ -27,7 +31,12 @@ pub fn features(bench: &Bench) {
     for (name, texts) in features {
         for (size, text) in ["small", "large"].into_iter().zip(texts) {
             let set: &[_] = if name == "controls" { &[("c1".into(), "d3".into())] } else { &[] };
-            bench.line(&format!("feature/{name}-{size}"), || time(&text, set));
+            bench.line(&format!("feature/{name}-{size}"), || {
+                let saved =
+                    fs::create_dir_all(SAVED).and_then(|()| fs::write(format!("{SAVED}/{name}-{size}.toml"), &text));
+                saved.expect("the target folder can be written to");
+                time(&text, set)
+            });
         }
     }
 }

@@ -17,6 +17,8 @@ use crate::{
 };
 
 const HIT_CHANCE: &str = file_text!("analyses/hit-chance.toml");
+const PARTY: &str = file_text!("tests/cases/speed/party.toml");
+const EXACTLY: &str = "run a.toml --no-charts --engine exact";
 const HOUSE_RULES: &str = file_text!("benches/analyses/house-rules.toml");
 
 /// A scratch folder that holds `a.toml`, and the table that the hit-chance analysis compares itself with.
@@ -65,6 +67,9 @@ pub fn commands(bench: &Bench) {
         ("run/10000-row-table", &table, "run a.toml --no-charts"),
         ("run/10000-cells-exact", &sweep, "run a.toml --no-charts --engine exact"),
         ("run/10000-cells-simulated", &sweep, "run a.toml --no-charts --engine simulate --trials 10000"),
+        ("exact/100-rats", file_text!("benches/analyses/rats.toml"), EXACTLY),
+        ("exact/party", PARTY, EXACTLY),
+        ("exact/risk-war", file_text!("benches/analyses/risk-war.toml"), EXACTLY),
         ("chart/12-lines", lines, "run a.toml --engine exact"),
         ("chart/10000-cell-heat-map", &sweep, "run a.toml --engine exact"),
         ("chart/roll", "", "roll 3d6 4d6dl1 --chart a.png"),
@@ -139,16 +144,17 @@ pub fn library(bench: &Bench) {
 
 /// The most memory that a simulation holds, as Linux reports it while the process runs.
 pub fn memory(bench: &Bench) {
+    let simulating = |trials: u64| format!("run a.toml --no-charts --engine simulate --trials {trials}");
     let jobs = [
-        ("billion-rolls", ROLL.to_owned(), 1_000_000_000),
-        ("1000-a-side", battle_of(1000, 1000), 10_000),
-        ("10000-cells", sweep_of(10_000), 100_000),
-        ("100000-outcomes", "[measure]\nx = 'distribution(d100000)'".into(), 100_000_000),
+        ("billion-rolls", ROLL.to_owned(), simulating(1_000_000_000)),
+        ("1000-a-side", battle_of(1000, 1000), simulating(10_000)),
+        ("10000-cells", sweep_of(10_000), simulating(100_000)),
+        ("100000-outcomes", "[measure]\nx = 'distribution(d100000)'".into(), simulating(100_000_000)),
+        ("8-exact-parties", format!("{PARTY}[vary]\n'orc.needs' = '11..18'"), format!("{EXACTLY} --threads 8")),
     ];
-    for (name, analysis, trials) in jobs {
+    for (name, analysis, arguments) in jobs {
         bench.line(&format!("memory/{name}"), || {
             let (folder, mut peak) = (Folder::new(&analysis), None);
-            let arguments = format!("run a.toml --no-charts --engine simulate --trials {trials}");
             let mut process = folder.command(&arguments).spawn().expect("oddsmith starts");
             while matches!(process.try_wait(), Ok(None)) {
                 let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap_or_default();

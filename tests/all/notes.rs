@@ -49,6 +49,17 @@ fn effects_that_never_fire_are_named_with_the_cases_that_silence_them() {
 }
 
 #[test]
+fn the_summary_says_where_more_time_would_give_exact_figures() {
+    let fights = |heroes: &str| {
+        let party = include_str!("../cases/speed/party.toml").replace("hero = 4", "hero = 'n'");
+        summary(&format!("vary.n = {heroes}\n{party}"))
+    };
+    fights("[4]").says("With more time, `engine = \"exact\"` can probably solve what is estimated.");
+    fights("[4, 40]").says("what is estimated in 1 cell.");
+    fights("[40]").says("estimated from").never_says("more time");
+}
+
+#[test]
 fn an_effect_is_watched_in_a_tenth_of_the_trials() {
     let analysis = "state.n = 0\nrepeat.limit = 3\nmeasure.n = 'mean(n)'\n[effects]\n\
         odd = { on = 'step', when = 'n == 3', set.n = 0 }\neven = { on = 'step', set.n = '2 * d3' }";

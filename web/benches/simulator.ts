@@ -33,7 +33,9 @@ const WORKLOADS: [name: string, path: string, trials: number][] = [
   ["melee", "benches/analyses/melee", 400e3],
   ["skirmish", "benches/analyses/skirmish", 250e3],
   ["house-rules", "benches/analyses/house-rules", 200e3],
-  ["battle", "tests/cases/speed/battle", 25e3],
+  ["casters", "benches/analyses/casters", 400e3],
+  ["dungeon-day", "benches/analyses/dungeon-day", 400e3],
+  ["battle", "tests/cases/speed/battle", 120e3],
 ];
 
 const [command, ...words] = process.argv.slice(2);
