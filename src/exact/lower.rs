@@ -38,6 +38,10 @@ pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Decl
         cursors,
     };
     let alike = &Alike::find(model, meter)?;
+    let listed = model.families.iter().enumerate().filter(|(place, _)| !alike.families.contains(place));
+    if model.chain.is_some() && !meter.is_alone() && listed.map(|it| it.1.members.len()).sum::<usize>() > price::MOST_LISTED {
+        return Err(Declined::States);
+    }
     let values = index_vec![Operand::Const(0); model.registers.len()];
     let mut lowering = Lowering { program, meter, alike, values, commands: Vec::new(), guard: ALWAYS, in_plan: false };
     if let Some(chain) = &model.chain {

@@ -24,6 +24,8 @@ const ENOUGH_WALKS: usize = 3;
 pub const SAMPLE: usize = 600;
 /// An element follows from another if the pair takes no more than this many times the values of the other alone.
 const NEARLY_DETERMINED: f64 = 1.2;
+/// The states within a round that each counted member adds to a combination, for the orders in which the sides may act.
+pub const STATES_PER_TURN: usize = 3;
 /// A chain is not tried if it is forecast to have this many times the states allowed.
 const HOPELESS: f64 = 20.0;
 /// In no more steps than this, the elements reach too few of their combinations for a chain to be called hopeless.
@@ -85,11 +87,13 @@ impl Forecast {
 
     /// Grants the work if the chain should fit, and returns how many states to explore first.
     pub fn fund(self, walks: usize, limit: Option<u64>, meter: &Meter) -> usize {
-        if walks > 0 {
-            let margin = if walks >= ENOUGH_WALKS { self.margin } else { 0.0 };
-            let steps = limit.map_or(0, |limit| limit.min(USUAL_STEPS));
-            meter.fund(self.work + steps as f64 * step_work(self.states, self.edges), self.states, margin);
-        }
+        let steps = limit.map_or(0, |limit| limit.min(USUAL_STEPS));
+        let work = self.work + steps as f64 * step_work(self.states, self.edges);
+        match walks {
+            0 => false,
+            1..ENOUGH_WALKS => meter.keep_pace(work, self.states),
+            _ => meter.fund(work, self.states, self.margin),
+        };
         if limit.is_some() { meter.most_states() } else { (price::CHAIN_MARGIN * self.states) as usize }
     }
 }
@@ -112,6 +116,9 @@ pub fn step_work(states: f64, edges: f64) -> f64 {
 pub fn fund_growth(states: usize, unexplored: f64, meter: &Meter) -> usize {
     let growth = 1.2 * libm::log(CUTOFFS[0]) / libm::log(unexplored.min(0.5));
     meter.fund(growth * meter.spent().units(), growth * states as f64, price::CHAIN_MARGIN);
+    if unexplored > 0.5 {
+        meter.withdraw_forecast();
+    }
     (states as f64 * growth.clamp(2.0, 8.0)) as usize
 }
 

@@ -75,16 +75,31 @@ impl Meter {
         fits
     }
 
-    /// As [`Self::grant`], for all that is left of the attempt, which is to hold so many `states`. A forecast may be too
-    /// high, so one that comes near to fitting gets as long as the simulation takes. Says whether anything was granted.
+    /// As [`Self::grant`], for all that is left of the attempt, which is to hold so many `states`. Says whether anything
+    /// was granted.
     pub fn fund(&self, work: f64, states: f64, margin: f64) -> bool {
         self.fits_alone.set(work <= Budget::ALONE.work as f64 && states <= Budget::ALONE.states as f64);
-        let (pace, most_states) = (self.pace.get(), self.budget.states as f64);
-        let is_near = work <= DOUBT * pace as f64 && states <= DOUBT * most_states;
+        let is_near = self.keep_pace(work, states);
+        (states <= self.budget.states as f64 && self.grant(work, margin)) || is_near
+    }
+
+    /// A forecast may be too high, so one that comes near to fitting gets as long as the simulation takes.
+    pub fn keep_pace(&self, work: f64, states: f64) -> bool {
+        let is_near = work <= DOUBT * self.pace.get() as f64 && states <= DOUBT * self.budget.states as f64;
         if is_near {
-            self.limit.update(|limit| limit.max(self.allowance.get() + pace));
+            self.limit.update(|limit| limit.max(self.allowance.get() + self.pace.get()));
         }
-        (states <= most_states && self.grant(work, margin)) || is_near
+        is_near
+    }
+
+    /// The last forecast has proved too low, and there is no better.
+    pub fn withdraw_forecast(&self) {
+        self.fits_alone.set(false);
+    }
+
+    /// Whether no simulation stands by.
+    pub fn is_alone(&self) -> bool {
+        self.budget == Budget::ALONE
     }
 
     /// Lets the present attempt spend about as long as the simulation, on work that no forecast can judge.

@@ -41,6 +41,8 @@ pub const STATE_BYTES: usize = 128;
 pub const VALUES_PER_STATE: usize = 6;
 /// Entries of a dense row that count as one state.
 pub const DENSE_PER_STATE: usize = 4;
+/// Beside a simulation, a fight with more members than this who cannot be counted is not worth a try.
+pub const MOST_LISTED: usize = 64;
 /// A stack that is deeper than this has too many states even if each element has only two values.
 pub const DEEPEST_STACK: u32 = 32;
 

@@ -103,7 +103,9 @@ fn survey(explorer: &mut Explorer) -> chain::Survey {
     // A combination has one state between steps, and some at each stage within a step. Few of those have been explored,
     // so their number is put at (stages seen) × (the most states that share a combination at any one stage).
     let within = most_sharing[Stage::STEP + 1..].iter().filter(|&&most| most > 0);
-    let states_per_combination = 1 + within.clone().count() * within.max().unwrap_or(&0);
+    let seen = 1 + within.clone().count() * within.max().unwrap_or(&0);
+    let counted: usize = explorer.paths.censuses.iter().map(|census| census.members.len()).sum();
+    let states_per_combination = seen.max(chain::STATES_PER_TURN * counted);
 
     let chosen = (0..combinations.len()).step_by(combinations.len().div_ceil(chain::SAMPLE).max(1));
     let column = |element: usize| chosen.clone().map(|number| combinations.key(number)[element]).collect();
