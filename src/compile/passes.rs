@@ -173,8 +173,7 @@ fn take_censuses(cell: &Cell, options: Options, compiled: &mut Compiled, mut fac
 
 /// Whether some group has several members, and the groups are few enough for counting those to be of any use.
 fn has_like_members(model: &Model) -> bool {
-    const MOST_GROUPS: usize = 16;
-    model.families.len() <= MOST_GROUPS && model.families.iter().any(|family| family.members.len() > 1)
+    census::has_few_groups(model) && model.families.iter().any(|family| family.members.len() > 1)
 }
 
 fn compile_with(cell: &Cell, options: Options, mut facts: Facts) -> Result<(Compiled, Facts)> {

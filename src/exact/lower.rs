@@ -39,7 +39,10 @@ pub fn lower<'a>(model: &'a Model, meter: &'a Meter) -> Result<Program<'a>, Decl
     };
     let alike = &Alike::find(model, meter)?;
     let listed = model.families.iter().enumerate().filter(|(place, _)| !alike.families.contains(place));
-    if model.chain.is_some() && !meter.is_alone() && listed.map(|it| it.1.members.len()).sum::<usize>() > price::MOST_LISTED {
+    if model.chain.is_some()
+        && !meter.is_alone()
+        && listed.map(|it| it.1.members.len()).sum::<usize>() > price::MOST_LISTED
+    {
         return Err(Declined::States);
     }
     let values = index_vec![Operand::Const(0); model.registers.len()];

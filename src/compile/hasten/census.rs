@@ -9,8 +9,11 @@ use crate::model::{Block, Membership, Model, Op, Range, Statement, VariableId, w
 /// Fewer are as quickly gone through one by one.
 const FEWEST_MEMBERS: usize = 8;
 
-/// A census has each group's turns written out.
-const MOST_GROUPS: usize = 16;
+/// Whether there are few enough to count, for which each group's turns are written out.
+pub fn has_few_groups(model: &Model) -> bool {
+    const MOST_GROUPS: usize = 16;
+    model.families.len() <= MOST_GROUPS
+}
 
 /// Whether a census of these members is worth trying, from their ordinary model: a round must need only one field, and
 /// the measures none.
@@ -21,8 +24,7 @@ pub fn may_be_counted(model: &Model, members: &ops::Range<u32>) -> bool {
     let (mut fields, mut is_sorted) = (reached(model, &chain.step, members), false);
     fields.retain(|&variable| model.variables[variable].membership == Some(Membership::Field));
     walk(&chain.step, &mut |statement| is_sorted |= matches!(statement, Statement::Sort { .. }));
-    let has_few_groups = model.families.len() <= MOST_GROUPS;
-    has_few_groups && fields.len() == 1 && !is_sorted && reached(model, &model.finish, members).is_empty()
+    has_few_groups(model) && fields.len() == 1 && !is_sorted && reached(model, &model.finish, members).is_empty()
 }
 
 /// Whether a model leaves these members' own variables alone once it has started.

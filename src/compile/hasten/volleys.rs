@@ -5,8 +5,7 @@
 //! rest of a pass needs neither their dice nor the counter. Then its passes are alike and independent, and it matters
 //! only how many get through. So one light loop counts those, and the heavy one makes that many passes.
 //!
-//! A fault that does not depend on those dice is then met on a hit, where it would have been met on the miss before.
-//! The cost is the size of each loop.
+//! A fault counts as a change, since there may be no hit on which to meet it. The cost is the size of each loop.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -154,7 +153,7 @@ impl<'a, 'm> Pass<'a, 'm> {
     }
 
     fn has_effect(&self, statement: &Statement) -> bool {
-        matches!(statement, Statement::Mark(_) | Statement::Note { .. })
+        matches!(statement, Statement::Mark(_) | Statement::Note { .. } | Statement::Fail { .. })
             || statement.written().is_some_and(|variable| !self.private.contains(&variable))
             || statement.body().is_some_and(|body| body.iter().any(|inner| self.has_effect(inner)))
     }

@@ -1,10 +1,7 @@
 //! A side whose members are counted rather than listed. `trial/fight/census.rs` writes its code.
 
 use super::facts::Property;
-use crate::{
-    compile::emit::Scratch,
-    model::{Operand, Range},
-};
+use crate::{compile::emit::Scratch, model::Operand};
 
 /// The one member of such a side who has a place of their own: whoever was picked last.
 #[derive(Clone, Copy)]
@@ -17,6 +14,4 @@ pub struct Hand {
     pub standing: Scratch,
     /// Where they are counted.
     pub slot: Scratch,
-    /// No value outside this can be counted, or is known to be out.
-    pub bounds: Range,
 }

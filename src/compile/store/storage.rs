@@ -35,6 +35,8 @@ pub struct Store<'a> {
     pub originals: FxHashMap<Property, (VariableId, FxHashSet<usize>)>,
     /// For each side that has a census.
     pub hands: [Option<Hand>; 2],
+    /// For such a side, what it is counted by, and the values of that which the census allows for.
+    pub census_bounds: [Option<(Property, Range)>; 2],
 }
 
 /// One holder's property, and the text that reads or changes it.
@@ -65,6 +67,7 @@ impl<'a> Store<'a> {
             quoted_words,
             originals,
             hands: Default::default(),
+            census_bounds: Default::default(),
         }
     }
 
@@ -84,11 +87,13 @@ impl<'a> Store<'a> {
     pub fn put(&mut self, code: &mut Builder, property: Property, who: &Holder, value: Operand) {
         let variable = self.variable(code, property);
         let (variable, index) = self.element(property, variable, who);
-        if let Some((side, hand)) = self.hand_of(who)
-            && variable == hand.value.0
-            && !code.range(value).within(hand.bounds)
-        {
-            self.facts.give_up_census(side);
+        for side in 0..2 {
+            let is_beyond = |(counted, bounds)| counted == property && !code.range(value).within(bounds);
+            if self.census_bounds[side].is_some_and(is_beyond)
+                && who.profiles.iter().any(|&group| self.roster.groups[group].side == side)
+            {
+                self.facts.give_up_census(side);
+            }
         }
         code.store(variable, index, value);
     }

@@ -57,6 +57,7 @@ impl Referee<'_> {
             ev.store.facts.give_up_census(side);
             return Ok(None);
         }
+        ev.store.census_bounds[side] = Some((property, bounds));
         let mut counts = || ev.emit.code.variable(slots as u32, Range::new(0, members.len() as i64), Lifetime::Trial);
         Ok(Some(Census { side, property, values, bounds, counts: counts(), totals: counts() }))
     }

@@ -43,7 +43,7 @@ pub struct Layout {
 pub fn hand(code: &mut Builder, index: Operand, (property, bounds): (Property, Range), first: [Operand; 2]) -> Hand {
     let [value, slot] = [bounds, Range::new(0, MOST_SLOTS as i64 - 1)].map(|range| code.scratch(range));
     [value, slot].into_iter().zip(first).for_each(|(scratch, first)| code.set(scratch, first));
-    Hand { index, property, value, standing: code.scratch_from(1, Range::TRUTH), slot, bounds }
+    Hand { index, property, value, standing: code.scratch_from(1, Range::TRUTH), slot }
 }
 
 impl Census {

@@ -48,6 +48,11 @@ const EXTRAS: &[(&str, &str)] = &[
     ("effects.flee", "on = 'out'\nwhen = '2 * self.side.standing < self.side.size'\nset.self.side.fled = true"),
     ("effects.mend", "on = 'round_end'\neach = 'combatant'\nset.self.hp = 'min(3, self.hp + 1)'"),
     ("effects.plague", "on = 'fight_start'\neach = 'combatant'\nset.self.hp = 'self.hp - self.place % 3'"),
+    (
+        "effects.bless",
+        "on = 'fight_start'\neach = 'combatant'\nwhen = 'self.side == left'\nset.self.hp = 'self.hp + 2'",
+    ),
+    ("effects.opening", "on = 'fight_start'\neach = 'combatant'\nwhen = 'self.side == right'\ndo = 'attack(self)'"),
     ("effects.rest", "on = 'fight_end'\neach = 'combatant'\nset.self.hp = 'self.hp + 1'"),
     (
         "actions.heal",
