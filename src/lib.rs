@@ -39,6 +39,7 @@
 //! | `png` | charts as PNG, beside SVG |
 
 mod analysis;
+mod arrange;
 mod cancel;
 #[cfg(feature = "cli")]
 mod cli;

@@ -10,6 +10,7 @@
 //! is first followed to its nearest.
 
 use super::amount::Amount;
+use crate::arrange::Arrange;
 
 /// A place on the axis, and how far the measure is above its target there, if it has a figure.
 pub type Gap = (f64, Option<Amount>);
@@ -106,7 +107,7 @@ pub fn turns(run: &[(f64, Amount)]) -> Vec<usize> {
             ends.extend(start..=start + three[1].len());
         }
     }
-    ends.sort_by(|&one, &other| (run[other].0 - run[other - 1].0).total_cmp(&(run[one].0 - run[one - 1].0)));
+    ends.arrange_by(|&one, &other| (run[other].0 - run[other - 1].0).total_cmp(&(run[one].0 - run[one - 1].0)));
     ends
 }
 

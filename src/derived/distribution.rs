@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Amount;
 use crate::{
+    arrange::Arrange,
     presentation::Show,
     results::{Answer, Engine, Fraction, Outcome},
     statistics::{Count, Estimate, interval},
@@ -27,7 +28,7 @@ impl Distribution {
     pub fn new(answer: &Answer, mut rank: impl FnMut(&Outcome) -> usize) -> Option<Self> {
         let figures = answer.figures.iter();
         let mut ranked: Vec<_> = figures.filter_map(|figure| Some((rank(figure.outcome.as_ref()?), figure))).collect();
-        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.arrange_by_key(|&(rank, _)| rank);
         let fractions_below = ranked.first()?.1.fraction.is_some().then(|| {
             let mut totals = vec![Fraction::default()];
             for (place, (_, figure)) in ranked.iter().enumerate() {

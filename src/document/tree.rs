@@ -10,6 +10,7 @@ use toml::{
 
 use super::slips;
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Excerpt, Result, Source, Span},
     syntax::{Expr, ExprKind, Word, decimal, parse_expression},
 };
@@ -54,7 +55,7 @@ fn items(source: &Arc<Source>, table: &DeTable) -> Vec<Item> {
     };
     let mut items: Vec<_> = table.iter().map(item).collect();
     // The parser moves `[a]` to the end when it comes after `[a.b]`.
-    items.sort_by_key(|item| item.position);
+    items.arrange_by_key(|item| item.position);
     items
 }
 

@@ -10,7 +10,10 @@ use super::{
     pools::{running_maxima, worth_guessing},
     program::{ALWAYS, NodeKind, Program, Turn},
 };
-use crate::model::{Binary, Faces, Fold, Op, Operand, Pool, Reg};
+use crate::{
+    arrange::Arrange,
+    model::{Binary, Faces, Fold, Op, Operand, Pool, Reg},
+};
 
 /// A value with more users than this has them computed in their turn, since all at once they would make wide rows.
 const EAGER_USERS: usize = 8;
@@ -104,7 +107,7 @@ impl JoinPlan {
         let mut planner = JoinPlanner { program, members, usage, joins: Vec::new() };
         let fixed = planner.count_uses(outputs);
         let mut order: Vec<_> = members.iter().copied().enumerate().collect();
-        order.sort_by_key(|&(_, member)| turn(member));
+        order.arrange_by_key(|&(_, member)| turn(member));
         for (place, member) in order {
             if !planner.usage[place].placed {
                 planner.place(member);

@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
+    arrange::Arrange,
     compile::{Label, Legend, Prominence, Rows, needed_columns},
     exact::BestPlay,
     model::{Clue, Model, Site},
@@ -211,10 +212,10 @@ impl Table {
         let is_spare =
             |&place: &usize| columns[place].label.prominence < Prominence::Major || is_constant(&columns[place]);
         let mut spare = Vec::from_iter((0..columns.len()).rev().filter(is_spare));
-        spare.sort_by_key(|&place| columns[place].label.prominence);
+        spare.arrange_by_key(|&place| columns[place].label.prominence);
         let needed = needed_columns(Rows { width: columns.len(), values: &values, labels: &labels }, &spare);
         let mut shown = Vec::from_iter(needed.into_iter().map(|place| &columns[place]));
-        shown.sort_by_key(|column| std::cmp::Reverse(column.label.prominence));
+        shown.arrange_by_key(|column| std::cmp::Reverse(column.label.prominence));
         shown
     }
 }

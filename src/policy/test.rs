@@ -1,7 +1,7 @@
 //! The tests that a line of a short policy can make, and finding the one that gains most.
 
 use super::table::{BLANK, Column, Table};
-use crate::compile::Prominence;
+use crate::{arrange::Arrange, compile::Prominence};
 
 /// With more columns of numbers than this, they are not compared with each other.
 const FEW_NUMBERS: usize = 6;
@@ -122,7 +122,7 @@ impl Tests {
             Ranked { term, is_number, places: rows.iter().map(place).collect(), values }
         };
         let mut columns = Vec::from_iter((0..table.columns.len()).filter(|&column| is_fit(&table.columns[column])));
-        columns.sort_by_key(|&column| std::cmp::Reverse(table.columns[column].label.prominence));
+        columns.arrange_by_key(|&column| std::cmp::Reverse(table.columns[column].label.prominence));
         let mut all = Vec::from_iter(columns.iter().map(|&column| ranked(Term::One(column))));
         let is_plain = |&(&column, it): &(&usize, &Ranked)| {
             let label = &table.columns[column].label;

@@ -8,6 +8,7 @@ use super::{
     values::Cases,
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Excerpt, Result},
     document::At,
     syntax::label_number,
@@ -120,7 +121,7 @@ impl PlanBuilder<'_> {
             label_number(&labels[case]).map(|number| (case, number)).ok_or_else(|| at.fault(cause()))
         };
         let mut steps = cases.iter().map(step).collect::<Result<Vec<_>>>()?;
-        steps.sort_by(|a, b| a.1.total_cmp(&b.1));
+        steps.arrange_by(|a, b| a.1.total_cmp(&b.1));
         Ok(steps)
     }
 

@@ -7,6 +7,7 @@ use super::{
     values::{Cases, StatedFigure},
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Excerpt, Result, Span, listed},
     document::At,
     results::{Member, Outline, Quantity},
@@ -230,7 +231,7 @@ fn cases_called(typed: &str, labels: &[String]) -> Vec<usize> {
             let numbers = labels.iter().enumerate().filter_map(|(case, label)| Some((case, label_number(label)?)));
             let mut cases: Vec<_> = numbers.filter(|&(_, number)| range.covers(number)).collect();
             if range.ends()[0] > range.ends()[1] {
-                cases.sort_by(|a, b| b.1.total_cmp(&a.1));
+                cases.arrange_by(|a, b| b.1.total_cmp(&a.1));
             }
             cases.into_iter().map(|(case, _)| case).collect()
         }

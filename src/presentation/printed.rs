@@ -7,6 +7,7 @@ use super::{
     lookup::{PlanBuilder, loose},
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Result, Span},
     document::At,
     syntax::Word,
@@ -105,7 +106,7 @@ impl PlanBuilder<'_> {
         }
         let mut labels: Vec<_> = exact.iter().map(|(label, &place)| (loose(label), place)).collect();
         // Of labels that are alike, the first wins.
-        labels.sort_by_key(|&(_, place)| std::cmp::Reverse(place));
+        labels.arrange_by_key(|&(_, place)| std::cmp::Reverse(place));
         Index { dimension, exact, loose: labels.into_iter().collect() }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Written;
 use crate::{
+    arrange::Arrange,
     diagnostic::Result,
     document::{Item, Node, Read, ValueKind, choice},
     syntax::Expr,
@@ -45,7 +46,7 @@ impl Cases {
     fn add(&mut self, path: &[&str], node: &Node) -> Option<()> {
         let Some(items) = node.section() else { return Labels::of(node).map(|it| self.0.push((path.join("."), it))) };
         let mut items = Vec::from_iter(items);
-        items.sort_by_key(|item| item.name());
+        items.arrange_by_key(|item| item.name());
         items.iter().try_for_each(|item| self.add(&[path, &[item.name()]].concat(), &item.node))
     }
 }

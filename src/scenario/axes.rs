@@ -16,6 +16,7 @@ use super::{
     values::{WordsKeys, check_cells, lists_values, values_of, words_hint},
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Excerpt, Result, Span},
     document::{Item, Read, Section, ValueKind},
     results::RESULT_COLUMNS,
@@ -118,7 +119,7 @@ fn axis_keys(vary: &[RawAxis]) -> Vec<AxisKey<'_>> {
             _ => axes.push(AxisKey { owner: None, item }),
         }
     }
-    axes.sort_by_key(|axis| axis.item.position);
+    axes.arrange_by_key(|axis| axis.item.position);
     axes
 }
 

@@ -10,6 +10,7 @@ use super::{
     trial::FightSection,
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Result},
     document::{ByName, Item, Node, Read, Section, keys},
 };
@@ -39,7 +40,7 @@ impl Case {
         let mut layer = loader.layer(keys.rules, here)?;
         let sides = keys.sides.into_iter().map(|description| Description { whose: Whose::Side, ..description });
         layer.descriptions.extend(sides.chain(descriptions));
-        layer.descriptions.sort_by_key(|description| description.name.span.bytes().start);
+        layer.descriptions.arrange_by_key(|description| description.name.span.bytes().start);
         Ok(Self { layer, fight: keys.fight, number: None })
     }
 

@@ -9,6 +9,7 @@ use super::{
     measures::{Line, with_measures},
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{Item, Node, Read, Toml},
     syntax::{
@@ -79,7 +80,7 @@ impl Question {
         while let Some(name) = names.iter().find(|name| !self.has(name) && is_read(&self, name)) {
             self.names.push(name.clone());
         }
-        self.names.sort_by_key(|name| name.item.position);
+        self.names.arrange_by_key(|name| name.item.position);
         self
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::tally::{Tallied, Tally};
 use crate::{
+    arrange::Arrange,
     model::{Measure, Measured, Model, Statistic},
     statistics::{Bounds, Count, Estimate, interval, joint::Influence, verdict},
 };
@@ -83,7 +84,7 @@ impl Simulation {
 
     /// That of the estimates of two partners, each with its [`Self::influence`].
     pub fn covariance(&self, mut partners: [(usize, Influence); 2]) -> f64 {
-        partners.sort_by_key(|partner| partner.0);
+        partners.arrange_by_key(|partner| partner.0);
         let [(a, first), (b, second)] = partners;
         first.covariance(&second, self.tallied.joint.about([a, b], [first.mean, second.mean]))
     }

@@ -7,6 +7,7 @@ use super::{
     rewrites,
 };
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Result},
     limits,
 };
@@ -269,7 +270,7 @@ impl Parser<'_> {
         let keeps_first = dice.keep.is_some() && exploded > place(Modifier::Keep(Keep::Highest));
         let (rerolls_last, in_order) =
             (follows_explosion(Modifier::Reroll(Reroll::Once)), written.is_sorted_by_key(|&(rank, _)| rank));
-        written.sort_by_key(|&(rank, _)| rank);
+        written.arrange_by_key(|&(rank, _)| rank);
         let modifiers: String = written.iter().map(|&(_, text)| text).collect();
         let has_extra_dice =
             matches!(dice.explode, Some((Explosion::Extra | Explosion::Penetrate | Explosion::Once, _)));

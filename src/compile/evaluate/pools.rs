@@ -9,6 +9,7 @@ use super::{
     evaluator::Evaluator,
 };
 use crate::{
+    arrange::Arrange,
     compile::{
         emit::{Emits, FALSE, Phrase, Showing},
         script::LineKind,
@@ -283,7 +284,7 @@ impl Evaluator<'_> {
         if dice.parts.len() == 1 && codes.iter().all(|die| die.face.constant().is_some()) {
             // Any order will do, and in that of the deal each set is finished soonest.
             let places: FxHashMap<_, _> = codes.iter().enumerate().map(|(place, die)| (die.face, place)).collect();
-            grouped.sort_by_key(|die| places[&die.face]);
+            grouped.arrange_by_key(|die| places[&die.face]);
         }
         let sizes = self.emit.sets(&grouped);
         let most = Const(self.emit.code.range(dice.size).high.max(1));

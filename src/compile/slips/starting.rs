@@ -10,6 +10,7 @@ use super::{
     trace::{Dependence, NamedRoll, Reliance},
 };
 use crate::{
+    arrange::Arrange,
     compile::store::{Property, Store},
     diagnostic::{Diagnostic, Result, Span},
     scenario::{Cell, Event, Setting, Trial, mentions_dice},
@@ -79,7 +80,7 @@ impl StartRecord {
         {
             return Ok(());
         }
-        stale.sort_by_key(|mention| (mention.bytes().start, std::cmp::Reverse(mention.bytes().end)));
+        stale.arrange_by_key(|mention| (mention.bytes().start, std::cmp::Reverse(mention.bytes().end)));
         let kept = span.rewritten(stale.iter().map(|&mention| (mention, format!("at_start({})", mention.text()))));
         let follow = match self.property {
             Property::Attribute(tier, place) => {

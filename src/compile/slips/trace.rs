@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
+    arrange::Arrange,
     compile::store::Property,
     diagnostic::Span,
     scenario::DefinitionId,
@@ -154,7 +155,7 @@ impl Trace {
     /// Takes out what a name's dice added, to be put back at each mention: those that it reads, and its own.
     pub fn end_name(&mut self, from: usize, definition: DefinitionId, mention: &Span) -> (Dependence, Vec<NamedRoll>) {
         let mut dependence = self.dependence(from);
-        dependence.deals.sort_by_key(|deal| deal.number);
+        dependence.deals.arrange_by_key(|deal| deal.number);
         dependence.deals.dedup_by_key(|deal| deal.number);
         if dependence.rolls_afresh() {
             self.push(Reliance::Named(NamedRoll { definition, mention: mention.clone(), route: Route::Direct }));

@@ -9,6 +9,7 @@ use super::{
     storage::Store,
 };
 use crate::{
+    arrange::Arrange,
     compile::{
         legend::{Label, Prominence},
         script::Part,
@@ -23,7 +24,7 @@ impl Store<'_> {
         let current = self.variables.iter().map(|(&property, &variable)| (variable, property, false));
         let originals = self.originals.iter().map(|(&property, &(variable, _))| (variable, property, true));
         let mut all = Vec::from_iter(current.chain(originals));
-        all.sort_by_key(|&(variable, ..)| variable);
+        all.arrange_by_key(|&(variable, ..)| variable);
         let labelled = |(variable, property, is_original): (_, Property, _)| {
             let value = self.decode(property, Operand::Const(0));
             let label = |owner: &String| {
@@ -45,7 +46,7 @@ impl Store<'_> {
         });
         // Where one is a copy of another, the name must not depend on the order of a hash map.
         let mut labelled = Vec::from_iter(labelled);
-        labelled.sort_by(|(_, one), (_, other)| one.name.cmp(&other.name));
+        labelled.arrange_by(|(_, one), (_, other)| one.name.cmp(&other.name));
         labelled.into_iter().collect()
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::roster::Roster;
 use crate::{
+    arrange::Arrange,
     compile::{
         emit::{Builder, gaps_filled},
         value::{Tier, Value, WordChoice},
@@ -58,7 +59,7 @@ impl Tabled {
 fn all_words<'v>(values: impl DoubleEndedIterator<Item = &'v Value>) -> Option<WordChoice> {
     let word = |value: &'v Value| if let Value::Word(word) = value { Some(word) } else { None };
     let mut choices = values.rev().map(word).collect::<Option<Vec<_>>>()?;
-    choices.sort_by_key(|choice| !choice.listed);
+    choices.arrange_by_key(|choice| !choice.listed);
     choices.dedup_by(|one, other| Words::ptr_eq(&one.words, &other.words));
     let words = match *choices {
         [only] => only.words.clone(),

@@ -8,6 +8,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::{
+    arrange::Arrange,
     exact::{
         answer::Attempt,
         cost::price,
@@ -59,7 +60,7 @@ pub fn join(graph: &mut Graph, code: &Code, all: &mut [Situations]) {
     }
     let chances = chances_in_event(graph, code);
     for Situations { states, others, .. } in all {
-        others.sort_by_key(|&(number, _)| number);
+        others.arrange_by_key(|&(number, _)| number);
         for others in std::mem::take(others).chunk_by(|one, other| one.0 == other.0) {
             let first = states[others[0].0];
             let members = Vec::from_iter([first].into_iter().chain(others.iter().map(|&(_, state)| state)));

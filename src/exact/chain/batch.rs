@@ -2,6 +2,7 @@
 
 use super::readout::{Finish, Query};
 use crate::{
+    arrange::Arrange,
     exact::{
         explore::{Forgetting, Slice},
         program::{Program, Slot},
@@ -36,7 +37,7 @@ impl<'a> Batch<'a> {
                 None => batches.push(batch),
             }
         }
-        batches.sort_by_key(|batch| batch.slice.elements.count_ones(..));
+        batches.arrange_by_key(|batch| batch.slice.elements.count_ones(..));
         batches.push(Self::new(program, chain, &core, None, Vec::new()));
         batches
     }

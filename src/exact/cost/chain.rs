@@ -11,7 +11,7 @@ use super::{
     meter::Meter,
     price::{self, Work},
 };
-use crate::{exact::weight::CUTOFFS, limits};
+use crate::{arrange::Arrange, exact::weight::CUTOFFS, limits};
 
 /// A chain with fewer states than this is solved without a forecast.
 pub const SMALL: usize = 800;
@@ -142,7 +142,7 @@ pub fn classes(members: usize, kinds: usize, most: impl Iterator<Item = usize>) 
 fn combinations(columns: Vec<Vec<i64>>) -> f64 {
     let counted = |column: Vec<i64>| (column.iter().collect::<FxHashSet<_>>().len(), column);
     let mut columns: Vec<_> = columns.into_iter().map(counted).filter(|(count, _)| *count > 1).collect();
-    columns.sort_by_key(|(count, _)| Reverse(*count));
+    columns.arrange_by_key(|(count, _)| Reverse(*count));
     let mut pairs = FxHashSet::default();
     let mut follows = |column: &[i64], (count, key): &(usize, Vec<i64>)| {
         let most = (*count as f64 * NEARLY_DETERMINED) as usize;

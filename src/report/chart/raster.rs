@@ -9,6 +9,7 @@ use resvg::{
 use rustc_hash::FxHashMap;
 
 use super::ink::text::FACES;
+use crate::arrange::Arrange;
 
 /// Pixels of the PNG to a display pixel, each way.
 const DENSITY: u32 = 2;
@@ -70,7 +71,7 @@ fn indexed(pixels: &[[u8; 4]]) -> (Vec<[u8; 3]>, Vec<u8>) {
     let mut counts = FxHashMap::<[u8; 3], usize>::default();
     runs.iter().for_each(|&(colour, length)| *counts.entry(colour).or_default() += length);
     let mut colours: Vec<_> = counts.keys().copied().collect();
-    colours.sort_by_key(|colour| (std::cmp::Reverse(counts[colour]), *colour));
+    colours.arrange_by_key(|colour| (std::cmp::Reverse(counts[colour]), *colour));
     let distance =
         |a: &[u8; 3], b: &[u8; 3]| a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
     let choose = |nearness: u32| {

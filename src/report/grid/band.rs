@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::outcomes::Buckets;
 use crate::{
+    arrange::Arrange,
     derived::Amount,
     presentation::{Dimension, LABEL_JOINT, Plan, Sort, View, spaced},
     report::number,
@@ -148,7 +149,7 @@ impl Band {
     pub fn sort(&mut self, sort: Sort, figure: impl Fn(&BandEntry) -> Option<Amount>) {
         let way = if sort == Sort::Ascending { 1.0 } else { -1.0 };
         let key = |entry: &BandEntry| figure(entry).map_or(f64::INFINITY, |figure| way * figure.value);
-        self.entries.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        self.entries.arrange_by(|a, b| key(a).total_cmp(&key(b)));
         self.entries.iter_mut().for_each(|entry| entry.number = None);
     }
 

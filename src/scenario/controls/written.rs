@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Knob, default::default_of};
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Excerpt, Result},
     document::{At, Item, Node, Read, Section, Toml, ValueKind, keys},
     limits,
@@ -138,7 +139,7 @@ fn in_order(controls: &[RawControl]) -> Vec<(Option<&Excerpt>, &Item)> {
             all.push((None, item));
         }
     }
-    all.sort_by_key(|(_, item)| item.position);
+    all.arrange_by_key(|(_, item)| item.position);
     all
 }
 

@@ -17,6 +17,7 @@ use parts::Parts;
 
 use super::{Reported, Scenario, Working, attributes::distinct};
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Result},
     results::{Member, Quantity},
     syntax::{ExprKind, Ident, not_a_measure, statistic_meant},
@@ -33,7 +34,7 @@ pub(super) fn with_measures(scenario: Scenario, lines: &[Line]) -> Result<Scenar
     check_has_statistic(&lines)?;
     // Plain statistics come first and as written, so that arithmetic can share them.
     let is_plain = |line: usize| matches!(lines.all[line].text.expr.kind, ExprKind::Statistic(_));
-    order.sort_by_key(|&line| if is_plain(line) { line } else { usize::MAX });
+    order.arrange_by_key(|&line| if is_plain(line) { line } else { usize::MAX });
     let mut done = vec![Done::default(); lines.all.len()];
     for place in order {
         let (Line { name, text }, side) = (&lines.all[place], side_of(&lines, place, &done)?);

@@ -6,7 +6,10 @@ use super::{
     decision::Meeting,
     test::{DiceTest, plain_number},
 };
-use crate::syntax::{Arithmetic, BuiltinFunction, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, describe};
+use crate::{
+    arrange::Arrange,
+    syntax::{Arithmetic, BuiltinFunction, Dice, Explosion, Expr, ExprKind, FaceTest, Faces, Keep, describe},
+};
 
 pub(super) enum Answers {
     /// Each has an answer for each test.
@@ -200,7 +203,7 @@ impl Extent {
         let near = edges.flat_map(|edge| [edge - 1.0, edge, edge + 1.0]).chain([self.low, self.high]);
         let mut samples: Vec<_> =
             near.filter(|sample| sample.is_finite() && (self.low..=self.high).contains(sample)).collect();
-        samples.sort_by(f64::total_cmp);
+        samples.arrange_by(f64::total_cmp);
         samples.dedup();
         samples
     }

@@ -1,6 +1,9 @@
 //! Dice written in place and compared with plain numbers.
 
-use crate::syntax::{Arithmetic, BuiltinFunction, Comparison, Dice, Expr, ExprKind, describe};
+use crate::{
+    arrange::Arrange,
+    syntax::{Arithmetic, BuiltinFunction, Comparison, Dice, Expr, ExprKind, describe},
+};
 
 /// `scale * roll + constant + unknown`, compared with numbers. Floats cannot overflow, and no result depends on them.
 pub(super) struct DiceTest<'a> {
@@ -29,7 +32,7 @@ impl<'a> DiceTest<'a> {
             },
             ExprKind::InList(value, items) => {
                 let mut numbers: Vec<_> = items.iter().map(plain_number).collect::<Option<_>>()?;
-                numbers.sort_by(f64::total_cmp);
+                numbers.arrange_by(f64::total_cmp);
                 (value, Wanted::Listed(numbers))
             }
             ExprKind::InRange(value, low, high) => {

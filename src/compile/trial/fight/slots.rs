@@ -6,6 +6,7 @@ use num_rational::Rational64;
 
 use super::{members::Probe, ratings::Pick};
 use crate::{
+    arrange::Arrange,
     compile::{
         emit::{Builder, FALSE},
         evaluate::Evaluator,
@@ -67,7 +68,7 @@ impl Census {
         let mut states = Vec::from_iter(0..groups.len() * self.width());
         let learnt = ev.store.facts.censuses[self.side].as_ref().map(|census| &census.preferences);
         let preferences = learnt.filter(|it| it.len() == states.len()).cloned().unwrap_or(vec![Some(0); states.len()]);
-        states.sort_by_key(|&state| preferences[state].unwrap_or(usize::MAX));
+        states.arrange_by_key(|&state| preferences[state].unwrap_or(usize::MAX));
         Layout { groups, states, preferences }
     }
 

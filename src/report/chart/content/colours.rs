@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::emphasis::Chosen;
 use crate::{
+    arrange::Arrange,
     diagnostic::{Diagnostic, Result},
     presentation::{ChartKind, ChartPlan, Dimension, Hue},
     report::{
@@ -138,7 +139,7 @@ fn gather_kin(series: &mut Band) -> Option<Vec<[usize; 2]>> {
     });
 
     let mut entries: Vec<_> = places?.into_iter().zip(series.entries.drain(..)).collect();
-    entries.sort_by_key(|&(place, _)| place);
+    entries.arrange_by_key(|&(place, _)| place);
     let kin = entries.iter().map(|&(place, _)| place).collect();
     series.entries.extend(entries.into_iter().map(|(_, entry)| entry));
     Some(kin)
@@ -190,7 +191,7 @@ fn unrelated(series: &Band, kind: ChartKind, palette: &Palette) -> Vec<Colour> {
         {
             free.reverse();
         }
-        free.sort_by_key(|&place| is_dire(&series.entries[place]) && has_word(&series.entries[place], &DIRE[..8]));
+        free.arrange_by_key(|&place| is_dire(&series.entries[place]) && has_word(&series.entries[place], &DIRE[..8]));
         // Grey, in the middle, is for a draw if there is one.
         let (skips_grey, middle) = (free.len() < count && free.len() % 2 == 1, free.len() / 2);
         for (rank, &place) in free.iter().enumerate() {

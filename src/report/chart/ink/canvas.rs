@@ -15,7 +15,7 @@ use super::{
     text::{FAMILY, Font},
     theme::{Colour, Palette},
 };
-use crate::report::escape;
+use crate::{arrange::Arrange, report::escape};
 
 /// Plotters takes whole coordinates, so it is given this many to a display pixel.
 const FINENESS: f64 = 4.0;
@@ -240,7 +240,7 @@ fn parts([from, to]: [Point; 2], clearings: &[Rect]) -> Vec<[Point; 2]> {
     let span = |rect: &Rect| if is_level { [rect.left, rect.right] } else { [rect.top, rect.bottom] };
     let point = |along: f64| if is_level { (along, line.top) } else { (line.left, along) };
     let mut gaps: Vec<_> = clearings.iter().filter(|clearing| clearing.overlaps(line)).map(span).collect();
-    gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    gaps.arrange_by(|a, b| a[0].total_cmp(&b[0]));
     let ([mut start, end], mut parts) = (span(&line), Vec::new());
     for [gap_start, gap_end] in gaps.into_iter().chain([[end; 2]]) {
         parts.extend((gap_start - start >= SHORTEST).then(|| [start, gap_start].map(point)));

@@ -1,18 +1,21 @@
 //! A row for each case, with a dot and an interval for each series.
 
-use crate::report::chart::{
-    content::{ChartContent, Panel, captions::Captions},
-    ink::{
-        canvas::{Anchor, Canvas, Marker, Stroke},
-        geometry::Point,
-        space::Label,
-        text::Font,
-        theme::mix,
-    },
-    layout::{
-        legend::Legend,
-        plot::{Cell, Heads, Plot, PlotArea, Room},
-        rows::Rows,
+use crate::{
+    arrange::Arrange,
+    report::chart::{
+        content::{ChartContent, Panel, captions::Captions},
+        ink::{
+            canvas::{Anchor, Canvas, Marker, Stroke},
+            geometry::Point,
+            space::Label,
+            text::Font,
+            theme::mix,
+        },
+        layout::{
+            legend::Legend,
+            plot::{Cell, Heads, Plot, PlotArea, Room},
+            rows::Rows,
+        },
     },
 };
 
@@ -65,7 +68,7 @@ impl<'a> Dots<'a> {
             Some(Dot { at, centre: field.point(along, value.value), reach, marker: self.content.marker(series) })
         };
         let mut dots: Vec<_> = lane.iter().copied().filter_map(dot).collect();
-        dots.sort_by(|a, b| a.centre.0.total_cmp(&b.centre.0));
+        dots.arrange_by(|a, b| a.centre.0.total_cmp(&b.centre.0));
         for cluster in dots.chunk_by_mut(|a, b| b.centre.0 - a.centre.0 < RADIUS).filter(|it| it.len() > 1) {
             let (last, spread) = ((cluster.len() - 1) as f64, if cluster.len() > 2 { 11.0 } else { 6.0 });
             cluster

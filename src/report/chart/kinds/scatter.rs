@@ -2,23 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::report::{
-    chart::{
-        content::{ChartContent, Panel, across::Across, captions::Captions},
-        ink::{
-            canvas::{Canvas, Marker, Stroke},
-            geometry::{Point, Rect, distance, points_between},
-            space::{COMPASS, Space},
-            theme::mix,
+use crate::{
+    arrange::Arrange,
+    report::{
+        chart::{
+            content::{ChartContent, Panel, across::Across, captions::Captions},
+            ink::{
+                canvas::{Canvas, Marker, Stroke},
+                geometry::{Point, Rect, distance, points_between},
+                space::{COMPASS, Space},
+                theme::mix,
+            },
+            layout::{
+                frame::{Frame, RING, draw_note, draw_ring, name_line},
+                legend::Legend,
+                plot::{Cell, Heads, Plot, PlotArea, reference_stroke},
+                ruler::Ruler,
+            },
         },
-        layout::{
-            frame::{Frame, RING, draw_note, draw_ring, name_line},
-            legend::Legend,
-            plot::{Cell, Heads, Plot, PlotArea, reference_stroke},
-            ruler::Ruler,
-        },
+        words,
     },
-    words,
 };
 
 /// A plot has no room for more names than this.
@@ -71,7 +74,7 @@ impl<'a> Scatter<'a> {
             };
             dots.push(Dot { at, centre: place(x.value, y), marker, is_muted: content.is_muted(panel, at) });
         }
-        dots.sort_by_key(|dot| !dot.is_muted);
+        dots.arrange_by_key(|dot| !dot.is_muted);
         let radius = radius(dots.len());
         for dot in &dots {
             let is_stressed = content.highlight.is_some() && !dot.is_muted;

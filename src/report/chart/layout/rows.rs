@@ -6,6 +6,7 @@ use super::{
     ruler::{GAP, Ruler},
 };
 use crate::{
+    arrange::Arrange,
     presentation::mid_sentence,
     report::chart::{
         content::{ChartContent, Panel, captions::Captions, scale::Scale},
@@ -65,7 +66,7 @@ impl<'a> Rows<'a> {
         let name = |x: usize| (font.bold_if(content.is_stressed(&content.x, x)), content.row_name(x));
         // In a long list, a few long names wrap rather than push every row aside.
         let mut widths = Vec::from_iter((0..count).map(|x| name(x).0.width(&name(x).1)));
-        widths.sort_by(f64::total_cmp);
+        widths.arrange_by(f64::total_cmp);
         let width = if count > FEW { width.min((1.25 * widths[count * 9 / 10]).max(140.0)) } else { width };
         let lines = |x: usize| name(x).0.wrap_whole(&name(x).1, width).map_or(usize::MAX, |lines| lines.len());
         let wrapped = (0..count).filter(|&x| lines(x) > 1).count();

@@ -1,16 +1,19 @@
 //! The labels along the edges of a plot, wrapped, turned or thinned until none touches another.
 
-use crate::report::{
-    chart::{
-        content::scale::{Scale, extent, round_number},
-        ink::{
-            canvas::{Anchor, Canvas},
-            geometry::Rect,
-            text::Font,
+use crate::{
+    arrange::Arrange,
+    report::{
+        chart::{
+            content::scale::{Scale, extent, round_number},
+            ink::{
+                canvas::{Anchor, Canvas},
+                geometry::Rect,
+                text::Font,
+            },
         },
+        grid::Band,
+        number,
     },
-    grid::Band,
-    number,
 };
 
 /// Between a plot and its labels.
@@ -164,7 +167,7 @@ impl Ruler {
         };
         let fit = |marks: Vec<(f64, String)>| {
             let mut marks: Vec<_> = marks.into_iter().map(sized).filter(is_inside).collect();
-            marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+            marks.arrange_by(|a, b| a.0.total_cmp(&b.0));
             let is_clear =
                 marks.windows(2).all(|pair| (pair[1].0 - pair[0].0) * length >= (pair[0].1 + pair[1].1) / 2.0);
             is_clear.then(|| marks.into_iter().map(|(place, _, text)| (place, vec![text])).collect())

@@ -8,20 +8,23 @@ use self::{
     names::Ends,
     strands::{Run, Strand},
 };
-use crate::report::chart::{
-    content::{ChartContent, Panel, captions::Captions},
-    ink::{
-        canvas::{Canvas, Marker, Stroke},
-        geometry::Rect,
-        space::{COMPASS, Label, Space},
-        text::Font,
-        theme::mix,
-    },
-    layout::{
-        frame::{Frame, RING, draw_note, draw_ring},
-        legend::{Legend, Swatch},
-        plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
-        ruler::Ruler,
+use crate::{
+    arrange::Arrange,
+    report::chart::{
+        content::{ChartContent, Panel, captions::Captions},
+        ink::{
+            canvas::{Canvas, Marker, Stroke},
+            geometry::Rect,
+            space::{COMPASS, Label, Space},
+            text::Font,
+            theme::mix,
+        },
+        layout::{
+            frame::{Frame, RING, draw_note, draw_ring},
+            legend::{Legend, Swatch},
+            plot::{Cell, Heads, NARROWEST, Plot, PlotArea, Room},
+            ruler::Ruler,
+        },
     },
 };
 
@@ -80,7 +83,7 @@ impl<'a> Lines<'a> {
     fn new(content: &'a ChartContent<'a>, naming: Naming) -> Self {
         let ruler = Ruler::spaced(&content.x);
         let mut places: Vec<_> = ruler.places().into_iter().enumerate().collect();
-        places.sort_by(|a, b| a.1.total_cmp(&b.1));
+        places.arrange_by(|a, b| a.1.total_cmp(&b.1));
         let order: Vec<_> = places.iter().map(|&(x, _)| x).collect();
         let strands = content.panels.iter().map(|panel| Strand::all(content, panel, &order)).collect();
         let mut lines = Self { content, frame: Frame::new(content, ruler, true), places, strands, naming };

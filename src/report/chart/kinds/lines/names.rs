@@ -1,11 +1,14 @@
 //! Naming lines where they are: at their ends, or along them.
 
-use crate::report::chart::ink::{
-    canvas::{Anchor, Canvas, Stroke},
-    geometry::{Point, Rect, distance, points_between},
-    space::{COMPASS, Label, Space},
-    text::Font,
-    theme::Colour,
+use crate::{
+    arrange::Arrange,
+    report::chart::ink::{
+        canvas::{Anchor, Canvas, Stroke},
+        geometry::{Point, Rect, distance, points_between},
+        space::{COMPASS, Label, Space},
+        text::Font,
+        theme::Colour,
+    },
 };
 
 /// How names stand at the ends of lines.
@@ -110,7 +113,7 @@ pub fn along(canvas: &mut Canvas, space: &mut Space, lines: &[NamedLine], refere
     for (_, others, points) in &mut waiting {
         points.retain(|&point| !others.has_mark_in(Rect::around(point, 7.0, 7.0)));
     }
-    waiting.sort_by_key(|(line, _, points)| (!line.is_new, points.len()));
+    waiting.arrange_by_key(|(line, _, points)| (!line.is_new, points.len()));
     for (line, others, points) in waiting {
         let labels = shapes(line, space.area.width());
         // Without colours, nearness alone says which line a name belongs to.

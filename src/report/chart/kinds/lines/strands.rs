@@ -1,6 +1,7 @@
 //! The lines of a panel: one for each series, or for several that could not be told apart.
 
 use crate::{
+    arrange::Arrange,
     derived::Amount,
     report::chart::{
         content::{ChartContent, Panel},
@@ -35,7 +36,7 @@ impl Strand {
     pub fn all(content: &ChartContent, panel: &Panel, order: &[usize]) -> Vec<Self> {
         let is_muted = |series: usize| order.iter().all(|&x| content.is_muted(panel, [series, x]));
         let mut by_stress: Vec<_> = (0..content.series.len()).collect();
-        by_stress.sort_by_key(|&series| is_muted(series));
+        by_stress.arrange_by_key(|&series| is_muted(series));
         let mut strands: Vec<Self> = Vec::new();
         for series in by_stress
             .into_iter()
@@ -58,7 +59,7 @@ impl Strand {
             let lead = is_stepped.then_some(RISER_GAP * (earlier % 4) as f64);
             strands.push(Self { members: vec![series], names: vec![name], is_muted: is_muted(series), lead });
         }
-        strands.sort_by_key(|strand| !strand.is_muted);
+        strands.arrange_by_key(|strand| !strand.is_muted);
         strands
     }
 
