@@ -33,7 +33,7 @@ pub use op::{Binary, Choice, Op, Operand, Reg, Site, bucket, lookup};
 pub use policy::{Clue, Decisions, Goal, Policy};
 pub use pool::{Die, Explosion, Faces, Keep, Pool, Reroll, Test};
 pub use range::Range;
-pub use statement::{Block, Fold, Reduction, Statement, walk};
+pub use statement::{Block, Fold, Reduction, Statement, operations, walk};
 pub use variable::{Family, Lifetime, Membership, Variable, VariableId};
 pub use verify::{Flaw, verify};
 

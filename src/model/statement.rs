@@ -169,6 +169,12 @@ impl Statement {
     }
 }
 
+/// The operations in `block`, given the `weight` of each statement: its passes if it has a body, and otherwise its cost.
+pub fn operations(block: &[Statement], weight: &impl Fn(&Statement) -> u64) -> u64 {
+    let each = |it: &Statement| weight(it).saturating_mul(it.body().map_or(1, |body| operations(body, weight)));
+    block.iter().map(each).fold(0, u64::saturating_add).max(1)
+}
+
 /// Visits every statement of `block` in order, each before those in its body.
 pub fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
     for statement in block {

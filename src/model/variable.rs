@@ -19,6 +19,8 @@ pub struct Variable {
     pub is_accumulator: bool,
     /// It is filled from the first element, as far as a [`FaultKind::Runaway`](super::FaultKind::Runaway) says.
     pub is_stack: bool,
+    /// A count whose range is set by a limit that trials seldom come near.
+    pub is_seldom_large: bool,
     /// Set for a ranking, to the value of those who have no rank. A ranking is never loaded from, and is searched only
     /// for its [`Op::Highest`](super::Op::Highest) value.
     pub unranked: Option<i64>,
@@ -36,6 +38,7 @@ impl Variable {
             membership: None,
             is_accumulator: false,
             is_stack: false,
+            is_seldom_large: false,
             unranked: None,
             tag: None,
         }

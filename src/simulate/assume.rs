@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::lanes::Width;
 use crate::{
     limits,
-    model::{Range, Reg, VariableId},
+    model::{Range, Reg, Variable, VariableId},
 };
 
 /// Something whose sound range is much wider than its likely one.
@@ -55,10 +55,11 @@ impl Assumptions {
         }
     }
 
-    /// The guess for a variable whose sound range is `sound`. Only an end that is past 16 bits is doubted.
-    pub fn variable(&self, variable: VariableId, sound: Range) -> Range {
-        let trusted = |end: i64, guess: i64| if Width::I16.range().contains(end) { end } else { guess };
-        let guesses = TIERS.iter().skip(self.tier(Unbounded::Variable(variable))).filter_map(|&tier| {
+    /// The guess for a variable. Only an end that is past 16 bits is doubted, or past 8 if it is seldom large.
+    pub fn variable(&self, id: VariableId, &Variable { range: sound, is_seldom_large, .. }: &Variable) -> Range {
+        let likely = if is_seldom_large { Width::I8 } else { Width::I16 }.range();
+        let trusted = |end: i64, guess: i64| if likely.contains(end) { end } else { guess };
+        let guesses = TIERS.iter().skip(self.tier(Unbounded::Variable(id))).filter_map(|&tier| {
             let guess =
                 Range::new(trusted(sound.low, tier.low).max(sound.low), trusted(sound.high, tier.high).min(sound.high));
             (guess.low < guess.high && Width::of(guess) <= Width::of(tier)).then_some(guess)

@@ -2,7 +2,7 @@
 //! that affects the dice. Changing any number here can change which dice a seed gives, though never their fairness.
 
 use super::lanes::{GROUP, MOST_LANES};
-use crate::model::{Model, Op, Operand, Pool, Range, Statement, walk};
+use crate::model::{Model, Op, Operand, Pool, Range, Statement, operations, walk};
 
 /// Whether a pool is written out die by die, rather than as a loop.
 pub fn is_unrolled(model: &Model, pool: &Pool<Operand>) -> bool {
@@ -25,15 +25,11 @@ pub fn straight(model: &Model, block: &[Statement]) -> u64 {
 
 /// The operations in `block`, if each loop makes the `passes` that its count suggests.
 fn looped(block: &[Statement], passes: &impl Fn(Operand) -> u64) -> u64 {
-    let each = block.iter().map(|statement| match statement {
-        Statement::When { body, .. } | Statement::While { body, .. } => looped(body, passes),
-        Statement::For { count, body, .. } | Statement::Times { count, body, .. } => {
-            passes(*count).saturating_mul(looped(body, passes))
-        }
+    operations(block, &|statement| match statement {
+        Statement::For { count, .. } | Statement::Times { count, .. } => passes(*count),
         Statement::Let(_, Op::Roll(pool)) => passes(pool.count) + if pool.die.explode.is_some() { 8 } else { 1 },
         _ => 1,
-    });
-    each.fold(0, u64::saturating_add).max(1)
+    })
 }
 
 /// The operations that `block` is likely to take. A count's range may be far wider than its values.
@@ -95,11 +91,14 @@ pub fn block(model: &Model, trials: u64) -> u64 {
     const BLOCKS: u64 = 64;
     const LEAST_WORK: u64 = 1 << 22;
     const LIKELY_STEPS: u64 = 8;
+    const FILLS: u64 = 12;
     let likely = trial(model, LIKELY_STEPS, |block| likely(model, block));
     // Nothing says how long a trial with steps may be, so any number that fills the lanes twice is shared.
     let lanes = lanes(model) as u64;
     let most = if model.chain.is_some() { (trials / 2).clamp(lanes, 1 << 17) } else { 1 << 23 };
-    let least = (LEAST_WORK / likely).max(lanes.min(trials / 4)).max(GROUP as u64);
+    // Lanes empty as a block ends, which costs about as much as filling them once more.
+    let refilled = if model.chain.is_some() && !runs_in_waves(model) { (FILLS * lanes).min(trials / 8) } else { 0 };
+    let least = (LEAST_WORK / likely).max(refilled).max(lanes.min(trials / 4)).max(GROUP as u64);
     let size = (trials / BLOCKS).max(least).min(most);
     // An even number of equal blocks suits two threads, and any number suits many.
     let blocks = trials.div_ceil(size).max(1);

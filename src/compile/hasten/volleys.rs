@@ -52,7 +52,7 @@ fn mentions<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> Mentions
 fn rewrite(block: &mut Block, model: &mut Model, whole: &Whole) -> bool {
     let mut is_changed = false;
     for mut statement in std::mem::take(block) {
-        if let Some(loops) = split(&statement, model, whole) {
+        if let Some(loops) = counted_first(&statement, model, whole) {
             block.extend(loops);
             is_changed = true;
         } else {
@@ -63,24 +63,32 @@ fn rewrite(block: &mut Block, model: &mut Model, whole: &Whole) -> bool {
     is_changed
 }
 
-/// The two loops that take the place of `statement`, if it is such a loop.
-fn split(statement: &Statement, model: &mut Model, whole: &Whole) -> Option<Block> {
+/// The loops that take the place of `statement`, if it is such a loop.
+fn counted_first(statement: &Statement, model: &mut Model, whole: &Whole) -> Option<Block> {
+    // If those who can attack at all are counted first, the others need no dice.
+    let able = split(statement, false, model, whole);
+    let twice = able.as_ref().and_then(|loops| {
+        let (attacks, counting) = loops.split_last()?;
+        Some([counting, &split(attacks, true, model, whole)?].concat())
+    });
+    twice.or_else(|| split(statement, true, model, whole)).or(able)
+}
+
+/// A loop that counts the passes that get through, `with_dice` or without, and then one that makes them.
+fn split(statement: &Statement, with_dice: bool, model: &mut Model, whole: &Whole) -> Option<Block> {
     let &Statement::For { counter, first, count, ref body } = statement else { return None };
     let passes = model.range(count).union(Range::only(0));
     if passes.high < FEWEST_PASSES {
         return None;
     }
-    let pass = Pass::new(model, counter, body, whole);
-    let (gates, rest) = [true, false].into_iter().find_map(|with_dice| {
-        let gates = pass.gates(with_dice);
-        let mut varying = FxHashSet::from_iter([counter]);
-        varying.extend(
-            gates.iter().flat_map(|gate| &gate.code).filter(|it| rolls(it)).flat_map(|it| Footprint::of(it).defines),
-        );
-        let conditions = Vec::from_iter(gates.iter().flat_map(|gate| &gate.conditions).copied());
-        let rest = without(body, &conditions, &mut varying)?;
-        conditions.iter().any(|condition| varying.contains(condition)).then_some((gates, rest))
-    })?;
+    let (gates, mut varying) =
+        (Pass::new(model, counter, body, whole).gates(with_dice), FxHashSet::from_iter([counter]));
+    varying.extend(
+        gates.iter().flat_map(|gate| &gate.code).filter(|it| rolls(it)).flat_map(|it| Footprint::of(it).defines),
+    );
+    let conditions = Vec::from_iter(gates.iter().flat_map(|gate| &gate.conditions).copied());
+    let rest = without(body, &conditions, &mut varying)?;
+    conditions.iter().any(|condition| varying.contains(condition)).then_some(())?;
     let needs_counter =
         gates.iter().flat_map(|gate| &gate.code).any(|it| Footprint::of(it).uses().any(|reg| reg == counter));
 
@@ -263,7 +271,10 @@ fn without(block: &Block, conditions: &[Reg], varying: &mut FxHashSet<Reg>) -> O
             }
         });
         if !varies {
-            kept.push(copy);
+            match copy {
+                Statement::When { condition: Const(1), body } => kept.extend(body),
+                other => kept.push(other),
+            }
             continue;
         }
         let footprint = Footprint::of(statement);

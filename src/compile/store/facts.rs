@@ -112,6 +112,8 @@ pub struct Facts {
     pub counts_members: bool,
     /// In that case, the groups in which a turn depends on whose it is.
     pub turns_differ_in: FxHashSet<usize>,
+    /// What each side's turns cost in the last pass. It bears only on speed, so a change needs no further pass.
+    pub cost_of_turns: [u64; 2],
     /// Whether a turn can come to anything with no enemy left.
     pub acts_unopposed: bool,
     /// The events that wait in the backlog, rather than being written out where they are raised.

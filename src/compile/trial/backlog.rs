@@ -57,7 +57,7 @@ impl Backlog {
     pub fn new(ev: &mut Evaluator) -> Self {
         // One past the room stands for any overflow, which is past the limit too.
         let room = i64::from(ev.store.facts.backlog_room);
-        let depth = (room > 0).then(|| ev.emit.code.scratch_from(0, Range::new(0, room + 1)));
+        let depth = (room > 0).then(|| ev.emit.code.small_count(room + 1));
         Self { depth, kinds: IndexMap::new(), additions: 0, from_cause: 0, from_each_fall: 0, is_draining: false }
     }
 
@@ -150,7 +150,7 @@ impl Backlog {
     /// `None` if nothing can be waiting.
     pub fn start_draining(&mut self, ev: &mut Evaluator) -> Option<Draining> {
         let depth = self.depth.filter(|_| self.additions > 0)?;
-        let taken = ev.emit.code.scratch_from(0, Range::new(0, limits::RAISED_EVENTS));
+        let taken = ev.emit.code.small_count(limits::RAISED_EVENTS);
         let draining = Draining { goes_on: ev.emit.code.scratch(Range::TRUTH), taken, depth };
         self.is_draining = true;
         self.note_whether_any_wait(ev, draining);

@@ -69,7 +69,7 @@ impl Program {
         let variables = model
             .variables
             .iter_enumerated()
-            .map(|(id, variable)| builder.array_for(variable, assumptions.variable(id, variable.range)))
+            .map(|(id, variable)| builder.array_for(variable, assumptions.variable(id, variable)))
             .collect();
         let most_steps = model.chain.as_ref().map_or(0, |chain| chain.limit.unwrap_or(limits::SIMULATED_STEPS));
         let steps = builder.new_array(1, assumptions.steps(most_steps));

@@ -89,6 +89,11 @@ impl Builder {
         rolls
     }
 
+    /// What has been written in the top block.
+    pub fn block(&self) -> &[Statement] {
+        self.frames.last().map_or(&[], |top| &top.block)
+    }
+
     pub fn depth(&self) -> usize {
         self.frames.len()
     }
@@ -128,6 +133,13 @@ impl Builder {
         let scratch = self.scratch(range);
         self.set(scratch, Operand::Const(first));
         scratch
+    }
+
+    /// A scratch that counts from 0 here, and seldom gets near its `limit`.
+    pub fn small_count(&mut self, limit: i64) -> Scratch {
+        let count = self.scratch_from(0, Range::new(0, limit));
+        self.variables[count.0].is_seldom_large = true;
+        count
     }
 
     pub fn get(&mut self, scratch: Scratch) -> Operand {

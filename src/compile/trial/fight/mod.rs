@@ -17,5 +17,6 @@ mod standing;
 mod tallies;
 mod targets;
 mod turn;
+mod weights;
 
 pub use referee::Referee;

@@ -1,12 +1,13 @@
 //! Initiative, and the order of turns when each side acts as one.
 //!
-//! Trials run side by side, and differ in who leads. Three passes cover both orders: the smaller side where it
-//! leads, the larger side, and the smaller where it follows.
+//! Trials run side by side, and differ in who leads. Three passes cover both orders: the lighter side where it
+//! leads, the heavier side, and the lighter where it follows.
 
 use super::{
     members::{Probe, Specialise, for_members, scratch_for_members},
     queue::Queue,
     referee::Referee,
+    weights::{lighter_side, weighing},
 };
 use crate::{
     compile::{
@@ -100,10 +101,10 @@ impl Referee<'_> {
     }
 
     fn turns_by_side(&self, ev: &mut Evaluator, values: [Fraction; 2]) -> Result<()> {
-        let small = usize::from(ev.store.roster.sides[1].members.len() < ev.store.roster.sides[0].members.len());
-        let large = 1 - small;
-        let ahead = ev.emit.compare_numbers(Binary::Less, values[large], values[small], self.span);
-        let tied = ev.emit.compare_numbers(Binary::Equal, values[large], values[small], self.span);
+        let light = lighter_side(ev);
+        let heavy = 1 - light;
+        let ahead = ev.emit.compare_numbers(Binary::Less, values[heavy], values[light], self.span);
+        let tied = ev.emit.compare_numbers(Binary::Equal, values[heavy], values[light], self.span);
         let wins_toss = ev.and_then(tied, |ev| Ok(ev.emit.code.toss()))?;
         let leads = ev.emit.code.or(ahead, wins_toss);
         let begin = |ev: &mut Evaluator, side| {
@@ -114,19 +115,19 @@ impl Referee<'_> {
             self.note_initiative(ev, None, rank)
         };
         if ev.store.facts.counts_members || (0..2).any(|side| self.has_like_groups(ev, side)) {
-            self.turns_by_tally(ev, (small, leads, tied), begin)?;
+            self.turns_by_tally(ev, (light, leads, tied), begin)?;
             return self.note_initiative(ev, None, AFTER_BOTH);
         }
         let (follows, untied) = (ev.emit.code.not(leads), ev.emit.code.not(tied));
         // Those who act on a tie are those who were standing before either side did.
         let flags = scratch_for_members(ev, Range::TRUTH);
         let mut counts = [Const(0); 2];
-        for side in [small, large].into_iter().filter(|&side| side == small || tied != FALSE) {
+        for side in [light, heavy].into_iter().filter(|&side| side == light || tied != FALSE) {
             counts[side] = self.note_who_is_ready(ev, flags, side)?;
         }
         let at_first = self.turns_go_on(ev)?;
         // `afresh`: the side has a number of its own, so who is ready is noted again. On a tie, the earlier note holds.
-        for (side, acts, afresh) in [(small, leads, FALSE), (large, TRUE, untied), (small, follows, untied)] {
+        for (side, acts, afresh) in [(light, leads, FALSE), (heavy, TRUE, untied), (light, follows, untied)] {
             let by_now = self.turns_go_on(ev)?;
             let goes_on = ev.emit.code.select(afresh, by_now, at_first);
             let acts = ev.emit.code.and(acts, goes_on);
@@ -135,10 +136,10 @@ impl Referee<'_> {
                 let count = ev.emit.code.select(afresh, count.unwrap_or(counts[side]), counts[side]);
                 begin(ev, side)?;
                 let known = |ev: &mut Evaluator| {
-                    let first_leads = ev.emit.code.known(if small == 0 { leads } else { follows });
+                    let first_leads = ev.emit.code.known(if light == 0 { leads } else { follows });
                     order_of_play(ev, first_leads, tied)
                 };
-                ev.in_situation(known, |ev| self.turns_of_side(ev, side, flags, count))
+                ev.in_situation(known, |ev| weighing(ev, side, |ev| self.turns_of_side(ev, side, flags, count)))
             })?;
         }
         self.note_initiative(ev, None, AFTER_BOTH)

@@ -7,6 +7,7 @@
 use super::{
     members::{Specialise, for_members, scratch_for_members},
     referee::Referee,
+    weights::weighing,
 };
 use crate::{
     compile::{
@@ -35,18 +36,18 @@ impl Referee<'_> {
         groups > 1 && (self.censuses[side].is_some() || (is_suited && sides[side].members.len() > groups))
     }
 
-    /// The `small` side acts first where it `leads`. `begin` is told as each side's initiative comes up.
+    /// The `light` side acts first where it `leads`. `begin` is told as each side's initiative comes up.
     pub(super) fn turns_by_tally(
         &self,
         ev: &mut Evaluator,
-        (small, leads, tied): (usize, Operand, Operand),
+        (light, leads, tied): (usize, Operand, Operand),
         begin: impl Fn(&mut Evaluator, usize) -> Result<()>,
     ) -> Result<()> {
         let follows = ev.emit.code.not(leads);
         let follows_on_tie = ev.emit.code.and(follows, tied);
         let mut passes = Vec::new();
         // Those who act on a tie are those who were standing before either side did.
-        for (side, acts, is_early) in [(small, leads, FALSE), (1 - small, TRUE, tied), (small, follows, follows_on_tie)]
+        for (side, acts, is_early) in [(light, leads, FALSE), (1 - light, TRUE, tied), (light, follows, follows_on_tie)]
         {
             let ready = Vec::from_iter(ev.store.roster.groups_on(side).into_iter().map(|it| (it, nobody(ev, it))));
             ev.when(is_early, |ev| self.note_ready(ev, &ready))?;
@@ -61,7 +62,9 @@ impl Referee<'_> {
                 let afresh = ev.emit.code.not(is_early);
                 ev.when(afresh, |ev| self.note_ready(ev, &ready))?;
                 begin(ev, side)?;
-                ready.iter().try_for_each(|&(group, ready)| self.turns_of_group(ev, group, ready))
+                weighing(ev, side, |ev| {
+                    ready.iter().try_for_each(|&(group, ready)| self.turns_of_group(ev, group, ready))
+                })
             })?;
         }
         Ok(())
