@@ -9,7 +9,7 @@ use crate::{
     interfaces::Folder,
 };
 
-const COMPANY: &str = file_text!("benches/analyses/company.toml");
+const COMPANY: &str = file_text!("benches/speed/company.toml");
 /// Where the analyses are left for `web/benches/features.ts`.
 const SAVED: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/features");
 const WIN: &str = "measure.win = 'chance(party.wins)'\n";

@@ -37,7 +37,6 @@ pub struct Assumptions {
 
 impl Assumptions {
     /// No guess is made below this tier.
-    #[cfg(test)]
     pub fn from_tier(least_tier: usize) -> Self {
         Self { least_tier, ..Self::default() }
     }

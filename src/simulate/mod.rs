@@ -16,11 +16,9 @@ mod runner;
 mod shift;
 mod simulation;
 mod tally;
-#[cfg(test)]
-mod tests;
 
-use assume::Assumptions;
-use lanes::Cpu;
+pub use assume::Assumptions;
+pub use lanes::Cpu;
 pub use random::{Seed, Thrower};
 use runner::Runner;
 pub use shift::{Duty, Shift};
@@ -77,7 +75,8 @@ pub fn run_in_shift(model: &Model, sampling: &Sampling, shift: &Shift, cancel: &
     })
 }
 
-fn run_with(
+/// [`run`] with other guesses or instructions, which change only its speed.
+pub fn run_with(
     model: &Model,
     sampling: &Sampling,
     assumptions: Assumptions,

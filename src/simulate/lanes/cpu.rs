@@ -13,10 +13,8 @@ pub struct Cpu {
 
 impl Cpu {
     /// Only what the build's target guarantees.
-    #[cfg(test)]
     pub const BASELINE: Self = Self { avx2: false, avx512: false };
 
-    #[cfg(test)]
     pub fn without_avx512() -> Self {
         Self { avx512: false, ..Self::detect() }
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod fairness;
 mod intervals;
+mod invariance;
 mod pinned;
 mod verdicts;
 

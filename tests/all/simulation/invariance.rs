@@ -1,12 +1,13 @@
 //! Threads, processors and guesses must change nothing but speed.
 
-use rayon::ThreadPoolBuilder;
-
-use super::{Assumptions, Cpu, Effort, Sampling, Seed, run_with};
-use crate::{
-    compile::{Options, compile},
-    scenario::Scenario,
+use oddsmith::{
+    Scenario,
+    internals::{
+        compile::{Options, compile},
+        simulate::{Assumptions, Cpu, Effort, Sampling, Seed, run_with},
+    },
 };
+use rayon::ThreadPoolBuilder;
 
 /// Everything that a run shows, to the last bit.
 fn outcome(analysis: &str, effort: Effort, assumptions: Assumptions, cpu: Cpu, threads: usize) -> String {
@@ -83,14 +84,15 @@ fn a_precision() {
 
 #[test]
 fn fights() {
-    let battle = include_str!("../../tests/cases/speed/battle.toml");
-    let weakest = include_str!("../../benches/analyses/weakest.toml");
+    let battle = include_str!("../../cases/speed/battle.toml");
+    let weakest = include_str!("../../../benches/analyses/weakest.toml");
     let fights = [
-        (include_str!("../../tests/cases/speed/duel.toml"), 20_000),
-        (include_str!("../../benches/analyses/skirmish.toml"), 4_000),
-        (include_str!("../../benches/analyses/house-rules.toml"), 4_000),
+        (include_str!("../../cases/speed/duel.toml"), 20_000),
+        (include_str!("../../../benches/analyses/skirmish.toml"), 4_000),
+        (include_str!("../../../benches/analyses/house-rules.toml"), 4_000),
         (&battle.replace("100", "20").replace("170", "34"), 2_000),
         (battle, 600),
+        (include_str!("../../../benches/analyses/cleave.toml"), 2_000),
         (weakest, 1_000),
         (&weakest.replace("35", "140").replace("d6", "d40").replace("d8", "d60"), 200),
     ];
